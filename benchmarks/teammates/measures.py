@@ -43,7 +43,7 @@ async def reasoning_capture(bench, glm):
         thoughts = [
             f"<{' '.join(chance.choices(_WORDS, k=chance.randint(1, 60)))}>" for _ in range(chance.randint(1, 3))
         ]
-        ending = chance.choice([{}, {}, {"cut": True}, {"finish": "length"}, {"error": Refusal(1214)}])
+        ending = chance.choice([{}, {}, {"finish": "sensitive"}, {"finish": "length"}, {"error": Refusal(1214)}])
         steps = [Answer("", thought, [("list_files", {})], piece=chance.randint(1, 40)) for thought in thoughts[:-1]]
         glm.script(task := f"Task {number}.", *steps, Answer("Done.", thoughts[-1], **ending))
         expected[task] = "\n\n".join(thoughts)

@@ -1,12 +1,11 @@
-"""Sends one request, and again after a wait where Z.ai's code says that may help."""
+"""Sends one request, and again after a wait where that may help."""
 
+import asyncio
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property
 from ssl import SSLContext
-from typing import Any
 
 import httpx
 from httpx_sse import EventSource
@@ -19,37 +18,16 @@ from tenacity import (
     wait_random,
 )
 
-from core.glm.completion import ChatMessage, Completion
-from core.glm.failures import UNREACHABLE, GlmBusy, GlmFailure, NoGlmKey, failure_for, unfinished
+from core.glm.completion import Completion
+from core.glm.failures import UNREACHABLE, GlmBusy, GlmFailure, NoGlmKey, failure_for
+from core.glm.request import Request
 from core.lifecycle.environment import GlmAccess
+from core.network import NETWORK_ERRORS
 
 ATTEMPTS = 7
 LONGEST_WAIT = 60
-# Reasoning and answer share it.
-MAX_TOKENS = 65_536
-_TIMEOUT = httpx.Timeout(15, read=300)
-_FIRST_THAT_ALWAYS_THINKS = (5, 3)
-
-
-@dataclass(frozen=True)
-class Request:
-    model: str
-    messages: Sequence[ChatMessage]
-    tools: Sequence[Mapping[str, Any]]
-    thinking: bool
-
-    def body(self) -> dict[str, Any]:
-        body = {"model": self.model, "messages": self.messages, "stream": True, "max_tokens": MAX_TOKENS}
-        tools = {"tools": self.tools, "tool_choice": "auto", "tool_stream": True} if self.tools else {}
-        return body | tools | self._thinking()
-
-    def _thinking(self) -> dict[str, Any]:
-        if self.thinking:
-            return {"thinking": {"type": "enabled"}}
-        version = re.match(r"glm-(\d+)(?:\.(\d+))?", self.model.lower())
-        if version and (int(version[1]), int(version[2] or 0)) < _FIRST_THAT_ALWAYS_THINKS:
-            return {"thinking": {"type": "disabled"}}
-        return {"thinking": {"type": "enabled"}, "reasoning_effort": "low"}
+SILENT_SECONDS = 300
+_TIMEOUT = httpx.Timeout(15, read=SILENT_SECONDS)
 
 
 class GlmClient:
@@ -57,12 +35,20 @@ class GlmClient:
         self.access = access
         self._back_off = wait_exponential(first_wait, LONGEST_WAIT) + wait_random(0, first_wait)
 
-    async def complete(self, request: Request, on_reasoning: Callable[[str], None]) -> Completion:
-        """What comes back may be unfinished, and still cost tokens: see `Completion.require_success`."""
+    async def complete(
+        self, request: Request, on_reasoning: Callable[[str], None], on_answer: Callable[[Completion], None]
+    ) -> Completion:
+        """Returns a whole answer. `on_answer` also gets each that is not whole, since it has cost tokens."""
+
+        async def attempt() -> Completion:
+            on_answer(completion := await self._send(request, on_reasoning))
+            completion.require_success()
+            return completion
+
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(GlmBusy), stop=stop_after_attempt(ATTEMPTS), wait=self._wait, reraise=True
         )
-        return await retrying(self._send, request, on_reasoning)
+        return await retrying(attempt)
 
     @cached_property
     def _certificates(self) -> SSLContext:
@@ -82,13 +68,15 @@ class GlmClient:
         body = json.dumps(request.body())
         try:
             async with (
+                asyncio.timeout(SILENT_SECONDS) as until_headers,
                 httpx.AsyncClient(timeout=_TIMEOUT, verify=self._certificates) as client,
                 client.stream("POST", self.access.chat_url, content=body, headers=headers) as response,
             ):
+                until_headers.reschedule(None)
                 if response.status_code != 200:
                     raise await _refusal(response)
                 return await _read(response, on_reasoning)
-        except httpx.HTTPError as error:
+        except NETWORK_ERRORS as error:
             raise GlmBusy(UNREACHABLE, f"{type(error).__name__} at {self.access.chat_url}.") from None
 
 
@@ -108,6 +96,8 @@ async def _read(response: httpx.Response, on_reasoning: Callable[[str], None]) -
     try:
         if "text/event-stream" not in response.headers.get("Content-Type", ""):
             on_reasoning(completion.add(json.loads(await response.aread())))
+            if completion.finish_reason is None:
+                raise ValueError("Whole, but not an answer")
             return completion
         async for event in EventSource(response).aiter_sse():
             if event.data.strip() == "[DONE]":
@@ -115,7 +105,7 @@ async def _read(response: httpx.Response, on_reasoning: Callable[[str], None]) -
             if event.data:
                 on_reasoning(completion.add(json.loads(event.data)))
     except httpx.HTTPError:
-        raise unfinished(None) from None
+        pass  # It lacks its finish_reason, unless only the last line was lost.
     except (ValueError, TypeError, AttributeError, LookupError):
         raise GlmFailure("Z.ai's answer could not be read.", "Check that GLM5_API_ENDPOINT is the chat URL.") from None
     return completion

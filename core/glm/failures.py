@@ -25,12 +25,12 @@ _FINAL = {
 UNREACHABLE = "Z.ai cannot be reached."
 _TOO_MANY = "Z.ai kept refusing requests as too many."
 _SERVERS_DOWN = "Z.ai's servers kept failing."
+_CUT_OFF = "Z.ai's answer kept being cut off before its end."
 _OF_ONE_TASK = ("1261", "1301")
 _UNFINISHED = {
     "length": "The model ran out of output tokens before it finished.",
     "sensitive": "Z.ai's content filter stopped the answer.",
     "model_context_window_exceeded": "The conversation grew too long for the model.",
-    "network_error": "Z.ai had a network error in mid-answer.",
 }
 
 
@@ -73,10 +73,12 @@ def failure_for(status: int, body: object) -> GlmFailure:
 def would_stop_any_task(cause: str) -> bool:
     """Whether a failure with this cause lies with the account, the settings or Z.ai."""
     final = (why for code, (why, _) in _FINAL.items() if code not in _OF_ONE_TASK)
-    return cause in (UNREACHABLE, _TOO_MANY, _SERVERS_DOWN, *final)
+    return cause in (UNREACHABLE, _TOO_MANY, _SERVERS_DOWN, _CUT_OFF, *final)
 
 
 def unfinished(finish_reason: str | None) -> GlmFailure:
     if finish_reason is None:
-        return GlmFailure("The answer was cut off before its end.")
+        return GlmBusy(_CUT_OFF, "The connection dropped.")
+    if finish_reason == "network_error":
+        return GlmBusy(_CUT_OFF, "Z.ai reported a network error.")
     return GlmFailure(_UNFINISHED.get(finish_reason, "The model stopped early."), f"Its reason: {finish_reason}.")

@@ -1,8 +1,10 @@
 """One teammate's conversation with the model. Every message is stored, so a restart carries on from the last."""
 
+from functools import partial
+
 from core.errors import LimitExceeded
-from core.glm.client import Request
-from core.glm.completion import ChatMessage
+from core.glm.completion import ChatMessage, Completion
+from core.glm.request import Request
 from core.teammates.journal import Journal
 from core.teammates.parts import Parts
 from core.teammates.roles import Role
@@ -42,11 +44,8 @@ class ToolLoop:
             messages = [*messages, {"role": "user", "content": _LAST_STEP}]
         model, thinking = self._role.model or parts.client.access.model, self._role.thinking and options.thinking
         request = Request(model, messages, described(self._workspace.tools), thinking)
-        completion = await parts.client.complete(request, lambda text: self._journal.add_reasoning(teammate, text))
-        self._journal.add_reasoning(teammate, "\n\n" if completion.reasoning else "")
-        parts.records.spend(teammate, completion)
-        self.partial_answer = completion.content
-        completion.require_success()
+        # No call is run before its answer is whole, so an answer that was cut off can be asked for again.
+        completion = await parts.client.complete(request, partial(self._journal.add_reasoning, teammate), self._account)
         with parts.records.store.transaction():
             parts.records.add_messages(teammate, message := completion.as_message())
             if not completion.calls and steps_left > 1:
@@ -54,6 +53,11 @@ class ToolLoop:
         if completion.calls:
             parts.publisher.publish(parts.records.get(teammate.id))
         return message
+
+    def _account(self, completion: Completion) -> None:
+        self._journal.add_reasoning(self._teammate, "\n\n" if completion.reasoning else "")
+        self._parts.records.spend(self._teammate, completion)
+        self.partial_answer = completion.content
 
     def _follow_up(self, answer: str) -> None:
         for follow_up in self._parts.follow_ups:

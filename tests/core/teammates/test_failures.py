@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from core.glm.client import ATTEMPTS
-from core.glm.failures import NoGlmKey
+from core.glm.failures import NoGlmKey, would_stop_any_task
 from tests.rig.glm import Answer, Refusal, tool_call
+from tests.rig.glm.rules import MODELS
 
 pytestmark = pytest.mark.anyio
 
@@ -19,11 +20,9 @@ async def test_what_cannot_be_cured_by_waiting_fails_at_once_and_says_why(bench,
         *((Refusal(code), str(code)) for code in (1309, 1311, 1313, 1314, 1315, 1220, 1210, 1211, 1261, 1301)),
         (Refusal(1113), "no balance"),
         (Refusal(1001), "refused the key"),
-        (Answer("Half an ans", cut=True), "cut off"),
         (Answer("Half an ans", error=Refusal(1214)), "mid-answer"),
         (Answer(reasoning="On and on", finish="length"), "output tokens"),
         (Answer("Half an ans", finish="length"), "output tokens"),
-        (Answer("Half", finish="network_error"), "network error"),
         (Answer("Half", finish="sensitive"), "content filter"),
         (Answer(finish="model_context_window_exceeded"), "too long"),
         (Answer(reasoning="Hm"), "without an answer"),
@@ -42,6 +41,33 @@ async def test_rate_limits_and_server_faults_are_tried_again_but_not_for_ever(be
     async with bench:
         assert (await bench.run("reviewer", "Lucky")).status == "completed"
         assert "too many" in (await bench.run("reviewer", "Unlucky")).error
+
+
+async def test_an_answer_that_is_cut_off_is_asked_for_again_and_none_of_its_calls_runs(bench, glm, tmp_path):
+    check = tool_call("run_check")
+    lost = [replace(check, cut=True), replace(check, finish="network_error"), replace(check, error=Refusal(1234))]
+    glm.script("Lucky", *lost, replace(check, unclosed=True), Answer("Half an ans", cut=True), Answer("Whole."))
+    glm.script("Unlucky", *[Answer("Half", finish="network_error")] * ATTEMPTS)
+    async with bench:
+        bench.project = bench.projects.add(bench.path, check=f"echo ran >> {tmp_path}/runs")
+        lucky, unlucky = await bench.run("coder", "Lucky"), await bench.run("reviewer", "Unlucky")
+    assert (lucky.status, lucky.answer, (tmp_path / "runs").read_text()) == ("completed", "Whole.", "ran\n")
+    assert [len(request.results) for request in glm.asked("Lucky")] == [0, 0, 0, 0, 1, 1]
+    assert lucky.tokens == 3 * 120, "The answer that ended with network_error was paid for too"
+    assert (unlucky.status, len(glm.asked("Unlucky"))) == ("failed", ATTEMPTS)
+    assert "network error" in unlucky.error and would_stop_any_task(unlucky.cause)
+
+
+async def test_each_model_is_sent_only_the_parameters_that_it_takes(bench, glm):
+    for model in (*MODELS, "glm-5.3[1m]"):
+        for thinking in (False, True):
+            bench.access = replace(bench.access, model=model)
+            async with bench.having(thinking=thinking):
+                assert (await bench.run("reviewer", "Go")).error == "", model
+        body = glm.requests[-1].body
+        takes = MODELS[body["model"]][1]
+        assert body.get("tool_stream", False) == ("tool_stream" in takes), model
+        assert body.get("thinking", {}).get("clear_thinking", True) == ("clear_thinking" not in takes), model
 
 
 async def test_a_spent_quota_pauses_is_told_once_and_loses_no_step(bench, glm):

@@ -39,6 +39,8 @@ class Answer:
     """Sent as a chunk under HTTP 200, in place of the ending."""
     cut: bool = False
     """The connection drops before the ending."""
+    unclosed: bool = False
+    """The connection drops after the ending, before [DONE]."""
     hold: threading.Event | None = None
     """The stream waits for it, after the reasoning."""
     seconds: float = 0

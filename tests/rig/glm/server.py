@@ -121,7 +121,7 @@ class _Handler(BaseHTTPRequestHandler):
         if answer.hold:
             answer.hold.wait()
         self._send_chunks(answer.rest())
-        if not answer.cut:
+        if not (answer.cut or answer.unclosed):
             self._send("data: [DONE]\n\n")
             self._send("")
 
