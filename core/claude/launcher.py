@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.claude.on_glm import OTHER_LOGINS, GlmLogin
+from core.claude.on_glm import GlmLogin, chooses_model_or_login
 from core.claude.session_file import configuration_folder
 from core.claude.spool import EXITED, Spool
 from core.host import Host
@@ -79,8 +79,8 @@ def write_launcher(host: Host, spool: Spool, tag: str, launch: Launch) -> Path:
     # A shell refuses to set the first few.
     left_out = {"SHELLOPTS", "BASHOPTS", "UID", "EUID", "PPID"}
     if glm:
-        settings |= glm.settings()
-        left_out |= set(OTHER_LOGINS)
+        settings |= glm.settings(host, folder)
+        left_out |= set(filter(chooses_model_or_login, host.environment))
         command = [*command, "--model", glm.model]
     exports = (
         f"export {name}={shlex.quote(value)}\n"

@@ -1,24 +1,41 @@
 """The private settings that point one Claude Code at Z.ai."""
 
+import json
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-# Each would send the person's Anthropic login to Z.ai, or the conversation somewhere else.
-OTHER_LOGINS = (
+from core.claude.session_file import configuration_folder
+from core.host import Host
+
+# Claude Code adds such variables with most releases, so they are known by the words in their names.
+_ROUTING = re.compile(
+    r"ANTHROPIC_\w+|AWS_BEARER_TOKEN_BEDROCK|CLAUDE_CODE_USE_\w+|_?CLAUDE_(\w+_)?"
+    r"(MODELS?|PROVIDER|GATEWAY|HOST|URL|O?AUTH|TOKEN|API_KEY|ORGANIZATION|HEADERS|EXTRA_BODY)(_\w+)?"
+)
+# Emptied even where nothing sets them yet: Claude Code reads its settings again when they change.
+_ALWAYS_EMPTIED = (
     "ANTHROPIC_API_KEY",
     "ANTHROPIC_CUSTOM_HEADERS",
     "CLAUDE_CODE_OAUTH_TOKEN",
-    "CLAUDE_CODE_USE_BEDROCK",
-    "CLAUDE_CODE_USE_FOUNDRY",
-    "CLAUDE_CODE_USE_VERTEX",
+    *(
+        f"CLAUDE_CODE_USE_{provider}"
+        for provider in ("ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD", "BEDROCK", "FOUNDRY", "GATEWAY", "MANTLE", "VERTEX")
+    ),
 )
 _MODEL_VARIABLES = (
     "ANTHROPIC_MODEL",
     "ANTHROPIC_SMALL_FAST_MODEL",
-    "ANTHROPIC_DEFAULT_OPUS_MODEL",
-    "ANTHROPIC_DEFAULT_SONNET_MODEL",
-    "ANTHROPIC_DEFAULT_HAIKU_MODEL",
+    "CLAUDE_CODE_SUBAGENT_MODEL",
+    *(f"ANTHROPIC_DEFAULT_{family}_MODEL" for family in ("FABLE", "OPUS", "SONNET", "HAIKU")),
 )
+
+
+def chooses_model_or_login(name: str) -> bool:
+    """Such a variable could send the person's login to Z.ai, or the conversation somewhere else."""
+    return _ROUTING.fullmatch(name) is not None and not re.search("_(DISABLE|PROXY)_", name)
 
 
 @dataclass(frozen=True)
@@ -27,8 +44,23 @@ class GlmLogin:
     url: str
     model: str
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self, host: Host, folder: Path) -> dict[str, Any]:
+        """They outrank the person's own settings, which can set variables too."""
+        emptied = (*_ALWAYS_EMPTIED, *filter(chooses_model_or_login, _set_in_settings(host, folder)))
         variables = {"ANTHROPIC_AUTH_TOKEN": self.key, "ANTHROPIC_BASE_URL": self.url, "API_TIMEOUT_MS": "3000000"}
-        # Emptied here too, since the person's own Claude Code settings can set them.
-        overridden = dict.fromkeys(OTHER_LOGINS, "") | dict.fromkeys(_MODEL_VARIABLES, self.model)
+        overridden = dict.fromkeys(emptied, "") | dict.fromkeys(_MODEL_VARIABLES, self.model)
         return {"env": overridden | variables, "apiKeyHelper": ""}
+
+
+def _set_in_settings(host: Host, folder: Path) -> Iterator[str]:
+    own = configuration_folder(host)
+    in_projects = (
+        above / ".claude" / name
+        for above in (folder, *folder.parents)
+        for name in ("settings.json", "settings.local.json")
+    )
+    for path in (own / "settings.json", own / ".claude.json", host.user_folder / ".claude.json", *in_projects):
+        try:
+            yield from json.loads((host.read_text(path) or "{}").lstrip("\ufeff"))["env"].keys()
+        except (ValueError, LookupError, TypeError, AttributeError):
+            continue
