@@ -1,21 +1,41 @@
 # What scripts/run and scripts/test share. They set ROOT and source this file.
 
 VENV=$ROOT/.venv
+GET_PYTHON="Install Python 3.13 (brew install python@3.13, or uv python install 3.13), or name yours in PYTHON."
 
 say() { printf '%s\n' "$*" >&2; }
 fail() { say "$@"; exit 1; }
 have() { command -v "$1" >/dev/null 2>&1; }
-is_recent_python() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/dev/null 2>&1; }
 can_install_unasked() { [ "$(id -u)" = 0 ] || sudo -n true 2>/dev/null; }
 
+# asks PYTHON EXPRESSION: whether it runs, and finds the expression true.
+asks() { "$1" -I -c "import os, sys; sys.exit(not ($2))" >/dev/null 2>&1; }
+is_recent_python() { asks "$1" 'sys.version_info >= (3, 11)'; }
+# The speech packages come compiled, and late for a new Python. For Intel Macs and macOS 13 they stop at 3.13.
+has_every_wheel() {
+    asks "$1" '(3, 11) <= sys.version_info < (3, 14) and sys.implementation.name == "cpython" and not sys.abiflags'
+}
+# The program behind a shim, a link or an environment, which may be the one that is about to be emptied.
+real_python() { "$1" -I -c 'import os, sys; print(os.path.realpath(sys._base_executable))' 2>/dev/null; }
+
 find_python() {
-    for candidate in ${PYTHON:+"$PYTHON"} python3 python3.13 python3.12 python3.11 python3.14 python3.15 python; do
-        if is_recent_python "$candidate"; then
-            echo "$candidate"
-            return
-        fi
+    if [ -n "${PYTHON:-}" ]; then
+        is_recent_python "$PYTHON" || fail "PYTHON names $PYTHON, which is not Python 3.11 or newer."
+        real_python "$PYTHON"
+        return
+    fi
+    for is_fit in has_every_wheel is_recent_python; do
+        # 3.14 passes only in the second round, where it is a better bet than a newer one.
+        for candidate in python3.14 python3 python3.13 python3.12 python3.11 python python3.15 \
+            "${HOME:-}"/.local/share/uv/python/cpython-3.1*/bin/python3 \
+            "${PYENV_ROOT:-${HOME:-}/.pyenv}"/versions/3.1*/bin/python3; do
+            if $is_fit "$candidate"; then
+                real_python "$candidate"
+                return
+            fi
+        done
     done
-    fail "crewcall needs Python 3.11 or newer. Install it, or name yours in PYTHON."
+    fail "crewcall needs Python 3.11 or newer. $GET_PYTHON"
 }
 
 # Prints the command that installs a system package, or nothing if the package manager is unknown.
@@ -55,7 +75,10 @@ install_package() {
     fi
 }
 
-ensure_tmux() { have tmux || install_package tmux; }
+ensure_tools() {
+    have git || install_package git
+    have tmux || install_package tmux
+}
 
 # Only the dashboard's test needs it, so a machine that cannot have it still runs the rest.
 ensure_chromium() {
@@ -69,19 +92,53 @@ make_environment() {
     if ! "$python" -c 'import ensurepip' 2>/dev/null && have apt-get; then
         install_package "$("$python" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])')"
     fi
-    "$python" -m venv --clear "$VENV"
+    # A link is removed, and what it leads to is left alone.
+    [ -d "$VENV" ] && [ ! -L "$VENV" ] || rm -f "$VENV"
+    "$python" -m venv --clear "$VENV" || fail "$VENV could not be made. Remove it, and run this again."
 }
 
-# ensure_installed [EXTRA]: does nothing unless the requirements changed or the checkout moved.
+# Only an environment in which an installation once finished, here and with this Python, is built on.
+is_sound() {
+    [ ! -e "$VENV/unfinished" ] && is_recent_python "$VENV/bin/python" &&
+        asks "$VENV/bin/python" 'sys.prefix != sys.base_prefix and __import__("pip")' &&
+        [ "$(cat "$VENV"/installed* 2>/dev/null | cut -d ' ' -f 3- | sort -u)" = "$ROOT" ] &&
+        { [ -z "${PYTHON:-}" ] || [ "$(real_python "$PYTHON")" = "$(real_python "$VENV/bin/python")" ]; }
+}
+
+has_every_package() {
+    [ -x "$VENV/bin/crewcall" ] && "$VENV/bin/python" -I -c '
+import re
+from importlib import metadata
+for needed in metadata.requires("crewcall") or ():
+    ";" in needed or metadata.distribution(re.match(r"[\w.-]+", needed)[0])' 2>/dev/null
+}
+
+explain_failed_installation() {
+    say "crewcall could not be installed; pip's reason is above."
+    has_every_wheel "$VENV/bin/python" ||
+        say "Some packages may not exist for $("$VENV/bin/python" -V) on this machine. $GET_PYTHON"
+    for name in $(env | sed -n 's/^\([A-Za-z]*_[Pp][Rr][Oo][Xx][Yy]\)=[Ss][Oo][Cc][Kk][Ss].*/\1/p'); do
+        say "pip cannot use the SOCKS proxy in $name. Unset it for this run, or set HTTPS_PROXY to an HTTP proxy."
+    done
+}
+
+# ensure_installed [EXTRA]: does nothing unless the requirements changed or the environment is not whole.
 ensure_installed() {
     stamp=$VENV/installed${1:+-$1}
     wanted="$(cat "$ROOT/pyproject.toml" "$ROOT/constraints.txt" | cksum) $ROOT"
-    if is_recent_python "$VENV/bin/python" && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
+    if ! is_sound; then
+        make_environment
+    elif [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && has_every_package; then
         return
     fi
-    "$VENV/bin/python" -m pip --version >/dev/null 2>&1 && is_recent_python "$VENV/bin/python" || make_environment
     say "Installing crewcall into $VENV. The first time takes a minute or two."
-    (cd "$ROOT" && "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint constraints.txt --editable ".${1:+[$1]}" >&2)
-    echo "$wanted" >"$stamp"
+    # It stays if pip is interrupted, which can leave half a package. When pip fails, it undoes its own work.
+    : >"$VENV/unfinished"
+    status=0
+    # An older wheel is better than a newer source that needs a compiler.
+    (cd "$ROOT" && PIP_USER=0 "$VENV/bin/python" -I -m pip install --quiet --disable-pip-version-check \
+        --prefer-binary --constraint constraints.txt --editable ".${1:+[$1]}" >&2) || status=$?
+    [ "$status" -ge 128 ] || rm -f "$VENV/unfinished"
+    [ "$status" = 0 ] || { explain_failed_installation; exit 1; }
+    printf '%s\n' "$wanted" >"$stamp"
 }
