@@ -1,3 +1,4 @@
+import signal
 from contextlib import closing
 
 import pytest
@@ -5,6 +6,13 @@ import pytest
 from tests.rig.glm import FakeGlm
 from tests.rig.rig import Rig
 from tests.rig.telegram.server import FakeTelegram
+
+
+def pytest_configure():
+    # nohup and `&` ignore these, and so would every program that a test starts. A handler is not inherited.
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture
