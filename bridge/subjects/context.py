@@ -52,7 +52,7 @@ def usage(scene: Scene, command: Command) -> Reply:
     limits = [limit for limit in agents.limits() if not limit.resets_at or limit.resets_at > time.time()]
     spent = [f"{limit.percent_used:.0f} percent of the {WINDOWS[limit.window]} limit" for limit in limits]
     resets = [
-        f"The {WINDOWS[limit.window]} limit resets {clock_time(limit.resets_at)}."
+        f"The {WINDOWS[limit.window]} limit resets {clock_time(limit.resets_at, scene.settings.zone)}."
         for limit in limits
         if limit.resets_at
     ]

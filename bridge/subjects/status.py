@@ -117,7 +117,7 @@ def _report(scene: Scene, active: int) -> str:
     found = session.environment
     lines = ["Agent Coordinator Status", f"Status: {session.status}", f"Version: {scene.crew.updates.version}"]
     if session.started_at and session.status is not Status.STOPPED:
-        lines.append(f"Started: {datetime.fromtimestamp(session.started_at).astimezone():%Y-%m-%d %H:%M:%S}")
+        lines.append(f"Started: {datetime.fromtimestamp(session.started_at, scene.settings.zone):%Y-%m-%d %H:%M:%S}")
         lines.append(f"Uptime: {duration(time.time() - session.started_at)}")
     if session.started_at:
         lines += ["", "Available Agents:", *availability(scene)]

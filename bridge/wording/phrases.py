@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 HEADLINE_WORDS = 25
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -43,8 +44,8 @@ def dollars(amount: float) -> str:
     return f"${amount:,.2f}"
 
 
-def clock_time(at: float) -> str:
-    then, now = datetime.fromtimestamp(at).astimezone(), datetime.now().astimezone()
+def clock_time(at: float, zone: ZoneInfo) -> str:
+    then, now = datetime.fromtimestamp(at, zone), datetime.now(zone)
     time_of_day = f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
     return f"at {time_of_day}" if then.date() == now.date() else f"on {then:%A} at {time_of_day}"
 

@@ -25,6 +25,7 @@ class Overview(Shape):
     plans: list[PlanView]
     teammates: list[TeammateView]
     replies: list[ReplyView]
+    timezone: str | None
 
 
 @router.get("/overview")
@@ -39,4 +40,5 @@ async def get_overview(site: TheSite) -> Overview:
         plans=await list_plans(site),
         teammates=await list_teammates(site),
         replies=await list_replies(site),
+        timezone=site.scene.settings.timezone,
     )

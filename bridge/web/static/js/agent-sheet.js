@@ -4,7 +4,7 @@ import { button } from "./controls.js";
 import { el } from "./dom.js";
 import { draftBox } from "./draft.js";
 import { openSheet } from "./sheet.js";
-import { patchView, prose } from "./text.js";
+import { clockTime, patchView, prose } from "./text.js";
 
 export const SCREEN_TAB = 1;
 const KEYS = { Escape: "Esc", Up: "↑", Down: "↓", Left: "←", Right: "→", Enter: "Enter" };
@@ -27,7 +27,7 @@ const note = (words) => el("p.muted.note", {}, words);
 
 function turnView(turn, agent) {
   const isOwn = turn.role === "user";
-  const time = new Date(turn.timestamp).toLocaleTimeString([], { timeStyle: "short" });
+  const time = clockTime(turn.timestamp);
   return el(
     isOwn ? "div.turn.own" : "div.turn",
     {},

@@ -9,7 +9,7 @@ import { needsSection } from "./needs.js";
 import { planCard } from "./plan-card.js";
 import { repliesPanel } from "./replies.js";
 import { teammateCard } from "./teammates.js";
-import { showAge } from "./text.js";
+import { showAge, useTimeZone } from "./text.js";
 import { voice } from "./voice.js";
 
 const AGES_EVERY_MS = 20_000;
@@ -54,6 +54,7 @@ const replies = repliesPanel(speaker.speak);
 
 function onOverview(overview) {
   const { agents, plans, teammates } = overview;
+  useTimeZone(overview.timezone);
   showHeader(overview);
   showNeeds(overview);
   showAgents(agents.map((agent) => ({ ...agent, task: taskOf(agent, plans) })));

@@ -4,6 +4,15 @@ import { el, setText } from "./dom.js";
 const MOST_PATCH_LINES = 5000;
 const UNITS = [["d", 86400], ["h", 3600], ["min", 60]];
 
+let timeZone;
+
+/** Without one, times are in the browser's own. */
+export function useTimeZone(name) {
+  timeZone = name ?? undefined;
+}
+
+export const clockTime = (moment) => new Date(moment).toLocaleTimeString([], { timeStyle: "short", timeZone });
+
 /** Sets off code, bold and headings, and leaves the rest of Markdown as it was written. */
 export function prose(text) {
   return text.split(/^```.*\n?/m).flatMap((part, index) => {
