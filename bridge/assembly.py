@@ -1,7 +1,5 @@
 """Builds core and the conversation's parts from the settings. Nothing is started here."""
 
-import os
-
 from bridge.conversation.chat_memory import ChatMemory
 from bridge.conversation.scene import Scene
 from bridge.home import own_program, socket_path
@@ -9,6 +7,7 @@ from bridge.messages.inbox import Inbox
 from bridge.messages.outbox import Outbox
 from bridge.messages.post import Post
 from bridge.messages.topics import Topics
+from bridge.network import unsettled_environment
 from bridge.pings.quiet import Quiet
 from bridge.redaction import Redactor
 from bridge.settings import Settings
@@ -70,7 +69,7 @@ def crew_options(settings: Settings) -> CrewOptions:
 
 
 def local_host(settings: Settings) -> Host:
-    return Host(persons_environment(os.environ, settings.secrets))
+    return Host(persons_environment(unsettled_environment(), settings.secrets))
 
 
 def make_scene(settings: Settings, store: Store, background: Background) -> Scene:

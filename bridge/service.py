@@ -15,14 +15,17 @@ from pathlib import Path
 from bridge.assembly import make_scene
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.ears import Ears
+from bridge.daemon.awake import StayingAwake
 from bridge.home import database_path
 from bridge.logs import start_logging
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.outbox import Outbox
 from bridge.pings.clockwork import Clockwork
+from bridge.pings.gaps import Gaps
 from bridge.pings.store_watch import StoreWatch
 from bridge.redaction import Redactor
 from bridge.settings import Settings
+from bridge.setup.tool_checks import missing_tools
 from bridge.telegram.access import Access
 from bridge.telegram.bot import CHANNEL, make_bot
 from bridge.telegram.channel import TelegramChannel
@@ -70,7 +73,7 @@ async def serve(settings: Settings, prompt: Prompt | None = None) -> None:
 async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None) -> None:
     with contextlib.closing(Store(database)) as store:
         settings = with_api_token(settings)
-        start_logging(settings.home, Redactor(settings.secrets), quiet=prompt is not None)
+        start_logging(settings.home, Redactor(settings.secrets), settings.zone, quiet=prompt is not None)
         background = Background()
         scene = make_scene(settings, store, background)
         _forget_secrets(settings)
@@ -81,7 +84,8 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
         lasting: list[Awaitable[object]] = [_signalled()]
         telegram: TelegramChannel | None = None
         if settings.telegram_bot_token:
-            bot = make_bot(settings.telegram_bot_token.get_secret_value(), settings.telegram_api_url)
+            token = settings.telegram_bot_token.get_secret_value()
+            bot = make_bot(token, settings.telegram_api_url, Gaps(scene).note_contact)
             mouth = Mouth(settings.voice, ThreadPoolExecutor(1))
             threads = Threads(bot, scene.post.topics, partial(_topic_title, crew))
             sender = Sender(bot, dispatch, background, mouth, threads, settings.messages_per_second)
@@ -94,13 +98,21 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             lasting.append(prompt(terminal))
         clockwork = Clockwork(scene, can_reach_person=lambda: telegram is None or telegram.is_connected)
         store_watch = StoreWatch(scene, telegram.alarm if telegram else None)
+        awake = StayingAwake(crew, background)
         try:
             store_watch.open()
             conversation.open()
             clockwork.open()
-            open_web(scene, conversation, dispatch, ears)
+            # Its lines would push a pairing code off a small terminal.
+            is_pairing = bool(prompt and telegram and not access.users())
+            open_web(scene, conversation, dispatch, ears, show_link=not is_pairing)
             crew.open()
             await terminal.open()
+            if settings.keep_awake:
+                awake.open()
+            # In a terminal, the first run has said it.
+            if prompt is None:
+                background.spawn(_warn_of_missing_tools(settings))
             if settings.preload_speech:
                 background.spawn(_preload(ears, telegram))
             log.info("crewcall %s is running, with its data in %s", crew.updates.version, settings.home)
@@ -111,11 +123,17 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             clockwork.close()
             crew.close()
             await background.close()
+            awake.close()
 
 
 def _topic_title(crew: Crew, agent_id: int) -> str:
     agent = crew.agents.roster.get(agent_id)
     return f"{agent.name} · {agent.project}"
+
+
+async def _warn_of_missing_tools(settings: Settings) -> None:
+    for missing in await missing_tools(settings):
+        log.warning("%s", missing)
 
 
 async def _preload(ears: Ears, telegram: TelegramChannel | None) -> None:

@@ -133,6 +133,7 @@ class Settings(BaseSettings):
     permission_mode: Annotated[PermissionMode, BeforeValidator(_permission_mode)] | None = None
     max_agents: Annotated[int, Field(ge=1, le=32)] = 20
     agent_teams: bool = False
+    keep_awake: bool = True
     confirm_seconds: Annotated[Seconds, Field(gt=0)] = 120
     request_delay: Seconds = 0
     progress_after: Seconds = 20

@@ -2,6 +2,7 @@ import textwrap
 
 import click
 
+from bridge.network import settle_network
 from bridge.redaction import Redactor
 from bridge.settings import load_settings
 from bridge.setup.checks import examine
@@ -18,6 +19,7 @@ def doctor() -> None:
     Exit status: 0 if nothing failed, 1 if something did, 2 if a setting is wrong.
     """
     settings = load_settings(working_directory=True)
+    settle_network(settings)
     redactor = Redactor(settings.secrets)
     failures = []
     for subject, finding in examine(settings):

@@ -71,8 +71,12 @@ def transfer(role: str, to_role: str) -> None:
 @memory.command()
 def model() -> None:
     """Download the encoder that finds memories by meaning. Without it they are found by their words."""
+    from bridge.network import settle_network
+    from bridge.speech.hub import show_progress
     from core.teammates.memory.meaning import MODEL, download_model
 
+    settle_network(load_settings())
+    show_progress()
     download_model()
     click.echo(f"The memory encoder {MODEL} is ready.")
 

@@ -4,6 +4,7 @@ import sys
 import click
 
 from bridge.home import database_path, service_is_running
+from bridge.network import settle_network
 from bridge.settings import Settings, load_settings
 from bridge.setup.bot_token import ask_for_token
 from bridge.setup.pairing import show_pairing
@@ -30,6 +31,7 @@ def pair(list_users: bool, remove: int | None) -> None:
 
 
 def _invite(settings: Settings, access: Access) -> None:
+    settle_network(settings)
     is_new_bot = (
         not settings.telegram_bot_token and sys.stdin.isatty() and sys.stdout.isatty() and ask_for_token(settings)
     )

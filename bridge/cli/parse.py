@@ -101,12 +101,14 @@ def _input_lines() -> Iterator[str]:
 
 
 def _listen(files: Sequence[Path], world: World) -> Iterator[dict[str, Any]]:
+    from bridge.network import settle_network
     from bridge.settings import load_settings
     from bridge.speech.errors import NothingHeard, SpeechError
     from bridge.speech.hearing import hear
     from bridge.speech.recogniser import Recogniser
 
     settings = load_settings()
+    settle_network(settings)
     try:
         recogniser = Recogniser.load(settings.whisper_model, settings.language)
     except SpeechError as error:

@@ -6,9 +6,11 @@ import sys
 
 import click
 
+from bridge.daemon.supervised import leaving_word_of_failure
 from bridge.home import service_is_running
+from bridge.network import settle_network
 from bridge.service import serve
-from bridge.settings import load_settings
+from bridge.settings import Settings, load_settings
 
 
 @click.command()
@@ -23,15 +25,22 @@ def run(demo: bool) -> None:
     elif has_terminal:
         _run_in_terminal()
     else:
-        asyncio.run(serve(load_settings(working_directory=True)))
+        with leaving_word_of_failure():
+            asyncio.run(serve(_settings()))
     _leave()
+
+
+def _settings() -> Settings:
+    settings = load_settings(working_directory=True)
+    settle_network(settings)
+    return settings
 
 
 def _run_in_terminal() -> None:
     from bridge.setup.first_run import complete_setup
     from bridge.terminal.prompt import chat
 
-    settings = load_settings(working_directory=True)
+    settings = _settings()
     # A second service is about to be refused, and must not replace the first one's pairing code.
     if not service_is_running(settings.home):
         settings = complete_setup(settings)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from bridge.daemon.definition import Definition, Manager
+from bridge.daemon.supervised import MANAGER_VARIABLE
 
 UNIT = "crewcall.service"
 _TEMPLATE = """\
@@ -27,18 +28,20 @@ WantedBy=default.target
 """
 
 
+def unit_file() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd/user" / UNIT
+
+
 def systemd(definition: Definition) -> Manager:
+    variables = {**definition.variables, MANAGER_VARIABLE: "systemd"}
     unit = _TEMPLATE.format(
         command=" ".join(map(_quoted, definition.command)),
         folder=str(definition.folder).replace("%", "%%"),
-        environment="\n".join(
-            f"Environment={_quoted(f'{name}={value}')}" for name, value in definition.variables.items()
-        ),
+        environment="\n".join(f"Environment={_quoted(f'{name}={value}')}" for name, value in variables.items()),
     )
-    configuration = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
     systemctl = ("systemctl", "--user")
     return Manager(
-        configuration / "systemd/user" / UNIT,
+        unit_file(),
         os.fsencode(unit),
         start=(
             (*systemctl, "daemon-reload"),

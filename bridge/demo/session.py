@@ -21,7 +21,7 @@ from bridge.demo.scripted_model import ScriptedModel
 from bridge.service import serve
 from bridge.settings import load_settings
 from bridge.terminal.channel import TerminalChannel
-from bridge.terminal.prompt import chat
+from bridge.terminal.prompt import chat, greeting
 from core.errors import ToolUnusable
 from core.host import Host
 
@@ -69,6 +69,7 @@ def _environment(folder: Path, project: Path, model_url: str) -> dict[str, str]:
         "CREWCALL_CLAUDE_COMMAND": shlex.join(claude),
         "CREWCALL_PERMISSION_MODE": "default",
         "CREWCALL_PRELOAD_SPEECH": "false",
+        "CREWCALL_KEEP_AWAKE": "false",
         "CREWCALL_PORT": 0,
     }
     service_only = {name: str(value) for name, value in (caches | ours).items()}
@@ -77,7 +78,8 @@ def _environment(folder: Path, project: Path, model_url: str) -> dict[str, str]:
 
 async def _chat(channel: TerminalChannel) -> None:
     _introduce("Type these, one at a time:")
-    await chat(channel, on_quit="ends the demo's agents")
+    click.echo(greeting(on_quit="ends the demo's agents"))
+    await chat(channel)
 
 
 async def _wait_for_say(home: Path, _: TerminalChannel) -> None:

@@ -1,5 +1,6 @@
 """Sets off the rounds: on the health interval, when something falls due, and when an event calls for one."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from bridge.pings.rounds import make_round, next_round
 from core.agents import Reason
 from core.events import Event
 from core.health import Ailment
+from core.network import NETWORK_ERRORS
 
 log = logging.getLogger(__name__)
 # The scheduler's own timer stands still while the machine sleeps.
@@ -86,10 +88,13 @@ class Clockwork:
         if url is None or disk_is_full or self._round_failed or not self._can_reach_person():
             return
         try:
-            async with httpx.AsyncClient(timeout=HEARTBEAT_SECONDS, follow_redirects=True) as client:
+            async with (
+                asyncio.timeout(HEARTBEAT_SECONDS),
+                httpx.AsyncClient(timeout=None, follow_redirects=True) as client,
+            ):
                 (await client.get(url.get_secret_value())).raise_for_status()
             self._heartbeat_failing = False
-        except httpx.HTTPError as error:
+        except NETWORK_ERRORS as error:
             if not self._heartbeat_failing:
                 log.warning("CREWCALL_HEARTBEAT_URL could not be pinged: %s", type(error).__name__)
             self._heartbeat_failing = True

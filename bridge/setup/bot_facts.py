@@ -1,6 +1,7 @@
 """What Telegram says about a bot, asked outside the service. Nothing here disturbs a service that is polling."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -43,6 +44,12 @@ def _ask(token: str, api_url: str, call: Callable[[Bot], Awaitable[Answer]]) -> 
     # Something that is not Telegram, such as a hotel's login page, can answer with anything.
     except (TelegramError, LookupError, TypeError, AttributeError) as error:
         cause = Redactor([token]).clean(str(error))[:200].rstrip(". ")
-        raise TelegramUnreachable(
-            f"Telegram cannot be reached ({cause}).", "Check the network and TELEGRAM_API_URL."
-        ) from None
+        raise TelegramUnreachable(f"Telegram cannot be reached ({cause}).", _cure(cause)) from None
+
+
+def _cure(cause: str) -> str:
+    if "CERTIFICATE_VERIFY_FAILED" in cause:
+        return "If a proxy opens TLS here, name its certificate in NODE_EXTRA_CA_CERTS or SSL_CERT_FILE."
+    if "https_proxy" in os.environ:
+        return "Check the network, the proxy in HTTPS_PROXY or ALL_PROXY, and TELEGRAM_API_URL."
+    return "Check the network and TELEGRAM_API_URL."

@@ -24,6 +24,8 @@ _CHECKS: tuple[tuple[str, Check], ...] = (
     ("Voice", tool_checks.check_voice),
     ("Projects", data_checks.check_projects),
     ("Other models", tool_checks.check_other_models),
+    ("Sleep", tool_checks.check_sleep),
+    ("Folder access", data_checks.check_folder_access),
     ("Service", data_checks.check_service),
 )
 

@@ -4,16 +4,21 @@ import contextlib
 import difflib
 import os
 import shutil
+import sys
 from pathlib import Path
 
+from bridge.daemon.launchd import agent_file, privacy_warning
+from bridge.daemon.supervised import failure_file
+from bridge.daemon.systemd import unit_file
 from bridge.env_file import OUR_NAME, read_env_file
-from bridge.home import database_path, service_is_running
+from bridge.home import database_path, own_program, service_is_running
 from bridge.settings import SETTING_NAMES, Settings
 from bridge.setup.finding import Finding, failed, note, ok
 from core.projects import Projects, find_repositories
 from core.store import Store
 
 _LEAST_FREE_BYTES = 200_000_000
+_ALLOW_ON_MACOS = "Allow your terminal in System Settings, Privacy & Security, Files & Folders, or move the project."
 
 
 def check_settings(settings: Settings) -> Finding:
@@ -51,16 +56,43 @@ def check_database(settings: Settings) -> Finding:
 def check_projects(settings: Settings) -> Finding:
     if missing := [str(root) for root in settings.project_roots if not root.is_dir()]:
         return failed(f"There is no folder {', '.join(missing)}.", "Correct CREWCALL_PROJECT_ROOTS.")
-    folders = find_repositories(settings.project_roots)
-    if database_path(settings.home).exists():
-        with contextlib.closing(Store(database_path(settings.home))) as store:
-            folders = [project.path for project in Projects(store, settings.project_roots).all()]
+    folders = _project_folders(settings)
     if gone := [str(folder) for folder in folders if not folder.is_dir()]:
         return failed(f"Gone: {', '.join(gone)}.", "Put the folder back, or run `crewcall project remove PATH`.")
+    for folder in (*settings.project_roots, *folders):
+        try:
+            os.scandir(folder).close()
+        except PermissionError as error:
+            cure = _ALLOW_ON_MACOS if sys.platform == "darwin" else "Check its owner and permissions."
+            return failed(f"{folder} cannot be read: {error.strerror}.", cure)
     if not folders:
         return note("There are none yet.", "Add one with `crewcall project add PATH`.")
     return ok(f"{len(folders)}, with no folder missing")
 
 
 def check_service(settings: Settings) -> Finding:
-    return ok("Running") if service_is_running(settings.home) else note("Not running.", "Start it with `crewcall run`.")
+    if service_is_running(settings.home):
+        return ok("Running")
+    if not (agent_file() if sys.platform == "darwin" else unit_file()).exists():
+        return note("Not running.", "Start it with `crewcall run`.")
+    again = "`crewcall service install` starts it again."
+    if failure_file(settings.home).exists():
+        why = failure_file(settings.home).read_text(encoding="utf-8", errors="replace")
+        return failed(f"It stopped: {why}", f"Once that is cured, {again}")
+    return note("Installed, but not running.", again)
+
+
+def check_folder_access(settings: Settings) -> Finding | None:
+    is_service = sys.platform == "darwin" and agent_file().exists()
+    return note(*warning) if is_service and (warning := privacy_warning(folders_used(settings))) else None
+
+
+def folders_used(settings: Settings) -> list[Path]:
+    return [own_program(), Path(__file__), settings.home, *settings.project_roots, *_project_folders(settings)]
+
+
+def _project_folders(settings: Settings) -> list[Path]:
+    if not database_path(settings.home).exists():
+        return list(find_repositories(settings.project_roots))
+    with contextlib.closing(Store(database_path(settings.home))) as store:
+        return [project.path for project in Projects(store, settings.project_roots).all()]

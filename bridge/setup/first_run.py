@@ -1,5 +1,6 @@
 """What `crewcall run` asks and shows in a terminal before the service starts. Each question is asked once."""
 
+import asyncio
 import contextlib
 from pathlib import Path
 
@@ -10,20 +11,29 @@ from bridge.settings import Settings, load_settings
 from bridge.setup.bot_token import ask_for_token
 from bridge.setup.pairing import show_pairing
 from bridge.setup.repositories import nearby_repositories, offer_projects
+from bridge.setup.tool_checks import missing_tools
 from bridge.telegram.access import Access
+from bridge.terminal.prompt import greeting
 from core.projects import Projects
 from core.store import Store
 
 
 def complete_setup(settings: Settings) -> Settings:
+    missing = asyncio.run(missing_tools(settings))
+    for error in missing:
+        click.secho(f"{error.cause}\n{error.cure}\n", fg="yellow")
     with contextlib.closing(Store(database_path(settings.home))) as store:
         settings = _with_token(settings, store)
-        _see_to_projects(Projects(store, settings.project_roots), store)
+        next_step = _see_to_projects(Projects(store, settings.project_roots), store)
         # Last, so that the code is still on the screen when the service is there to take it.
         access = Access(store, settings.telegram_allowed_users)
         if settings.telegram_bot_token and not access.users():
-            show_pairing(settings, access)
-            click.echo()
+            # The code fills a small terminal, so what has scrolled off is said again beside it.
+            lacking = " ".join([*(error.cause for error in missing), "`crewcall doctor` gives the cure."])
+            remark = "\n\n".join(filter(None, [lacking if missing else next_step, greeting()]))
+            show_pairing(settings, access, remark)
+        else:
+            click.echo(f"{next_step}\n\n{greeting()}".lstrip())
     return settings
 
 
@@ -37,13 +47,13 @@ def _with_token(settings: Settings, store: Store) -> Settings:
     return settings
 
 
-def _see_to_projects(projects: Projects, store: Store) -> None:
+def _see_to_projects(projects: Projects, store: Store) -> str:
+    """Returns what a newcomer should do next."""
     if projects.all():
-        return
+        return ""
     if not store.fact("projects_offered") and (found := nearby_repositories(Path.cwd(), Path.home())):
         offer_projects(projects, found)
         store.set_fact("projects_offered", True)
     if known := projects.all():
-        click.echo(f"To begin, say: start an agent for {known[0].name}\n")
-    else:
-        click.echo("There are no projects yet. Add one with `crewcall project add PATH`.\n")
+        return f"To begin, say: start an agent for {known[0].name}"
+    return "There are no projects yet. Add one with `crewcall project add PATH`."

@@ -1,39 +1,38 @@
 """The doctor's checks of the programs and models that crewcall uses."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from bridge.assembly import crew_options, local_host
+from bridge.daemon.awake import Hold
 from bridge.settings import Settings
 from bridge.setup.finding import Finding, failed, note, ok
 from bridge.speech.errors import ModelUnavailable
 from core.claude.installation import Installation
-from core.host.host import INSTALL_TMUX
+from core.errors import CrewError
+from core.host.versions import require_git, require_tmux
 from core.lifecycle.environment import check_environment
 
-# The first with options on a pane, which carry an agent's tag, and with `copy-mode -q`.
-_OLDEST_TMUX = (3, 1)
+
+async def missing_tools(settings: Settings) -> list[CrewError]:
+    """What stands in the way of a first agent."""
+    host = local_host(settings)
+    checks = (require_git(host), require_tmux(host), Installation(host, settings.claude_command).require_claude())
+    return [found for found in await asyncio.gather(*checks, return_exceptions=True) if isinstance(found, CrewError)]
 
 
 def check_git(settings: Settings) -> Finding:
-    version = _version(settings, "git", "--version")
-    return ok(version) if version else failed("git is missing, or does not run.", "Install git.")
+    return ok(asyncio.run(require_git(local_host(settings))))
 
 
 def check_tmux(settings: Settings) -> Finding:
-    if not (version := _version(settings, "tmux", "-V")):
-        return failed("tmux is missing, or does not run.", INSTALL_TMUX)
-    number = re.search(r"(\d+)\.(\d+)", version)
-    if number and (int(number[1]), int(number[2])) < _OLDEST_TMUX:
-        return failed(f"{version} is too old.", "Install tmux {}.{} or later.".format(*_OLDEST_TMUX))
-    return ok(version)
+    return ok(asyncio.run(require_tmux(local_host(settings))))
 
 
 def check_claude(settings: Settings) -> Finding:
     installation = Installation(local_host(settings), settings.claude_command)
-    version = asyncio.run(installation.require_version())
+    version = asyncio.run(installation.require_claude())
     # Not the working directory, whose own Claude Code settings the person may not trust.
     asyncio.run(installation.require_login(Path("/")))
     return ok(f"{version}, logged in, at {installation.command()[0]}")
@@ -59,12 +58,15 @@ def check_other_models(settings: Settings) -> Finding:
     return note(f"GLM: {glm}. Codex: {codex}. Gemini: {gemini}. None is required.")
 
 
-def _version(settings: Settings, program: str, option: str) -> str | None:
-    host = local_host(settings)
-    if (path := host.which(program)) is None:
-        return None
-    answer = asyncio.run(host.run([path, option]))
-    return None if answer.status else answer.output.strip()
+def check_sleep(settings: Settings) -> Finding:
+    if not settings.keep_awake:
+        return ok("Not held off, since CREWCALL_KEEP_AWAKE is false")
+    hold = Hold(local_host(settings))
+    refusal = asyncio.run(hold.take())
+    hold.release()
+    if refusal:
+        return note(f"It cannot be held off: {refusal}.", "If this machine sleeps, turn that off while agents work.")
+    return ok("Held off while agents are live")
 
 
 def _check_cached(name: str, is_cached: Callable[[], bool]) -> Finding:

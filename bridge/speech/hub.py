@@ -1,11 +1,23 @@
 """Files from the Hugging Face hub, by way of its cache in `HF_HOME`."""
 
+import logging
+import warnings
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError, RepositoryNotFoundError
+from huggingface_hub.utils.tqdm import disable_progress_bars, enable_progress_bars
 
 from bridge.speech.errors import ModelUnavailable
+
+# The hub's client writes each retry and each bar straight to the terminal, over the chat's prompt.
+logging.getLogger("huggingface_hub").handlers = [logging.NullHandler()]
+warnings.filterwarnings("ignore", "Cannot (en|dis)able progress bars")
+disable_progress_bars()
+
+
+def show_progress() -> None:
+    enable_progress_bars()
 
 
 def cached(repository: str, name: str) -> Path | None:
@@ -17,7 +29,7 @@ def cached(repository: str, name: str) -> Path | None:
 
 
 def fetch(repository: str, name: str, setting: str) -> Path:
-    """The cached file, or else a download with a progress bar. `setting` is the one to blame."""
+    """The cached file, or else a download. `setting` is the one to blame."""
     if found := cached(repository, name):
         return found
     try:
@@ -31,6 +43,5 @@ def unavailable(repository: str, setting: str, error: Exception) -> ModelUnavail
     if unknown and not isinstance(error, LocalEntryNotFoundError):
         return ModelUnavailable(f"The hub has no such model in {repository}. Check {setting}.")
     return ModelUnavailable(
-        f"I could not download {repository}. Check the network, the free disk space and {setting}, "
-        "then run crewcall models."
+        f"I could not download {repository}. Check the network, disk space and {setting}, then run crewcall models."
     )

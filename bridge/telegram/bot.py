@@ -1,18 +1,52 @@
 """The Bot API client, and how Telegram's chats are named here."""
 
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+from socksio import SOCKSError
 from telegram import Bot
-from telegram.request import HTTPXRequest
+from telegram.error import NetworkError, TimedOut
+from telegram.request import HTTPXRequest, RequestData
 
 CHANNEL = "telegram"
+CALL_SECONDS = 60
+TRANSFER_SECONDS = 900
 
 
-def make_bot(token: str, api_url: str) -> Bot:
+class _Request(HTTPXRequest):
+    def __init__(self, on_answer: Callable[[], None], **timeouts: Any) -> None:
+        super().__init__(connect_timeout=10, **timeouts)
+        self._on_answer = on_answer
+
+    async def do_request(
+        self, url: str, method: str, request_data: RequestData | None = None, *timeouts: Any, **named: Any
+    ) -> tuple[int, bytes]:
+        is_transfer = method == "GET" or (request_data is not None and request_data.contains_files)
+        try:
+            # httpx does not time a SOCKS proxy's greeting.
+            async with asyncio.timeout(TRANSFER_SECONDS if is_transfer else CALL_SECONDS):
+                status, content = await super().do_request(url, method, request_data, *timeouts, **named)
+        except TimeoutError:
+            raise TimedOut from httpx.ReadTimeout("No answer")
+        except (SOCKSError, NetworkError) as error:
+            if isinstance(fault := error.__cause__ or error, SOCKSError | httpx.ProxyError):
+                # The sender goes by the cause: this request cannot have arrived.
+                raise NetworkError(f"The proxy failed: {fault}") from httpx.ConnectError(str(fault))
+            raise
+        if status == 200:
+            self._on_answer()
+        return status, content
+
+
+def make_bot(token: str, api_url: str, on_answer: Callable[[], None] = lambda: None) -> Bot:
     return Bot(
         token,
         base_url=f"{api_url}/bot",
         base_file_url=f"{api_url}/file/bot",
-        request=HTTPXRequest(read_timeout=15, write_timeout=15, connect_timeout=10, media_write_timeout=60),
-        get_updates_request=HTTPXRequest(connect_timeout=10),
+        request=_Request(on_answer, read_timeout=15, write_timeout=15, media_write_timeout=60),
+        get_updates_request=_Request(on_answer),
     )
 
 

@@ -6,10 +6,13 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from bridge.terminal.channel import TerminalChannel
 
 
-async def chat(channel: TerminalChannel, on_quit: str = "leaves agents running") -> None:
+def greeting(on_quit: str = "leaves agents running") -> str:
+    return f"Type a command, or “help”. Ctrl-C quits, and {on_quit}."
+
+
+async def chat(channel: TerminalChannel) -> None:
     """Returns on Ctrl-C or Ctrl-D."""
     session: PromptSession[str] = PromptSession("you> ")
-    print(f"Type a command, or “help”. Ctrl-C quits, and {on_quit}.")
     with patch_stdout(raw=True), channel.reading(lambda reply: print(f"{channel.render(reply)}\n")):
         while True:
             try:

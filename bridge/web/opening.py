@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 LOOPBACK = "127.0.0.1"
 
 
-def open_web(scene: Scene, conversation: Conversation, dispatch: Dispatch, ears: Ears) -> None:
+def open_web(scene: Scene, conversation: Conversation, dispatch: Dispatch, ears: Ears, *, show_link: bool) -> None:
     settings, chat = scene.settings, WebChat(scene, dispatch)
     chat.open()
     ears.download_with(WEB, fetch_recording)
@@ -30,6 +30,8 @@ def open_web(scene: Scene, conversation: Conversation, dispatch: Dispatch, ears:
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
     write_atomically(address_file(settings.home), address)
     scene.background.spawn(_serve(listener, scene, conversation, chat))
+    if not show_link:
+        return
     with contextlib.suppress(OSError):
         print(f"Dashboard: {new_link(settings.home, address)}")
         print(f"The link works once, within {CODE_MINUTES} minutes. `crewcall dashboard` gives another.", flush=True)

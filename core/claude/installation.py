@@ -9,9 +9,10 @@ from packaging.version import Version
 
 from core.errors import ToolUnusable
 from core.host import Host
+from core.host.versions import require_tmux
 
-# The first release with every hook that the launcher asks for; StopFailure came last.
-OLDEST_VERSION = Version("2.1.78")
+# The first release whose session file says when its status changed.
+OLDEST_VERSION = Version("2.1.172")
 INSTALL = "Install it with `curl -fsSL https://claude.ai/install.sh | bash`, or set CREWCALL_CLAUDE_COMMAND."
 LOG_IN = "At the desk, run `claude auth login`."
 
@@ -24,13 +25,21 @@ class Installation:
         self._command = command
         self._version: str | None = None
         self._logged_in = False
+        self._has_tmux = False
 
     def command(self) -> list[str]:
-        if (program := self._host.which(self._command[0])) is None:
+        # Its installer's place, which is on no PATH until the person's next log-in.
+        installed = self._host.user_folder / ".local/bin" / self._command[0]
+        if (program := self._host.which(self._command[0]) or self._host.which(str(installed))) is None:
             raise ToolUnusable("Claude Code is not installed, or I can't find it.", INSTALL)
         return [program, *self._command[1:]]
 
     async def require_version(self) -> str:
+        """Claude Code's version. An agent also needs the tmux that it runs in."""
+        self._has_tmux = self._has_tmux or bool(await require_tmux(self._host))
+        return await self.require_claude()
+
+    async def require_claude(self) -> str:
         command = self.command()
         if self._version is None:
             answer = await self._host.run([*command, "--version"], Path("/"))
@@ -41,7 +50,7 @@ class Installation:
             version = found and (found[1] or found[2])
             if version and Version(version) < OLDEST_VERSION:
                 raise ToolUnusable(
-                    "Claude Code is too old for the hooks that I need.",
+                    "Claude Code is too old for me to follow.",
                     f"It is {version}, and {OLDEST_VERSION} or later is needed. Run `claude update`.",
                 )
             self._version = version or "of an unknown version"

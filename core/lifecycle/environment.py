@@ -1,5 +1,6 @@
 """Which other models and tools this machine can use. None of them is required."""
 
+import asyncio
 import io
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ import httpx
 from dotenv import dotenv_values
 
 from core.host import Host
+from core.network import NETWORK_ERRORS
 
 SECRETS_FILE = ".config/secrets/ai.env"
 PROBE_SECONDS = 4
@@ -60,10 +62,10 @@ async def check_environment(host: Host, glm: GlmAccess) -> Environment:
 async def probe_glm(url: str, key: str, model: str) -> str | None:
     """Why GLM cannot be used, or None. The request has no messages, so no model runs: a good key earns a 400."""
     try:
-        async with httpx.AsyncClient(timeout=PROBE_SECONDS) as client:
+        async with asyncio.timeout(2 * PROBE_SECONDS), httpx.AsyncClient(timeout=PROBE_SECONDS) as client:
             body = {"model": model, "messages": [], "max_tokens": 1}
             answer = await client.post(url, json=body, headers={"Authorization": f"Bearer {key}"})
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
+    except (*NETWORK_ERRORS, UnicodeError):
         return "unreachable"
     if answer.status_code in (401, 403):
         return "key refused"

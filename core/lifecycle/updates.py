@@ -1,5 +1,6 @@
 """Asks a release URL whether there is a newer crewcall."""
 
+import asyncio
 import time
 from dataclasses import dataclass
 from importlib import metadata
@@ -9,6 +10,7 @@ from packaging.version import Version
 
 from core.errors import CrewError
 from core.events import EventLog
+from core.network import NETWORK_ERRORS
 from core.store import Store
 
 CHECK_SECONDS = 10
@@ -47,10 +49,10 @@ class Updates:
                 f"This is crewcall {self.version}, with no release address to check.", "Set CREWCALL_RELEASE_URL."
             )
         try:
-            async with httpx.AsyncClient(timeout=CHECK_SECONDS, follow_redirects=True) as client:
+            async with asyncio.timeout(CHECK_SECONDS), httpx.AsyncClient(timeout=None, follow_redirects=True) as client:
                 answer = (await client.get(self.url)).raise_for_status()
             release = Release(self.version, str(Version(answer.json()["tag_name"])))
-        except httpx.HTTPError:
+        except NETWORK_ERRORS:
             raise UpdateCheckFailed(
                 "I couldn't reach the release address.", "Try later, or check CREWCALL_RELEASE_URL."
             ) from None

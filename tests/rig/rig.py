@@ -70,6 +70,7 @@ class Rig(Desk):
             "CREWCALL_VOICE_REPLIES": "never",
             "CREWCALL_PRELOAD_SPEECH": "false",
             "CREWCALL_HTTP": "false",
+            "CREWCALL_KEEP_AWAKE": "false",
             "TMUX_TMPDIR": self._environment["TMPDIR"],
             **self._overrides,
             **overrides,

@@ -4,6 +4,7 @@ import pytest
 
 from tests.rig.telegram.methods import Methods
 from tests.rig.telegram.parameters import METHODS
+from tests.rig.waiting import wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +77,29 @@ def test_a_damaged_database_a_logged_out_claude_and_an_outage_are_named(rig):
     assert "move it aside" in failures["Database"]
     assert "claude auth login" in failures["Claude Code"]
     assert "Check the network" in failures["Telegram"]
+
+
+def test_programs_that_are_too_old_are_named_by_the_doctor_at_the_start_and_for_an_agent(rig):
+    def install(**versions):
+        for name, version in versions.items():
+            (rig.cwd / name).write_text(f"#!/bin/sh\necho '{version}'\n")
+            (rig.cwd / name).chmod(0o755)
+
+    old = {"PATH": rig.cwd, "CREWCALL_CLAUDE_COMMAND": None}
+    install(git="git version 2.30.9 (Apple Git-130)", tmux="tmux 3.1c", claude="2.1.170 (Claude Code)")
+    failures = findings(rig.cli("doctor", **old), "FAIL")
+    cures = {"git": "git 2.31 or later", "tmux": "tmux 3.2 or later", "Claude Code": "2.1.172 or later"}
+    assert all(cure in failures[subject] for subject, cure in cures.items())
+    rig.add_project("zephyr")
+    rig.start(**old)
+    wait_for(lambda: all(cure in rig.log for cure in cures.values()), "warnings at the start")
+    rig.phone.ask("start an agent for zephyr", "tmux 3.1c is too old")
+
+    # Where its installer puts it, which is not on the PATH.
+    install(git="git version 2.31.0", tmux="tmux next-3.10", claude="2.1.172 (Claude Code)")
+    (rig.folder / "home/.local/bin").mkdir(parents=True)
+    (rig.cwd / "claude").rename(rig.folder / "home/.local/bin/claude")
+    assert cures.keys() <= findings(rig.cli("doctor"), "ok").keys()
 
 
 def test_a_wrong_setting_is_status_2(rig):

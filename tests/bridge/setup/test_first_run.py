@@ -1,11 +1,14 @@
+import io
 import os
 import pty
 import re
 import subprocess
+import sys
 import termios
 from contextlib import suppress
 
 import pytest
+import segno
 
 from tests.rig.phone import Phone
 from tests.rig.rig import CREWCALL, USER_ID
@@ -124,3 +127,42 @@ def test_a_skip_is_remembered_and_pair_connects_a_bot_later(rig, terminal):
     rig.start(**NEWCOMER)
     wait_for(lambda: rig.phone.messages, "a greeting")
     assert code not in rig.log
+
+
+def test_in_80_by_24_with_no_hub_and_no_claude_code_the_whole_code_stays_in_view(rig):
+    rig.cwd = rig.add_project("billing-api")
+    cache = rig.folder / "cache"
+    no_hub = {"HF_ENDPOINT": rig.telegram.url, "HF_HUB_OFFLINE": None, "HF_HOME": cache, "XDG_CACHE_HOME": cache}
+    variables = rig.environment(**NEWCOMER, **no_hub, CREWCALL_PRELOAD_SPEECH="true", CREWCALL_HTTP="true")
+    variables |= {"CREWCALL_CLAUDE_COMMAND": "not-installed", "CREWCALL_PORT": "0"}
+    command = ("env", *(f"{name}={value}" for name, value in variables.items()), CREWCALL, "run")
+    # tmux's status line takes a row.
+    pane = rig.tmux("new-session", "-dP", "-F", "#{pane_id}", "-x", 80, "-y", 23, "-c", rig.cwd, *command)
+
+    def shown(words):
+        return wait_for(lambda: words in (screen := rig.screen(pane)) and screen, lambda: rig.screen(pane), 60)
+
+    assert "Claude Code is not installed" in shown("Bot token")
+    rig.tmux("send-keys", "-t", pane, rig.telegram.token, "Enter")
+    shown("Add which?")
+    rig.press(pane, "Enter")
+    screen = shown("The speech model did not load")
+    link = re.search(LINK, screen)[0].strip()
+    segno.make(link, error="L", micro=False).terminal(drawing := io.StringIO(), border=2, compact=True)
+    rows = drawing.getvalue().splitlines()
+    assert "\n".join(rows) in "\n".join(line.ljust(80)[: len(rows[0])] for line in screen.splitlines()), screen
+    assert "Claude Code is not installed" in screen and screen.endswith("you>")
+
+
+def test_the_hubs_retries_stay_off_the_prompt(rig):
+    retrying = (
+        "import logging, pathlib, zoneinfo; from bridge import logs, redaction; "
+        "logs.start_logging(pathlib.Path(), redaction.Redactor([]), zoneinfo.ZoneInfo('UTC'), quiet=True); "
+        "import bridge.speech.hub; from huggingface_hub.utils import http_backoff, tqdm; list(tqdm([1]))\n"
+        "try: http_backoff('GET', 'http://127.0.0.1:1', max_retries=1, base_wait_time=0)\n"
+        "except Exception: pass"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", retrying], cwd=rig.cwd, env=rig.environment(HF_HUB_OFFLINE=None), capture_output=True
+    )
+    assert done.stderr == b"" and "Retrying" in (rig.cwd / "crewcall.log").read_text()
