@@ -4,7 +4,7 @@ import re
 import time
 from pathlib import Path
 
-from tests.rig.telegram.chat import Message
+from tests.rig.telegram.chat import BOT, Message
 from tests.rig.telegram.markup import utf16_length
 from tests.rig.telegram.methods import Tap
 from tests.rig.telegram.parameters import Upload
@@ -16,9 +16,11 @@ BOT_COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@\w+)?")
 class Phone:
     """Whatever sends returns the person's own Message. A file is a path or bytes."""
 
-    def __init__(self, telegram, user_id, first_name="Pat", forum_id=None):
+    def __init__(self, telegram, user_id, first_name="Pat", forum_id=None, group_id=None):
+        """Phones in the same group see one chat, and consume what it shows between them."""
         self.user_id = user_id
-        self.chat = telegram.chat_with({"id": user_id, "is_bot": False, "first_name": first_name}, forum_id)
+        self.user = {"id": user_id, "is_bot": False, "first_name": first_name}
+        self.chat = telegram.chat_with(self.user, forum_id, group_id)
         # The topic that is open.
         self.thread = None
         self._telegram = telegram
@@ -63,6 +65,30 @@ class Phone:
         looks = {"type": "regular", "width": 512, "height": 512, "is_animated": False, "is_video": False}
         return self._send_file("sticker", b"RIFF", **looks)
 
+    def send_other(self, **fields):
+        """Content with no text, or one of Telegram's own notices, as fields of the Bot API's Message."""
+        return self._send("", kind=next(iter(fields)), extra=fields)
+
+    def open_topic(self):
+        """As Threaded Mode does for each message that is written outside a topic."""
+        self.thread = len(self.chat.messages) + 1
+        self.chat.topics[self.thread] = "New chat"
+        self.send_other(forum_topic_created={"name": "New chat", "icon_color": 7322096, "is_name_implicit": True})
+
+    def remove_bot(self):
+        with self._telegram.lock:
+            self.chat.kicked = True
+            was, now = {"user": BOT, "status": "member"}, {"user": BOT, "status": "left"}
+            change = {"chat": self.chat.wire(), "from": self.user, "date": int(time.time())}
+            self._telegram.updates.push("my_chat_member", change | {"old_chat_member": was, "new_chat_member": now})
+
+    def upgrade_group(self, new_id):
+        with self._telegram.lock:
+            old = self.chat
+            self.send_other(migrate_to_chat_id=new_id)
+            old.migrated_to, self.chat = new_id, self._telegram.chat_with(self.user, group_id=new_id)
+            self.send_other(migrate_from_chat_id=old.group_id)
+
     def tap(self, message, label_prefix, wait=True):
         """Tap a button, even one since removed, and return the toast once the bot has answered."""
         __tracebackhide__ = True
@@ -77,7 +103,7 @@ class Phone:
         with self._telegram.lock:
             query_id = str(len(self._telegram.taps) + 1)
             tap = self._telegram.taps[query_id] = Tap()
-            query = {"id": query_id, "from": self.chat.user, "chat_instance": "1", "data": data}
+            query = {"id": query_id, "from": self.user, "chat_instance": "1", "data": data}
             self._telegram.updates.push("callback_query", {**query, "message": message.wire()})
         if not wait:
             return None
@@ -127,7 +153,13 @@ class Phone:
     def _send(self, text, **content):
         with self._telegram.lock:
             message = Message(
-                self.chat, from_bot=False, text=text, entities=_commands_in(text), thread=self.thread, **content
+                self.chat,
+                from_bot=False,
+                user=self.user,
+                text=text,
+                entities=_commands_in(text),
+                thread=self.thread,
+                **content,
             )
             self._telegram.updates.push("message", self.chat.add(message).wire())
         return message

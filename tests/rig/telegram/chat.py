@@ -1,4 +1,4 @@
-"""A private chat or a forum group with the bot, and the messages in it."""
+"""A private chat or a group with the bot, and the messages in it."""
 
 import time
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ class Message:
 
     chat: "Chat"
     from_bot: bool
+    user: dict | None = None
     kind: str = "text"
     text: str = ""
     html: str = ""
@@ -40,7 +41,7 @@ class Message:
             "message_id": self.id,
             "date": int(self.date),
             "chat": self.chat.wire(),
-            "from": BOT if self.from_bot else self.chat.user,
+            "from": BOT if self.from_bot else self.user or self.chat.user,
         }
         optional = {
             "text" if self.kind == "text" else "caption": self.text,
@@ -77,17 +78,30 @@ class Appearance:
 
 
 class Chat:
-    def __init__(self, user, forum_id=None):
+    def __init__(self, user, group_id=None, is_forum=False):
         self.user = user
-        self.forum_id = forum_id
+        self.group_id = group_id
+        self.is_forum = is_forum
         self.topics = {}
+        # None stands for General.
+        self.closed_topics = set()
         self.messages = []
         self.appearances = []
         self.blocked = False
+        self.kicked = False
+        self.may_write = True
+        self.may_react = True
+        self.migrated_to = None
 
     def wire(self):
-        if self.forum_id:
-            return {"id": self.forum_id, "type": "supergroup", "title": "Crew", "is_forum": True}
+        if self.is_forum:
+            return {"id": self.group_id, "type": "supergroup", "title": "Crew", "is_forum": True}
+        if self.group_id:
+            return {
+                "id": self.group_id,
+                "type": "supergroup" if self.group_id < -(10**12) else "group",
+                "title": "Crew",
+            }
         return {"id": self.user["id"], "type": "private", "first_name": self.user["first_name"]}
 
     def add(self, message):

@@ -48,7 +48,7 @@ class Methods:
 
     def create_forum_topic(self, chat_id, name):
         chat = self._chat(chat_id)
-        if not (chat.forum_id or self._telegram.has_private_topics):
+        if not (chat.is_forum or (self._telegram.has_private_topics and not chat.group_id)):
             raise bad_request("the chat is not a forum")
         if not 0 < len(name) <= 128:
             raise bad_request("TOPIC_TITLE_EMPTY")
@@ -113,7 +113,10 @@ class Methods:
         return True
 
     def set_message_reaction(self, chat_id, message_id, reaction=(), **_):
-        self._message(chat_id, message_id, "react").reactions = rules.checked_reactions(reaction)
+        message = self._message(chat_id, message_id, "react")
+        if not message.chat.may_react:
+            raise bad_request("REACTION_INVALID")
+        message.reactions = rules.checked_reactions(reaction)
         return True
 
     def _chat(self, chat_id):
@@ -122,6 +125,11 @@ class Methods:
             raise bad_request("chat not found")
         if chat.blocked:
             raise ApiError(403, "Forbidden: bot was blocked by the user")
+        if chat.kicked:
+            raise ApiError(403, f"Forbidden: bot was kicked from the {chat.wire()['type']} chat")
+        if chat.migrated_to:
+            upgraded = "Bad Request: group chat was upgraded to a supergroup chat"
+            raise ApiError(400, upgraded, migrate_to_chat_id=chat.migrated_to)
         return chat
 
     def _message(self, chat_id, message_id, verb):
@@ -147,6 +155,10 @@ class Methods:
         chat = self._chat(chat_id)
         if (thread := more.get("message_thread_id")) and thread not in chat.topics:
             raise bad_request("message thread not found")
+        if thread in chat.closed_topics:
+            raise bad_request("TOPIC_CLOSED")
+        if not chat.may_write:
+            raise bad_request("not enough rights to send text messages to the chat")
         message = Message(chat, from_bot=True, silent=disable_notification, thread=thread, **content)
         _set_keyboard(message, rules.checked_keyboard(reply_markup))
         if reply_parameters:

@@ -60,8 +60,9 @@ class FakeTelegram:
         self._server.shutdown()
         self._server.server_close()
 
-    def chat_with(self, user, forum_id=None):
-        return self.chats.setdefault(forum_id or user["id"], Chat(user, forum_id))
+    def chat_with(self, user, forum_id=None, group_id=None):
+        group_id = forum_id or group_id
+        return self.chats.setdefault(group_id or user["id"], Chat(user, group_id, is_forum=bool(forum_id)))
 
     def calls_to(self, method):
         return [call for call in self.calls if call.method == method]
