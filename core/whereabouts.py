@@ -10,6 +10,25 @@ from core.projects import Project, Projects
 
 async def project_holding(host: Host, projects: Projects, folder: Path) -> tuple[Project, Path]:
     """With the project's folder in this checkout, which may be a worktree. A repository not yet known is added."""
+    home, checkout = await _in_repository(host, projects, folder)
+    return _added(projects, home), checkout
+
+
+async def project_around(host: Host, projects: Projects, folder: Path) -> Project:
+    """As `project_holding`, for a folder that need not be in a repository."""
+    return _added(projects, await home_of(host, projects, folder))
+
+
+async def home_of(host: Host, projects: Projects, folder: Path) -> Project | Path:
+    """Its project, or else the folder that would become one. Nothing is added."""
+    try:
+        return (await _in_repository(host, projects, folder))[0]
+    except ToolUnusable:
+        around = [project for project in projects.all() if folder.resolve().is_relative_to(project.path)]
+        return max(around, key=lambda project: len(project.path.parts)) if around else folder
+
+
+async def _in_repository(host: Host, projects: Projects, folder: Path) -> tuple[Project | Path, Path]:
     git, folder = Git(host, folder), folder.resolve()
     top = Path((await git.run("rev-parse", "--show-toplevel")).removesuffix("\n")).resolve()
     shared = (folder / (await git.run("rev-parse", "--git-common-dir")).removesuffix("\n")).resolve()
@@ -20,13 +39,8 @@ async def project_holding(host: Host, projects: Projects, folder: Path) -> tuple
         for place in (inside, *inside.parents):
             if project := known.get(checkout / place):
                 return project, top / place
-    return projects.add_found(main), top
+    return main, top
 
 
-async def project_around(host: Host, projects: Projects, folder: Path) -> Project:
-    """As `project_holding`, for a folder that need not be in a repository."""
-    try:
-        return (await project_holding(host, projects, folder))[0]
-    except ToolUnusable:
-        around = [project for project in projects.all() if folder.resolve().is_relative_to(project.path)]
-        return max(around, key=lambda project: len(project.path.parts)) if around else projects.add_found(folder)
+def _added(projects: Projects, home: Project | Path) -> Project:
+    return home if isinstance(home, Project) else projects.add_found(home)

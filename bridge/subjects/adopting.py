@@ -1,5 +1,6 @@
 """Following a Claude Code that is already running in the person's own tmux."""
 
+import time
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.starting import open_topic
 from bridge.wording.phrases import aloud, count
 from core.claude.running import RunningSession
+from core.errors import AgentEnded
 from core.events import Event
-from core.whereabouts import project_around
+from core.projects import Project
+from core.whereabouts import home_of
 from intents import Command, Intent, choose
 
 MOST_BUTTONS = 12
@@ -22,9 +25,9 @@ WHAT_IT_LACKS = (
 
 async def adopt(scene: Scene, command: Command) -> Reply | Step:
     crew, running = scene.crew, await scene.crew.agents.adoptable()
-    homes = {one: await project_around(crew.host, crew.projects, Path(one.folder)) for one in running}
-    sessions = [session for session, project in homes.items() if command.project in (None, project.name)]
-    choices = [{"session": asdict(session), "project": homes[session].id} for session in sessions]
+    homes = {one: await home_of(crew.host, crew.projects, Path(one.folder)) for one in running}
+    sessions = [session for session, home in homes.items() if command.project in (None, home.name)]
+    choices = [_choice(session, homes[session]) for session in sessions]
     if not sessions:
         where = f" for {aloud(command.project)}" if command.project else ""
         return Reply(f"I found no Claude Code running in your tmux{where} that I don't already follow.")
@@ -41,8 +44,17 @@ async def adopt(scene: Scene, command: Command) -> Reply | Step:
     )
 
 
+def _choice(session: RunningSession, home: Project | Path) -> Arguments:
+    return {"session": asdict(session)} | ({"project": home.id} if isinstance(home, Project) else {"folder": str(home)})
+
+
 def _take(scene: Scene, arguments: Arguments) -> None:
-    session, project = RunningSession(**arguments["session"]), scene.crew.projects.get(arguments["project"])
+    """A folder becomes a project only here, once its session is chosen."""
+    session, projects = RunningSession(**arguments["session"]), scene.crew.projects
+    if not scene.crew.host.is_running(session.pid, time.time()):
+        raise AgentEnded("That Claude Code is no longer running.")
+    folder = arguments.get("folder")
+    project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
     scene.speak_of(scene.crew.agents.adopt(project, session, scene.origin))
 
 

@@ -19,7 +19,7 @@ def own_tmux(rig):
     desk = Desk(socket, environment)
     project = rig.add_project("zephyr")
 
-    def run(command):
+    def run(command, project=project):
         pane = desk.tmux("new-session", "-d", "-x", 100, "-y", 40, "-c", project, "-P", "-F", "#{pane_id}", "/bin/sh")
         desk.tmux("send-keys", "-t", pane, command, "Enter")
         return pane
@@ -29,8 +29,8 @@ def own_tmux(rig):
     desk.close()
 
 
-def start_by_hand(own_tmux):
-    pane = own_tmux.run("claude --permission-mode default")
+def start_by_hand(own_tmux, **where):
+    pane = own_tmux.run("claude --permission-mode default", **where)
     wait_for(lambda: "manual mode" in own_tmux.screen(pane), "Claude Code to start", timeout=60)
     return pane
 
@@ -99,6 +99,21 @@ def test_several_sessions_are_listed_and_nothing_is_typed_into_the_shell_that_on
     phone.ask("kill Betty", "Betty has ended")
     assert list(own_tmux.panes()) == panes
     assert "typed-into" not in own_tmux.screen("Alex")
+
+
+def test_only_the_folder_of_a_session_that_is_adopted_becomes_a_project(rig, own_tmux):
+    phone = rig.phone
+    panes = [start_by_hand(own_tmux, project=rig.add_project(name)) for name in ("removed", "away/one", "away/two")]
+    rig.start()
+    rig.cli("project", "remove", "removed")
+    phone.ask("pick up the session in zephyr", "I found no Claude Code")
+    listed = phone.ask("/adopt", "3 sessions are running")
+    psutil.Process(own_tmux.claude_pid(panes[2])).kill()
+    wait_for(lambda: "no longer running" in phone.tap(listed, "two"), "the refusal")
+    phone.ask("projects", "You have 1 project: zephyr.")
+    phone.tap(listed, "one")
+    phone.expect("I'm following the session in one")
+    phone.ask("projects", "You have 2 projects: one and zephyr.")
 
 
 def test_crewcall_claude_starts_an_agent_at_the_desk_that_the_phone_can_follow(rig, own_tmux):
