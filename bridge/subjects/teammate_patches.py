@@ -2,6 +2,7 @@
 
 import re
 import time
+from dataclasses import replace
 
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Arguments, Relation, Step, Subject
@@ -76,6 +77,14 @@ def _in_words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | 
     return lambda: yes_no_question(asking, ("Yes", call), ("No", DECLINE), expires_at=expires_at)
 
 
+def _kept_at_a_stop(scene: Scene, event: Event) -> None:
+    """To whoever stopped the coordinator, and to whoever gave the task."""
+    teammate = scene.crew.teammates.get(event.data["teammate"])
+    if offered := offer(scene, teammate):
+        for cause in (scene.cause, scene.inbox.of_origin(teammate.origin) or scene.cause):
+            replace(scene, cause=cause).announce(offered)
+
+
 def _decided(scene: Scene, event: Event) -> None:
     teammate = scene.crew.teammates.get(event.data["teammate"])
     outcome, detail = {
@@ -92,5 +101,8 @@ def _decided(scene: Scene, event: Event) -> None:
 SUBJECT = Subject(
     taps={"teammate.patch": _decide},
     answers={"teammate.patch": _in_words},
-    notices=tuple((f"teammate.patch.{state}", _decided) for state in ("applied", "discarded", "stale")),
+    notices=(
+        ("teammate.patch.offered", _kept_at_a_stop),
+        *((f"teammate.patch.{state}", _decided) for state in ("applied", "discarded", "stale")),
+    ),
 )

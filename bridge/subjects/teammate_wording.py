@@ -7,6 +7,7 @@ from bridge.conversation.subject import Section, Subject
 from bridge.wording.phrases import aloud, clipped, count, duration, listed, tokens
 from core.digest import Digest
 from core.teammates.teammate import Part, Status, Teammate
+from core.teammates.unfinished import STOPPED
 
 MOST_LINES = 15
 
@@ -35,7 +36,7 @@ def line(scene: Scene, teammate: Teammate) -> str:
 
 def _in_status(scene: Scene) -> Section | None:
     live = scene.crew.teammates.live()
-    offering = [one for one in scene.crew.teammates.offering_patches() if is_told(one)]
+    offering = [one for one in scene.crew.teammates.offering_patches() if is_told(one) or one.cause == STOPPED]
     paused = sum(bool(scene.crew.teammates.paused(one)) for one in live)
     groups = {"at work": len(live) - paused, "paused": paused, "with a patch for you": len(offering)}
     return _section(scene, groups, [*live, *offering])

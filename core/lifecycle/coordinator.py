@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict, replace
 from typing import Any, Protocol
 
-from core.agents import Agents, Reason, State
+from core.agents import Agent, Agents, Reason, State
+from core.agents.orders import Hold
 from core.background import Background
 from core.errors import CoordinatorStopping, CrewError
 from core.events import Event, EventLog
@@ -18,6 +19,7 @@ from core.store import Store
 
 log = logging.getLogger(__name__)
 REPUBLISH_SECONDS = 10
+_START_AGAIN = "start_once_stopped"
 _COUNTED = {
     "turn.finished": "tasks_completed",
     "turn.failed": "tasks_failed",
@@ -92,12 +94,33 @@ class Coordinator:
         self._move(Status.STARTING, None if quietly else origin, started_at=time.time(), stats=Stats())
         return True
 
+    def start_once_stopped(self, origin: str | None) -> bool:
+        """False if it is not stopping."""
+        if is_stopping := self.session.status is Status.STOPPING:
+            self._store.set_fact(_START_AGAIN, {"origin": origin})
+        return is_stopping
+
     def stop(self, origin: str | None) -> bool:
         """False if it is down, or on its way down, already."""
+        self._store.set_fact(_START_AGAIN, None)
         if self.session.status in (Status.STOPPED, Status.STOPPING):
             return False
         self._move(Status.STOPPING, origin)
         return True
+
+    def working_agents(self) -> list[Agent]:
+        """Those that a stop waits for: at work, or about to be given a prompt that came before it."""
+
+        def has_prompt_coming(agent: Agent) -> bool:
+            orders = self._agents.orders.unfinished(agent)
+            return agent.state is State.IDLE and any(order.held_for != Hold.DIALOG for order in orders)
+
+        staying = [agent for agent in self._agents.roster.owned() if agent.ending in (None, Reason.RELAUNCHING)]
+        return [agent for agent in staying if agent.state is State.WORKING or has_prompt_coming(agent)]
+
+    def is_about_to_stop(self) -> bool:
+        """It is stopping, and has no work left to wait for."""
+        return self.session.status is Status.STOPPING and not self._is_giving_time()
 
     def is_answer_due(self, origin: str) -> bool:
         session = self.session
@@ -138,11 +161,12 @@ class Coordinator:
         except CrewError as error:
             log.warning("The update check failed: %s", error)
 
+    def _is_giving_time(self) -> bool:
+        return time.time() < self.session.since + self.stop_wait and bool(self.others_active() or self.working_agents())
+
     async def _wind_down(self) -> None:
         roster = self._agents.roster
-        while time.time() < self.session.since + self.stop_wait and (
-            self.others_active() or any(agent.state is State.WORKING for agent in roster.owned())
-        ):
+        while self._is_giving_time():
             await roster.changed.wait(0.2)
         others = self.others_active()
         for participant in self._participants:
@@ -162,7 +186,11 @@ class Coordinator:
             "cut_short": [agent.name for agent in ending if agent.is_mid_task] + others,
             "seconds": now - (session.started_at or now),
         }
-        self._move(Status.STOPPED, session.origin, summary | asdict(session.stats))
+        with self._store.transaction():
+            self._move(Status.STOPPED, session.origin, summary | asdict(session.stats))
+            if wish := self._store.fact(_START_AGAIN):
+                self._store.set_fact(_START_AGAIN, None)
+                self.start(wish["origin"])
 
     def _on_event(self, event: Event) -> None:
         if counter := _COUNTED.get(event.kind):

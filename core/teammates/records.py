@@ -69,9 +69,7 @@ class Records:
             if not self.get(teammate.id).is_live:
                 return
             if patch := outcome.patch:
-                self.store.insert(
-                    "teammate_patches", teammate_id=teammate.id, content=patch.content, files=json.dumps(patch.files)
-                )
+                self._store_patch(teammate, patch)
             self.move(
                 teammate,
                 Status.FAILED if outcome.cause else Status.COMPLETED,
@@ -80,6 +78,15 @@ class Records:
                 cure=_storable(outcome.cure),
                 patch_state=PatchState.OFFERED if patch and teammate.lead_id is None else None,
             )
+
+    def keep_patch(self, teammate: Teammate, patch: Patch) -> None:
+        """For one that has ended with no outcome."""
+        with self.store.transaction():
+            self._store_patch(teammate, patch)
+            if teammate.lead_id is None:
+                self.move_patch(teammate, PatchState.OFFERED, teammate.patch_origin)
+            else:
+                self.store.after_commit(lambda: self._on_move(teammate))
 
     def pause(self, teammate: Teammate, error: CrewError) -> None:
         """One spent quota is told once, however many members and later tries run into it."""
@@ -122,6 +129,10 @@ class Records:
             self.store.execute("DELETE FROM teammate_messages WHERE teammate_id = ?", teammate.id)
             self.change(teammate, settled=True)
         self.changed.fire()
+
+    def _store_patch(self, teammate: Teammate, patch: Patch) -> None:
+        files = json.dumps(patch.files)
+        self.store.insert("teammate_patches", teammate_id=teammate.id, content=patch.content, files=files)
 
     def _moved(self, teammate_id: int, status: Status, by: str | None = None) -> Teammate:
         teammate = self.get(teammate_id)

@@ -13,6 +13,7 @@ from core.teammates.parts import Parts, worktree_name
 from core.teammates.solo import memory_of, work_alone
 from core.teammates.team import Team
 from core.teammates.teammate import Outcome, Part, PatchState, Status, Teammate
+from core.teammates.unfinished import keep_unfinished_work
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +88,7 @@ class Runner:
     async def _tidy(self, teammate: Teammate) -> None:
         parts = self._parts
         try:
+            await keep_unfinished_work(parts, teammate)
             await parts.worktrees.remove(parts.projects.get(teammate.project_id), worktree_name(teammate))
             await asyncio.to_thread(memory_of(parts, teammate).clear_working, teammate.task_id)
         except (CrewError, OSError) as error:

@@ -22,6 +22,7 @@ from core.teammates.runner import Runner
 from core.teammates.subtasks import Subtask, calls_for_team
 from core.teammates.team import Team
 from core.teammates.teammate import Part, PatchState, Status, Teammate, TeammateOptions
+from core.teammates.unfinished import STOPPED
 from core.worktrees import Worktrees
 
 
@@ -125,15 +126,18 @@ class Teammates:
         return [teammate.task_id for teammate in self.live()]
 
     def cut_short(self, origin: str | None) -> None:
-        for teammate in self.live():
-            self.cancel(teammate, origin)
+        """Unlike a cancellation, this keeps what each has written, and offers it."""
+        with self._store.transaction():
+            for teammate in self.live():
+                self.records.change(teammate, patch_origin=origin)
+                self.cancel(teammate, origin, STOPPED)
 
-    def cancel(self, teammate: Teammate, origin: str | None) -> bool:
+    def cancel(self, teammate: Teammate, origin: str | None, cause: str = "") -> bool:
         """False if it had ended already. The event's `origin` is the one that started it; `by` is this one."""
         with self._store.transaction():
             for member in self.records.members(teammate):
-                self.cancel(member, origin)
-            if cancelled := self.records.move(teammate, Status.CANCELLED, by=origin, cause="", cure=""):
+                self.cancel(member, origin, cause)
+            if cancelled := self.records.move(teammate, Status.CANCELLED, by=origin, cause=cause, cure=""):
                 self._store.after_commit(lambda: self._runner.interrupt(teammate))
             return cancelled
 
@@ -168,7 +172,11 @@ class Teammates:
         return "\n\n".join(f"{task_id}:\n{thought}" for task_id, thought in thoughts.items() if thought)
 
     def is_answer_due(self, origin: str) -> bool:
-        return bool(self.records.where("patch_origin = ? AND patch_state IN ('wanted', 'applying')", origin))
+        due = "patch_origin = ? AND (patch_state IN ('wanted', 'applying') OR (cause = ? AND NOT settled))"
+        return bool(self.records.where(due, origin, STOPPED))
+
+    def is_applying_a_patch(self) -> bool:
+        return bool(self.records.where("patch_state IN ('wanted', 'applying')"))
 
     def _on_move(self, teammate: Teammate) -> None:
         self._kick(teammate)

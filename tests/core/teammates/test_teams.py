@@ -36,6 +36,23 @@ def test_unreadable_subtasks_are_refused(text):
         read_subtasks(text)
 
 
+async def test_a_team_that_is_cut_short_offers_one_patch_even_across_a_restart(bench, glm):
+    glm.script("Split", split("One", "Two", "Three"))
+    glm.script("One", tool_call("write_file", path="a.py", content="One\n"), Answer("One done."))
+    glm.script("Two", tool_call("write_file", path="b.py", content="Two\n"), Answer(hold=glm.hold()))
+    glm.script("Three", Answer(hold=glm.hold()))
+    async with bench:
+        lead = bench.start("coder", "Do three things in parallel")
+        await bench.until(lambda: len(glm.asked("Two")) == bench.kinds().count("teammate.member.completed") == 2)
+        bench.teammates.cut_short("stop")
+    async with bench:
+        stopped = await bench.ended(lead)
+        assert (stopped.status, bench.kinds().count("teammate.patch.offered")) == ("cancelled", 1)
+        assert await bench.apply(stopped) == "applied"
+    assert [(bench.path / name).read_text() for name in ("a.py", "b.py")] == ["One\n", "Two\n"]
+    assert bench.git("worktree", "list").count(b"\n") == 1
+
+
 async def test_a_team_works_side_by_side_and_one_failure_or_conflict_loses_nothing_else(bench, glm):
     together = glm.hold()
     glm.script("Split", split("One", "Two", "Three", "Four"))
