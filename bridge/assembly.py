@@ -3,6 +3,7 @@
 from bridge.conversation.chat_memory import ChatMemory
 from bridge.conversation.scene import Scene
 from bridge.home import own_program, socket_path
+from bridge.messages.audience import Audience
 from bridge.messages.inbox import Inbox
 from bridge.messages.outbox import Outbox
 from bridge.messages.post import Post
@@ -75,10 +76,7 @@ def local_host(settings: Settings) -> Host:
 def make_scene(settings: Settings, store: Store, background: Background) -> Scene:
     crew = Crew(store, local_host(settings), background, crew_options(settings))
     inbox, outbox, access = Inbox(store), Outbox(store), Access(store, settings.telegram_allowed_users)
-
-    def phones() -> list[str]:
-        return access.chats() if settings.telegram_bot_token else []
-
+    audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
     quiet = Quiet(store, settings.zone, settings.quiet_hours)
-    post = Post(inbox, outbox, Redactor(settings.secrets), phones, quiet, Topics(store), settings.voice_replies)
+    post = Post(inbox, outbox, Redactor(settings.secrets), audience, quiet, Topics(store), settings.voice_replies)
     return Scene(crew, settings, background, inbox, outbox, post, ChatMemory(store), all_subjects())

@@ -19,6 +19,7 @@ from bridge.daemon.awake import StayingAwake
 from bridge.home import database_path
 from bridge.logs import start_logging
 from bridge.messages.dispatch import Dispatch
+from bridge.messages.forwarding import Forwarding
 from bridge.messages.outbox import Outbox
 from bridge.pings.clockwork import Clockwork
 from bridge.pings.gaps import Gaps
@@ -88,8 +89,9 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             bot = make_bot(token, settings.telegram_api_url, Gaps(scene).note_contact)
             mouth = Mouth(settings.voice, ThreadPoolExecutor(1))
             threads = Threads(bot, scene.post.topics, partial(_topic_title, crew))
-            sender = Sender(bot, dispatch, background, mouth, threads, settings.messages_per_second)
-            telegram = TelegramChannel(bot, scene, conversation, access, dispatch, sender)
+            forwarding = Forwarding(store, outbox, scene.post.audience, scene.post.topics)
+            sender = Sender(bot, dispatch, forwarding, background, mouth, threads, settings.messages_per_second)
+            telegram = TelegramChannel(bot, scene, conversation, access, dispatch, forwarding, sender)
             ears.download_with(CHANNEL, telegram.download)
             lasting.append(telegram.run())
             if not access.users() and prompt is None:

@@ -1,4 +1,4 @@
-"""Takes each chat's messages in the order sent. Taps, and commands that only look, go ahead of a transcription."""
+"""Takes each chat's messages in the order sent. Taps, and commands that only look, go ahead of whatever waits."""
 
 import asyncio
 import logging
@@ -7,17 +7,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bridge.conversation.commands import BROKEN, start_lookups
+from bridge.conversation.commands import BROKEN, answer_with, is_behind, start_lookups
 from bridge.conversation.ears import Ears
 from bridge.conversation.responding import only_looks, respond
 from bridge.conversation.scene import Scene
 from bridge.conversation.split_paste import gather_pieces, is_late_piece, joined, may_be_cut
 from bridge.conversation.unasked import offer_to_send
 from bridge.conversation.uploads import gather_album, save_album
+from bridge.messages.audience import Address
 from bridge.messages.message import Kind, Message
 from bridge.messages.reply import Reply
 from bridge.speech.errors import SpeechError
-from core.errors import CrewError
 from core.events import Event
 from core.origins import is_watched_elsewhere
 from core.store.failures import is_store_failure, is_unwritable
@@ -31,6 +31,7 @@ _STILL_LOADING = Reply(
 )
 _LATE_PIECE = Reply("That looks like the rest of your long message, which went on without it.")
 _NO_ROOM = Reply("The disk has no room for that, so it was not sent on.", "Free some space, and send it again.")
+_UNTOLD = Reply("I had news for you, and failed to put it into words. Ask for the status.", BROKEN.detail)
 # What blocks an agent is told whoever started it, and any agent may need a topic.
 _ALWAYS_TOLD = ("request.", "agent.waiting", "agent.starting", "agent.ready")
 
@@ -59,8 +60,9 @@ class Conversation:
         """The message is on disk when this returns. None for one that has come before."""
         stored = self._scene.inbox.add(message, key)
         if stored:
-            self._kick(stored.chat)
-            if stored.kind is Kind.TAP or self._may_go_ahead(stored):
+            self._kick(stored.conversation)
+            is_behind_speech = self._scene.inbox.unhandled(stored.conversation, limit=1)[0].spoken
+            if stored.kind is Kind.TAP or (is_behind_speech and self._may_go_ahead(stored)):
                 self._handle([stored], respond)
         return stored
 
@@ -74,7 +76,7 @@ class Conversation:
         return finished
 
     def _take_up_unhandled(self) -> None:
-        for chat in self._scene.inbox.chats_with_unhandled():
+        for chat in self._scene.inbox.conversations_with_unhandled():
             self._kick(chat)
 
     def _kick(self, chat: str) -> None:
@@ -83,8 +85,7 @@ class Conversation:
     def _may_go_ahead(self, message: Message) -> bool:
         if message.kind is not Kind.WORDS or message.spoken or message.file or may_be_cut(message):
             return False
-        inbox = self._scene.inbox
-        if not inbox.unhandled(message.chat, limit=1)[0].spoken or is_late_piece(inbox, message):
+        if is_late_piece(self._scene.inbox, message) or not self._scene.post.audience.allows(message.sender):
             return False
         scene = replace(self._scene, cause=message)
         return only_looks(scene, understand(message.text, scene.world()))
@@ -101,13 +102,30 @@ class Conversation:
             await asyncio.sleep(0)
 
     async def _take(self, message: Message) -> None:
+        await self._until_earlier_ones_have_acted(message)
         await self._until_replied_to_is_known(message)
-        if message.spoken and message.heard is None:
+        if self._scene.inbox.is_finished(message):
+            return
+        if not self._scene.post.audience.allows(message.sender):
+            self._scene.inbox.finish(message)
+        elif message.spoken and message.heard is None:
             await self._listen(message)
         elif message.file or message.album:
             await self._take_files(message)
         else:
             self._handle(await gather_pieces(self._scene.inbox, message), _respond_unless_cut_off)
+
+    async def _until_earlier_ones_have_acted(self, message: Message) -> None:
+        """Its words are read only then, since they may name an agent that is not there yet."""
+        inbox, looked_at = self._scene.inbox, 0
+        while is_behind(self._scene, message.chat):
+            waiting = [other for other in inbox.unhandled(message.conversation) if other.id > looked_at]
+            for other in waiting:
+                looked_at = other.id
+                if self._may_go_ahead(other):
+                    self._handle([other], respond)
+            if not waiting:
+                await inbox.changed.wait(None)
 
     async def _until_replied_to_is_known(self, message: Message) -> None:
         """A reply can come in before the channel has said what number it gave the letter that is replied to."""
@@ -119,7 +137,7 @@ class Conversation:
 
     def _refuse(self, message: Message, refusal: Reply) -> None:
         """With the rest of its album, which would be sent on without it."""
-        album = [other for other in self._scene.inbox.unhandled(message.chat) if other.album == message.album]
+        album = [other for other in self._scene.inbox.unhandled(message.conversation) if other.album == message.album]
         self._handle(album if message.album and album else [message], lambda scene: refusal, message)
 
     def _next_in_turn(self, chat: str) -> Message | None:
@@ -137,7 +155,8 @@ class Conversation:
         # A note that has waited for one load takes its outcome. Another try could keep it waiting for ever.
         if message.id not in self._awaiting_model and not await self._ears.ready_soon():
             self._awaiting_model.add(message.id)
-            self._scene.outbox.post(message.chat, replace(_STILL_LOADING, origin=message.origin))
+            address = Address(message.chat, message.sender)
+            self._scene.outbox.post_to(address, replace(_STILL_LOADING, origin=message.origin))
             return None
         self._awaiting_model.discard(message.id)
         try:
@@ -169,25 +188,24 @@ class Conversation:
                 return
             for piece in pieces[1:]:
                 scene.inbox.finish(piece)
-            try:
-                with scene.crew.store.transaction():
-                    if reply := decide(scene):
-                        scene.answer(reply)
-            except CrewError as error:
-                scene.refuse(error)
-            except Exception as error:
-                if is_store_failure(error):
-                    raise
-                log.exception("A message could not be handled")
-                scene.answer(BROKEN)
+            answer_with(scene, partial(decide, scene))
             scene.post.acknowledge(scene.message)
 
     def _notice(self, event: Event) -> None:
         if is_watched_elsewhere(event.origin) and not event.kind.startswith(_ALWAYS_TOLD):
             return
         for kind, tell in self._scene.subjects.notices:
-            if kind == event.kind:
-                tell(replace(self._scene, cause=self._scene.inbox.of_origin(event.origin)), event)
+            if kind != event.kind:
+                continue
+            scene = replace(self._scene, cause=self._scene.inbox.of_origin(event.origin))
+            try:
+                with scene.crew.store.transaction():
+                    tell(scene, event)
+            except Exception as error:
+                if is_store_failure(error):
+                    raise
+                log.exception("%s could not be told", event.kind)
+                scene.answer(replace(_UNTOLD, card=f"untold:{event.kind}:{event.origin}"))
 
 
 def _respond_unless_cut_off(scene: Scene) -> Reply | None:

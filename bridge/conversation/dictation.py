@@ -26,7 +26,7 @@ def pass_on(scene: Scene, agent: Agent) -> Reply | None:
         propose(scene, [Command(Intent.TELL, agent.name, text=with_quote(scene, scene.message.text))])
         return None
     if scene.memory.focus == agent.id:
-        scene.chats.change(scene.message.chat, focus=None)
+        scene.remember(focus=None)
     resumable = agent in scene.crew.agents.roster.resumable()
     resume = command_button(scene, "Resume", Command(Intent.RESUME, agent.name)) if resumable else None
     return Reply(f"{agent.name} has ended, so that was not sent.", buttons=(resume,) if resume else ())

@@ -59,7 +59,7 @@ def _age(sent_at: float) -> str:
 
 
 def _open_question(scene: Scene) -> tuple[Letter | None, list[Prompt]]:
-    for letter in scene.outbox.open_questions(scene.message.chat):
+    for letter in scene.open_questions():
         yes = letter.reply.question.arguments.get("yes") if letter.reply.question else None
         if isinstance(yes, dict) and yes["name"] == "late.send" and yes["arguments"]["gathers"]:
             return letter, yes["arguments"]["prompts"]

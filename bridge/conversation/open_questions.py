@@ -9,6 +9,7 @@ from bridge.wording.phrases import clipped
 from core.errors import RequestClosed
 
 EXPIRED = "That question has expired, so I did nothing."
+NOT_YOURS = Reply("That question is for someone else, so I did nothing.", "Tap its button if you mean to answer it.")
 
 
 def tap(scene: Scene) -> Reply | None:
@@ -22,7 +23,9 @@ def button_named(scene: Scene, letter: Letter) -> Step | None:
     """A typed reply that is a button's label is a tap. A spoken one is not, since a button may approve."""
     said = scene.message.text.strip(" .!").casefold()
     named = [button for button in letter.reply.buttons if button.label.partition("…")[0].casefold() == said]
-    return (lambda: _press(scene, letter, named[0])) if len(named) == 1 and not scene.message.spoken else None
+    if len(named) != 1 or scene.message.spoken:
+        return None
+    return lambda: _press(scene, letter, named[0]) if scene.was_asked(letter) else NOT_YOURS
 
 
 def _press(scene: Scene, letter: Letter, button: Button) -> Reply | None:
@@ -32,14 +35,29 @@ def _press(scene: Scene, letter: Letter, button: Button) -> Reply | None:
         if not letter.is_open:
             scene.outbox.close(letter, "Expired.")
             return Reply(EXPIRED, "Say it again if you still want it.")
-        scene.outbox.close(letter, f"→ {button.label}")
+        _close(scene, letter, f"→ {button.label}")
+    elif not _is_repeatable(scene, button) and not scene.outbox.spend(letter, button):
+        raise RequestClosed("That button has been used already.")
     return scene.subjects.taps[button.call.name](scene, button.call.arguments)
+
+
+def _is_repeatable(scene: Scene, button: Button) -> bool:
+    is_harmless = scene.subjects.repeatable.get(button.call.name)
+    return is_harmless is not None and is_harmless(scene, button.call.arguments)
+
+
+def _close(scene: Scene, letter: Letter, outcome: str) -> None:
+    """In every chat that was asked, or each could answer once."""
+    for copy in scene.outbox.copies(letter):
+        if copy.asks:
+            scene.outbox.close(copy, outcome)
 
 
 def answer_by_reply(scene: Scene, letter: Letter) -> Step | None:
     """For a message that replies to a question. It never falls through to another question."""
     if letter.is_open:
-        return _step(scene, letter, Relation.REPLY)
+        step = _step(scene, letter, Relation.REPLY)
+        return step if step is None or scene.was_asked(letter) else lambda: NOT_YOURS
     agent = scene.crew.agents.roster.get(letter.reply.agent_id) if letter.reply.agent_id else None
     closed = Reply(EXPIRED if letter.asks else "That question is no longer open.")
     return lambda: offer_to_send(scene, closed, agent) if agent else closed
@@ -49,7 +67,7 @@ def answer_in_turn(scene: Scene) -> Step | None:
     """Only a question that had been shown can be answered, and those since the person last spoke come first."""
     memory = scene.memory
     shown: dict[Relation, list[Letter]] = {Relation.NEXT: [], Relation.LATER: []}
-    for letter in scene.outbox.open_questions(scene.message.chat):
+    for letter in scene.open_questions():
         # Once an agent has asked something in its own words, "yes" and "the second one" may be meant for that.
         if (shown_at := letter.shown_at or 0) > memory.agent_asked_at and scene.outbox.was_seen(letter, scene.message):
             if shown_at > memory.moved_on_at:
@@ -67,13 +85,18 @@ def answer_in_turn(scene: Scene) -> Step | None:
     return None
 
 
+def answers_someone_elses(scene: Scene) -> bool:
+    others = (letter for letter in scene.outbox.open_questions(scene.message.chat) if not scene.was_asked(letter))
+    return any(_step(scene, letter, Relation.NEXT) for letter in others)
+
+
 def _step(scene: Scene, letter: Letter, relation: Relation) -> Step | None:
     question = letter.reply.question
     if question is None or (step := scene.subjects.answers[question.name](scene, question.arguments, relation)) is None:
         return None
 
     def close_and_step() -> Reply | None:
-        scene.outbox.close(letter, f"→ {clipped(scene.message.text, 8, 60)}")
+        _close(scene, letter, f"→ {clipped(scene.message.text, 8, 60)}")
         return step()
 
     return close_and_step if question.arguments.get("closes") else step

@@ -1,9 +1,11 @@
 """Turns a reading into action, or into the question that it needs."""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from bridge.conversation.commands import decode_command, propose
+from bridge.conversation.late import lateness
+from bridge.conversation.ordering import must_wait
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Arguments, Relation, Step, Subject
 from bridge.messages.message import agent_of_topic
@@ -27,11 +29,32 @@ def follow(scene: Scene, reading: Reading, *, spoken: bool = False) -> None:
     if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and agent_of_topic(scene.message.chat):
         # In an agent's own topic, "/screen" needs no name.
         reading = (scene.listener and fill(reading, scene.listener.name, scene.world())) or reading
+    if reading.gap and _means_the_new_agent(scene, reading, reading.gap):
+        return _create_and_go_on(scene, reading, reading.gap, spoken=spoken)
     if reading.outcome is Outcome.CLARIFY and reading.gap:
         return scene.answer(_ask(scene, reading, reading.gap, spoken=spoken or scene.message.spoken))
     risky = [command for command in reading.commands if command.intent in RISKY]
     doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(scene, one) for one in risky)
     return propose(scene, reading.commands, doubtful=doubtful)
+
+
+def _means_the_new_agent(scene: Scene, reading: Reading, gap: Gap) -> bool:
+    """For "start an agent for zephyr and switch it to Opus", when the agent can be made at once."""
+    first, second = reading.commands[0], reading.commands[gap.index]
+    is_it = (gap.index, gap.slot, gap.heard) == (1, "agent", None) and second.intent is not Intent.RESUME
+    is_at_once = not (reading.doubtful or lateness(scene) or must_wait(scene, first))
+    return first.intent is Intent.CREATE and is_it and is_at_once
+
+
+def _create_and_go_on(scene: Scene, reading: Reading, gap: Gap, *, spoken: bool) -> None:
+    before = {agent.id for agent in scene.crew.agents.roster.live()}
+    propose(scene, reading.commands[:1])
+    for agent in scene.crew.agents.roster.live():
+        if agent.id not in before:
+            first, *later = (replace(one, index=one.index - 1) for one in (gap, *reading.later_gaps))
+            first = replace(first, candidates=(agent.name,))
+            rest = replace(reading, commands=reading.commands[1:], gap=first, later_gaps=tuple(later))
+            follow(scene, fill(rest, agent.name, scene.world()) or rest, spoken=spoken)
 
 
 def _may_mean_another(scene: Scene, command: Command) -> bool:
@@ -44,7 +67,7 @@ def _may_mean_another(scene: Scene, command: Command) -> bool:
 def _ask(scene: Scene, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     command = reading.commands[gap.index]
     if gap.slot != "text" and not gap.candidates:
-        return _nothing_to_choose_from(command, gap)
+        return _nothing_to_choose_from(scene, command, gap)
     stored = {"reading": asdict(reading), "spoken": spoken}
     if gap.slot == "text":
         headline = _ASK_FOR_TEXT.get(command.intent, "With what words?").format(agent=command.agent)
@@ -64,10 +87,12 @@ def _ask(scene: Scene, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     )
 
 
-def _nothing_to_choose_from(command: Command, gap: Gap) -> Reply:
+def _nothing_to_choose_from(scene: Scene, command: Command, gap: Gap) -> Reply:
     if gap.slot == "project":
         return Reply("There are no projects yet.", "Add one with /addproject PATH, or `crewcall project add PATH`.")
     if command.intent is Intent.RESUME:
+        if running := [one for one in scene.world().agents if one.name.casefold() == (gap.heard or "").casefold()]:
+            return Reply(f"{running[0].name} is already running.")
         return Reply("There is no ended agent to bring back.")
     return Reply("No agents are running.", "Say “start an agent for” and a project's name.")
 

@@ -17,7 +17,7 @@ from bridge.messages.message import Kind, agent_of_topic
 from bridge.messages.outbox import Letter
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
-from intents import Command, Intent, Outcome, Reading, understand, yes_or_no
+from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_no
 
 _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
 
@@ -38,10 +38,10 @@ def respond(scene: Scene, reading: Reading | None = None) -> Reply | None:
         return _to_files(scene)
     if not message.text.strip():
         return Reply("That message was empty. Say “help” to hear what I can do.")
-    reading = reading or understand(message.text, scene.world(), spoken=message.spoken)
+    reading = _with_those_it_ends(scene, reading or understand(message.text, scene.world(), spoken=message.spoken))
     reply = _to_words(scene, reading)
     if not only_looks(scene, reading):
-        scene.chats.change(message.chat, moved_on_at=max(message.received_at, scene.memory.moved_on_at))
+        scene.remember(moved_on_at=max(message.received_at, scene.memory.moved_on_at))
     return reply
 
 
@@ -51,6 +51,17 @@ def only_looks(scene: Scene, reading: Reading) -> bool:
     if agent_of_topic(scene.message.chat) and not scene.message.text.startswith("/"):
         return False
     return is_command and all(action.reads_only for action in actions)
+
+
+def _with_those_it_ends(scene: Scene, reading: Reading) -> Reading:
+    """In "kill Alex and bring him back", Alex will have ended by the second half."""
+    intents = [command.intent for command in reading.commands]
+    earlier = reading.commands[: intents.index(Intent.RESUME)] if Intent.RESUME in intents else ()
+    if not (names := {one.agent or ALL for one in earlier if one.intent in (Intent.KILL, Intent.STOP)}):
+        return reading
+    world = scene.world()
+    leaving = [agent for agent in world.agents if names & {agent.name, ALL} and agent not in world.ended]
+    return understand(scene.message.text, replace(world, ended=(*leaving, *world.ended)), spoken=scene.message.spoken)
 
 
 def _to_words(scene: Scene, reading: Reading) -> Reply | None:
@@ -113,6 +124,8 @@ def _quoting(scene: Scene, command: Command) -> Command:
 
 
 def _not_understood(scene: Scene, reading: Reading) -> Reply | None:
+    if open_questions.answers_someone_elses(scene):
+        return open_questions.NOT_YOURS
     if is_a_schedule(scene):
         propose(scene, [Command(Intent.SCHEDULE, text=scene.message.text)], doubtful=True)
         return None

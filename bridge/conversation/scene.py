@@ -7,17 +7,19 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bridge.conversation.chat_memory import ChatMemory, Memory
+from bridge.messages.audience import Reach
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import TERMINAL, Message, agent_of_topic
-from bridge.messages.outbox import Outbox
+from bridge.messages.outbox import Letter, Outbox
 from bridge.messages.post import Post
 from bridge.messages.reply import Reply
 from bridge.settings import Settings
-from core.agents import Agent
+from core.agents import Agent, Reason
 from core.background import Background
 from core.crew import Crew
 from core.errors import AgentEnded, CrewError, UnknownAgent
 from core.events import Event
+from core.lifecycle.session import Status
 from intents import Command, KnownAgent, World
 
 if TYPE_CHECKING:
@@ -53,7 +55,7 @@ class Scene:
     @property
     def memory(self) -> Memory:
         """An agent's topic is always talking to that agent."""
-        memory, own = self.chats.of(self.message.chat), agent_of_topic(self.message.chat)
+        memory, own = self.chats.of(self.message.chat, self.message.sender), agent_of_topic(self.message.chat)
         return replace(memory, focus=own, last_agent=own, named_by_person=True) if own else memory
 
     @property
@@ -99,18 +101,33 @@ class Scene:
             if reply.agent_id and not reply.silent and self.chats.of(chat).last_agent != reply.agent_id:
                 self.chats.change(chat, last_agent=reply.agent_id, named_by_person=False)
             is_question = _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])
-            if reply.turn_id and (is_question or reply.agent_id in (self.chats.of(chat).focus, agent_of_topic(chat))):
+            focus = self.chats.of(chat, self.cause.sender if self.cause else "").focus
+            if reply.turn_id and (is_question or reply.agent_id in (focus, agent_of_topic(chat))):
                 self.chats.change(chat, agent_asked_at=time.time())
 
     def refuse(self, error: CrewError) -> None:
         self.answer(Reply(error.cause, error.cure, brief=not error.cure))
 
     def speak_of(self, agent: Agent) -> None:
-        self.chats.change(self.message.chat, last_agent=agent.id, named_by_person=True)
+        self.remember(last_agent=agent.id, named_by_person=True, named_by=self.message.sender)
+
+    def remember(self, **changes: Any) -> None:
+        self.chats.change(self.message.chat, self.message.sender, **changes)
+
+    def was_asked(self, letter: Letter) -> bool:
+        """Whether this speaker's words can answer it. News that nobody caused asks everyone."""
+        is_for_anyone = letter.reach is Reach.EVERYONE or letter.person in ("", self.message.sender)
+        return is_for_anyone or not self.post.audience.allows(letter.person)
+
+    def open_questions(self) -> list[Letter]:
+        return [letter for letter in self.outbox.open_questions(self.message.chat) if self.was_asked(letter)]
 
     def world(self) -> World:
         agents = self.crew.agents
-        live, ended = agents.roster.live(), agents.roster.resumable()
+        live, is_stopping = agents.roster.live(), self.crew.coordinator.session.status is Status.STOPPING
+        # One that is on its way out can already be asked back.
+        leaving = [one for one in live if one.ending not in (None, Reason.RELAUNCHING) or is_stopping]
+        ended = [*leaving, *agents.roster.resumable()]
         names = {agent.id: agent.name for agent in (*live, *ended)}
         # In an agent's topic, a plain "approve" can mean no one else.
         own = agent_of_topic(self.message.chat)

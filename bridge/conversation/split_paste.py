@@ -20,7 +20,7 @@ async def gather_pieces(inbox: Inbox, first: Message) -> list[Message]:
     pieces = [first]
 
     def following() -> list[Message]:
-        later = (other for other in inbox.unhandled(first.chat) if other.id > pieces[-1].id)
+        later = (other for other in inbox.unhandled(first.conversation) if other.id > pieces[-1].id)
         return [other for other in later if other.sender == first.sender][:1]
 
     while may_be_cut(pieces[-1]) and await inbox.changed.until(following, NEXT_PIECE_SECONDS):
@@ -54,7 +54,7 @@ def _continues(before: Message, message: Message) -> bool:
 
 
 def _is_typed(message: Message) -> bool:
-    return message.kind is Kind.WORDS and not (message.spoken or message.file)
+    return message.kind is Kind.WORDS and not (message.spoken or message.file or message.is_whole)
 
 
 def _length(text: str) -> int:

@@ -56,6 +56,9 @@ class Action:
     """What a confirmation must show in full."""
     targets: Callable[[Scene, Command], list[str]] = the_named_agent
     """A confirmation or a button holds only while these stay the same."""
+    stakes: Callable[[Scene, Command], list[str]] | None = None
+    """For a command that ends things: what would be lost besides its targets. A yes then holds while both only
+    shrink, and is asked for again if either grows."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,9 @@ class Subject:
     actions: Mapping[Intent, Action] = field(default_factory=dict)
     slashes: Mapping[str, Slash] = field(default_factory=dict)
     taps: Mapping[str, Callable[[Scene, Arguments], Reply | None]] = field(default_factory=dict)
+    repeatable: Mapping[str, Callable[[Scene, Arguments], bool]] = field(default_factory=dict)
+    """A button is spent by its first tap, unless this says that another is harmless: it only looks, or it refuses a
+    repeat in its own words."""
     answers: Mapping[str, Answer] = field(default_factory=dict)
     """Each says, without acting, whether the message answers its question, and if so what to do."""
     notices: tuple[tuple[str, Callable[[Scene, Event], None]], ...] = ()
@@ -80,6 +86,10 @@ class Subject:
     """Each with the seconds between its runs."""
     status_parts: tuple[Callable[[Scene], Section | None], ...] = ()
     digest_parts: tuple[Callable[[Scene, Digest], Section | None], ...] = ()
+
+
+def always_repeatable(*taps: str) -> Mapping[str, Callable[[Scene, Arguments], bool]]:
+    return dict.fromkeys(taps, lambda scene, arguments: True)
 
 
 def combine(subjects: Iterable[Subject]) -> Subject:

@@ -25,7 +25,7 @@ async def gather_album(inbox: Inbox, first: Message) -> list[Message]:
     """Telegram sends each item as a message of its own, and does not say which is the last."""
 
     def items() -> list[Message]:
-        return [other for other in inbox.unhandled(first.chat) if other.album == first.album]
+        return [other for other in inbox.unhandled(first.conversation) if other.album == first.album]
 
     def has_grown() -> bool:
         return len(items()) > len(album)
@@ -42,11 +42,14 @@ async def save_album(album: list[Message], folder: Path, download: Callable[[str
     if refused := [item for item in album if item.kind is Kind.UNUSABLE]:
         return replace(first, kind=Kind.UNUSABLE, text=f"{refused[0].text} Nothing of that album was sent on.")
     for item in album:
-        path = folder / str(item.id) / safe_name(item.file_name)
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            await download(item.file or "", path)
-        except SpeechError as error:
-            return replace(first, kind=Kind.UNUSABLE, text=str(error))
-        saved.append(str(path))
+        for number, file in enumerate([item.file or "", *item.more_files], 1):
+            path = (
+                folder / str(item.id) / safe_name(f"{number}-{item.file_name}" if item.more_files else item.file_name)
+            )
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                await download(file, path)
+            except SpeechError as error:
+                return replace(first, kind=Kind.UNUSABLE, text=str(error))
+            saved.append(str(path))
     return replace(first, text="\n".join(item.text for item in album if item.text), saved=tuple(saved))

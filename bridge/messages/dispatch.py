@@ -89,10 +89,26 @@ class Dispatch:
             self.settle(letter, "failed")
             if letter.form is Form.MESSAGE and (reply.detail or reply.attachment):
                 note = "The rest of this could not be shown. The cause is in crewcall.log."
-                self._outbox.post(letter.chat, Reply(reply.headline, footer=note, agent_id=reply.agent_id))
+                self._outbox.post_to(letter.address, Reply(reply.headline, footer=note, agent_id=reply.agent_id))
+
+    def say_in_words(self, letter: Letter) -> None:
+        """For a reaction or a toast that was refused, and may have been a message's only answer."""
+        with self._store.transaction():
+            self.settle(letter, "failed")
+            if letter.form in (Form.REACTION, Form.TOAST) and (reply := letter.reply).headline:
+                self._outbox.post_to(letter.address, Reply(reply.headline, agent_id=reply.agent_id, silent=True))
 
     def move_chat(self, old: str, new: str) -> None:
-        """Telegram gives a group a new id when it is upgraded."""
+        """Telegram gives a group a new id when it is upgraded. What was begun and remembered there goes with it."""
         with self._store.transaction():
             self._store.execute("DELETE FROM parts WHERE outbox_id IN (SELECT id FROM outbox WHERE chat = ?)", old)
             self._store.execute("UPDATE outbox SET chat = ? WHERE chat = ?", new, old)
+            self._store.execute(
+                """UPDATE inbox SET chat = ?, message = json_set(message, '$.chat', ?)
+                   WHERE chat = ? AND json_valid(message)""",
+                *(new, new, old),
+            )
+            self._store.execute(
+                "UPDATE OR IGNORE facts SET key = replace(key, ?, ?) WHERE key = ? OR key GLOB ?",
+                *(old, new, f"chat:{old}", f"chat:{old}:*"),
+            )

@@ -22,7 +22,9 @@ class Inbox:
         if key and self.keyed(key):
             return None
         now = time.time()
-        row_id = self._store.insert("inbox", key=key, chat=message.chat, message=_encode(message), received_at=now)
+        row_id = self._store.insert(
+            "inbox", key=key, chat=message.conversation, message=_encode(message), received_at=now
+        )
         self._store.after_commit(self.changed.fire)
         return replace(message, id=row_id, received_at=now)
 
@@ -33,14 +35,14 @@ class Inbox:
         kind, _, number = (origin or "").partition(":")
         return next(iter(self._where("id = ?", int(number))), None) if kind == "message" else None
 
-    def unhandled(self, chat: str, limit: int = 50) -> list[Message]:
-        return self._where("chat = ? AND NOT done ORDER BY id LIMIT ?", chat, limit)
+    def unhandled(self, conversation: str, limit: int = 50) -> list[Message]:
+        return self._where("chat = ? AND NOT done ORDER BY id LIMIT ?", conversation, limit)
 
     def just_before(self, message: Message, limit: int = 5) -> list[Message]:
-        """In the same chat, the latest first."""
-        return self._where("id < ? AND +chat = ? ORDER BY id DESC LIMIT ?", message.id, message.chat, limit)
+        """In the same conversation, the latest first."""
+        return self._where("id < ? AND +chat = ? ORDER BY id DESC LIMIT ?", message.id, message.conversation, limit)
 
-    def chats_with_unhandled(self) -> list[str]:
+    def conversations_with_unhandled(self) -> list[str]:
         return [row[0] for row in self._store.all("SELECT DISTINCT chat FROM inbox WHERE NOT done")]
 
     def rewrite(self, message: Message) -> None:
@@ -58,7 +60,7 @@ class Inbox:
         return bool(self._store.execute("UPDATE inbox SET answered = 1 WHERE id = ? AND NOT answered", message.id))
 
     def lookups(self, message: Message) -> list[Any]:
-        """The slow, read-only commands that this message is still owed replies to."""
+        """This message's commands that are still to be done: slow looks, and those that wait their turn."""
         return list(json.loads(self._store.all("SELECT lookups FROM inbox WHERE id = ?", message.id)[0][0]))
 
     def set_lookups(self, message: Message, lookups: list[Any]) -> None:

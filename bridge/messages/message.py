@@ -36,9 +36,13 @@ class Message:
     file: str | None = None
     """How its channel fetches a photo or a document."""
     file_name: str = ""
+    more_files: Sequence[str] = ()
+    """The other photos of a message that holds several."""
     album: str | None = None
     saved: Sequence[str] = ()
     """Where its files are, once they have been fetched."""
+    is_whole: bool = False
+    """It cannot be a piece of a longer paste."""
     id: int = 0
     received_at: float = 0
 
@@ -48,12 +52,26 @@ class Message:
         return f"message:{self.id}"
 
     @property
+    def conversation(self) -> str:
+        return conversation_of(self.chat)
+
+    @property
     def spoken(self) -> bool:
         return self.audio is not None
 
 
 def channel_of(chat: str) -> str:
     return chat.partition(":")[0]
+
+
+def is_phone(chat: str) -> bool:
+    """The terminal and the dashboard are one chat each, with no id."""
+    return ":" in chat
+
+
+def conversation_of(chat: str) -> str:
+    """A topic that is not an agent's is answered in place, but is part of its chat's one conversation."""
+    return chat if agent_of_topic(chat) else main_chat(chat)
 
 
 def main_chat(chat: str) -> str:

@@ -7,9 +7,13 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
-from bridge.messages.message import Message, main_chat
+from bridge.messages.audience import Address, Reach
+from bridge.messages.message import Message, conversation_of, main_chat
 from bridge.messages.reply import Button, Priority, Reply, decode, decode_button, encode
 from core.store import Store
+
+# With a conversation's name, twice. An agent's topic has none of its own, so it matches only itself.
+_IN_CONVERSATION = "(+chat = ? OR +chat GLOB ? || ':[0-9]*')"
 
 
 class Form(StrEnum):
@@ -35,6 +39,14 @@ class Letter:
     created_at: float
     due_at: float
     shown_at: float | None
+    person: str
+    reach: Reach
+    copy_of: int | None
+    """The first letter of the same news, when that went to several chats."""
+
+    @property
+    def address(self) -> Address:
+        return Address(self.chat, self.person, self.reach)
 
     @property
     def is_open(self) -> bool:
@@ -56,15 +68,27 @@ class Outbox:
         self._listeners.append(listener)
 
     def post(self, chat: str, reply: Reply, form: Form = Form.MESSAGE, ref: str | None = None, delay: float = 0) -> int:
+        return self.post_to(Address(chat), reply, form, ref, delay)
+
+    def post_to(
+        self,
+        address: Address,
+        reply: Reply,
+        form: Form = Form.MESSAGE,
+        ref: str | None = None,
+        delay: float = 0,
+        copy_of: int | None = None,
+    ) -> int:
         """Returns the letter's id."""
-        if reply.card and (shown := self.where("card = ? AND +chat = ?", reply.card, chat)):
+        if reply.card and (shown := self.cards(reply.card, address.chat)):
             self.revise(shown[0], replace(reply, heard=reply.heard or shown[0].reply.heard))
             return shown[0].id
         now = time.time()
         times = {"created_at": now, "due_at": now + delay}
         letter_id = self._store.insert(
             "outbox",
-            chat=chat,
+            **asdict(address),
+            copy_of=copy_of,
             form=form,
             ref=ref,
             card=reply.card,
@@ -77,9 +101,13 @@ class Outbox:
 
     def revise(self, letter: Letter, reply: Reply) -> None:
         # An edit gives way to new messages, unless the person is waiting to tap it.
-        priority = max(reply.priority, Priority.UPDATE) if letter.shown_at and not reply.buttons else reply.priority
+        priority = reply.priority if reply.buttons else _edit_priority(letter, reply)
         self._store.update("outbox", letter.id, priority=priority, revision=letter.revision + 1, **_content(reply))
         self._posted(letter.id)
+
+    def send_again(self, letter: Letter) -> None:
+        self._store.update("outbox", letter.id, state="waiting")
+        self._tell_listeners(letter)
 
     def close(self, letter: Letter, outcome: str) -> None:
         """Ends its question: the buttons go, and a last line says what became of it."""
@@ -95,15 +123,21 @@ class Outbox:
 
     def give_up_card(self, chat: str, card: str, note: str) -> None:
         """The next reply with this card is a new message, at the foot of the chat."""
-        for letter in self.where("card = ? AND +chat = ?", card, chat):
+        for letter in self.cards(card, chat):
             self.close(letter, note)
             self._store.update("outbox", letter.id, card=None)
 
-    def cards(self, card: str) -> list[Letter]:
-        return self.where("card = ?", card)
+    def cards(self, card: str, chat: str | None = None) -> list[Letter]:
+        if chat is None:
+            return self.where("card = ?", card)
+        return self.where(f"card = ? AND {_IN_CONVERSATION}", card, *[conversation_of(chat)] * 2)
+
+    def copies(self, letter: Letter) -> list[Letter]:
+        """Itself among them."""
+        return self.where("id = ? OR copy_of = ?", *[letter.copy_of or letter.id] * 2)
 
     def open_questions(self, chat: str) -> list[Letter]:
-        asking = self.where("chat = ? AND asks ORDER BY id DESC LIMIT 50", chat)
+        asking = self.where(f"asks AND {_IN_CONVERSATION} ORDER BY +id DESC LIMIT 50", *[conversation_of(chat)] * 2)
         return [letter for letter in asking if letter.is_open]
 
     def was_seen(self, letter: Letter, message: Message) -> bool:
@@ -133,6 +167,25 @@ class Outbox:
             return None
         return letter, decode_button(json.loads(row["button"]))
 
+    def spend(self, letter: Letter, button: Button) -> bool:
+        """In every copy of the letter. False if it was spent already, and has not been offered again since."""
+        if self._store.one("SELECT 1 FROM buttons WHERE token = ? AND spent", letter.token(button)):
+            return False
+        for copy in self.copies(letter):
+            others = tuple(other for other in copy.reply.buttons if other.call != button.call)
+            # A card is redrawn by whatever the button does.
+            if others != copy.reply.buttons and not copy.reply.card:
+                changes = {"reply": encode(replace(copy.reply, buttons=others)), "revision": copy.revision + 1}
+                self._store.update(
+                    "outbox", copy.id, state="waiting", priority=_edit_priority(copy, copy.reply), **changes
+                )
+                self._tell_listeners(self.where("id = ?", copy.id)[0])
+            self._store.execute("UPDATE buttons SET spent = 1 WHERE token = ?", copy.token(button))
+        return True
+
+    def unspend(self, token: str) -> None:
+        self._store.execute("UPDATE buttons SET spent = 0 WHERE token = ?", token)
+
     def prune(self, before: float) -> None:
         # A failed task's question can wait for as long as its plan does.
         is_needed = "state = 'waiting' OR (asks AND card IS NOT NULL)"
@@ -144,6 +197,7 @@ class Outbox:
                 *(row["id"], row["chat"], Form(row["form"]), decode(row["reply"], row["attachment"]), row["ref"]),
                 *(Priority(row["priority"]), row["revision"], row["attempts"], bool(row["maybe_sent"])),
                 *(bool(row["asks"]), row["created_at"], row["due_at"], row["shown_at"]),
+                *(row["person"], Reach(row["reach"]), row["copy_of"]),
             )
             for row in self._store.all(f"SELECT * FROM outbox WHERE {condition}", *values)
         ]
@@ -152,15 +206,21 @@ class Outbox:
         letter = self.where("id = ?", letter_id)[0]
         for button in letter.reply.buttons:
             self._store.execute(
-                "INSERT OR IGNORE INTO buttons VALUES (?, ?, ?)",
+                "INSERT OR REPLACE INTO buttons (token, outbox_id, button) VALUES (?, ?, ?)",
                 *(letter.token(button), letter.id, json.dumps(asdict(button))),
             )
+        self._tell_listeners(letter)
 
+    def _tell_listeners(self, letter: Letter) -> None:
         def tell_listeners() -> None:
             for listener in self._listeners:
                 listener(letter)
 
         self._store.after_commit(tell_listeners)
+
+
+def _edit_priority(letter: Letter, reply: Reply) -> Priority:
+    return max(reply.priority, Priority.UPDATE) if letter.shown_at else reply.priority
 
 
 def _content(reply: Reply) -> dict[str, object]:

@@ -1,9 +1,9 @@
 """Decides who gets a reply, and in what form."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
+from bridge.messages.audience import Address, Audience, Reach
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import TERMINAL, Kind, Message
 from bridge.messages.outbox import Form, Outbox
@@ -19,7 +19,7 @@ class Post:
         inbox: Inbox,
         outbox: Outbox,
         redactor: Redactor,
-        phones: Callable[[], list[str]],
+        audience: Audience,
         quiet: Quiet,
         topics: Topics,
         voice_replies: str,
@@ -27,7 +27,7 @@ class Post:
         self._inbox = inbox
         self._outbox = outbox
         self._redactor = redactor
-        self._phones = phones
+        self.audience = audience
         self.quiet = quiet
         self.topics = topics
         self._voice_replies = voice_replies
@@ -36,6 +36,10 @@ class Post:
         """To the chat that the message came from."""
         reply = replace(self.without_secrets(reply), origin=message.origin)
         first = self._inbox.claim_first_answer(message)
+        # What blocks an agent must reach somebody.
+        address = Address(
+            message.chat, message.sender, Reach.NEWS if reply.priority is Priority.BLOCKING else Reach.ANSWER
+        )
         if message.chat != TERMINAL and message.kind is Kind.TAP:
             if first:
                 self._toast(message, reply.headline if reply.brief else "")
@@ -43,31 +47,36 @@ class Post:
                 return
         elif message.chat != TERMINAL and reply.reaction:
             # A message has one reaction, so one that is still waiting gives way to the next.
-            ornament = Reply("", reaction=reply.reaction, priority=Priority.ORNAMENT, card=f"reaction:{message.ref}")
-            self._outbox.post(message.chat, ornament, Form.REACTION, message.ref)
+            words = "" if message.spoken else reply.headline
+            ornament = Reply(words, reaction=reply.reaction, priority=Priority.ORNAMENT, card=f"reaction:{message.ref}")
+            self._outbox.post_to(address, replace(ornament, agent_id=reply.agent_id), Form.REACTION, message.ref)
             if not (first and message.spoken):
                 return
         if first and message.heard:
             reply = replace(reply, heard=self._redactor.clean(message.heard))
-        self._send(message.chat, reply, delay, spoken_to=message.spoken)
+        self._send(address, reply, delay, spoken_to=message.spoken)
 
     def announce(self, reply: Reply, cause: Message | None, delay: float = 0, *, in_topic: bool = True) -> list[str]:
         """To the phone that caused it, or else everywhere. What blocks an agent also goes to the terminal."""
         reply = replace(self.without_secrets(reply), origin=cause.origin if cause else None)
         if (cause is None or reply.priority is Priority.BLOCKING) and self.quiet.ends_after(time.time()):
             reply = replace(reply, silent=True)
-        chats = [cause.chat] if cause and cause.chat != TERMINAL else [*self._phones(), TERMINAL]
+        addresses = self._addresses(cause)
         if reply.agent_id and in_topic:
-            chats = [self.topics.for_agent(chat, reply.agent_id) for chat in chats]
-        if reply.priority is Priority.BLOCKING and TERMINAL not in chats:
-            chats.append(TERMINAL)
-        for chat in chats:
-            self._send(chat, reply, 0 if chat == TERMINAL else delay, spoken_to=bool(cause and cause.spoken))
-        return chats
+            addresses = [replace(one, chat=self.topics.for_agent(one.chat, reply.agent_id)) for one in addresses]
+        if reply.priority is Priority.BLOCKING or all(one.reach is Reach.EVERYONE for one in addresses):
+            addresses.append(Address(TERMINAL, reach=Reach.EVERYONE))
+        first = None
+        for address in addresses:
+            wait, spoken_to = 0 if address.chat == TERMINAL else delay, bool(cause and cause.spoken)
+            letter_id = self._send(address, reply, wait, spoken_to=spoken_to, copy_of=first)
+            first = first or letter_id
+        return [address.chat for address in addresses]
 
     def open_topics(self, greeting: Reply, agent_id: int, cause: Message | None) -> None:
-        for chat in [cause.chat] if cause and cause.chat != TERMINAL else self._phones():
-            if (topic := self.topics.for_agent(chat, agent_id)) != chat:
+        for address in self._addresses(cause):
+            if (topic := self.topics.for_agent(address.chat, agent_id)) != address.chat:
+                # For nobody in particular, since it would mean nothing in another chat.
                 self._outbox.post(topic, greeting)
 
     def acknowledge(self, message: Message) -> None:
@@ -86,13 +95,25 @@ class Post:
             attachment=attachment and replace(attachment, content=self._redactor.clean_bytes(attachment.content)),
         )
 
-    def _toast(self, message: Message, text: str) -> None:
-        self._outbox.post(message.chat, Reply(text, priority=Priority.BLOCKING), Form.TOAST, message.ref)
+    def _addresses(self, cause: Message | None) -> list[Address]:
+        audience = self.audience
+        if cause is None or cause.chat == TERMINAL or not audience.allows(cause.sender):
+            return audience.everyone()
+        address = Address(cause.chat, cause.sender, Reach.NEWS)
+        return (audience.is_closed(cause.chat) and audience.instead_of(address)) or [address]
 
-    def _send(self, chat: str, reply: Reply, delay: float, *, spoken_to: bool) -> None:
-        is_edit = reply.card and any(letter.chat == chat for letter in self._outbox.cards(reply.card))
-        letter_id = self._outbox.post(chat, reply, delay=delay)
+    def _toast(self, message: Message, text: str) -> None:
+        toast = Reply(text, priority=Priority.BLOCKING)
+        self._outbox.post_to(Address(message.chat, message.sender), toast, Form.TOAST, message.ref)
+
+    def _send(
+        self, address: Address, reply: Reply, delay: float, *, spoken_to: bool, copy_of: int | None = None
+    ) -> int:
+        chat = address.chat
+        is_edit = reply.card and self._outbox.cards(reply.card, chat)
+        letter_id = self._outbox.post_to(address, reply, delay=delay, copy_of=copy_of)
         wanted = self._voice_replies == "always" or (self._voice_replies == "spoken" and spoken_to)
         if (reply.aloud or (wanted and not reply.silent)) and chat != TERMINAL and not (is_edit or delay):
             aloud = Reply(reply.headline, agent_id=reply.agent_id, priority=Priority.VOICE, silent=True)
-            self._outbox.post(chat, aloud, Form.VOICE, str(letter_id))
+            self._outbox.post_to(address, aloud, Form.VOICE, str(letter_id))
+        return letter_id

@@ -64,6 +64,8 @@ class Reply:
     """After a tap, a passing note is enough."""
     reaction: str | None = None
     """To typed words, this emoji is enough."""
+    shares: bool = False
+    """Many like it can come at once, so those that are waiting may go in one message."""
     heard: str | None = None
     origin: str | None = None
 

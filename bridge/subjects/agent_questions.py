@@ -2,7 +2,7 @@
 
 from bridge.conversation.picks import is_plain_pick
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Arguments, Relation, Step, Subject, always_repeatable
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
@@ -110,6 +110,7 @@ SUBJECT = Subject(
         "question.done": _done,
         "question.answer": lambda scene, arguments: _answer(scene, arguments, arguments["answer"]),
     },
+    repeatable=always_repeatable("question.pick", "question.done"),
     answers={"question.words": _words},
     notices=(("request.answered", _answered), ("request.ticked", _ticked)),
 )

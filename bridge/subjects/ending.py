@@ -6,6 +6,7 @@ from bridge.conversation.subject import Action, Subject
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count, some_of
 from core.agents import Agent, Reason
+from core.agents.orders import Kind
 from core.errors import UnknownAgent
 from core.events import Event
 from intents import ALL, Command, Intent
@@ -29,9 +30,18 @@ def _wording(scene: Scene, command: Command) -> str:
     return f"kill {some_of([agent.name for agent in _doomed(scene, command)], 'agent')}"
 
 
+def has_work(scene: Scene, agent: Agent) -> bool:
+    """A prompt that is on its way counts, or "kill" straight after "tell" would cut it short unasked."""
+    return agent.is_mid_task or any(order.kind is Kind.PROMPT for order in scene.crew.agents.orders.unfinished(agent))
+
+
+def work_at_stake(scene: Scene, agents: list[Agent]) -> list[str]:
+    return [f"work:{agent.tag}" for agent in agents if has_work(scene, agent)]
+
+
 def _concern(scene: Scene, command: Command) -> str | None:
     agents = _doomed(scene, command)
-    if busy := [agent.name for agent in agents if agent.is_mid_task]:
+    if busy := [agent.name for agent in agents if agent.is_mid_task or (agent.ready_at and has_work(scene, agent))]:
         return f"{some_of(busy, 'agent')} {'is' if len(busy) == 1 else 'are'} in mid-task."
     return f"That ends {count(len(agents), 'agent')}." if command.agent == ALL else None
 
@@ -66,6 +76,7 @@ SUBJECT = Subject(
             _wording,
             concern=_concern,
             targets=lambda scene, command: [agent.tag for agent in _doomed(scene, command)],
+            stakes=lambda scene, command: work_at_stake(scene, _doomed(scene, command)),
         )
     },
     notices=(("agent.ended", _ended),),

@@ -8,7 +8,7 @@ from intents import Command, Intent
 
 def focus(scene: Scene, command: Command) -> Reply:
     agent = scene.agent(command)
-    scene.chats.change(scene.message.chat, focus=agent.id)
+    scene.remember(focus=agent.id)
     return Reply(
         f"You're talking to {agent.name}. All but commands goes there until “stop talking to {agent.name}”.",
         agent_id=agent.id,
@@ -18,7 +18,7 @@ def focus(scene: Scene, command: Command) -> Reply:
 def unfocus(scene: Scene, command: Command) -> Reply:
     if (focused := scene.memory.focus) is None:
         return Reply("You weren't talking to any agent.")
-    scene.chats.change(scene.message.chat, focus=None)
+    scene.remember(focus=None)
     return Reply(f"You're no longer talking to {scene.crew.agents.roster.get(focused).name}.")
 
 

@@ -3,17 +3,26 @@
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Action, Subject
 from bridge.messages.reply import Reply
+from bridge.subjects.ending import has_work, work_at_stake
 from bridge.subjects.status import availability
+from bridge.subjects.teammate_wording import line, whereabouts
 from bridge.wording.phrases import count, duration, listed, some_of
-from core.agents import State
+from bridge.wording.plans import plan_name
+from core.agents import Agent
 from core.events import Event
 from core.lifecycle.session import Status
+from core.origins import PLAN
+from core.plans.board import PlanStatus
+from core.plans.records import Plan
+from core.teammates.teammate import Teammate
 from intents import Command, Intent
 
 UPGRADE = "Upgrade the way you installed it: `git pull`, `pipx upgrade crewcall` or `uv tool upgrade crewcall`."
 
 
 def start(scene: Scene, command: Command) -> Reply | None:
+    if scene.crew.coordinator.start_once_stopped(scene.origin):
+        return Reply("The coordinator is still stopping. I'll start it again once it has stopped.")
     return None if scene.crew.coordinator.start(scene.origin) else _already(scene)
 
 
@@ -21,8 +30,8 @@ def stop(scene: Scene, command: Command) -> Reply | None:
     coordinator = scene.crew.coordinator
     if not coordinator.stop(scene.origin):
         return _already(scene)
-    if working := [agent.name for agent in scene.crew.agents.roster.owned() if agent.state is State.WORKING]:
-        return Reply(f"Stopping. I'll wait up to {duration(coordinator.stop_wait)} for {some_of(working, 'agent')}.")
+    if awaited := _named(scene, coordinator.working_agents(), scene.crew.teammates.live()):
+        return Reply(f"Stopping. I'll wait up to {duration(coordinator.stop_wait)} for {awaited}.")
     return None
 
 
@@ -44,9 +53,47 @@ def _already(scene: Scene) -> Reply:
 
 
 def _concern(scene: Scene, command: Command) -> str | None:
-    names = [agent.name for agent in scene.crew.agents.roster.owned()]
-    is_up = scene.crew.coordinator.session.status is not Status.STOPPING
-    return f"That ends {some_of(names, 'agent')}." if names and is_up else None
+    if scene.crew.coordinator.session.status is Status.STOPPING:
+        return None
+    ended = _named(scene, scene.crew.agents.roster.owned(), scene.crew.teammates.live())
+    paused = [f"the {plan_name(scene, plan)}" for plan in _running_plans(scene)]
+    effects = [f"ends {ended}"] * bool(ended) + [f"pauses {some_of(paused, 'plan', 1)}"] * bool(paused)
+    return f"That {', and '.join(effects)}." if effects else None
+
+
+def _particulars(scene: Scene, command: Command) -> str:
+    busy = [agent.name for agent in scene.crew.agents.roster.owned() if has_work(scene, agent)]
+    lines = [f"In mid-task: {listed(busy)}."] if busy else []
+    if teammates := scene.crew.teammates.live():
+        lines += [line(scene, teammate) for teammate in teammates]
+    if any(not teammate.in_place for teammate in teammates):
+        lines.append("Whatever a teammate has changed by then is offered as a patch.")
+    return "\n".join(lines)
+
+
+def _named(scene: Scene, agents: list[Agent], teammates: list[Teammate]) -> str:
+    names = [some_of([agent.name for agent in agents], "agent")] if agents else []
+    if teammates:
+        names.append(some_of([whereabouts(scene, teammate) for teammate in teammates], "teammate", 1))
+    return " and ".join(names)
+
+
+def _running_plans(scene: Scene) -> list[Plan]:
+    return [plan for plan in scene.crew.plans.records.open_plans() if plan.status is PlanStatus.RUNNING]
+
+
+def _own_agents(scene: Scene) -> list[Agent]:
+    return [agent for agent in scene.crew.agents.roster.owned() if not agent.profile.managed]
+
+
+def _stakes(scene: Scene, command: Command) -> list[str]:
+    """A plan's workers come and go while the person thinks, so the plan stands for them."""
+    workers = [agent for agent in scene.crew.agents.roster.owned() if agent.profile.managed]
+    teammates = scene.crew.teammates.live()
+    own = [teammate.task_id for teammate in teammates if not (teammate.origin or "").startswith(PLAN)]
+    plans = [f"plan:{plan.id}" for plan in _running_plans(scene)]
+    has_workers = bool(plans or workers) or len(own) < len(teammates)
+    return [*work_at_stake(scene, _own_agents(scene)), *own, *plans, *["workers"] * has_workers]
 
 
 def _active(scene: Scene, event: Event) -> None:
@@ -86,7 +133,9 @@ SUBJECT = Subject(
             "Stop the coordinator and its agents",
             "stop the coordinator",
             concern=_concern,
-            targets=lambda scene, command: [agent.tag for agent in scene.crew.agents.roster.owned()],
+            particulars=_particulars,
+            targets=lambda scene, command: [agent.tag for agent in _own_agents(scene)],
+            stakes=_stakes,
         ),
         Intent.UPDATES: Action(updates, "Check for a newer release", "check for updates", reads_only=True),
     },

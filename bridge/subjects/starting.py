@@ -26,10 +26,14 @@ def resume(scene: Scene, command: Command) -> None:
 
 
 def _ended(scene: Scene, command: Command) -> Agent:
-    for agent in scene.crew.agents.roster.resumable():
-        if agent.name == command.agent:
-            return agent
-    raise AgentStillLive(f"{scene.agent(command).name} is already running.")
+    if (agent := _last_of_its_name(scene, command)).is_live:
+        raise AgentStillLive(f"{agent.name} is {'still shutting down' if agent.ending else 'already running'}.")
+    return agent
+
+
+def _last_of_its_name(scene: Scene, command: Command) -> Agent:
+    ended = (agent for agent in scene.crew.agents.roster.resumable() if agent.name == command.agent)
+    return next(ended, None) or scene.agent(command)
 
 
 def _ready(scene: Scene, event: Event) -> None:
@@ -92,7 +96,7 @@ SUBJECT = Subject(
             resume,
             "Bring an ended agent back",
             "bring {agent} back",
-            targets=lambda scene, command: [str(_ended(scene, command).id)],
+            targets=lambda scene, command: [str(_last_of_its_name(scene, command).id)],
         ),
     },
     taps={"trust": _answer_about_trust},

@@ -2,7 +2,7 @@
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Slash, Subject
+from bridge.conversation.subject import Slash, Subject, always_repeatable
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.teammate_patches import offer, patch_card
 from bridge.subjects.teammate_wording import is_told, line, title, whereabouts
@@ -62,9 +62,8 @@ def _numbered(scene: Scene, words: str) -> Teammate:
 
 def _show_result(scene: Scene, words: str) -> Reply | None:
     teammate = _numbered(scene, words)
-    if teammate.status not in (Status.COMPLETED, Status.FAILED):
-        return Reply(f"That {title(teammate)} is {teammate.status}, with no result.", line(scene, teammate))
-    scene.answer(_result(scene, teammate))
+    nothing = Reply(f"That {title(teammate)} is {teammate.status}, with no result.", line(scene, teammate))
+    scene.answer(_result(scene, teammate) if teammate.status in (Status.COMPLETED, Status.FAILED) else nothing)
     if offered := offer(scene, teammate):
         scene.outbox.give_up_card(scene.message.chat, patch_card(teammate), "Offered again below.")
     return offered
@@ -94,5 +93,6 @@ SUBJECT = Subject(
         ),
     },
     taps={"teammate.reasoning": lambda scene, given: _reasoning(scene, scene.crew.teammates.get(given["teammate"]))},
+    repeatable=always_repeatable("teammate.reasoning"),
     notices=(("teammate.completed", _ended), ("teammate.failed", _ended), ("teammate.paused", _paused)),
 )

@@ -4,7 +4,7 @@ import re
 
 from bridge.conversation.readings import follow
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, always_repeatable
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.teammate_wording import line, title, whereabouts
 from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
@@ -104,5 +104,6 @@ SUBJECT = Subject(
         ),
     },
     taps={"teammate.cancel": _cancel, "teammate.resume": _resume},
+    repeatable=always_repeatable("teammate.cancel"),
     answers={"teammate.which": _which},
 )

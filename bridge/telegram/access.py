@@ -22,9 +22,10 @@ class Access:
         everyone = dict.fromkeys([*self._configured, *self._store.fact("paired_users", [])])
         return [user for user in everyone if user != _ANONYMOUS_ADMIN]
 
-    def chats(self) -> list[str]:
-        """Where news goes: each user's private chat, or the forum group that they last wrote in."""
-        return list(dict.fromkeys(self._store.fact(f"home_chat:{user}", f"telegram:{user}") for user in self.users()))
+    def chats_by_user(self) -> dict[str, list[str]]:
+        """Where news goes: the private chat or forum group that each user last wrote in, and then the private chat."""
+        private = {user: f"telegram:{user}" for user in self.users()}
+        return {str(user): [self._store.fact(f"home_chat:{user}", chat), chat] for user, chat in private.items()}
 
     def note_home(self, user: int, chat: str) -> None:
         if self._store.fact(f"home_chat:{user}", f"telegram:{user}") != chat:

@@ -1,6 +1,7 @@
 """Telegram as a channel. Only allowed users get anything, even an error."""
 
 import asyncio
+import hashlib
 import itertools
 import logging
 import re
@@ -8,14 +9,16 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from telegram import Bot, MaybeInaccessibleMessage, Message, Update
+from telegram import Bot, ChatMemberUpdated, MaybeInaccessibleMessage, Message, Update
 from telegram.error import BadRequest, InvalidToken, TelegramError
 
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.scene import Scene
 from bridge.env_file import SettingsError
 from bridge.messages.dispatch import Dispatch
+from bridge.messages.forwarding import Forwarding
 from bridge.messages.message import TERMINAL, Kind, main_chat
+from bridge.messages.message import Message as Received
 from bridge.messages.reply import Reply
 from bridge.speech.errors import SpeechError
 from bridge.subjects.guide import menu
@@ -27,6 +30,7 @@ from bridge.telegram.sending import Sender
 
 log = logging.getLogger(__name__)
 DOWNLOAD_TRIES = 5
+ACCESS_SECONDS = 5
 RIVAL_REMINDER_SECONDS = 6 * 3600
 _ADDRESSED_COMMAND = re.compile(r"/\w+@(\w+bot)(?:\s|$)", re.IGNORECASE)
 _PAIRING = re.compile(r"/start\s+([\w-]+)\s*")
@@ -34,12 +38,22 @@ _PAIRING = re.compile(r"/start\s+([\w-]+)\s*")
 
 class TelegramChannel:
     def __init__(
-        self, bot: Bot, scene: Scene, conversation: Conversation, access: Access, dispatch: Dispatch, sender: Sender
+        self,
+        bot: Bot,
+        scene: Scene,
+        conversation: Conversation,
+        access: Access,
+        dispatch: Dispatch,
+        forwarding: Forwarding,
+        sender: Sender,
     ) -> None:
         self._bot = bot
         self._scene = scene
         self._conversation = conversation
         self._access = access
+        self._dispatch = dispatch
+        self._forwarding = forwarding
+        self._sender = sender
         self._rival_told_at = 0.0
         self._username = ""
         self._has_private_topics = False
@@ -58,11 +72,12 @@ class TelegramChannel:
         """Outlasts any outage. It ends only if Telegram's first answer is to refuse the token."""
         await self._connect()
         self._scene.background.spawn(self._publish_menu())
+        self._scene.background.every(ACCESS_SECONDS, self._forwarding.follow_access)
         await self._poller.run()
 
     async def alarm(self, text: str) -> bool:
         """Goes round the outbox, for when that cannot be written. Says whether anyone was reached."""
-        sending = (self._bot.send_message(chat_id(chat), text) for chat in self._access.chats())
+        sending = (self._bot.send_message(chat_id(one.chat), text) for one in self._scene.post.audience.everyone())
         return any(isinstance(sent, Message) for sent in await asyncio.gather(*sending, return_exceptions=True))
 
     async def download(self, file_id: str, path: Path) -> None:
@@ -97,6 +112,15 @@ class TelegramChannel:
 
     def _receive(self, update: Update) -> None:
         user, sent = update.effective_user, update.message or update.edited_message
+        # These are Telegram's own word, whoever caused them.
+        if update.my_chat_member:
+            self._note_membership(update.my_chat_member)
+            return
+        if sent and (sent.migrate_to_chat_id or sent.migrate_from_chat_id):
+            old, new = (chat_name(one or sent.chat.id) for one in (sent.migrate_from_chat_id, sent.migrate_to_chat_id))
+            self._dispatch.move_chat(old, new)
+            self._sender.wake(new)
+            return
         if user is None or (sent and (sent.sender_chat or self._is_for_another_bot(sent))):
             return
         if update.message and update.message.chat.id == user.id and not update.message.forward_origin:
@@ -110,7 +134,7 @@ class TelegramChannel:
         bot_id = self._bot.token.partition(":")[0]
         if (query := update.callback_query) and query.message:
             tap = from_tap(query, self._chat_of(query.message))
-            self._conversation.receive(tap, f"{bot_id}:{update.update_id}:{tap.ref}")
+            self._accept(tap, f"{bot_id}:{update.update_id}:{tap.ref}")
         elif sent and (message := from_message(sent, self._chat_of(sent), edited=update.message is None)):
             is_private = sent.chat.type == sent.chat.PRIVATE
             self._scene.post.topics.note_support(
@@ -119,18 +143,22 @@ class TelegramChannel:
             if is_private or sent.chat.is_forum:
                 self._access.note_home(user.id, main_chat(message.chat))
             key = f"{bot_id}:{main_chat(message.chat)}:{message.ref}"
-            if message.kind is Kind.EDIT:
-                # Telegram also sends an edit when only a link's preview or a reaction has changed.
-                original = self._scene.inbox.keyed(key)
-                if (
-                    original is None
-                    or original.spoken
-                    or original.kind is not Kind.WORDS
-                    or original.text == message.text
-                ):
-                    return
-                key, message = f"{key}:edit", replace(message, sent_at=time.time())
-            self._conversation.receive(message, key)
+            if message.kind is not Kind.EDIT:
+                self._accept(message, key)
+            elif _has_new_words(message, self._scene.inbox.keyed(key)):
+                words = hashlib.sha256(message.text.encode(errors="replace")).hexdigest()[:16]
+                self._accept(replace(message, sent_at=time.time()), f"{key}:edit:{words}")
+
+    def _accept(self, message: Received, key: str) -> None:
+        self._forwarding.heard_from(message.sender, message.chat)
+        self._conversation.receive(message, key)
+
+    def _note_membership(self, change: ChatMemberUpdated) -> None:
+        chat, member = chat_name(change.chat.id), change.new_chat_member
+        if member.status in (member.LEFT, member.BANNED):
+            self._forwarding.chat_closed(chat, "I was removed or blocked there.")
+        else:
+            self._forwarding.heard_from(str(change.from_user.id), chat)
 
     def _chat_of(self, sent: MaybeInaccessibleMessage) -> str:
         return self._scene.post.topics.chat_of(chat_name(sent.chat.id), thread_of(sent))
@@ -160,3 +188,9 @@ class TelegramChannel:
                 return
             except TelegramError:
                 await asyncio.sleep(10 * pause_after(failures))
+
+
+def _has_new_words(edit: Received, original: Received | None) -> bool:
+    """Telegram also sends an edit when only a link's preview, a reaction or a live location has changed."""
+    written = original.text.removesuffix(original.heard or "") if original else ""
+    return edit.text.strip() != written.strip() and (bool(edit.text) or (original is not None and bool(original.file)))

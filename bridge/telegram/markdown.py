@@ -13,6 +13,7 @@ from bridge.telegram.styled_text import Style, StyledText, joined, styled, with_
 
 _MAX_NESTING = 40
 _PHONE_COLUMNS = 48
+_MOST_REPEATED = 20_000
 _LANGUAGE = re.compile(r"[\w+#.-]{1,32}")
 _WEB_ADDRESS = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?:[:/?#]\S{0,2000})?")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -61,6 +62,8 @@ class _Document:
         source = self.lines[slice(*table.map or (0, 0))]
         if any(len(_CELL_BORDER.split(line.strip(" >").strip("|"))) > len(rows[0]) for line in source):
             return styled("\n".join(source), with_tag(style, tags.PRE))  # The parser drops surplus cells.
+        if sum(len(cell.text) for cell in rows[0]) * len(rows) > _MOST_REPEATED:
+            return styled("\n".join(source), with_tag(style, tags.PRE))  # As records, each row repeats the headings.
         widths = [max(len(cell.text) for cell in column) for column in zip(*rows, strict=True)]
         has_links = any(node.type in ("link", "image") for node in table.walk())
         if has_links or sum(widths) + 2 * len(widths) > _PHONE_COLUMNS:

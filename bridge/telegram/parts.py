@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
 from bridge.messages.outbox import Letter
-from bridge.messages.reply import Attachment
+from bridge.messages.reply import Attachment, Reply
 from bridge.telegram.formatting import Piece, pieces
+from bridge.wording.long_text import LONGEST_DETAIL
 
 LONGEST_TEXT = 4096
 LONGEST_CAPTION = 1024
 MOST_ENTITIES = 100
+MOST_MESSAGES = 4
+LONGEST_LINE = 400
 ROW_CHARACTERS = 28
 LONGEST_LABEL = 64
 
@@ -32,15 +35,46 @@ class Part:
 
 def lay_out(letter: Letter) -> list[Part]:
     reply = letter.reply
-    texts = pieces(reply.headline, reply.detail, reply.form, reply.heard)
-    for footer in pieces(reply.footer):
+    parts = _as_text(reply) or _as_file(reply)
+    if reply.attachment:
+        parts = _with_file(parts, reply.attachment)
+    return [*parts[:-1], replace(parts[-1], keyboard=_keyboard(letter))] if parts else []
+
+
+def _as_text(reply: Reply) -> list[Part]:
+    """Empty if that would flood the chat. A short footer is not counted, so that closing a question changes no form."""
+    if max(len(reply.headline), len(reply.detail), len(reply.footer)) > LONGEST_DETAIL:
+        return []
+    texts, footers = pieces(reply.headline, reply.detail, reply.form, reply.heard), pieces(reply.footer)
+    if len(texts) + len(footers[1:]) > MOST_MESSAGES:
+        return []
+    for footer in footers:
         both = together(texts[-1], footer, LONGEST_TEXT) if texts else None
         texts = [*texts[:-1], both] if both else [*texts, footer]
-    parts = [Part(piece) for piece in texts]
-    if reply.attachment:
-        caption = parts.pop().piece if parts and _units(texts[-1]) <= LONGEST_CAPTION else Piece("", "")
-        parts.append(Part(caption, reply.attachment))
-    return [*parts[:-1], replace(parts[-1], keyboard=_keyboard(letter))] if parts else []
+    return [Part(piece) for piece in texts]
+
+
+def _as_file(reply: Reply) -> list[Part]:
+    """The file has the detail, and the whole of a headline or a footer that is too long to stand beside it."""
+    headline, footer = (
+        line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}…" for line in (reply.headline, reply.footer)
+    )
+    left_out = (
+        reply.headline if headline != reply.headline else "",
+        reply.detail,
+        reply.footer if footer != reply.footer else "",
+    )
+    content = "\n\n".join(filter(None, left_out)).encode(errors="replace")
+    if not content.strip():
+        return []
+    file = Attachment("message.md" if reply.form == "markdown" else "message.txt", content)
+    return _with_file(_as_text(Reply(headline, footer=footer, heard=reply.heard)), file)
+
+
+def _with_file(parts: list[Part], file: Attachment) -> list[Part]:
+    if parts and parts[-1].attachment is None and _units(parts[-1].piece) <= LONGEST_CAPTION:
+        return [*parts[:-1], Part(parts[-1].piece, file)]
+    return [*parts, Part(Piece("", ""), file)]
 
 
 def together(first: Piece, second: Piece, limit: int) -> Piece | None:

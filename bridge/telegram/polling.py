@@ -20,7 +20,8 @@ GRACE_SECONDS = 10
 LONGEST_PAUSE = 8
 LASTING_CONFLICT = 3
 # Named on every poll: Telegram remembers what the token's last program asked for.
-KINDS = ("message", "edited_message", "callback_query")
+KINDS = ("message", "edited_message", "callback_query", "my_chat_member")
+_ENVELOPE = ("message_id", "date", "chat", "from", "sender_chat", "message_thread_id", "is_topic_message")
 
 
 def pause_after(failures: int) -> float:
@@ -63,16 +64,23 @@ class Poller:
             read_timeout=POLL_SECONDS + GRACE_SECONDS,
         )
         for raw in batch:
-            try:
-                self._on_update(Update.de_json(raw, self._bot))
-            except Exception as error:
-                if is_store_failure(error):
-                    raise
-                log.exception("An update could not be read, and is skipped")
+            # A message that cannot be read is still answered, as one with nothing usable in it.
+            if not self._take(raw) and isinstance(message := raw.get("message"), dict):
+                self._take(raw | {"message": {field: message[field] for field in _ENVELOPE if field in message}})
             self._offset = raw["update_id"] + 1
         if not batch:
             # After a quiet week, ids start again from anywhere, and an old offset would discard them.
             self._offset = None
+
+    def _take(self, raw: dict[str, Any]) -> bool:
+        try:
+            self._on_update(Update.de_json(raw, self._bot))
+        except Exception as error:
+            if is_store_failure(error):
+                raise
+            log.exception("An update could not be read")
+            return False
+        return True
 
     async def _recover(self, error: Exception, pause: float) -> None:
         if isinstance(error, Conflict) and "webhook" in error.message:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import sqlite3
 import time
 from dataclasses import replace
@@ -12,6 +13,7 @@ from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError, TimedOut
 
 from bridge.messages.dispatch import Dispatch, SentPart
+from bridge.messages.forwarding import Forwarding
 from bridge.messages.message import channel_of, main_chat
 from bridge.messages.outbox import Form, Letter
 from bridge.messages.reply import Priority
@@ -31,16 +33,25 @@ TRIES_IN_TURN = 5
 GIVE_UP_SECONDS = 24 * 3600
 LONGEST_TOAST = 200
 STALE_VOICE_SECONDS = 120
+_CLOSED_CHAT = re.compile(r"rights|forbidden|restricted|topic_closed|deactivated|chat not found", re.IGNORECASE)
 _REPEAT = Piece("<i>This may be a repeat.</i>", "This may be a repeat.")
 _MISSING = Piece("<i>Telegram refused this part.</i>", "Telegram refused this part.")
 
 
 class Sender:
     def __init__(
-        self, bot: Bot, dispatch: Dispatch, background: Background, mouth: Mouth, threads: Threads, per_second: float
+        self,
+        bot: Bot,
+        dispatch: Dispatch,
+        forwarding: Forwarding,
+        background: Background,
+        mouth: Mouth,
+        threads: Threads,
+        per_second: float,
     ) -> None:
         self._bot = bot
         self._dispatch = dispatch
+        self._forwarding = forwarding
         self._background = background
         self._mouth = mouth
         self._threads = threads
@@ -71,6 +82,9 @@ class Sender:
         while letter := self._dispatch.next(chat, form):
             if (wait := self._wait_needed(letter)) > 0:
                 await self._changed.wait(wait)
+                continue
+            if not self._forwarding.admits(letter):
+                self._forwarding.forward(letter)
                 continue
             try:
                 await self._advance(letter, allowance)
@@ -110,6 +124,8 @@ class Sender:
         recording = await self._mouth.speak(letter.reply.headline)
         while not text_is_out() or allowance.wait_needed():
             await self._changed.wait(allowance.wait_needed() or 1)
+        if not self._forwarding.admits(letter):
+            return
         allowance.spend()
         send = partial(
             self._bot.send_voice, chat_id(letter.chat), recording, filename="reply.ogg", disable_notification=True
@@ -170,9 +186,11 @@ class Sender:
                 send = partial(send_part, self._bot, chat_id(letter.chat), part, silent=silent, plain=plain)
                 return str(await self._threads.send(letter.chat, send))
             except BadRequest as error:
+                if _CLOSED_CHAT.search(error.message):
+                    raise
                 if before and (len(tries) == 1 or any(sign in error.message for sign in ("not modified", "not found"))):
                     return before.ref
-                if not tries or "chat not found" in error.message.lower():
+                if not tries:
                     raise
                 await asyncio.sleep(allowance.wait_needed())
 
@@ -187,9 +205,14 @@ class Sender:
             self.wake(chat_name(error.new_chat_id))
         elif _is_unreachable(error):
             await asyncio.sleep(2)
+        elif letter.form is Form.MESSAGE and isinstance(error, BadRequest | Forbidden):
+            # It has taken neither the letter nor a plain line in its place.
+            log.warning("Telegram takes no messages for %s: %s", letter.chat, error)
+            self._forwarding.chat_closed(letter.chat, f"Telegram says: {error.message}")
+            self._forwarding.forward(letter)
         elif self._is_hopeless(letter, error):
             log.warning("Telegram refused a %s: %s", letter.form, error)
-            self._dispatch.settle(letter, "failed")
+            self._dispatch.say_in_words(letter)
         elif letter.attempts < TRIES_IN_TURN:
             self._dispatch.failed(letter, retry_in=0)
             await asyncio.sleep(0.1 * 2**letter.attempts)

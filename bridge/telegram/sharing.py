@@ -24,7 +24,8 @@ def share(first: Letter, dispatch: Dispatch) -> Shared | None:
     """None if it goes alone. Only one agent is in a message, so that a reply to it is never in doubt."""
     if not _may_share(first):
         return None
-    same_agent = (one for one in dispatch.behind(first, MOST_SHARING) if one.reply.agent_id == first.reply.agent_id)
+    behind = (one for one in dispatch.behind(first, MOST_SHARING) if one.person == first.person)
+    same_agent = (one for one in behind if one.reply.agent_id == first.reply.agent_id)
     if not (others := list(takewhile(_may_share, same_agent))) or (whole := _lone_piece(first)) is None:
         return None
     letters = [first]
@@ -38,11 +39,13 @@ def share(first: Letter, dispatch: Dispatch) -> Shared | None:
 def _may_share(letter: Letter) -> bool:
     """A short answer that asks nothing and has never been tried."""
     reply = letter.reply
-    is_plain_answer = reply.turn_id is not None and not (reply.buttons or reply.question or reply.attachment)
+    is_plain_answer = (reply.shares or reply.turn_id is not None) and not (
+        reply.buttons or reply.question or reply.attachment
+    )
     is_fresh = letter.shown_at is None and not letter.attempts and letter.due_at <= letter.created_at
     return is_plain_answer and is_fresh and len(reply.detail) <= _LONGEST_DETAIL
 
 
 def _lone_piece(letter: Letter) -> Piece | None:
     parts = lay_out(letter)
-    return parts[0].piece if len(parts) == 1 else None
+    return parts[0].piece if len(parts) == 1 and parts[0].attachment is None else None

@@ -28,6 +28,9 @@ async def edit_part(bot: Bot, chat_id: int, message_id: int, part: Part, *, plai
     where: dict[str, Any] = {"chat_id": chat_id, "message_id": message_id, "reply_markup": part.keyboard}
     if part.attachment is None:
         await bot.edit_message_text(text, parse_mode=mode, link_preview_options=_NO_PREVIEW, **where)
+    elif not part.attachment.content:
+        # The store drops a file once it is sent.
+        await bot.edit_message_caption(caption=text or None, parse_mode=mode, **where)
     else:
         kind = InputMediaPhoto if part.attachment.is_screen else InputMediaDocument
         media = kind(await _file(part), caption=text or None, parse_mode=mode, filename=part.attachment.name)

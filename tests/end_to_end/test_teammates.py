@@ -53,7 +53,8 @@ def test_teammates_from_the_phone(rig, glm):
     phone.ask("5", "The planner in zephyr is cancelled")
     phone.ask("catch me up", re.compile(r"3 teammates done, 1 failed.*240 tokens", re.DOTALL))
     assert len(state(rig)["active_agents"]) == 2
-    phone.ask("/down", "Cut short in mid-task: planner-")
+    phone.ask("/down", "That ends 2 teammates. Stop the coordinator?")
+    phone.ask("yes", "Cut short in mid-task: planner-")
     assert state(rig)["active_agents"] == [] and glm.key not in rig.log
 
 

@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -17,8 +18,9 @@ from bridge.settings import Settings
 from bridge.speech import hearing
 from bridge.speech.errors import ModelUnavailable
 from core.background import Background
+from core.errors import CrewError
 from core.store import Store
-from intents import understand
+from intents import Intent, understand
 
 PAT, SAM = "telegram:1", "telegram:2"
 
@@ -29,6 +31,7 @@ class Bench:
     def __init__(self, store, settings, threads):
         self.gate = threading.Event()
         scene = make_scene(settings.model_copy(update={"voice_replies": "never"}), store, Background())
+        self.scene = scene
         self.background, self.outbox = scene.background, scene.outbox
         self.ears = ears.Ears(settings, threads)
         self.ears._load = object
@@ -127,5 +130,49 @@ def test_a_recording_that_was_in_hand_at_every_crash_is_given_up(bench):
     async def story():
         bench.send(PAT, audio="help", listenings=MOST_LISTENINGS)
         assert "Send it again" in (await bench.replies(PAT, 1))[0].headline
+
+    bench.play(story)
+
+
+@pytest.mark.parametrize(("error", "said"), [(CrewError("No room."), "No room."), (KeyError(), "failed on my side")])
+def test_a_slow_commands_last_step_that_fails_is_answered_and_holds_up_nothing(bench, error, said):
+    def step():
+        raise error
+
+    async def act(scene, command):
+        return step
+
+    actions = bench.scene.subjects.actions
+    actions[Intent.ADOPT] = replace(actions[Intent.ADOPT], act=act)
+
+    async def story():
+        bench.send(PAT, text="/adopt")
+        bench.send(PAT, text="/mute")
+        failed, later = await bench.replies(PAT, 2)
+        assert said in failed.headline
+        assert "quiet" in later.headline
+
+    bench.play(story)
+
+
+def test_news_that_cannot_be_worded_is_owned_up_to_once(bench):
+    async def story():
+        asked = bench.send(PAT, text="help")
+        await bench.replies(PAT, 1)
+        for _ in range(3):
+            bench.scene.crew.events.record("order.failed", None, asked.origin)
+        _, untold = await bench.replies(PAT, 2)
+        assert "failed to put it into words" in untold.headline
+
+    bench.play(story)
+
+
+def test_what_waited_in_the_inbox_is_not_run_once_its_sender_has_lost_access(bench):
+    async def story():
+        bench.send(PAT, text="/mute", sender="1")
+        later = bench.send(PAT, text="/unmute")
+        assert [(reply.origin, reply.headline) for reply in await bench.replies(PAT, 1)] == [
+            (later.origin, "Pings were on already.")
+        ]
 
     bench.play(story)

@@ -8,7 +8,9 @@ import pytest
 from telegram import Bot
 from telegram.request import HTTPXRequest
 
+from bridge.messages.audience import Audience
 from bridge.messages.dispatch import Dispatch
+from bridge.messages.forwarding import Forwarding
 from bridge.messages.outbox import Form, Outbox
 from bridge.messages.reply import Attachment, Button, Call, Reply
 from bridge.messages.topics import Topics
@@ -29,14 +31,14 @@ def office(tmp_path, fake_telegram):
     with closing(Store(tmp_path / "crewcall.db")) as store:
         outbox = Outbox(store)
         dispatch = Dispatch(store, outbox)
+        forwarding = Forwarding(store, outbox, Audience(lambda: {"1": [CHAT]}), Topics(store))
         phone = Phone(fake_telegram, 1)
 
         async def deliver(until, url, patience):
             background = Background()
             bot = Bot(fake_telegram.token, f"{url}/bot", request=HTTPXRequest(read_timeout=patience))
-            sending.Sender(bot, dispatch, background, None, Threads(bot, Topics(store), str), per_second=1000).wake(
-                CHAT
-            )
+            threads = Threads(bot, Topics(store), str)
+            sending.Sender(bot, dispatch, forwarding, background, None, threads, per_second=1000).wake(CHAT)
             async with asyncio.timeout(30):
                 while not until():
                     await asyncio.sleep(0.01)
@@ -161,3 +163,42 @@ def test_a_reaction_that_hangs_holds_up_no_answer(office, fake_telegram):
     hang = fake_telegram.hang_next("setMessageReaction")
     office.outbox.post(CHAT, Reply("", reaction="👍"), Form.REACTION, str(office.phone.say("Hello").id))
     assert office.send(Reply("One."), until=lambda: hang.hits and office.phone.messages, patience=60) == ["One."]
+
+
+WIDE_TABLE = "\n".join(
+    ["|" + "|".join(f"A long heading number {column}" for column in range(12)) + "|", "|-" * 12 + "|"]
+    + ["|1" * 12 + "|"] * 199
+    + ["|9" * 12 + "|"]
+)
+FLOODS = {
+    "a wide table": Reply("Table.", WIDE_TABLE, "markdown"),
+    "a table that is small until it is laid out": Reply(
+        "Table.", f"|{'h' * 60}|b|\n|-|-|\n" + "|1|2|\n" * 300, "markdown"
+    ),
+    "many entities": Reply("Names.", "a.py " * 1500),
+    "a long detail": Reply("Write it?", "line\n" * 200_000, "code"),
+    "a long headline": Reply("word " * 20_000),
+    "a long footer": Reply("Allow?", "ls", footer="rule " * 20_000),
+    "a long detail beside a file": Reply("Changes.", "x" * 40_000, attachment=Attachment("a.patch", b"patch")),
+}
+
+
+@pytest.mark.parametrize("reply", FLOODS.values(), ids=FLOODS)
+def test_no_reply_floods_the_chat_and_all_of_it_can_be_read(office, fake_telegram, reply):
+    office.send(replace(reply, buttons=QUESTION.buttons))
+    messages = office.phone.messages
+    assert len(messages) <= 4
+    assert messages[-1].buttons == ["Yes"]
+    shown = "".join(message.text + (message.file or b"").decode() for message in messages).replace("\n", "")
+    for whole in (reply.headline, reply.detail, reply.footer):
+        assert whole.strip().replace("\n", "") in shown
+    assert not fake_telegram.refused
+
+
+def test_a_spent_button_leaves_a_file_that_is_no_longer_stored(office, fake_telegram):
+    office.send(Reply("Failed.", attachment=Attachment("a.md", b"so far"), buttons=QUESTION.buttons))
+    (letter,) = office.outbox.where("1")
+    assert office.outbox.spend(letter, letter.reply.buttons[0])
+    office.send()
+    assert [(message.file, message.buttons) for message in office.phone.messages] == [(b"so far", [])]
+    assert not fake_telegram.refused
