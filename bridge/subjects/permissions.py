@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bridge.conversation.commands import propose
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, always_repeatable
 from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.subjects.agent_questions import question_reply
@@ -170,6 +170,7 @@ SUBJECT = Subject(
         Intent.DENY: Action(deny, "Refuse it", "deny {agent}'s request", targets=_request_targets),
     },
     taps={"request.decide": _tapped, "request.show": lambda scene, arguments: show_again(scene, arguments["request"])},
+    repeatable=always_repeatable("request.decide", "request.show"),
     answers={"request.reply": _replied},
     notices=(("request.opened", _opened), ("request.closed", _closed)),
 )

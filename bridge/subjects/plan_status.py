@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Section, Subject
+from bridge.conversation.subject import Action, Arguments, Section, Subject, always_repeatable
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.plan_decisions import ask_again
@@ -80,6 +80,7 @@ SUBJECT = Subject(
         Intent.PLAN_STATUS: Action(plan_status, "How a plan is going", "show the plan's progress", reads_only=True),
     },
     taps={"plan.history": _history},
+    repeatable=always_repeatable("plan.history"),
     status_parts=(_in_status,),
     digest_parts=(_in_digest,),
 )

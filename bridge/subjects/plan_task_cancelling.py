@@ -3,7 +3,7 @@
 import time
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Slash, Subject
+from bridge.conversation.subject import Arguments, Slash, Subject, always_repeatable
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.plans import plan_name, spoken_title
@@ -50,4 +50,5 @@ def _ask_to_cancel_task(scene: Scene, arguments: Arguments) -> Reply:
 SUBJECT = Subject(
     slashes={"canceltask": Slash(_cancel_task, "Cancel one task of a plan: /canceltask ID")},
     taps={"task.ask_cancel": _ask_to_cancel_task},
+    repeatable=always_repeatable("task.ask_cancel"),
 )

@@ -59,5 +59,6 @@ SUBJECT = Subject(
         Intent.SCREEN: Action(screen, "A picture of an agent's terminal", "show {agent}'s screen", reads_only=True)
     },
     taps={"key": _press},
+    repeatable={"key": lambda scene, arguments: arguments["key"] not in ("Escape", "Enter")},
     notices=(("order.done", _pressed), ("agent.waiting", _unknown_dialog)),
 )

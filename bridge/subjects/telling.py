@@ -57,13 +57,13 @@ def _unsure(scene: Scene, event: Event) -> None:
         return
     headline = f"I'm not sure it arrived: {agent.name} gave no receipt. I won't repeat it."
     what = order.text if order.kind in (Kind.PROMPT, Kind.SLASH) else str(order.kind)
-    scene.answer(Reply(headline, what, buttons=_screen_button(scene, agent), agent_id=agent.id))
+    scene.answer(Reply(headline, what, buttons=_screen_button(scene, agent), agent_id=agent.id, shares=True))
 
 
 def _failed(scene: Scene, event: Event) -> None:
     _, order = order_of(scene, event)
     if order.kind is Kind.PROMPT:
-        scene.answer(Reply(f"{event.data['cause']} This was not delivered:", order.text))
+        scene.answer(Reply(f"{event.data['cause']} This was not delivered:", order.text, shares=True))
     else:
         scene.answer(Reply(event.data["cause"], event.data.get("cure", "")))
 
