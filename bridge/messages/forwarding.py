@@ -17,6 +17,7 @@ class Forwarding:
         self._audience = audience
         self._topics = topics
         self._people: set[str] | None = None
+        """Everyone who has had access since the last look."""
 
     def admits(self, letter: Letter) -> bool:
         return self._audience.admits(letter.address)
@@ -45,6 +46,8 @@ class Forwarding:
 
     def heard_from(self, person: str, chat: str) -> None:
         self._audience.note_open(chat)
+        if self._people is not None:
+            self._people.add(person)
         for letter in self._outbox.where("state = 'stranded' AND person = ? ORDER BY +id", person):
             self._outbox.send_again(letter)
 
