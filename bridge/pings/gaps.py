@@ -54,4 +54,5 @@ class Gaps:
         silent = was_repeated or self._scene.post.quiet.ends_after(time.time()) is not None
         footer = reply.footer if was_repeated else f"{reply.footer}\n{_NOTE}".strip()
         outbox.give_up_card(letter.chat, reply.card or "", "Shown again below.")
-        outbox.post(letter.chat, replace(reply, footer=footer, silent=silent, heard=None))
+        again = replace(reply, footer=footer, silent=silent, heard=None)
+        outbox.post_to(letter.address, again, copy_of=letter.copy_of or letter.id)
