@@ -40,7 +40,8 @@ def test_what_is_no_fault_of_a_task_spends_no_attempt(rig, glm):
 
     phone.tap(phone.expect("The zephyr plan is paused. The Z.ai account has no balance", edits=False), "Resume")
     wait_for(lambda: len(asked["T1"]) == 2, "the next teammate")
-    phone.ask("/down", "The coordinator has stopped")
+    phone.ask("/down", "That ends the coder in zephyr, and pauses the zephyr plan.")
+    phone.ask("yes", "The coordinator has stopped")
     phone.ask("resume the plan", "running again")
     paused = phone.expect("Resets at 07:49")
     rig.git(project, "switch", "--force", plan_branch(rig, project))
