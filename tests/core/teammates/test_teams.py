@@ -81,7 +81,7 @@ async def test_a_team_works_side_by_side_and_one_failure_or_conflict_loses_nothi
 
 async def test_a_review_stays_a_review_and_a_failed_report_keeps_the_results(bench, glm):
     glm.script("Split", split("One", "Two"))
-    glm.script("A team has", Answer(cut=True))
+    glm.script("A team has", Refusal(1301))
     async with bench:
         done = await bench.run("reviewer", "Review each module")
     assert "write_file" not in glm.asked("One")[0].tools
