@@ -79,9 +79,9 @@ def test_teammates_from_a_shell(rig, glm):
     assert "a.txt" in rig.cli("say", "/result").stdout
     assert "is discarded" in rig.cli("say", "discard 2").stdout
 
-    glm.script("Fail", Answer("Half", cut=True))
+    glm.script("Fail", Answer("Half", finish="length"))
     failed = teammate("reviewer", "Fail")
-    assert (failed.returncode, failed.stdout) == (1, "") and "cut off" in failed.stderr
+    assert (failed.returncode, failed.stdout) == (1, "") and "output tokens" in failed.stderr
     assert "no role called wizard" in teammate("wizard", "Go").stderr
 
     subtasks = {"subtasks": [{"description": "One"}, {"description": "Two", "agent_type": "tester"}]}
