@@ -14,7 +14,7 @@ from bridge.redaction import Redactor
 from bridge.settings import Settings
 from bridge.subjects import all_subjects
 from bridge.telegram.access import Access
-from core.agents.parts import AgentOptions
+from core.agents.startup import AgentOptions
 from core.background import Background
 from core.claude.on_glm import GlmLogin
 from core.crew import Crew, CrewOptions

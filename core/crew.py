@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
-from core.agents.parts import AgentOptions, Parts
+from core.agents.startup import AgentOptions
 from core.background import Background
+from core.claude.driver import ClaudeCode
+from core.claude.installation import Installation
+from core.claude.spool import Spool
 from core.digest import Digests
 from core.errors import ToolUnusable
 from core.events import EventLog
 from core.health import Health, HealthOptions
-from core.host import Host
+from core.host import Host, Tmux
 from core.host.host import INSTALL_TMUX
 from core.lifecycle.coordinator import Coordinator, load_session
 from core.lifecycle.environment import Environment, GlmAccess, check_environment
@@ -25,6 +28,7 @@ from core.store import Store
 from core.teammates.team_hooks import TeamHooks
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
+from core.worktrees import Worktrees
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,14 @@ class Crew:
         self.events = EventLog(store)
         self.projects = Projects(store, options.project_roots)
         self.updates = Updates(store, self.events, options.release_url)
-        self._parts = Parts(store, self.events, host, options.agents)
-        self.worktrees = self._parts.worktrees
-        self.agents = Agents(self._parts, background, lambda: load_session(store).status is Status.ACTIVE)
+        self.worktrees = Worktrees(host, options.agents.home)
+        self._installation = Installation(host, options.agents.claude_command)
+        tmux, spool = Tmux(host, options.agents.home / "run"), Spool(options.agents.home / "run")
+        kind = ClaudeCode(host, tmux, spool, self._installation, options.agents.glm)
+        self.agents = Agents(
+            *(store, self.events, background, kind, tmux, self.worktrees, options.agents),
+            may_launch=lambda: load_session(store).status is Status.ACTIVE,
+        )
         files = StateFiles(options.agents.home)
         self.coordinator = Coordinator(
             store, self.events, background, self.agents, files, self.updates, self._check_machine, options.stop_wait
@@ -71,7 +80,7 @@ class Crew:
         self.coordinator.enrol(self.teammates)
         self.events.subscribe(TeamHooks(store, self.teammates.publisher, self.agents, self.projects).on_event)
         plan_parts = PlanParts(
-            *(store, self.events, host, options.agents.home, self._parts.claude, self.projects, self.worktrees),
+            *(store, self.events, host, options.agents.home, self._installation, self.projects, self.worktrees),
             *(self.coordinator, self.agents, self.teammates, self.health.limited, options.plans),
         )
         self.plans = Plans(plan_parts, background, has_glm=options.glm.key is not None)
@@ -118,6 +127,6 @@ class Crew:
         if self.host.which("tmux") is None:
             raise ToolUnusable("tmux is not installed.", INSTALL_TMUX)
         _, environment = await asyncio.gather(
-            self._parts.claude.require_version(), check_environment(self.host, self.options.glm)
+            self._installation.require_version(), check_environment(self.host, self.options.glm)
         )
         return environment

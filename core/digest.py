@@ -65,7 +65,7 @@ class Digests:
 
     async def gather(self, now: float) -> Digest:
         for agent in self._agents.roster.live():
-            self._agents.turns.reconcile(agent)
+            await self._agents.catch_up(agent)
         start, tallies, last_event = Mark(**self._store.fact("digest_mark", {})), dict[str, Tally](), 0
         since = start.at
         while events := self._events.after(last_event or start.event):

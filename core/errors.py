@@ -44,6 +44,10 @@ class EmptyText(CrewError):
     pass
 
 
+class AnswerRefused(EmptyText):
+    pass
+
+
 class CoordinatorStopping(CrewError):
     pass
 
@@ -54,3 +58,7 @@ class RequestClosed(CrewError):
 
 class ToolUnusable(CrewError):
     """tmux, git or Claude Code is missing, too old, logged out, or did not do as asked."""
+
+
+class Refused(ToolUnusable):
+    """The agent's program was reached, and would not do it. Trying again will not help."""

@@ -15,11 +15,12 @@ from bridge.conversation.split_paste import FULL_MESSAGE, joined, may_be_cut
 from bridge.env_file import SettingsError, read_env_file, save_setting
 from bridge.messages.message import Message
 from bridge.wording.gist import gist
-from core.claude.prompt_text import PREFIX, as_prompt, essence, pastes
+from core.claude.prompt_text import PREFIX, as_prompt, pastes
 from core.claude.screen import read_screen
 from core.claude.session_file import read_session_status
-from core.claude.spool import Report
+from core.claude.spool import HookCall
 from core.claude.status_line import context_of, cost_of, limits_of
+from core.kinds.kind import essence
 from core.plans.briefs import read_verdict
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -79,7 +80,7 @@ def test_any_session_file_or_report_is_read_or_ignored(text):
     if session := read_session_status(host, Path("claude/projects/api/1.jsonl"), 1):
         assert isinstance(session.status, str)
         assert session.is_settled in (True, False)
-    assert json.dumps(Report("Stop.1.a", "Stop", 1, 0, text).payload(), ensure_ascii=False).encode()[:1] == b"{"
+    assert json.dumps(HookCall("Stop.1.a", "Stop", 1, 0, text).payload(), ensure_ascii=False).encode()[:1] == b"{"
 
 
 ENV_TEXT = made_of("TELEGRAM_BOT_TOKEN", "OTHER", "=", "\n", "\r\n", '"', "'", "export ", "#", " ", "\\", "“", "s3cret")

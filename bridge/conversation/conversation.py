@@ -189,7 +189,9 @@ class Conversation:
             for piece in pieces[1:]:
                 scene.inbox.finish(piece)
             answer_with(scene, partial(decide, scene))
-            scene.post.acknowledge(scene.message)
+            # A decision is acknowledged when the agent has shown that it took it.
+            if not scene.crew.agents.requests.is_answer_due(scene.message.origin):
+                scene.post.acknowledge(scene.message)
 
     def _notice(self, event: Event) -> None:
         if is_watched_elsewhere(event.origin) and not event.kind.startswith(_ALWAYS_TOLD):

@@ -7,8 +7,8 @@ from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import clipped, first_that_fits, listed
-from core.agents.request import Request
 from core.events import Event
+from core.kinds.request import Question, Request
 from intents import Outcome, choose, understand, yes_or_no
 
 
@@ -30,7 +30,7 @@ def question_reply(scene: Scene, request: Request) -> Reply:
             f"{asks} {opening} {listed(labels, 'or')}?" if labels else f"{asks} {opening}", f"{asks} {opening}"
         ),
         "\n".join(lines if opening == question.text else [question.text, *lines]),
-        footer=("Tap all that apply, then Done. " if question.several else "") + "Or reply in your own words.",
+        footer=(("Tap all that apply, then Done. " if question.several else "") + _how_to_reply(question)).strip(),
         buttons=(*buttons, *([Button("Done", Call("question.done", at))] if question.several else [])),
         question=Call("question.words", at),
         card=f"request:{request.id}:{number}",
@@ -39,7 +39,14 @@ def question_reply(scene: Scene, request: Request) -> Reply:
     )
 
 
-def _pick(scene: Scene, arguments: Arguments) -> Reply | None:
+def _how_to_reply(question: Question) -> str:
+    if question.accepts == "options":
+        return ""
+    words = "in your own words" if question.accepts == "words" else "with a number"
+    return f"Or reply {words}." if question.options else f"Reply {words}."
+
+
+def _pick(scene: Scene, arguments: Arguments) -> None:
     requests = scene.crew.agents.requests
     question = requests.get(arguments["request"]).questions[arguments["number"]]
     if not question.several:
@@ -48,7 +55,7 @@ def _pick(scene: Scene, arguments: Arguments) -> Reply | None:
     return None
 
 
-def _done(scene: Scene, arguments: Arguments) -> Reply | None:
+def _done(scene: Scene, arguments: Arguments) -> None:
     request = scene.crew.agents.requests.get(arguments["request"])
     options = request.questions[arguments["number"]].options
     ticked = request.ticked if len(request.answers) == arguments["number"] else []
@@ -81,14 +88,8 @@ def _words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | Non
     )
 
 
-def _answer(scene: Scene, arguments: Arguments, answer: str) -> Reply | None:
-    requests = scene.crew.agents.requests
-    requests.answer(arguments["request"], arguments["number"], answer, scene.origin)
-    request = requests.get(arguments["request"])
-    if request.outcome is None:
-        return None
-    name = scene.crew.agents.roster.get(request.agent_id).name
-    return Reply(f"{name} has your answer: {clipped(answer, 15)}", brief=True, agent_id=request.agent_id)
+def _answer(scene: Scene, arguments: Arguments, answer: str) -> None:
+    scene.crew.agents.requests.answer(arguments["request"], arguments["number"], answer, scene.origin)
 
 
 def _answered(scene: Scene, event: Event) -> None:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.subject import Action, Arguments, Subject
 from bridge.messages.message import main_chat
-from bridge.messages.reply import Button, Reply
+from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.gist import gist
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import HEADLINE_WORDS
@@ -16,6 +16,7 @@ from core.claude.installation import LOG_IN
 from core.events import Event
 from intents import Command, Intent
 
+LONGEST_COMMENTARY = 200
 _FAILURES = {
     "rate_limit": "hit a usage or rate limit",
     "authentication_failed": "can't work: Claude Code's log-in was refused",
@@ -27,24 +28,37 @@ _FAILURES = {
 }
 
 
-def read(scene: Scene, command: Command) -> Reply:
+async def read(scene: Scene, command: Command) -> Reply:
+    await scene.crew.agents.catch_up(scene.agent(command))
     agent = scene.agent(command)
-    scene.crew.agents.turns.reconcile(agent)
-    turn = scene.crew.agents.turns.last_reply(agent)
-    return _said(agent, turn) if turn else Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)
+    if turn := scene.crew.agents.turns.last_reply(agent):
+        return _said(scene, agent, turn, in_full=True)
+    return Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)
 
 
-def _said(agent: Agent, turn: Turn, card: str | None = None) -> Reply:
-    opening = gist(turn.text, HEADLINE_WORDS - 1)
+def _said(scene: Scene, agent: Agent, turn: Turn, card: str | None = None, *, in_full: bool = False) -> Reply:
+    """What it said between its tool calls comes too, unless that was only running commentary."""
+    earlier = [one.text for one in scene.crew.agents.turns.leading_up_to(turn)]
+    is_whole = in_full or not earlier or any(len(text) > LONGEST_COMMENTARY for text in earlier)
+    opening, text = gist(turn.text, HEADLINE_WORDS - 1), "\n\n".join([*earlier, turn.text]) if is_whole else turn.text
     reply = Reply(
         f"{agent.name}: {opening}" if opening else f"{agent.name} has answered.",
-        "" if opening == turn.text else turn.text,
+        "" if opening == text else text,
         "markdown",
+        buttons=() if is_whole else (Button("Whole turn", Call("turn.read", {"agent": agent.id, "turn": turn.id})),),
         card=card,
         agent_id=agent.id,
         turn_id=turn.id,
     )
     return with_long_detail_as_file(reply, f"{agent.name}-answer.md")
+
+
+def _read_whole(scene: Scene, arguments: Arguments) -> Reply:
+    agents = scene.crew.agents
+    turn = agents.turns.get(arguments["turn"])
+    if turn is None:
+        return Reply("That turn is no longer kept.", brief=True)
+    return _said(scene, agents.roster.get(arguments["agent"]), turn, in_full=True)
 
 
 def _finished(scene: Scene, event: Event) -> None:
@@ -62,7 +76,7 @@ def _finished(scene: Scene, event: Event) -> None:
         if cause and scene.cause and main_chat(cause.chat) != main_chat(scene.cause.chat)
     }
     for cause in (scene.cause, *causes.values()):
-        reply = _said(agent, turn, f"turn:{turn.id}") if turn else nothing
+        reply = _said(scene, agent, turn, f"turn:{turn.id}") if turn else nothing
         replace(scene, cause=cause).announce(replace(reply, silent=event.data["at_desk"]))
 
 
@@ -71,7 +85,12 @@ def _extended(scene: Scene, event: Event) -> None:
     agent, card = scene.agent_of(event), f"turn:{event.data['turn']}"
     if turn := scene.crew.agents.turns.get(event.data["turn"]):
         for letter in scene.outbox.cards(card):
-            scene.outbox.revise(letter, scene.post.without_secrets(_said(agent, turn, card)))
+            scene.outbox.revise(letter, scene.post.without_secrets(_said(scene, agent, turn, card)))
+
+
+def _interrupted(scene: Scene, event: Event) -> None:
+    agent = scene.agent_of(event)
+    scene.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
 
 
 def failure(agent: Agent, error: str) -> str:
@@ -95,5 +114,11 @@ def _failed(scene: Scene, event: Event) -> None:
 
 SUBJECT = Subject(
     actions={Intent.READ: Action(read, "An agent's last reply", "read {agent}'s last reply", reads_only=True)},
-    notices=(("turn.finished", _finished), ("turn.extended", _extended), ("turn.failed", _failed)),
+    taps={"turn.read": _read_whole},
+    notices=(
+        ("turn.finished", _finished),
+        ("turn.extended", _extended),
+        ("turn.failed", _failed),
+        ("turn.interrupted", _interrupted),
+    ),
 )

@@ -12,7 +12,7 @@ MOST_FILES_LISTED = 30
 
 async def diff(scene: Scene, command: Command) -> Reply:
     agent = scene.agent(command)
-    changes = await scene.crew.agents.changes(agent.folder)
+    changes = await scene.crew.agents.changes(agent)
     files = changes.files
     if not files:
         return Reply(f"{agent.name} has no uncommitted changes in {aloud(agent.project)}.", agent_id=agent.id)

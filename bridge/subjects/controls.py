@@ -48,12 +48,14 @@ def _done(scene: Scene, event: Event) -> None:
         case Kind.INTERRUPT, _ if result.get("has_more"):
             headline = f"{name} is interrupted, and goes on to the messages that were queued."
         case Kind.INTERRUPT, _ if result.get("goes_on"):
-            headline = f"I pressed Escape, but {name} still looks busy."
+            headline = f"I tried to interrupt {name}, but the turn has not ended."
         case Kind.INTERRUPT, _:
             headline = f"{name} is interrupted." if result["interrupted"] else f"{name} wasn't working on anything."
+        case Kind.STAY, _:
+            headline = f"All right, {name} stays stopped when the limit resets."
         case Kind.MODEL, _:
             headline = f"{name} is now on {result['model']}."
-        case Kind.SLASH, "/clear" if result["reacted"]:
+        case Kind.SLASH, "/clear" if result["cleared"]:
             headline = f"{name} is cleared, and has a fresh start."
         case Kind.SLASH, "/compact" if result["reacted"]:
             headline = f"{name} is compacting." if agent.is_mid_task else ""
@@ -71,6 +73,11 @@ def _compacted(scene: Scene, event: Event) -> None:
         scene.announce(Reply(f"{agent.name}'s conversation is compacted.", agent_id=agent.id))
 
 
+def _not_compacted(scene: Scene, event: Event) -> None:
+    agent = scene.agent_of(event)
+    scene.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.data["reason"], agent_id=agent.id))
+
+
 SUBJECT = Subject(
     actions={
         Intent.INTERRUPT: Action(interrupt, "Stop the current turn, and keep the agent", "interrupt {agent}"),
@@ -84,5 +91,5 @@ SUBJECT = Subject(
         Intent.MODEL: Action(model, "Change an agent's model", "switch {agent} to this model"),
     },
     slashes={"cc": Slash(claude_command, "One of Claude Code's own commands: /cc NAME /COMMAND")},
-    notices=(("order.done", _done), ("agent.compacted", _compacted)),
+    notices=(("order.done", _done), ("agent.compacted", _compacted), ("agent.not_compacted", _not_compacted)),
 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Arguments, Slash, Subject
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.answers import failure, retry_button
 from bridge.timing import spoken_time
@@ -55,10 +55,13 @@ def _stopped(scene: Scene, event: Event) -> None:
     reply = Reply(
         f"{failure(agent, 'rate_limit')}{resets} Carry on when it resets?",
         event.data["said"],
+        footer="Unless you say no, Claude Code may carry on by itself." if stoppage.resets_at else "",
         silent=event.data["at_desk"],
     )
     question = yes_no_question(
-        reply, ("Yes, carry on at the reset", Call("carry_on", {"agent": agent.tag})), ("No", DECLINE)
+        reply,
+        ("Yes, carry on at the reset", Call("carry_on", {"agent": agent.tag})),
+        ("No", Call("stay_stopped", {"agent": agent.tag})),
     )
     buttons = [*question.buttons, retry_button(scene, agent)]
     if scene.crew.options.agents.glm and not agent.profile.glm:
@@ -73,6 +76,12 @@ SUBJECT = Subject(
             "Carry on when the usage limit resets: /carryon NAME",
         )
     },
-    taps={"carry_on": lambda scene, arguments: carry_on(scene, scene.tagged(arguments)), "move_to_glm": _move_to_glm},
+    taps={
+        "carry_on": lambda scene, arguments: carry_on(scene, scene.tagged(arguments)),
+        "stay_stopped": lambda scene, arguments: scene.crew.health.limited.stay_stopped(
+            scene.tagged(arguments), scene.origin
+        ),
+        "move_to_glm": _move_to_glm,
+    },
     notices=(("limit.stopped", _stopped),),
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bridge.conversation.commands import propose
+from bridge.conversation.commands import command_button, propose
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, always_repeatable
 from bridge.messages.message import main_chat
@@ -12,9 +12,10 @@ from bridge.wording import requests as wording
 from bridge.wording.gist import gist
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import clipped, listed
-from core.agents.request import Outcome, Request, RequestKind
+from core.agents.requests import CLOSED
 from core.errors import RequestClosed
 from core.events import Event
+from core.kinds.request import Outcome, Request, RequestKind
 from intents import Command, Intent, understand, yes_or_no
 
 _OUTCOMES = {
@@ -24,6 +25,8 @@ _OUTCOMES = {
     Outcome.ANSWERED: "Answered.",
     Outcome.INTERRUPTED: "No longer open: the turn was interrupted.",
     Outcome.ELSEWHERE: "Answered at the terminal.",
+    Outcome.BY_HOOK: "Decided by one of your own hooks.",
+    Outcome.UNSURE: "Answered, but I saw no sign that the answer was taken.",
     Outcome.ENDED: "No longer open: the agent has ended.",
 }
 
@@ -70,12 +73,12 @@ def request_reply(scene: Scene, request: Request) -> Reply:
     )
 
 
-def approve(scene: Scene, command: Command) -> Reply:
-    return _decide(scene, _pending(scene, command), "allow")
+def approve(scene: Scene, command: Command) -> None:
+    _decide(scene, _pending(scene, command), "allow")
 
 
-def deny(scene: Scene, command: Command) -> Reply:
-    return _decide(scene, _pending(scene, command), "deny", command.text)
+def deny(scene: Scene, command: Command) -> None:
+    _decide(scene, _pending(scene, command), "deny", command.text)
 
 
 def _pending(scene: Scene, command: Command) -> Request:
@@ -87,17 +90,15 @@ def _pending(scene: Scene, command: Command) -> Request:
     return waiting[0]
 
 
-def _decide(scene: Scene, request: Request, choice: str, reason: str | None = None) -> Reply:
-    requests, name = scene.crew.agents.requests, _name(scene, request)
+def _decide(scene: Scene, request: Request, choice: str, reason: str | None = None) -> None:
     if choice == "deny":
-        requests.deny(request.id, reason, scene.origin)
-        return Reply(f"Denied. {name} {'has your reason' if reason else 'will carry on without it'}.", brief=True)
-    requests.allow(request.id, scene.origin, always=choice == "always")
-    return Reply(f"Allowed. {name} can {wording.spoken_wish(request)}.", brief=True)
+        scene.crew.agents.requests.deny(request.id, reason, scene.origin)
+    else:
+        scene.crew.agents.requests.allow(request.id, scene.origin, always=choice == "always")
 
 
-def _tapped(scene: Scene, arguments: Arguments) -> Reply:
-    return _decide(scene, scene.crew.agents.requests.get(arguments["request"]), arguments["choice"])
+def _tapped(scene: Scene, arguments: Arguments) -> None:
+    _decide(scene, scene.crew.agents.requests.get(arguments["request"]), arguments["choice"])
 
 
 def _replied(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
@@ -142,7 +143,32 @@ def _opened(scene: Scene, event: Event) -> None:
 
 
 def _closed(scene: Scene, event: Event) -> None:
-    scene.outbox.close_cards(f"request:{event.data['request']}:*", _OUTCOMES[event.data["outcome"]])
+    request, outcome = scene.crew.agents.requests.get(event.data["request"]), event.data["outcome"]
+    if outcome == Outcome.BY_HOOK:
+        # It can have been closed a moment ago, as answered at the terminal.
+        for letter in scene.outbox.cards(f"request:{request.id}:0"):
+            if letter.reply.footer == _OUTCOMES[Outcome.ELSEWHERE]:
+                scene.outbox.close(letter, _OUTCOMES[outcome])
+    scene.outbox.close_cards(f"request:{request.id}:*", _OUTCOMES[outcome])
+    if scene.cause:
+        scene.answer(_receipt(scene, request, Outcome(outcome)))
+
+
+def _receipt(scene: Scene, request: Request, outcome: Outcome) -> Reply:
+    name = _name(scene, request)
+    match outcome:
+        case Outcome.ALLOWED | Outcome.ALWAYS:
+            return Reply(f"Allowed. {name} can {wording.spoken_wish(request)}.", brief=True)
+        case Outcome.DENIED:
+            effect = "has your reason" if request.reason else "will carry on without it"
+            return Reply(f"Denied. {name} {effect}.", brief=True)
+        case Outcome.ANSWERED:
+            answer = clipped(request.answers[-1], 15)
+            return Reply(f"{name} has your answer: {answer}", brief=True, agent_id=request.agent_id)
+        case Outcome.UNSURE:
+            screen = command_button(scene, "Screen", Command(Intent.SCREEN, name))
+            return Reply(f"I sent your answer, but {name} shows no sign of taking it.", buttons=(screen,))
+    return Reply(CLOSED[outcome], brief=True)
 
 
 def show_again(scene: Scene, request_id: int) -> Reply:

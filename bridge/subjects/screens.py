@@ -1,7 +1,7 @@
 """Pictures of an agent's terminal, with keys for a screen that crewcall does not know."""
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Subject
+from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject
 from bridge.messages.reply import Attachment, Button, Call, Priority, Reply
 from bridge.subjects.telling import order_of
 from core.agents import Agent, Reason, State
@@ -20,11 +20,14 @@ async def screen(scene: Scene, command: Command) -> Reply:
 
 
 def screen_reply(agent: Agent, headline: str, coloured: str, card: str, priority: Priority = Priority.ANSWER) -> Reply:
-    seen = {"agent": agent.tag, "seen": read_screen(coloured).fingerprint, "card": card}
+    shown = read_screen(coloured)
+    seen, is_form = {"agent": agent.tag, "seen": shown.fingerprint, "card": card}, shown.has_text_field
     return Reply(
         headline,
         buttons=tuple(Button(label, Call("key", {**seen, "key": key})) for label, key in _KEYS.items()),
         attachment=Attachment(f"{agent.name}.png", coloured.encode(errors="replace"), is_screen=True),
+        footer="Reply to this with the words for that field." if is_form else "",
+        question=Call("form.words", {"agent": agent.tag}) if is_form else None,
         card=card,
         agent_id=agent.id,
         priority=priority,
@@ -45,6 +48,26 @@ def _pressed(scene: Scene, event: Event) -> None:
     scene.answer(screen_reply(agent, headline, event.data["screen"], tapped[1].call.arguments["card"]))
 
 
+def _fill(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
+    if relation is not Relation.REPLY:
+        return None
+    return lambda: scene.crew.agents.fill_form(scene.tagged(arguments), scene.message.text, scene.origin)
+
+
+def _filled(scene: Scene, event: Event) -> None:
+    agent, order = order_of(scene, event)
+    if order.kind is not Kind.FILL:
+        return
+    if event.data["screen"]:
+        scene.answer(
+            screen_reply(agent, f"{agent.name}'s form is still open.", event.data["screen"], f"screen:{event.id}")
+        )
+    elif event.data["filled"]:
+        scene.answer(Reply(f"{agent.name} has your answer.", agent_id=agent.id))
+    else:
+        scene.answer(Reply(f"That form is no longer open, so {agent.name} did not get this:", order.text))
+
+
 def _unknown_dialog(scene: Scene, event: Event) -> None:
     agent = scene.agent_of(event)
     # A dialog that opens in an idle agent was opened by a person.
@@ -60,5 +83,6 @@ SUBJECT = Subject(
     },
     taps={"key": _press},
     repeatable={"key": lambda scene, arguments: arguments["key"] not in ("Escape", "Enter")},
-    notices=(("order.done", _pressed), ("agent.waiting", _unknown_dialog)),
+    answers={"form.words": _fill},
+    notices=(("order.done", _pressed), ("order.done", _filled), ("agent.waiting", _unknown_dialog)),
 )

@@ -11,8 +11,8 @@ from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.permissions import show_again
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from core.agents import Agent, Reason, State
-from core.agents.request import RequestKind
 from core.errors import RequestClosed
+from core.kinds.request import RequestKind
 from core.lifecycle.environment import SECRETS_FILE
 from core.lifecycle.session import Status
 from intents import Command, Intent

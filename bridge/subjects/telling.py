@@ -6,11 +6,18 @@ from bridge.conversation.subject import Action, Subject
 from bridge.messages.reply import Button, Reply
 from bridge.subjects.limits import carry_on, means_carry_on_at_reset
 from core.agents import Agent
-from core.agents.orders import Hold, Kind, Order
+from core.agents.orders import Kind, Order
 from core.events import Event
+from core.kinds.kind import Hold
 from intents import Command, Intent
 
 RECEIVED, QUEUED = "👍", "👀"
+_HOLDS = {
+    Hold.DIALOG: "{} is waiting on a dialog. I'm holding your message, and will deliver it when that closes.",
+    Hold.TYPING: "Someone is typing at {}'s terminal. I'm holding your message until they pause.",
+    Hold.DRAFT: "{}'s input box has a draft that I can't stash without losing text. I'm holding your message.",
+    Hold.UNRESPONSIVE: "{}'s terminal is not responding. I'm holding your message, and will deliver it when it does.",
+}
 
 
 def tell(scene: Scene, command: Command) -> Reply | None:
@@ -39,11 +46,8 @@ def _held(scene: Scene, event: Event) -> None:
     agent, order = order_of(scene, event)
     if scene.cause is None:
         return
-    if event.data["why"] == Hold.DIALOG:
-        headline = (
-            f"{agent.name} is waiting on a dialog. I'm holding your message, and will deliver it when that closes."
-        )
-        scene.answer(Reply(headline, buttons=_screen_button(scene, agent), agent_id=agent.id))
+    if headline := _HOLDS.get(event.data["why"]):
+        scene.answer(Reply(headline.format(agent.name), buttons=_screen_button(scene, agent), agent_id=agent.id))
     elif order.kind is Kind.PROMPT:
         scene.answer(Reply(f"Queued for {agent.name}.", agent_id=agent.id, reaction=QUEUED))
     else:
@@ -63,7 +67,9 @@ def _unsure(scene: Scene, event: Event) -> None:
 def _failed(scene: Scene, event: Event) -> None:
     _, order = order_of(scene, event)
     if order.kind is Kind.PROMPT:
-        scene.answer(Reply(f"{event.data['cause']} This was not delivered:", order.text, shares=True))
+        cure = event.data.get("cure", "")
+        detail = f"{cure}\n\nYour message: {order.text}" if cure else order.text
+        scene.answer(Reply(event.data["cause"] + ("" if cure else " This was not delivered:"), detail, shares=True))
     else:
         scene.answer(Reply(event.data["cause"], event.data.get("cure", "")))
 

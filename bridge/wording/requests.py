@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from bridge.wording.phrases import clipped, listed
-from core.agents.request import Request, RequestKind
+from core.kinds.request import Request, RequestKind
 
 _PLACES = {
     "session": "for this session",

@@ -9,6 +9,7 @@ from typing import Any
 
 from core.claude.status_line import Context, context_of
 from core.host import Pane
+from core.kinds.kind import Session
 
 
 class State(StrEnum):
@@ -58,6 +59,8 @@ class Agent:
     project_id: int
     project: str
     folder: Path
+    """Where it is started."""
+    moved_to: Path | None
     tag: str
     """Marks its pane and names its spool. A resumed agent gets a new one."""
     socket: str
@@ -65,7 +68,7 @@ class Agent:
     pid: int | None
     session_id: str
     transcript: Path | None
-    transcript_offset: int
+    cursor: Mapping[str, Any]
     state: State
     since: float
     reason: Reason | None
@@ -82,12 +85,21 @@ class Agent:
     origin: str | None
     """Whatever last started it, prompted it or asked for its end."""
     status_line: str | None
-    last_hook: str | None
     profile: Profile
 
     @property
     def is_live(self) -> bool:
         return self.state is not State.ENDED
+
+    @property
+    def works_in(self) -> Path:
+        """It can enter a worktree by itself, and its folder can be renamed under it."""
+        return self.moved_to or self.folder
+
+    @property
+    def session(self) -> Session:
+        known = (self.pane, self.pid, self.session_id, self.transcript, self.cursor)
+        return Session(self.name, self.tag, self.folder, *known, self.profile.adopted)
 
     @property
     def branch(self) -> str | None:

@@ -1,65 +1,107 @@
-"""What can be asked of agents. Each call only stores the wish; the work follows the commit, and ends in an event."""
+"""What can be asked of agents. Each call only stores the order; the work follows the commit, and ends in an event."""
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from core.agents.agent import Agent, Profile, Reason, State
-from core.agents.attendant import attend
 from core.agents.changes import Changes, changes_in
-from core.agents.controls import KEYS
-from core.agents.hooks import Hooks
-from core.agents.orders import Kind
-from core.agents.parts import Parts
+from core.agents.ending import Ending
+from core.agents.follower import Follower
+from core.agents.orders import Kind, Orders, Stage
+from core.agents.requests import Requests
+from core.agents.roster import Roster
+from core.agents.startup import AgentOptions, Starter
+from core.agents.turns import Turns
 from core.agents.watch import Watch
-from core.background import Background
-from core.claude.prompt_text import LONGEST_PROMPT, as_prompt, essence
-from core.claude.running import RunningSession, running_sessions
+from core.agents.worker import Worker
+from core.background import Background, Pulse
+from core.claude.driver import ClaudeCode
+from core.claude.prompt_text import LONGEST_PROMPT, as_prompt
+from core.claude.running import RunningSession
 from core.claude.screen import Screen
-from core.claude.session_file import read_session_status
 from core.claude.status_line import Limit, limits_of
-from core.errors import AgentEnded, AgentStillLive, EmptyText, LimitExceeded, RequestClosed, ToolUnusable
-from core.events import Event
+from core.errors import (
+    AgentEnded,
+    AgentStillLive,
+    EmptyText,
+    LimitExceeded,
+    ProjectPathGone,
+    RequestClosed,
+    ToolUnusable,
+)
+from core.events import Event, EventLog
+from core.files import is_folder
+from core.host import Tmux
+from core.kinds.kind import essence
 from core.projects import Project
+from core.store import Store
+from core.worktrees import Worktrees
 
 log = logging.getLogger(__name__)
 WATCH_SECONDS = 2
 LOOKS_SKIPPED_AT_REST = 2
 MOST_QUEUED = 200
+KEYS = ("Escape", "Up", "Down", "Left", "Right", "Enter")
+_WAKING_EVENTS = ("agent.created", "agent.idle", "agent.working", "request.closed", "order.received")
 
 
 class Agents:
-    def __init__(self, parts: Parts, background: Background, may_launch: Callable[[], bool]) -> None:
-        self._parts = parts
+    def __init__(
+        self,
+        store: Store,
+        events: EventLog,
+        background: Background,
+        kind: ClaudeCode,
+        tmux: Tmux,
+        worktrees: Worktrees,
+        options: AgentOptions,
+        may_launch: Callable[[], bool],
+    ) -> None:
+        self._store = store
+        self._events = events
         self._background = background
+        self._kind = kind
+        self._host = tmux.host
+        self._options = options
         self._may_launch = may_launch
-        self._hooks = Hooks(parts)
-        self._watch = Watch(parts, self._hooks)
         self._looks_to_skip = 0
-        self.roster = parts.roster
-        self.orders = parts.orders
-        self.requests = parts.requests
-        self.turns = parts.turns
+        self._news = Pulse()
+        self.roster = roster = Roster(store, events)
+        self.orders = orders = Orders(store, events, roster.changed)
+        self.requests = requests = Requests(store, events, roster)
+        self.turns = turns = Turns(store, events)
+        self._ending = ending = Ending(store, events, kind, tmux, roster, orders, requests, options.socket)
+        self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, ending)
+        starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
+        self._worker = Worker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
+        self._watch = Watch(kind, tmux, roster, requests, follower, ending)
 
     def open(self) -> None:
-        self._parts.events.subscribe(self._on_event)
-        self._parts.spool.listen(self._hooks.drain)
+        self._events.subscribe(self._on_event)
+        self._kind.listen(self._on_news)
         for agent in self.roster.live():
-            self._hooks.drain(agent.tag)
+            self._on_news(agent.tag)
+            self._hand_over_decisions(agent.id)
         self._background.every(WATCH_SECONDS, self._look_at_all)
 
     def close(self) -> None:
-        self._parts.spool.close()
+        self._kind.close()
+
+    async def catch_up(self, agent: Agent) -> None:
+        """Reads all that it has reported so far."""
+        await self._follower.catch_up(agent.id)
 
     def create(self, project: Project, origin: str | None, profile: Profile, folder: Path | None = None) -> Agent:
         project.require_folder()
         self._require_room()
         if profile.glm:
-            self._parts.require_glm()
-        return self.roster.enlist(project, folder or project.path, self._parts.options.socket, origin, profile)
+            self._kind.require_glm()
+        return self.roster.enlist(project, folder or project.path, self._options.socket, origin, profile)
 
     async def adoptable(self) -> list[RunningSession]:
-        sessions = await running_sessions(self._parts.host, self._parts.tmux)
+        sessions = await self._kind.running_sessions()
         return [session for session in sessions if session.pid not in {agent.pid for agent in self.roster.live()}]
 
     def adopt(self, project: Project, session: RunningSession, origin: str | None) -> Agent:
@@ -74,21 +116,20 @@ class Agents:
         """Claude Code exits in the person's pane, and its conversation is resumed in one of ours."""
         if not agent.profile.adopted:
             raise AgentStillLive(f"{agent.name} is a full agent already.")
-        session = read_session_status(self._parts.host, agent.transcript, agent.pid)
-        if agent.state is not State.IDLE or (session and session.status != "idle"):
+        if agent.state is not State.IDLE:
             raise AgentStillLive(f"{agent.name} is busy, and reopening would cut that short.", "Try when it is idle.")
         self.kill(agent, origin, Reason.RELAUNCHING)
 
     def move_to_glm(self, agent: Agent, prompt: str, origin: str | None) -> None:
         """Claude Code exits, and its conversation is resumed against Z.ai."""
-        self._parts.require_glm()
+        self._kind.require_glm()
         self.tell(agent, prompt, origin)
         self.roster.change_profile(agent, glm=True)
         self.kill(agent, origin, Reason.RELAUNCHING)
 
     @property
     def room(self) -> int:
-        return self._parts.options.limit - len(self.roster.live())
+        return self._options.limit - len(self.roster.live())
 
     def resume(self, agent: Agent, origin: str | None) -> Agent:
         if any(other.name == agent.name for other in self.roster.live()):
@@ -96,7 +137,7 @@ class Agents:
         self._require_room()
         # Whatever started it, it is the person's from now on.
         self.roster.change_profile(agent, managed=False, adopted=False, arguments=())
-        return self.roster.reopen(agent, self._parts.options.socket, origin)
+        return self.roster.reopen(agent, self._options.socket, origin)
 
     def kill(self, agent: Agent, origin: str | None, reason: Reason = Reason.KILLED) -> None:
         self._require_live(agent)
@@ -125,6 +166,13 @@ class Agents:
     def interrupt(self, agent: Agent, origin: str | None) -> None:
         self._order(agent, Kind.INTERRUPT, "", origin)
 
+    def stay_stopped(self, agent: Agent, origin: str | None) -> None:
+        """It is not to carry on by itself when the usage limit resets."""
+        self._order(agent, Kind.STAY, "", origin)
+
+    def fill_form(self, agent: Agent, words: str, origin: str | None) -> None:
+        self._order(agent, Kind.FILL, as_prompt(words).removeprefix("> "), origin)
+
     def press(self, agent: Agent, key: str, seen: str, origin: str | None) -> None:
         """Enter is pressed only while the screen still has the fingerprint that the person saw."""
         if key not in KEYS:
@@ -143,31 +191,40 @@ class Agents:
     def abandon_unlaunched(self, cause: str, cure: str) -> None:
         for agent in self.roster.live():
             if agent.pane is None and not agent.profile.adopted:
-                self._parts.retire(agent, Reason.FAILED, cause=cause, cure=cure)
+                self._ending.retire(agent, Reason.FAILED, cause=cause, cure=cure)
 
     def is_answer_due(self, origin: str) -> bool:
         """Whether something that this origin asked for is about to end in an event."""
-        return self.orders.is_answer_due(origin) or any(
+        is_changing = any(
             agent.is_live and (agent.ending or agent.state is State.STARTING)
             for agent in self.roster.with_origin(origin)
         )
+        return is_changing or self.orders.is_answer_due(origin) or self.requests.is_answer_due(origin)
 
     async def screen(self, agent: Agent) -> Screen:
-        return await self._parts.terminal(agent).look()
+        return await self._kind.screen(agent.session)
 
-    async def changes(self, folder: Path) -> Changes:
-        return await changes_in(self._parts.host, folder)
+    def folder_of(self, agent: Agent) -> Path:
+        """Where it really works now."""
+        self._watch.notice_move(agent)
+        agent = self.roster.get(agent.id)
+        if (folder := next(filter(is_folder, (agent.works_in, agent.folder)), None)) is None:
+            raise ProjectPathGone(f"The folder that {agent.name} worked in is gone.", f"It was {agent.works_in}.")
+        return folder
+
+    async def changes(self, agent: Agent) -> Changes:
+        return await changes_in(self._host, self.folder_of(agent))
 
     def limits(self) -> list[Limit]:
         """The subscription's limits, as any agent last saw them."""
-        return limits_of({"rate_limits": self._parts.store.fact("rate_limits")})
+        return limits_of({"rate_limits": self._store.fact("rate_limits")})
 
     def dollars_spent(self) -> float:
-        return float(self._parts.store.fact("dollars", 0))
+        return float(self._store.fact("dollars", 0))
 
     def _order(self, agent: Agent, kind: Kind, text: str, origin: str | None) -> None:
         self._require_live(agent)
-        if agent.profile.adopted and agent.pid and self._parts.host.is_suspended(agent.pid):
+        if agent.profile.adopted and agent.pid and self._host.is_suspended(agent.pid):
             raise ToolUnusable(f"{agent.name} is suspended, and its pane shows your shell.", "Run `fg` there.")
         if kind is Kind.PROMPT and len(self.orders.unfinished(agent)) >= MOST_QUEUED:
             raise LimitExceeded(f"{agent.name} already has {MOST_QUEUED} messages waiting.", "Send this one later.")
@@ -183,7 +240,7 @@ class Agents:
 
     def _require_room(self) -> None:
         if self.room <= 0:
-            limit = self._parts.options.limit
+            limit = self._options.limit
             raise LimitExceeded(f"The limit on agents is {limit}.", "End one, or raise CREWCALL_MAX_AGENTS.")
 
     def _on_event(self, event: Event) -> None:
@@ -191,18 +248,36 @@ class Agents:
         if event.kind == "coordinator.active":
             for agent in self.roster.live():
                 self._wake(agent)
-        elif event.agent_id and event.kind in ("agent.created", "agent.idle", "agent.working", "request.closed"):
+        elif event.agent_id and event.kind in _WAKING_EVENTS:
             self._wake(self.roster.get(event.agent_id))
+        elif event.agent_id and event.kind == "request.decided":
+            self._hand_over_decisions(event.agent_id)
+
+    def _hand_over_decisions(self, agent_id: int) -> None:
+        work = partial(self._worker.hand_over_decisions, agent_id)
+        self._store.after_commit(lambda: self._background.kick(("decisions", agent_id), work))
+
+    def _on_news(self, tag: str) -> None:
+        async def follow(agent_id: int) -> None:
+            pause = 0.004
+            while await self._follower.catch_up(agent_id):
+                await self._news.wait(pause)
+                pause = min(pause * 1.3, 0.25)
+            await self._watch.notice_withdrawn(self.roster.get(agent_id))
+
+        if agent := self.roster.tagged(tag):
+            self._news.fire()
+            self._background.kick(("reports", agent.id), partial(follow, agent.id))
 
     def _wake(self, agent: Agent) -> None:
         self._looks_to_skip = 0
 
-        async def attend_if_admitted() -> None:
+        async def work_if_admitted() -> None:
             now = self.roster.get(agent.id)
             if now.pane or now.ending or now.profile.adopted or self._may_launch():
-                await attend(self._parts, agent.id)
+                await self._worker.run(agent.id)
 
-        self._parts.store.after_commit(lambda: self._background.kick(("agent", agent.id), attend_if_admitted))
+        self._store.after_commit(lambda: self._background.kick(("agent", agent.id), work_if_admitted))
 
     async def _look_at_all(self) -> None:
         """Less often while every agent rests. All are looked at together, so deaths with one cause are told as one."""
@@ -215,7 +290,12 @@ class Agents:
                 await self._watch.look_at(agent)
             except Exception:
                 log.exception("Could not look at %s", agent.name)
-            if agent.ending or not agent.ready_at or self.orders.unfinished(agent):
+            if (
+                agent.ending
+                or not agent.ready_at
+                or self.orders.unfinished(agent)
+                or self.orders.at(agent, Stage.RECEIVED)
+            ):
                 self._wake(agent)
             elif not self._watch.is_resting(agent):
                 self._looks_to_skip = 0

@@ -1,94 +1,128 @@
-"""Ends an agent: `/exit` first, whatever is on its screen, then signals."""
+"""Ends an agent: by its own exit command first, whatever is on its screen, then by signals."""
 
 import asyncio
 import contextlib
 import signal
 import time
 
-from core.agents.agent import Agent, Reason
-from core.agents.parts import Parts
-from core.agents.request import Outcome
-from core.claude.terminal import Terminal
+from core.agents.agent import Agent, Reason, State
+from core.agents.orders import UNDER_WAY, Orders, Stage
+from core.agents.requests import Requests
+from core.agents.roster import Roster
+from core.claude.driver import ClaudeCode
 from core.errors import ToolUnusable
+from core.events import EventLog
+from core.host import Tmux
+from core.kinds.request import Outcome
+from core.store import Store
 
 EXIT_SECONDS = 5
 SIGNAL_SECONDS = 2
-_MOST_DIALOGS = 3
 
 
-async def shut_down(parts: Parts, agent: Agent) -> None:
-    def is_over() -> bool:
-        """One that is relaunched stays live, under a new tag."""
-        now = parts.roster.get(agent.id)
-        return not now.is_live or now.tag != agent.tag
+class Ending:
+    def __init__(
+        self,
+        store: Store,
+        events: EventLog,
+        kind: ClaudeCode,
+        tmux: Tmux,
+        roster: Roster,
+        orders: Orders,
+        requests: Requests,
+        socket: str,
+    ) -> None:
+        self._store = store
+        self._events = events
+        self._kind = kind
+        self._tmux = tmux
+        self._host = tmux.host
+        self._roster = roster
+        self._orders = orders
+        self._requests = requests
+        self._socket = socket
 
-    if agent.pane is None:
-        return parts.retire(agent, Reason.KILLED)
-    if agent.profile.adopted:
-        return await _end_adopted(parts, agent)
-    with contextlib.suppress(ToolUnusable):
-        refused = parts.requests.interrupt(agent, Outcome.ENDED)
-        if agent.ready_at and await _ask_to_exit(parts.terminal(agent), dialog_is_closing=refused):
-            await parts.roster.changed.until(is_over, EXIT_SECONDS)
-    with contextlib.suppress(ToolUnusable):
+    def is_running(self, agent: Agent) -> bool:
+        """Whether its process is there, whatever has become of its pane."""
+        return bool(agent.pid and self._host.is_running(agent.pid, agent.active_at or agent.launched_at))
+
+    async def shut_down(self, agent: Agent) -> None:
+        def is_over() -> bool:
+            return self._roster.current(agent) is None
+
+        if agent.pane is None:
+            return self.retire(agent, Reason.KILLED)
+        if agent.profile.adopted:
+            return await self._end_adopted(agent)
+        with self._store.transaction():
+            for request in self._requests.open(agent):
+                self._requests.decide(request, Outcome.ENDED)
+        await self._roster.changed.until(lambda: not self._requests.unclosed(agent), SIGNAL_SECONDS)
+        with contextlib.suppress(ToolUnusable):
+            if agent.ready_at and await self._kind.ask_to_exit(agent.session):
+                await self._roster.changed.until(is_over, EXIT_SECONDS)
+        with contextlib.suppress(ToolUnusable):
+            for number in (signal.SIGTERM, signal.SIGKILL):
+                if not is_over():
+                    self._host.signal_children(await self._tmux.process_id(agent.pane), number)
+                    await self._roster.changed.until(is_over, SIGNAL_SECONDS)
+        if not is_over() and agent.pid and self.is_running(agent):
+            # It has outlived its pane, or tmux is out of reach.
+            self._host.send_signal(agent.pid, signal.SIGKILL)
+        with contextlib.suppress(ToolUnusable):
+            await self._tmux.close(agent.pane)
+        return self.retire(agent, Reason.KILLED)
+
+    def retire(self, agent: Agent, reason: Reason, **detail: object) -> None:
+        """Records that the agent has ended, and what became of all that waited on it."""
+        with self._store.transaction():
+            if (now := self._roster.current(agent)) is None:
+                return
+            relaunching = now.ending is Reason.RELAUNCHING
+            if not relaunching:
+                self._roster.move(now, State.ENDED, now.ending or reason, **detail)
+            for request in self._requests.unclosed(now):
+                self._requests.close(request, Outcome.ENDED)
+            for order in self._orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED):
+                if order.state not in (Stage.QUEUED, Stage.TYPING):
+                    self._orders.conclude(order, Stage.UNSURE, cause=f"{now.name} has ended.")
+                elif relaunching:
+                    self._orders.mark(order, Stage.QUEUED)
+                else:
+                    self._orders.conclude(order, Stage.FAILED, cause=f"{now.name} has ended.")
+            self._store.after_commit(lambda: self._kind.forget(now.tag))
+            if relaunching:
+                self._roster.change_profile(now, adopted=False, arguments=())
+                self._roster.reopen(now, self._socket, now.origin)
+
+    async def _end_adopted(self, agent: Agent) -> None:
+        """The pane and its shell are the person's, so only the agent's program is ended."""
+
+        async def wait_for_exit(seconds: float) -> None:
+            deadline = time.monotonic() + seconds
+            while self.is_running(agent) and time.monotonic() < deadline:
+                await asyncio.sleep(0.05)
+
+        if agent.ending is Reason.RELAUNCHING and not await self._may_reopen(agent):
+            return
+        with contextlib.suppress(ToolUnusable):
+            if self.is_running(agent) and await self._kind.ask_to_exit(agent.session):
+                await wait_for_exit(EXIT_SECONDS)
         for number in (signal.SIGTERM, signal.SIGKILL):
-            if not is_over():
-                parts.host.signal_children(await parts.tmux.process_id(agent.pane), number)
-                await parts.roster.changed.until(is_over, SIGNAL_SECONDS)
-    if not is_over() and agent.pid and parts.is_running(agent):
-        # It has outlived its pane, or tmux is out of reach.
-        parts.host.send_signal(agent.pid, signal.SIGKILL)
-    with contextlib.suppress(ToolUnusable):
-        await parts.tmux.close(agent.pane)
-    return parts.retire(agent, Reason.KILLED)
+            if agent.pid and self.is_running(agent):
+                self._host.send_signal(agent.pid, number)
+                await wait_for_exit(SIGNAL_SECONDS)
+        self.retire(agent, Reason.KILLED)
 
-
-async def _end_adopted(parts: Parts, agent: Agent) -> None:
-    """The pane and its shell are the person's, so only Claude Code itself is ended."""
-
-    async def wait_for_exit(seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while parts.is_running(agent) and time.monotonic() < deadline:
-            await asyncio.sleep(0.05)
-
-    if agent.ending is Reason.RELAUNCHING and not await _may_reopen(parts, agent):
-        return
-    with contextlib.suppress(ToolUnusable):
-        if parts.is_running(agent) and await _ask_to_exit(parts.terminal(agent), dialog_is_closing=False):
-            await wait_for_exit(EXIT_SECONDS)
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        if agent.pid and parts.is_running(agent):
-            parts.host.send_signal(agent.pid, number)
-            await wait_for_exit(SIGNAL_SECONDS)
-    parts.retire(agent, Reason.KILLED)
-
-
-async def _may_reopen(parts: Parts, agent: Agent) -> bool:
-    """Not over a draft or a dialog, which would be lost. Its permission mode is carried over."""
-    with contextlib.suppress(ToolUnusable):
-        screen = await parts.terminal(agent).look()
-        if screen.draft == "" and not screen.has_dialog:
-            parts.roster.change_profile(agent, permission_mode=screen.permission_mode)
-            return True
-    with parts.store.transaction():
-        parts.roster.note(agent, ending=None)
-        parts.events.record("agent.not_reopened", agent.id, agent.origin)
-    return False
-
-
-async def _ask_to_exit(terminal: Terminal, *, dialog_is_closing: bool) -> bool:
-    screen = await terminal.look_until(lambda screen: not (dialog_is_closing and screen.has_dialog))
-    for _ in range(_MOST_DIALOGS):
-        if screen.has_dialog:
-            # Escape refuses, in every dialog.
-            screen = await terminal.press_and_look("Escape", screen, 1)
-    if not await terminal.make_room(screen):
+    async def _may_reopen(self, agent: Agent) -> bool:
+        """Not over a draft or a dialog, which would be lost. Its permission mode is carried over."""
+        with contextlib.suppress(ToolUnusable):
+            screen = await self._kind.screen(agent.session)
+            is_idle = screen.draft == "" and not screen.has_dialog and not await self._kind.is_busy(agent.session)
+            if is_idle and not screen.has_stash:
+                self._roster.change_profile(agent, permission_mode=screen.permission_mode)
+                return True
+        with self._store.transaction():
+            self._roster.note(agent, ending=None)
+            self._events.record("agent.not_reopened", agent.id, agent.origin)
         return False
-    await terminal.paste("/exit")
-    if not await terminal.submit("/exit"):
-        return False
-    with contextlib.suppress(ToolUnusable):
-        screen = await terminal.look_until(lambda screen: screen.selected or "Resume this session" in screen.text)
-        if "Background work is running" in screen.text and screen.selected.startswith("1. Exit"):
-            await terminal.press("Enter")
-    return True

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from core.agents.agent import Agent
 from core.background import Pulse
-from core.claude.prompt_text import essence
 from core.events import EventLog
+from core.kinds.kind import Hold, essence
 from core.store import Store
 
 
@@ -18,25 +18,35 @@ class Kind(StrEnum):
     INTERRUPT = "interrupt"
     KEY = "key"
     TRUST = "trust"
+    FILL = "fill"
+    """Words for a dialog's text field."""
+    STAY = "stay"
+    """Do not carry on when the usage limit resets."""
 
 
-URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST})
+URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST, Kind.FILL, Kind.STAY})
+# A shorter prompt could be part of the person's own by chance.
+_SHORTEST_FOUND_INSIDE = 12
+_CLOCK_GRAIN_SECONDS = 0.05
+_RECENT_SECONDS = 60
 
 
 class Stage(StrEnum):
     QUEUED = "queued"
+    TYPING = "typing"
+    """Some of it may be in the input box. It has not been submitted."""
     ATTEMPTING = "attempting"
+    """It may have been submitted."""
+    SUBMITTED = "submitted"
+    """It has left the input box, and the person's own hooks may still refuse it."""
     RECEIVED = "received"
-    """Claude Code has the prompt, perhaps still in its own queue."""
+    """It is accepted, and waits in the agent's own queue."""
     DONE = "done"
     UNSURE = "unsure"
     FAILED = "failed"
 
 
-class Hold(StrEnum):
-    DIALOG = "dialog"
-    BUSY = "busy"
-    STARTING = "starting"
+UNDER_WAY = (Stage.TYPING, Stage.ATTEMPTING, Stage.SUBMITTED)
 
 
 @dataclass(frozen=True)
@@ -71,16 +81,26 @@ class Orders:
         return self._where(f"agent_id = ? AND state IN ({', '.join('?' * len(stages))})", agent.id, *stages)
 
     def unfinished(self, agent: Agent) -> list[Order]:
-        return self.at(agent, Stage.QUEUED, Stage.ATTEMPTING)
+        return self.at(agent, Stage.QUEUED, *UNDER_WAY)
 
-    def awaiting_receipt(self, agent: Agent, prompt: str) -> Order | None:
-        """The order that this prompt is. One being typed may have a draft stuck to it; a late one must be exact."""
+    def matching(self, agent: Agent, prompt: str, at: float, *stages: Stage) -> list[Order]:
+        """The prompts of ours that this one is, or holds, from the stage named first."""
         heard = essence(prompt)
-        for order in reversed(self.at(agent, Stage.ATTEMPTING, Stage.UNSURE)):
+
+        def fits(order: Order) -> bool:
             ours = essence(order.text)
-            if order.kind is Kind.PROMPT and (ours in heard if order.state is Stage.ATTEMPTING else ours == heard):
-                return order
-        return None
+            if order.state in (Stage.TYPING, Stage.ATTEMPTING) and at < order.since - _CLOCK_GRAIN_SECONDS:
+                return False
+            # After a crash, the person can have submitted it along with words of their own.
+            is_inside = order.state is not Stage.UNSURE and len(ours) >= _SHORTEST_FOUND_INSIDE and ours in heard
+            return order.kind is Kind.PROMPT and (ours == heard or is_inside)
+
+        return sorted(filter(fits, self.at(agent, *stages)), key=lambda order: stages.index(order.state))
+
+    def was_just_sent(self, agent: Agent, at: float, kind: Kind, text: str | None = None) -> bool:
+        recent = "agent_id = ? AND state IN ('attempting', 'done') AND since > ? AND kind = ?"
+        orders = self._where(recent, agent.id, at - _RECENT_SECONDS, kind)
+        return any(text is None or essence(order.text) == essence(text) for order in orders)
 
     def origins_since(self, agent: Agent, at: float) -> list[str]:
         """Of the prompts that have reached the agent since then."""
@@ -88,27 +108,30 @@ class Orders:
         return [order.origin for order in received if order.kind is Kind.PROMPT and order.origin]
 
     def is_answer_due(self, origin: str) -> bool:
-        due = "origin = ? AND (state = 'attempting' OR (state = 'queued' AND held_for IS NULL))"
-        return bool(self._where(due, origin))
+        under_way = "state IN ('attempting', 'submitted') OR (state IN ('queued', 'typing') AND held_for IS NULL)"
+        return bool(self._where(f"origin = ? AND ({under_way})", origin))
 
     def hold(self, order: Order, why: Hold) -> None:
-        if order.held_for not in (why, Hold.DIALOG):
+        """The person is told once that it is queued, and once of anything that they may have to see to."""
+        if order.held_for in (None, Hold.BUSY, Hold.STARTING, Hold.TYPING) and order.held_for != why:
+            if order.held_for == Hold.TYPING and why is Hold.BUSY:
+                return
             with self._store.transaction():
                 self._store.update("orders", order.id, held_for=why)
                 self._record("order.held", order, why=why)
 
     def mark(self, order: Order, stage: Stage, turn_id: int | None = None) -> None:
-        since = order.since if (order.state, stage) == (Stage.RECEIVED, Stage.DONE) else time.time()
-        self._store.update("orders", order.id, state=stage, since=since, turn_id=turn_id)
+        self._store.update("orders", order.id, state=stage, since=time.time(), turn_id=turn_id or order.turn_id)
         self._store.after_commit(self._changed.fire)
 
-    def conclude(self, order: Order, stage: Stage, turn_id: int | None = None, **detail: object) -> None:
+    def conclude(self, order: Order, stage: Stage, **detail: object) -> None:
         """Marks the order and records its outcome, unless another outcome came first."""
         with self._store.transaction():
             now = self.get(order.id)
             late_receipt = (now.state, stage) == (Stage.UNSURE, Stage.RECEIVED)
-            if now.state in (Stage.QUEUED, Stage.ATTEMPTING) or late_receipt:
-                self.mark(order, stage, turn_id)
+            is_lost = (now.state, stage) == (Stage.RECEIVED, Stage.UNSURE)
+            if now.state in (Stage.QUEUED, *UNDER_WAY) or late_receipt or is_lost:
+                self.mark(now, stage)
                 self._record(f"order.{stage}", order, held_for=now.held_for, late=late_receipt, **detail)
 
     def _record(self, event: str, order: Order, **detail: object) -> None:

@@ -1,36 +1,28 @@
-"""Keeps agents' requests and answers them through the hook that waits for each. No key is ever pressed."""
+"""Keeps agents' requests. One is decided at once, and closed when the agent has shown what became of the decision."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
 
 from core.agents.agent import Agent, Reason, State
-from core.agents.request import Outcome, Request, RequestKind
 from core.agents.roster import Roster
-from core.claude.file_diff import proposed_diff
-from core.claude.session_file import read_session_status
-from core.claude.spool import Report, Spool
 from core.errors import EmptyText, RequestClosed
 from core.events import EventLog
-from core.host import Host
+from core.kinds.reports import Asked
+from core.kinds.request import Outcome, Request, RequestKind
 from core.store import Store
 
-_ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
-_NO_REASON = "The user denied this."
-_CLOSED = {
+CLOSED = {
     Outcome.ELSEWHERE: "That was already answered at the terminal.",
+    Outcome.BY_HOOK: "That was already decided by one of your own hooks.",
     Outcome.INTERRUPTED: "That request is no longer open: the turn was interrupted.",
     Outcome.ENDED: "That request is no longer open: the agent has ended.",
 }
 
 
 class Requests:
-    def __init__(self, store: Store, events: EventLog, roster: Roster, spool: Spool, host: Host) -> None:
+    def __init__(self, store: Store, events: EventLog, roster: Roster) -> None:
         self._store = store
         self._events = events
         self._roster = roster
-        self._spool = spool
-        self._host = host
 
     def get(self, request_id: int) -> Request:
         if not (found := self._where("id = ?", request_id)):
@@ -41,94 +33,82 @@ class Requests:
         waiting = self._where("NOT released AND outcome IS NULL")
         return [request for request in waiting if agent is None or request.agent_id == agent.id]
 
+    def unclosed(self, agent: Agent) -> list[Request]:
+        """Open, or decided and on its way to the agent."""
+        return self._where("agent_id = ? AND NOT released", agent.id)
+
+    def is_answer_due(self, origin: str) -> bool:
+        return bool(self._store.one("SELECT 1 FROM requests WHERE NOT released AND decided_by = ?", origin))
+
     def require_open(self, request_id: int) -> Request:
         request = self.get(request_id)
-        outcome = request.outcome
-        if outcome is None and self._is_withdrawn(self._roster.get(request.agent_id), request):
-            outcome = Outcome.ELSEWHERE
-        if outcome:
-            raise RequestClosed(_CLOSED.get(outcome, "That was already answered."))
+        if request.outcome:
+            raise RequestClosed(CLOSED.get(request.outcome, "That was already answered."))
         return request
 
-    def receive(self, agent: Agent, report: Report, payload: Mapping[str, Any]) -> None:
-        diff = proposed_diff(self._host, payload.get("tool_name", ""), payload.get("tool_input") or {})
-        stored = json.dumps({**payload, "diff": diff})
-        request_id = self._store.insert(
-            "requests", agent_id=agent.id, hook=report.name, payload=stored, asked_at=report.at
-        )
+    def receive(self, agent: Agent, asked: Asked) -> None:
+        columns = {"agent_id": agent.id, "hook": asked.key, "payload": json.dumps(asked.payload), "asked_at": asked.at}
+        request = self.get(self._store.insert("requests", **columns))
+        if request.is_form and agent.at_desk:
+            # Whoever is at the desk could not see it while crewcall holds it.
+            return self.decide(request, Outcome.ELSEWHERE)
         self._roster.move(agent, State.WAITING, Reason.REQUEST)
-        self._events.record("request.opened", agent.id, agent.origin, request=request_id)
+        return self._events.record("request.opened", agent.id, agent.origin, request=request.id)
 
     def allow(self, request_id: int, origin: str | None, *, always: bool = False) -> None:
         """For a plan, `always` accepts its edits from then on."""
-        request = self.require_open(request_id)
-        decision: dict[str, Any] = {"behavior": "allow"}
-        if request.kind is RequestKind.QUESTION:
+        if (request := self.require_open(request_id)).kind is RequestKind.QUESTION:
             raise EmptyText("That is a question, so it needs an answer.", "Tap an option, or reply to it.")
-        if request.kind is RequestKind.PLAN:
-            # A bare allow is ignored for a plan.
-            decision["updatedInput"] = request.input
-        if always:
-            decision["updatedPermissions"] = (
-                [_ACCEPT_EDITS] if request.kind is RequestKind.PLAN else request.suggestions
-            )
-        self._decide(request, Outcome.ALWAYS if always else Outcome.ALLOWED, decision, origin)
+        self._decide_from_afar(request, Outcome.ALWAYS if always else Outcome.ALLOWED, origin)
 
     def deny(self, request_id: int, reason: str | None, origin: str | None) -> None:
-        decision = {"behavior": "deny", "message": reason or _NO_REASON}
-        self._decide(self.require_open(request_id), Outcome.DENIED, decision, origin)
+        self._decide_from_afar(self.require_open(request_id), Outcome.DENIED, origin, reason)
 
     def answer(self, request_id: int, number: int, answer: str, origin: str | None) -> None:
         request = self._at_question(request_id, number)
         if not answer.strip():
             raise EmptyText("Choose at least one option first.")
-        answers = [*request.answers, answer]
+        answers = [*request.answers, request.questions[number].checked(answer)]
         self._store.update("requests", request.id, answers=json.dumps(answers), ticked="[]")
         self._events.record("request.answered", request.agent_id, origin, request=request.id, number=number)
         if len(answers) == len(request.questions):
-            given = {question.text: answer for question, answer in zip(request.questions, answers, strict=True)}
-            decision = {"behavior": "allow", "updatedInput": {**request.input, "answers": given}}
-            self._decide(request, Outcome.ANSWERED, decision, origin)
+            self._decide_from_afar(request, Outcome.ANSWERED, origin)
 
     def toggle(self, request_id: int, number: int, option: int) -> None:
         request = self._at_question(request_id, number)
         self._store.update("requests", request.id, ticked=json.dumps(sorted(set(request.ticked) ^ {option})))
         self._events.record("request.ticked", request.agent_id, request=request.id)
 
-    def interrupt(self, agent: Agent, outcome: Outcome) -> bool:
-        """Refuses all that the agent has asked, and ends its turn. Says whether there was anything."""
-        waiting = self.open(agent)
-        for request in waiting:
-            self.close(request, outcome, {"behavior": "deny", "message": _NO_REASON, "interrupt": True})
-        return bool(waiting)
+    def decide(self, request: Request, outcome: Outcome, origin: str | None = None, reason: str | None = None) -> None:
+        decision = json.dumps({"message": reason})
+        self._store.update("requests", request.id, outcome=outcome, decision=decision, decided_by=origin)
+        self._events.record("request.decided", request.agent_id, origin, request=request.id, outcome=outcome)
 
-    def close(self, request: Request, outcome: Outcome, decision: Mapping[str, Any] | None = None) -> None:
+    def is_handed_over(self, request: Request) -> bool:
+        return bool(self._store.one("SELECT 1 FROM requests WHERE id = ? AND is_handed_over", request.id))
+
+    def mark_handed_over(self, request: Request) -> None:
+        self._store.update("requests", request.id, is_handed_over=True)
+
+    def close(self, request: Request, outcome: Outcome) -> None:
+        """With what really became of it, which need not be what was decided."""
         with self._store.transaction():
-            self._store.update("requests", request.id, outcome=outcome, decision=json.dumps(decision))
-            self._events.record("request.closed", request.agent_id, request=request.id, outcome=outcome)
+            if (row := self._store.one("SELECT * FROM requests WHERE id = ? AND NOT released", request.id)) is None:
+                return
+            self._store.update("requests", request.id, outcome=outcome, released=True)
+            self._events.record(
+                "request.closed", request.agent_id, row["decided_by"], request=request.id, outcome=outcome
+            )
             agent = self._roster.get(request.agent_id)
-            if agent.reason is Reason.REQUEST and not self.open(agent):
+            if agent.reason is Reason.REQUEST and not self.unclosed(agent):
                 self._roster.move(agent, State.WORKING if agent.turn_started_at else State.IDLE)
-            self._store.after_commit(lambda: self.release(agent))
 
-    def close_withdrawn(self, agent: Agent) -> None:
-        for request in self.open(agent):
-            if self._is_withdrawn(agent, request):
-                self.close(request, Outcome.ELSEWHERE)
-
-    def release(self, agent: Agent) -> None:
-        """Hands each stored decision to its hook. Safe to repeat, which is how one survives a crash."""
-        decided = "SELECT * FROM requests WHERE agent_id = ? AND NOT released AND outcome IS NOT NULL"
-        for row in self._store.all(decided, agent.id):
-            self._spool.release(agent.tag, row["hook"], json.loads(row["decision"]))
-            self._store.update("requests", row["id"], released=True)
-
-    def _is_withdrawn(self, agent: Agent, request: Request) -> bool:
-        """Escape in the terminal ends the hook. Yes does not, and shows only in the session's status."""
-        if not self._spool.is_waiting(agent.tag, request.hook):
-            return True
-        session = read_session_status(self._host, agent.transcript, agent.pid)
-        return bool(session and session.is_settled and session.status != "waiting" and session.since > request.asked_at)
+    def credit_to_hook(self, agent: Agent, at: float) -> None:
+        """A hook decided the request that was then the latest. Unless that was ours, it was the person's."""
+        asked = [one for one in self._latest(agent) if one.asked_at <= at and not one.is_subagents]
+        if asked and asked[-1].outcome in (None, Outcome.ELSEWHERE):
+            self._store.update("requests", asked[-1].id, released=False, is_handed_over=False)
+            self.decide(asked[-1], Outcome.BY_HOOK)
 
     def _at_question(self, request_id: int, number: int) -> Request:
         request = self.require_open(request_id)
@@ -136,17 +116,23 @@ class Requests:
             raise RequestClosed("That question was already answered.")
         return request
 
-    def _decide(self, request: Request, outcome: Outcome, decision: Mapping[str, Any], origin: str | None) -> None:
-        # Whoever answers from afar has left the desk, and wants to hear how the turn ends.
+    def _decide_from_afar(
+        self, request: Request, outcome: Outcome, origin: str | None, reason: str | None = None
+    ) -> None:
+        # Whoever answers has left the desk, and wants to hear how the turn ends.
         if (agent := self._roster.get(request.agent_id)).at_desk and not agent.profile.managed:
             self._roster.note(agent, at_desk=False, origin=origin)
-        self.close(request, outcome, decision)
+        self.decide(request, outcome, origin, reason)
+
+    def _latest(self, agent: Agent) -> list[Request]:
+        return self._where("id > (SELECT max(id) - 20 FROM requests) AND agent_id = ?", agent.id)
 
     def _where(self, condition: str, *values: object) -> list[Request]:
         return [
             Request(
                 *(row["id"], row["agent_id"], row["hook"], json.loads(row["payload"]), row["asked_at"]),
                 *(json.loads(row["answers"]), json.loads(row["ticked"]), row["outcome"] and Outcome(row["outcome"])),
+                (json.loads(row["decision"] or "null") or {}).get("message"),
             )
             for row in self._store.all(f"SELECT * FROM requests WHERE {condition} ORDER BY +id", *values)
         ]

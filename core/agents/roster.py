@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 import uuid
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,11 @@ class Roster:
                AND agents.name NOT IN (SELECT name FROM agents WHERE state != 'ended') ORDER BY since DESC"""
         )
 
+    def current(self, agent: Agent) -> Agent | None:
+        """As it is now. None if it has ended, or was launched again."""
+        now = self.get(agent.id)
+        return now if now.is_live and now.tag == agent.tag else None
+
     def tagged(self, tag: str) -> Agent | None:
         return next(iter(self._where("tag = ?", tag)), None)
 
@@ -80,7 +85,9 @@ class Roster:
         return self.get(agent_id)
 
     def reopen(self, agent: Agent, socket: str, origin: str | None) -> Agent:
-        cleared = dict.fromkeys(("pane", "pid", "reason", "ready_at", "ending", "turn_started_at", "activity"))
+        cleared = dict.fromkeys(
+            ("pane", "pid", "reason", "ready_at", "ending", "turn_started_at", "activity", "moved_to")
+        )
         self.note(agent, **cleared, **_fresh_launch(socket, origin))
         self._events.record("agent.created", agent.id, origin, resumed=True)
         return self.get(agent.id)
@@ -134,7 +141,9 @@ def _fresh_launch(socket: str, origin: str | None) -> dict[str, object]:
 def _agent(row: Row) -> Agent:
     return Agent(
         **{
-            **row,
+            **{field.name: row[field.name] for field in fields(Agent)},
+            "moved_to": row["moved_to"] and Path(row["moved_to"]),
+            "cursor": json.loads(row["cursor"]),
             "folder": Path(row["folder"]),
             "pane": row["pane"] and Pane(row["socket"], row["pane"], row["tag"]),
             "transcript": row["transcript"] and Path(row["transcript"]),

@@ -1,19 +1,19 @@
 """What was said to and by each agent. Hooks bring a turn at once; the transcript makes it exact and fills the gaps."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from core.agents.agent import Agent
-from core.claude.prompt_text import essence
-from core.claude.transcript import Entry, Role, read_entry, read_usage
 from core.events import EventLog
-from core.host import Host
+from core.kinds.kind import essence
+from core.kinds.reports import Role, Said, TokensUsed
 from core.store import Row, Store
 
-BYTES_AT_A_TIME = 2_000_000
 # How far apart a hook and a transcript line may be and still be the same turn. A queued prompt is written late.
 _SAME_TURN_SECONDS = {"assistant": 600, "user": 30 * 24 * 3600}
 _MOST_CANDIDATES = 200
+_MOST_IN_A_TURN = 2000
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,9 @@ class Turn:
 
 
 class Turns:
-    def __init__(self, store: Store, events: EventLog, host: Host) -> None:
+    def __init__(self, store: Store, events: EventLog) -> None:
         self._store = store
         self._events = events
-        self._host = host
 
     def get(self, turn_id: int) -> Turn | None:
         return next(iter(self._where("id = ?", turn_id)), None)
@@ -51,6 +50,31 @@ class Turns:
         condition = "agent_id = ? AND session_id = ? AND +role = 'assistant' ORDER BY timestamp DESC, id DESC LIMIT 1"
         return next(iter(self._where(condition, agent.id, agent.session_id)), None)
 
+    def leading_up_to(self, turn: Turn) -> list[Turn]:
+        """What the agent said before this reply in the same turn, between its tool calls. Oldest first."""
+        earlier = self._store.all(
+            """SELECT id, is_boundary, role FROM turns
+               WHERE (agent_id, session_id) = (SELECT agent_id, session_id FROM turns WHERE id = ?1)
+               AND timestamp <= ?2 AND id != ?1 ORDER BY timestamp DESC, id DESC LIMIT ?3""",
+            *(turn.id, turn.timestamp, _MOST_IN_A_TURN),
+        )
+        own = [row["id"] for row in takewhile(lambda row: not row["is_boundary"], earlier) if row["role"] != "user"]
+        return [said for turn_id in reversed(own) if (said := self.get(turn_id))]
+
+    def end(self, agent: Agent, text: str | None, at: float) -> int | None:
+        """Returns the turn's last reply, if it has one."""
+        if text is not None and text.strip():
+            turn_id = self.add_from_hook(agent, "assistant", text, at)
+        elif (last := self.last_reply(agent)) and not self._is_past(agent, last):
+            turn_id = last.id
+        else:
+            return None
+        self._store.update("turns", turn_id, is_boundary=True)
+        return turn_id
+
+    def remove_unwritten(self, turn_id: int | None) -> None:
+        self._store.execute("DELETE FROM turns WHERE id = ? AND jsonl_entry_hash IS NULL", turn_id)
+
     def add_from_hook(self, agent: Agent, role: Role, text: str, at: float) -> int:
         """A Stop hook has only the reply's last block; the turn has them all if the transcript got there first."""
         text = text.strip()
@@ -66,43 +90,20 @@ class Turns:
                 return int(row["id"])
         return self._insert(agent, role, text=text, timestamp=at, hooked=True)
 
-    def id_of(self, agent: Agent, message_id: str) -> int | None:
-        return next((turn.id for turn in self._where("agent_id = ? AND message_id = ?", agent.id, message_id)), None)
-
-    def reconcile(self, agent: Agent) -> bool:
-        """Reads what is new in the transcript, up to a bound, and says whether it got anywhere. Only turns change."""
-        offset = self._store.all("SELECT transcript_offset FROM agents WHERE id = ?", agent.id)[0][0]
-        if agent.transcript is None or (size := self._host.size(agent.transcript)) in (0, offset):
-            return False
-        offset = offset if offset < size else 0
-        if not (lines := self._host.read_lines(agent.transcript, offset, BYTES_AT_A_TIME)):
-            return False
-        with self._store.transaction():
-            for entry in filter(None, map(read_entry, lines)):
-                self._take(agent, entry)
-            self._count_tokens(agent, lines)
-            self._store.update("agents", agent.id, transcript_offset=offset + sum(map(len, lines)))
-        return True
-
     def tokens_used(self) -> tuple[int, int]:
         """In and out, over all agents so far. Subagents have transcripts of their own, and are not counted."""
         tokens_in, tokens_out = self._store.fact("tokens", (0, 0))
         return tokens_in, tokens_out
 
-    def _count_tokens(self, agent: Agent, lines: list[bytes]) -> None:
-        if not (replies := {usage.message_id: usage for usage in filter(None, map(read_usage, lines))}):
-            return
+    def count_tokens(self, agent: Agent, used: TokensUsed) -> None:
         tokens_in, tokens_out = self.tokens_used()
-        # A reply's lines can be split between two readings.
         last_id, last_in, last_out = self._store.fact(f"usage:{agent.id}", (None, 0, 0))
-        if last_id in replies:
+        if last_id == used.message_id:
             tokens_in, tokens_out = tokens_in - last_in, tokens_out - last_out
-        for usage in replies.values():
-            tokens_in, tokens_out = tokens_in + usage.tokens_in, tokens_out + usage.tokens_out
-        self._store.set_fact("tokens", (tokens_in, tokens_out))
-        self._store.set_fact(f"usage:{agent.id}", astuple(usage))
+        self._store.set_fact("tokens", (tokens_in + used.tokens_in, tokens_out + used.tokens_out))
+        self._store.set_fact(f"usage:{agent.id}", (used.message_id, used.tokens_in, used.tokens_out))
 
-    def _take(self, agent: Agent, entry: Entry) -> None:
+    def add_from_transcript(self, agent: Agent, entry: Said) -> None:
         begun = self._store.one(
             "SELECT * FROM turns WHERE agent_id = ? AND message_id = ?", agent.id, entry.message_id
         ) or self._store.one("SELECT * FROM turns WHERE agent_id = ? AND jsonl_entry_hash = ?", agent.id, entry.hash)
@@ -114,7 +115,7 @@ class Turns:
             "timestamp": entry.at,
             "jsonl_entry_hash": begun["jsonl_entry_hash"] if begun else entry.hash,
             "message_id": entry.message_id,
-        }
+        } | ({"is_boundary": True} if entry.starts_turn else {})
         if reported := self._reported_by_hook(agent, entry):
             if begun:
                 self._store.execute("DELETE FROM turns WHERE id = ?", begun["id"])
@@ -126,7 +127,10 @@ class Turns:
         else:
             self._insert(agent, entry.role, hooked=False, **exact)
 
-    def _reported_by_hook(self, agent: Agent, entry: Entry) -> Row | None:
+    def _is_past(self, agent: Agent, turn: Turn) -> bool:
+        return bool(self._where("agent_id = ? AND timestamp >= ? AND is_boundary LIMIT 1", agent.id, turn.timestamp))
+
+    def _reported_by_hook(self, agent: Agent, entry: Said) -> Row | None:
         unmatched = self._store.all(
             """SELECT * FROM turns WHERE agent_id = ? AND jsonl_entry_hash IS NULL AND +role = ?
                AND abs(timestamp - ?) < ? ORDER BY abs(timestamp - ?) LIMIT ?""",

@@ -7,7 +7,7 @@ from typing import Any
 
 from core.host import Host
 
-# difflib is quadratic at worst, and this runs on the event loop.
+# difflib is quadratic at worst.
 _MOST_LINES_COMPARED = 2000
 
 

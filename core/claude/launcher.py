@@ -1,17 +1,20 @@
 """Writes the private settings and the script with which one agent's pane starts."""
 
+import contextlib
 import json
 import re
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from core.claude.on_glm import GlmLogin, chooses_model_or_login
+from core.claude.screen import read_screen
 from core.claude.session_file import configuration_folder
 from core.claude.spool import EXITED, Spool
+from core.errors import CrewError, Refused, ToolUnusable
 from core.host import Host
+from core.kinds.kind import Launch, Session
 
 TEAM_HOOKS = ("SubagentStop", "TeammateIdle", "TaskCompleted")
 REPORTED_HOOKS = (
@@ -41,20 +44,10 @@ status=$?
 """
 
 
-@dataclass(frozen=True)
-class Launch:
-    folder: Path
-    command: Sequence[str]
-    arguments: Sequence[str]
-    """They come last, since they may end with a prompt."""
-    variables: Mapping[str, str]
-    uploads: Path
-    """Where the files that the person sends are, for the agent to read without asking."""
-    glm: GlmLogin | None
-
-
-def write_launcher(host: Host, spool: Spool, tag: str, launch: Launch) -> Path:
-    folder, command, glm = launch.folder, launch.command, launch.glm
+def write_launcher(
+    host: Host, spool: Spool, session: Session, launch: Launch, command: Sequence[str], glm: GlmLogin | None
+) -> Path:
+    tag, folder = session.tag, session.folder
     spool.prepare(tag)
     private = spool.folder(tag)
 
@@ -65,17 +58,27 @@ def write_launcher(host: Host, spool: Spool, tag: str, launch: Launch) -> Path:
         """Read by the shell that Claude Code has started already, since the turn waits for it."""
         return f"set -- {shlex.quote(str(private))} {event}; . {shlex.quote(str(spool.script('report.sh')))}"
 
-    def hook(command_line: str, **options: int) -> list[dict[str, Any]]:
+    def hook(command_line: str, **options: object) -> list[dict[str, Any]]:
         return [{"hooks": [{"type": "command", "command": command_line, **options}]}]
+
+    def request(event: str, **options: object) -> list[dict[str, Any]]:
+        return hook("exec " + script("ask.sh", event), timeout=REQUEST_WAIT_SECONDS, **options)
 
     own_line = _persons_status_line(host, folder)
     settings: dict[str, Any] = {
         "permissions": {"additionalDirectories": [str(launch.uploads)]},
         "hooks": {event: hook(report(event)) for event in REPORTED_HOOKS}
-        | {"PermissionRequest": hook("exec " + script("ask.sh"), timeout=REQUEST_WAIT_SECONDS)},
+        | {"PermissionRequest": request("PermissionRequest")}
+        | {"Elicitation": request("Elicitation", statusMessage="Asked on your phone")},
+        # There ← hands the conversation to a background process, out of our reach.
+        "disableAgentView": True,
         "statusLine": own_line
         | {"type": "command", "command": "exec " + script("status-line.sh", own_line.get("command", ""))},
     }
+    # Auto mode's check needs a Claude model, and without one it opens a dialog that no hook reports.
+    needs_mode = glm and _persons_permission_mode(host, folder) in (None, "auto")
+    if mode := launch.permission_mode or (needs_mode and "default"):
+        command = [*command, "--permission-mode", mode]
     # A shell refuses to set the first few.
     left_out = {"SHELLOPTS", "BASHOPTS", "UID", "EUID", "PPID"}
     if glm:
@@ -101,17 +104,46 @@ def write_launcher(host: Host, spool: Spool, tag: str, launch: Launch) -> Path:
     return private / "launch.sh"
 
 
+def explain_exit(last_screen: str) -> CrewError:
+    screen = read_screen(last_screen)
+    if question := screen.first_run_question:
+        return stuck_on_first_run(question)
+    if screen.asks_for_trust:
+        return ToolUnusable("Its folder was not trusted at the terminal.", "Start an agent there to be asked again.")
+    last_words = [line.rstrip() for line in last_screen.splitlines() if line.strip()][-8:]
+    return ToolUnusable("Claude Code quit as it started.", "\n".join([*last_words, "`crewcall doctor` may say why."]))
+
+
+def stuck_on_first_run(question: str) -> CrewError:
+    return Refused(
+        "Claude Code is stuck on a first-run screen.",
+        f"It shows “{question}”. At the desk, run `claude` once and answer its questions.",
+    )
+
+
 def _persons_status_line(host: Host, folder: Path) -> dict[str, Any]:
     """A status line in `--settings` replaces the person's, so ours has to run theirs."""
+    for settings in _persons_settings(host, folder):
+        match settings:
+            case {"statusLine": {"command": str()} as line}:
+                return dict(line)
+    return {}
+
+
+def _persons_permission_mode(host: Host, folder: Path) -> str | None:
+    for settings in _persons_settings(host, folder):
+        match settings:
+            case {"permissions": {"defaultMode": str(mode)}}:
+                return mode
+    return None
+
+
+def _persons_settings(host: Host, folder: Path) -> Iterator[Any]:
+    """The file that takes precedence comes first."""
     for path in (
         folder / ".claude/settings.local.json",
         folder / ".claude/settings.json",
         configuration_folder(host) / "settings.json",
     ):
-        try:
-            line = json.loads((host.read_text(path) or "{}").lstrip("\ufeff"))["statusLine"]
-            if isinstance(line["command"], str):
-                return dict(line)
-        except (ValueError, LookupError, TypeError):
-            continue
-    return {}
+        with contextlib.suppress(ValueError):
+            yield json.loads((host.read_text(path) or "{}").lstrip("\ufeff"))

@@ -1,7 +1,8 @@
 """Makes a person's words safe to paste, so that Claude Code takes them as a prompt and nothing else."""
 
 import re
-import unicodedata
+
+from core.kinds.kind import is_invisible
 
 LONGEST_PROMPT = 100_000
 PREFIX = "> "
@@ -13,7 +14,7 @@ _ORDER_TO_CLI = re.compile(r"!|/[^\s/]*(\s|$)|(exit|quit|:w?q!?)$", re.IGNORECAS
 
 def as_prompt(words: str) -> str:
     text = _CONTROLS.sub("", words.replace("\r\n", "\n").replace("\r", "\n")).rstrip()
-    visible = "".join(character for character in text if not _is_invisible(character)).strip()
+    visible = "".join(character for character in text if not is_invisible(character)).strip()
     return PREFIX + text if _ORDER_TO_CLI.match(visible) else text
 
 
@@ -21,13 +22,3 @@ def pastes(text: str) -> list[str]:
     """The closing space keeps Enter from completing a final `\\`, `:emoji` or `@file` instead of submitting."""
     *first, last = filter(None, _PASTE.findall(text))
     return [*first, last + " "]
-
-
-def essence(text: str) -> str:
-    """What is left to compare after Claude Code has rewrapped the text and removed invisible characters."""
-    composed = unicodedata.normalize("NFC", text)
-    return "".join(character for character in composed if not character.isspace() and not _is_invisible(character))
-
-
-def _is_invisible(character: str) -> bool:
-    return unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"

@@ -11,6 +11,9 @@ _CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 _DIALOG_ABOVE_BOX = "Send or clear your message to answer"
 # The box's own mark scrolls away with the first line of a long text.
 _SCROLLED_BOX = re.compile(r"─+ ↑ \d+ more ")
+# The list of sessions and a subagent's view have a box too. With the mark in the footer, keys go there.
+_ANOTHER_BOX = re.compile(r"^❯.(describe a task for a new session|Message @\S+…)", re.MULTILINE)
+_FOCUS_ELSEWHERE = re.compile(r"^(❯ |\s*◯ main\b|\s*↑/↓ to select|.*\bspace to reply\b)", re.MULTILINE)
 _TRUST = re.compile(r"trust (this|the files in this) (folder|repository)", re.IGNORECASE)
 _FIRST_RUN = re.compile(
     r"Detected a custom API key|Choose the text style|Select login method|Unable to connect to Anthropic services"
@@ -27,7 +30,42 @@ class Screen:
     draft: str | None
     """What is typed in the input box; None when no box is showing."""
     has_dialog: bool
+    """Anything but the agent's own input box has the keyboard."""
     is_busy: bool
+    is_shell: bool = False
+    """The box would run its text as a shell command."""
+    is_scrolled: bool = False
+    """The box shows only a part of its text."""
+    above_box: str = ""
+    footer: str = ""
+
+    @property
+    def has_stash(self) -> bool:
+        return bool(re.search(r"(draft |› )stashed", self.above_box + self.footer))
+
+    @property
+    def is_inserting(self) -> bool:
+        """In vim's insert mode, where Escape only changes the mode."""
+        return "-- INSERT --" in self.footer
+
+    @property
+    def may_be_busy(self) -> bool:
+        """A draft, or vim's mode, takes the place of the sign that it is busy."""
+        return self.is_busy or bool(self.draft) or self.is_inserting
+
+    @property
+    def will_carry_on(self) -> bool:
+        """By itself, when the usage limit resets."""
+        return "Continuing automatically" in self.footer
+
+    @property
+    def offers_limit_options(self) -> bool:
+        return self.draft is None and "Stop and wait for limit to reset" in self.options
+
+    @property
+    def has_text_field(self) -> bool:
+        """An MCP server's form, with the mark on a field that is still empty."""
+        return "requests your input" in self.text and self.selected.endswith("Type something…")
 
     @property
     def asks_for_trust(self) -> bool:
@@ -39,8 +77,7 @@ class Screen:
 
     @property
     def permission_mode(self) -> str | None:
-        footer = self.text.rpartition("──")[2]
-        return next((mode for words, mode in _MODES.items() if words in footer), None)
+        return next((mode for words, mode in _MODES.items() if words in self.footer), None)
 
     @property
     def selected(self) -> str:
@@ -73,32 +110,39 @@ def read_screen(coloured: str) -> Screen:
     text = _CODES.sub("", coloured)
     lines = text.split("\n")
     rules = [number for number, line in enumerate(lines) if line.startswith("──")]
-    if len(rules) < 2 or not (lines[rules[-2] + 1].startswith("❯") or _SCROLLED_BOX.match(lines[rules[-2]])):
+    top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)
+    box, footer = "\n".join(lines[top + 1 : bottom]), "\n".join(lines[bottom + 1 :])
+    is_box = box.startswith(("❯", "!\xa0")) or (box and _SCROLLED_BOX.match(lines[top]))
+    draft = _typed(coloured.split("\n")[top : bottom + 1]) if is_box else None
+    if draft is None or _FOCUS_ELSEWHERE.search(footer) or (not draft and _ANOTHER_BOX.match(box)):
         return Screen(coloured, text, draft=None, has_dialog=True, is_busy=False)
-    top, bottom = rules[-2:]
+    above = lines[max(top - 4, 0) : top]
     return Screen(
         coloured,
         text,
-        draft=_typed(coloured.split("\n")[top : bottom + 1]),
-        has_dialog=any(line.lstrip().startswith(_DIALOG_ABOVE_BOX) for line in lines[max(top - 4, 0) : top]),
-        is_busy=any("esc to interrupt" in line for line in lines[bottom:]),
+        draft,
+        has_dialog=any(line.lstrip().startswith(_DIALOG_ABOVE_BOX) for line in above),
+        is_busy=" to interrupt" in footer,
+        is_shell=box.startswith("!") or "! for shell mode" in footer.strip().rpartition("\n")[2],
+        is_scrolled=any(" more ─" in lines[rule] for rule in (top, bottom)),
+        above_box=above[-1] if above else "",
+        footer=footer,
     )
 
 
 def _typed(box: list[str]) -> str:
-    """Claude Code's own suggestions are dim or grey, but for their first letter, which is under the cursor."""
-    decoder = AnsiDecoder()
-    lines = [decoder.decode_line(line) for line in box][1:-1]
-    faint = plain = 0
-    for line in lines:
+    """Claude Code's own suggestions and hints are dim or grey, but for a first letter that is under the cursor."""
+    decoder, typed = AnsiDecoder(), []
+    for line in [decoder.decode_line(line) for line in box][1:-1]:
         styles = {index: span.style for span in line.spans for index in range(span.start, span.end)}
-        for index, character in enumerate(line.plain[2:], 2):
-            style = styles.get(index)
-            style = style if isinstance(style, Style) else Style.null()
-            if not character.isspace() and not style.reverse:
-                faint += _is_faint(style)
-                plain += not _is_faint(style)
-    return "" if faint and not plain else "\n".join(line.plain[2:].rstrip() for line in lines).strip()
+        looks = [style if isinstance(style := styles.get(at), Style) else Style.null() for at in range(len(line) + 1)]
+        kept = (
+            character
+            for at, character in enumerate(line.plain[2:], 2)
+            if character.isspace() or not _is_faint(looks[at + 1] if looks[at].reverse else looks[at])
+        )
+        typed.append("".join(kept).rstrip())
+    return "\n".join(typed).rstrip()
 
 
 def _is_faint(style: Style) -> bool:

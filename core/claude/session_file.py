@@ -16,6 +16,12 @@ class SessionStatus:
     """`idle`, `busy`, `waiting`, or `shell` when only a background command runs."""
     since: float
     session_id: str
+    is_parked: bool
+    """← has moved the conversation to a process of Claude Code's own, which this one only shows."""
+
+    @property
+    def is_at_rest(self) -> bool:
+        return self.status in ("idle", "shell")
 
     @property
     def is_settled(self) -> bool:
@@ -32,6 +38,7 @@ def read_session_status(host: Host, transcript: Path | None, pid: int | None) ->
         return None
     try:
         note = json.loads(host.read_text(transcript.parents[2] / "sessions" / f"{pid}.json") or "")
-        return SessionStatus(str(note["status"]), note["statusUpdatedAt"] / 1000, str(note["sessionId"]))
+        status, since = str(note["status"]), note["statusUpdatedAt"] / 1000
+        return SessionStatus(status, since, str(note["sessionId"]), bool(note.get("parkedJobId")))
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         return None

@@ -9,7 +9,7 @@ import contextlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -18,10 +18,12 @@ from typing import Any
 from core.files import write_atomically
 
 EXITED = "Exited"
+_BYTES_AT_A_TIME = 2_000_000
+_CALLS_AT_A_TIME = 200
 
 
 @dataclass(frozen=True)
-class Report:
+class HookCall:
     name: str
     event: str
     pid: int
@@ -91,24 +93,29 @@ class Spool:
             self.release(tag, gate.name, None)
         shutil.rmtree(self.folder(tag), ignore_errors=True)
 
-    def reports(self, tag: str) -> Iterator[Report]:
-        """Oldest first. Each is deleted only when the next is asked for, that is, once it has been dealt with."""
+    def calls(self, tag: str, done: Collection[str]) -> tuple[list[HookCall], bool]:
+        """The oldest that are not `done`, and whether there are more. They stay until they are forgotten."""
+        for identity in done:
+            self.forget(tag, identity)
         try:
             with os.scandir(self.folder(tag) / "spool") as entries:
                 files = (entry for entry in entries if entry.name[0] != "." and entry.is_file())
                 found = sorted((entry.stat().st_mtime_ns, entry.path) for entry in files)
         except FileNotFoundError:
-            return
+            return [], False
+        calls: list[HookCall] = []
+        size = 0
         for written, place in found:
+            if size > _BYTES_AT_A_TIME or len(calls) == _CALLS_AT_A_TIME:
+                return calls, True
             path = Path(place)
             event, _, rest = path.name.partition(".")
             pid = rest.partition(".")[0]
-            try:
+            with contextlib.suppress(FileNotFoundError, PermissionError):
                 text = path.read_text("utf-8", "replace")
-            except (FileNotFoundError, PermissionError):
-                continue
-            yield Report(path.name, event, int(pid) if pid.isdecimal() else 0, written / 1e9, text)
-            path.unlink(missing_ok=True)
+                calls.append(HookCall(path.name, event, int(pid) if pid.isdecimal() else 0, written / 1e9, text))
+                size += len(text)
+        return calls, False
 
     def forget(self, tag: str, identity: str) -> None:
         name, _, at = identity.rpartition(" ")
@@ -119,9 +126,9 @@ class Spool:
     def is_waiting(self, tag: str, hook: str) -> bool:
         return self._write_to_gate(tag, hook, b"")
 
-    def release(self, tag: str, hook: str, decision: Mapping[str, Any] | None) -> None:
-        if decision is not None and self.is_waiting(tag, hook):
-            output = {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
+    def release(self, tag: str, hook: str, answer: Mapping[str, Any] | None) -> None:
+        if answer is not None and self.is_waiting(tag, hook):
+            output = {"hookSpecificOutput": {"hookEventName": hook.partition(".")[0], **answer}}
             write_atomically(self.folder(tag) / "gates" / f"{hook}.decision", json.dumps(output))
         self._write_to_gate(tag, hook, b"\n")
 

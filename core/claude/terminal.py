@@ -1,15 +1,24 @@
-"""Types into one Claude Code pane, and never blind: in a dialog, Enter approves."""
+"""Types into one Claude Code pane. Nothing is submitted unseen: in a dialog Enter approves, and after `!` it runs."""
 
 import asyncio
 import re
 import time
 from collections.abc import Callable
 
-from core.claude.prompt_text import essence, pastes
+from core.claude.box_text import others_text, shows_end_of, shows_exactly
+from core.claude.keys import Keys, read_keys
+from core.claude.prompt_text import pastes
 from core.claude.screen import Screen, read_screen
+from core.errors import Refused
 from core.host import Pane, Tmux
+from core.host.tmux import Keyboard
+from core.kinds.kind import Held, Hold, Progress, Step
 
 REDRAW_SECONDS = 3
+# A draft that has stood still this long is not being typed.
+PAUSE_SECONDS = 1.5
+_KEYS_IN_FLIGHT_SECONDS = 0.1
+_PASTES_AT_A_TIME = 20
 _MOST_OPTIONS = 12
 
 
@@ -17,42 +26,30 @@ class Terminal:
     def __init__(self, tmux: Tmux, pane: Pane) -> None:
         self._tmux = tmux
         self._pane = pane
+        self._draft_set_aside: str | None = None
+
+    @property
+    def keys(self) -> Keys:
+        return read_keys(self._tmux.host)
 
     async def look(self) -> Screen:
         return read_screen(await self._tmux.capture(self._pane))
 
     async def look_until(self, condition: Callable[[Screen], object], seconds: float = REDRAW_SECONDS) -> Screen:
         """The first screen that meets the condition, or the last one seen."""
-        deadline, pause = time.monotonic() + seconds, 0.005
+        deadline, pause = time.monotonic() + seconds, 0.002
         while not condition(screen := await self.look()) and time.monotonic() < deadline:
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.1)
         return screen
 
-    async def press(self, key: str) -> None:
-        await self._tmux.press(self._pane, key)
+    async def press(self, *keys: str) -> None:
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await keyboard.press(*keys)
 
     async def press_and_look(self, key: str, before: Screen, seconds: float = REDRAW_SECONDS) -> Screen:
         await self.press(key)
         return await self.look_until(lambda screen: screen.fingerprint != before.fingerprint, seconds)
-
-    async def make_room(self, screen: Screen) -> bool:
-        """Whether the box is empty and takes text. A draft is stashed, and comes back after the next prompt."""
-        if screen.draft and not screen.has_dialog:
-            await self.press("C-s")
-            screen = await self.look_until(lambda screen: not screen.draft)
-        return screen.draft == "" and not screen.has_dialog
-
-    async def paste(self, text: str) -> None:
-        for piece in pastes(text):
-            await self._tmux.paste(self._pane, piece)
-
-    async def submit(self, text: str) -> bool:
-        """Presses Enter once the box is seen to end with the text. There, Enter cannot answer a dialog."""
-        screen = await self.look_until(lambda screen: holds_end_of(screen, text))
-        if seen := holds_end_of(screen, text):
-            await self.press("Enter")
-        return seen
 
     async def select(self, label: str) -> bool:
         """Moves a dialog's mark to the option that matches this pattern, without choosing it."""
@@ -66,14 +63,139 @@ class Terminal:
                     break
         return False
 
+    async def fill(self, text: str) -> None:
+        """A dialog's text field."""
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await keyboard.paste(text)
 
-def holds_end_of(screen: Screen, text: str) -> bool:
-    """A long text scrolls in the box, and a slash command is followed by a hint at its arguments."""
-    draft, ours = essence(screen.draft or ""), essence(text)
-    if not draft:
-        return False
-    return draft.endswith(ours[-12:]) or (text[0] == "/" and draft.startswith(ours)) or "[Pastedtext#" in draft
+    async def submit(self, text: str, progress: Progress) -> None:
+        """Types it into the agent's own box, alone, and submits it. A draft is stashed, and comes back afterwards."""
+        keys = self.keys
+        if not keys.submit:
+            raise Refused(
+                "No key that I can press submits a prompt.",
+                "Bind one to chat:submit in Claude Code's keybindings.json.",
+            )
+        before = await self._wait_for_pause(keys)
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            if before.draft or before.is_shell:
+                await keyboard.press(*(keys.stash if before.draft else ["C-u"]))
+                if not _is_free(await self.look_until(_is_free)):
+                    raise Held(Hold.DRAFT)
+            is_submitted = False
+            try:
+                is_submitted = await self._type_and_submit(keyboard, text, progress, keys)
+            finally:
+                # Claude Code gives a stashed prompt back when the next is submitted, but not a shell command.
+                if before.draft and (before.is_shell or not is_submitted):
+                    now = await self.look()
+                    if _is_free(now) and now.has_stash:
+                        await keyboard.press(*keys.stash)
+
+    async def submit_again(self, text: str) -> None:
+        """If the box still holds it. Claude Code wants a second Enter after it has removed an invisible character."""
+        if shows_exactly(await self.look(), text):
+            async with self._tmux.keyboard(self._pane) as keyboard:
+                if shows_exactly(screen := await self._look_alone(keyboard), text) and not screen.has_dialog:
+                    await keyboard.press(*self.keys.submit)
+
+    async def take_back(self, text: str, seconds: float = 0) -> bool:
+        """Removes the text from the box, and leaves what the person has typed around it. False if it is not there."""
+        screen = await self.look_until(lambda screen: others_text(screen, text) is not None, seconds)
+        if screen.has_dialog:
+            raise Held(Hold.DIALOG)
+        if others_text(screen, text) is None:
+            return False
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            screen = await self._look_alone(keyboard)
+            if (theirs := others_text(screen, text)) is not None and not screen.has_dialog:
+                await self._replace(keyboard, screen, theirs)
+        return theirs is not None
+
+    async def clear(self) -> None:
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await self._replace(keyboard, await self._look_alone(keyboard), "")
+
+    async def _wait_for_pause(self, keys: Keys) -> Screen:
+        coloured, is_attended = await self._tmux.capture_with_presence(self._pane)
+        screen = read_screen(coloured)
+        if is_attended:
+            raise Held(Hold.TYPING)
+        if screen.offers_limit_options:
+            screen = await self.press_and_look("Escape", screen)
+        if screen.has_dialog:
+            # One that has just been answered stays on the screen for a moment.
+            screen = await self.look_until(lambda screen: not screen.has_dialog, 0.5)
+        if (screen.draft and screen.draft != self._draft_set_aside) or screen.is_shell:
+            seen = screen.draft
+            screen = await self.look_until(lambda screen: screen.draft != seen, PAUSE_SECONDS)
+            if screen.draft != seen and not screen.has_dialog:
+                raise Held(Hold.TYPING)
+        if screen.has_dialog:
+            raise Held(Hold.DIALOG)
+        if screen.draft and (screen.has_stash or not keys.stash):
+            raise Held(Hold.DRAFT)
+        self._draft_set_aside = screen.draft
+        return screen
+
+    async def _type_and_submit(self, keyboard: Keyboard, text: str, progress: Progress, keys: Keys) -> bool:
+        if not progress(Step.TYPING):
+            return False
+        first, *rest = pastes(text)
+        await keyboard.paste(first)
+        screen = await self.look_until(lambda screen: screen.has_dialog or others_text(screen, first) is not None)
+        if screen.has_dialog:
+            raise Held(Hold.DIALOG)
+        if not screen.draft and first.strip():
+            raise Held(Hold.UNRESPONSIVE)
+        if not shows_exactly(screen, first):
+            # Keys that were on their way when the keyboard was taken have landed before the paste.
+            theirs = (others_text(screen, first) or "").strip()
+            await self._replace(keyboard, screen, theirs)
+            if theirs or screen.is_shell:
+                progress(Step.WITHDRAWN)
+                raise Held(Hold.TYPING)
+            # The box was just seen empty with the keyboard ours, so however it is drawn, all that comes is ours.
+            rest = [first, *rest]
+        for start in range(0, len(rest), _PASTES_AT_A_TIME):
+            await keyboard.paste(*(pieces := rest[start : start + _PASTES_AT_A_TIME]))
+            screen = await self._look_for_end_of("".join(pieces))
+        if screen.has_dialog or screen.is_shell or not screen.draft:
+            raise Held(Hold.DIALOG if screen.has_dialog else Hold.UNRESPONSIVE)
+        if not progress(Step.SUBMITTING):
+            await self._replace(keyboard, screen, "")
+            return False
+        await keyboard.press(*keys.submit)
+        # A key that reached Claude Code together with the Enter would make a new line of it.
+        await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS / 2)
+        await self.look_until(lambda now: now.draft != screen.draft, 1)
+        return True
+
+    async def _look_for_end_of(self, text: str) -> Screen:
+        return await self.look_until(lambda screen: screen.has_dialog or shows_end_of(screen, text))
+
+    async def _look_alone(self, keyboard: Keyboard) -> Screen:
+        await keyboard.take()
+        await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS)
+        return await self.look()
+
+    async def _replace(self, keyboard: Keyboard, screen: Screen, text: str) -> None:
+        """Ctrl-C would empty the box in one press, but it interrupts an agent that is working."""
+        restored = ("!" if screen.is_shell else "") + text
+        for erasers in (["C-k", "C-u"] * 10, ["-N 200 BSpace"]):
+            while not _is_free(screen) and not screen.has_dialog:
+                await keyboard.press(*erasers)
+                before, screen = screen, await self._look_for_change(screen)
+                if screen.text == before.text:
+                    break
+        if not _is_free(screen):
+            raise Held(Hold.DIALOG if screen.has_dialog else Hold.UNRESPONSIVE)
+        if restored:
+            await keyboard.paste(restored)
+
+    async def _look_for_change(self, before: Screen) -> Screen:
+        return await self.look_until(lambda screen: _is_free(screen) or screen.text != before.text, 1)
 
 
-def holds_part_of(screen: Screen, text: str) -> bool:
-    return bool(screen.draft) and essence(screen.draft or "") in essence(text)
+def _is_free(screen: Screen) -> bool:
+    return screen.draft == "" and not screen.has_dialog and not screen.is_shell

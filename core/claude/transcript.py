@@ -1,94 +1,107 @@
-"""Picks the conversation out of the lines of a JSONL transcript."""
+"""Reads the lines of Claude Code's JSONL transcript."""
 
-import contextlib
 import hashlib
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
-Role = Literal["user", "assistant"]
+from core.kinds import reports
+from core.kinds.reports import Report
+
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
-_NOT_CONVERSATION = ("isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage")
+_REFUSAL = re.compile(r"UserPromptSubmit operation blocked by hook:?|Operation stopped by hook:?")
+_COMMAND = re.compile(r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL)
+INTERRUPTED = "[Request interrupted by user"
+HOOK_DECISION = "hook_permission_decision"
 
 
 @dataclass(frozen=True)
-class Entry:
-    role: Role
-    text: str
-    at: float
-    hash: str
-    message_id: str | None
-    """A reply is written one line for each block, all with this id."""
-    is_final: bool
-    """A reply that the model ended itself, and not to call a tool."""
+class ReplyComplete(Report):
+    """The model has ended a reply itself, and not to call a tool. A Stop hook may still send it back to work."""
 
 
 @dataclass(frozen=True)
-class Usage:
-    message_id: str
-    """Every line of a reply repeats its usage."""
-    tokens_in: int
-    tokens_out: int
+class SentBack(Report):
+    """By a Stop hook."""
 
 
-def read_usage(line: bytes) -> Usage | None:
-    if b'"output_tokens"' not in line:
-        return None
+@dataclass(frozen=True)
+class TurnOver(Report):
+    """Written after the last Stop hook."""
+
+
+def read_line(line: bytes) -> list[Report]:
+    """Nothing for bookkeeping, tools' results, and anything unknown or damaged."""
     try:
-        message = json.loads(line)["message"]
-        usage = message["usage"]
-        return Usage(message["id"], input_tokens(usage), int(usage["output_tokens"]))
+        record = json.loads(line)
+        if record.get("isSidechain") or record.get("isCompactSummary"):
+            return []
+        return list(_reports(record, datetime.fromisoformat(record["timestamp"]).timestamp(), line))
     except _MALFORMED:
-        return None
+        return []
 
 
 def input_tokens(usage: Mapping[str, Any]) -> int:
     return sum(int(usage.get(f"{kind}input_tokens") or 0) for kind in ("", "cache_creation_", "cache_read_"))
 
 
-def read_api_error(line: bytes) -> tuple[str, str] | None:
-    """Its kind, and its message."""
-    with contextlib.suppress(*_MALFORMED):
-        if b'"isApiErrorMessage"' in line and (record := json.loads(line))["isApiErrorMessage"]:
-            return str(record.get("error")), str(record["message"]["content"][0]["text"])
-    return None
-
-
-def ends_a_turn(line: bytes) -> bool:
-    with contextlib.suppress(*_MALFORMED):
-        return b'"turn_duration"' in line and json.loads(line)["subtype"] == "turn_duration"
-    return False
-
-
-def read_entry(line: bytes) -> Entry | None:
-    """None for bookkeeping, tool calls, and anything unknown or damaged."""
-    try:
-        return _entry(json.loads(line), line)
-    except _MALFORMED:
-        return None
-
-
-def _entry(record: dict[str, Any], line: bytes) -> Entry | None:
-    if any(record.get(flag) for flag in _NOT_CONVERSATION):
-        return None
-    role: Role
-    message_id: str | None
+def _reports(record: dict[str, Any], at: float, line: bytes) -> Iterator[Report]:
+    identity = hashlib.sha256(str(record["uuid"]).encode() if "uuid" in record else line).hexdigest()
     match record:
+        case {"type": "assistant", "isApiErrorMessage": True, "message": message}:
+            yield reports.TurnFailed(at, str(record.get("error")), _text(message["content"]))
         case {"type": "assistant", "message": message} if message.get("model") != "<synthetic>":
-            role, content, message_id = "assistant", message["content"], str(message["id"])
-        case {"type": "user", "origin": {"kind": "human"}, "message": message}:
-            role, content, message_id = "user", message["content"], None
-        case {"type": "attachment", "attachment": {"type": "queued_command", "origin": {"kind": "human"}} as queued}:
-            role, content, message_id = "user", queued["prompt"], None
-        case _:
-            return None
+            if (text := _text(message["content"])) and not record.get("isMeta"):
+                yield reports.Said(at, "assistant", text, identity, str(message["id"]))
+            if usage := message.get("usage"):
+                yield reports.TokensUsed(at, str(message["id"]), input_tokens(usage), int(usage["output_tokens"]))
+            if message.get("stop_reason") not in (None, "tool_use"):
+                yield ReplyComplete(at)
+        case {"type": "user", "origin": {"kind": source}, "message": message}:
+            yield from _prompt(at, _text(message["content"]), identity, source, starts_turn=True)
+        case {"type": "attachment", "attachment": {"type": "queued_command", "origin": {"kind": source}} as queued}:
+            yield from _prompt(at, _text(queued["prompt"]), identity, source, starts_turn=False)
+        case {"type": "user", "message": message}:
+            text = _text(message["content"])
+            if text.startswith(INTERRUPTED):
+                yield reports.TurnInterrupted(at)
+            elif text.startswith("Stop hook feedback"):
+                yield SentBack(at)
+            elif "turnOrigin" in record or text.startswith(("<command-", "<bash-input>")):
+                is_typed = record.get("turnOrigin", "human") == "human"
+                yield reports.PromptTaken(at, _as_typed(text), is_typed, starts_turn="turnOrigin" in record)
+        case {"type": "attachment", "attachment": {"type": kind}} if kind == HOOK_DECISION:
+            yield reports.DecidedByHook(at)
+        case {"type": "queue-operation", "operation": "enqueue", "content": content}:
+            yield reports.PromptQueued(at, _text(content))
+        case {"type": "system", "subtype": "turn_duration"}:
+            yield TurnOver(at)
+        case {"type": "system", "commandOutcome": {"kind": "failed"}, "commandRun": {"command": command}}:
+            yield reports.CommandFailed(
+                at, f"/{command}", re.sub(r"</?local-command-\w+>", "", _text(record["content"]))
+            )
+        case {"type": "system", "content": str(content)} if found := _REFUSAL.match(content):
+            reason, _, prompt = _text(content[found.end() :]).partition("Original prompt: ")
+            reason = record.get("promptSubmitEnding", {}).get("ending", {}).get("reason") or reason
+            yield reports.PromptRefused(at, prompt, _text(reason))
+
+
+def _prompt(at: float, text: str, identity: str, source: object, *, starts_turn: bool) -> Iterator[Report]:
+    if (text := _as_typed(text)) and source == "human":
+        yield reports.Said(at, "user", text, identity, None, starts_turn)
+    yield reports.PromptTaken(at, text, source == "human", starts_turn)
+
+
+def _as_typed(text: str) -> str:
+    found = _COMMAND.search(text) if text.startswith("<command-") else None
+    return f"{found[1]} {found[2] or ''}".strip() if found else text
+
+
+def _text(content: Any) -> str:
     if not isinstance(content, str):
         content = "\n\n".join(block["text"] for block in content if block.get("type") == "text")
-    if not (text := content.encode(errors="replace").decode().strip()):
-        return None
-    identity = str(record["uuid"]).encode() if "uuid" in record else line
-    at = datetime.fromisoformat(record["timestamp"]).timestamp()
-    is_final = role == "assistant" and record["message"].get("stop_reason") not in (None, "tool_use")
-    return Entry(role, text, at, hashlib.sha256(identity).hexdigest(), message_id, is_final)
+    # JSON can carry half a surrogate pair, which SQLite and Telegram refuse.
+    return str(content.encode(errors="replace").decode().strip())

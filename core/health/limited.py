@@ -51,6 +51,13 @@ class Limited:
         self._events.record("limit.awaited", agent.id)
         return stoppage
 
+    def stay_stopped(self, agent: Agent, origin: str | None) -> None:
+        """Neither crewcall nor Claude Code itself will carry on."""
+        if (stoppage := self.of(agent)) is None:
+            raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
+        self._save(agent.id, replace(stoppage, carries_on=False))
+        self._agents.stay_stopped(agent, origin)
+
     def release_due(self, now: float) -> None:
         for stoppage in self.all():
             if stoppage.carries_on and stoppage.retry_at <= now:

@@ -37,8 +37,8 @@ class Stalls:
         output, changed_at = self._seen.get(agent.tag, (None, first_seen))
         with contextlib.suppress(CrewError):
             screen = await self._agents.screen(agent)
-            # What an interruption prints is no progress. A draft hides the sign that it is busy.
-            if screen.is_busy or screen.draft:
+            # What an interruption prints is no progress.
+            if screen.may_be_busy:
                 output, changed_at = screen.output, changed_at if output in (None, screen.output) else now
         self._seen[agent.tag] = (output, changed_at)
         return max(changed_at, agent.active_at or 0, agent.since)

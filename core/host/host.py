@@ -6,14 +6,17 @@ import os
 import shutil
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import libtmux
 import psutil
+from libtmux.common import tmux_cmd
 
 from core.errors import ToolUnusable
 from core.files import write_atomically
@@ -38,6 +41,7 @@ class DiskSpace:
 class Host:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.environment = environment
+        self._hung_calls: dict[str, Future[tmux_cmd]] = {}
 
     @property
     def user_folder(self) -> Path:
@@ -80,15 +84,35 @@ class Host:
         )
 
     async def tmux(self, socket: str, *arguments: str) -> Finished:
+        """libtmux has no time limit, so a call that hangs keeps its thread. No more are made until it has returned."""
         if shutil.which("tmux") is None:
             raise ToolUnusable("tmux is not installed.", INSTALL_TMUX)
-        server = libtmux.Server(socket_path=socket, config_file=os.devnull)
+        silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket}.")
+        if (hung := self._hung_calls.get(socket)) and not hung.done():
+            raise silent
+        server, call = libtmux.Server(socket_path=socket, config_file=os.devnull), Future[tmux_cmd]()
+
+        def run() -> None:
+            try:
+                # Without -u, tmux replaces what is not ASCII when the locale is not UTF-8.
+                call.set_result(server.cmd("-u", *arguments))
+            except Exception as error:
+                call.set_exception(error)
+
+        call.set_running_or_notify_cancel()
+        threading.Thread(target=run, daemon=True).start()
         try:
-            # Without -u, tmux replaces what is not ASCII when the locale is not UTF-8.
-            done = await asyncio.wait_for(asyncio.to_thread(server.cmd, "-u", *arguments), TMUX_SECONDS)
+            done = await asyncio.wait_for(asyncio.wrap_future(call), TMUX_SECONDS)
         except TimeoutError:
-            raise ToolUnusable("tmux is not answering.", f"Check the server at {socket}.") from None
+            self._hung_calls[socket] = call
+            raise silent from None
         return Finished(done.returncode, "\n".join(done.stdout), "\n".join(done.stderr))
+
+    def working_folder(self, pid: int) -> Path | None:
+        try:
+            return Path(folder) if (folder := psutil.Process(pid).cwd()) and Path(folder).is_dir() else None
+        except psutil.Error:
+            return None
 
     def is_running(self, pid: int, started_before: float) -> bool:
         """A process that started later has only inherited the number."""

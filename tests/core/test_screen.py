@@ -1,7 +1,7 @@
 import pytest
 
+from core.claude.box_text import shows_exactly
 from core.claude.screen import read_screen
-from core.claude.terminal import holds_end_of
 
 RULE = "─" * 60
 FOOT = f"{RULE}\n  [ctx: no reading yet]\n  ⏸ manual mode on"
@@ -25,7 +25,7 @@ def test_only_what_was_typed_is_a_draft(box, draft):
 def test_a_dialog_never_passes_for_the_box():
     screen = read_screen(f"❯ /exit\n{RULE}\n Bash command\n Do you want to proceed?\n ❯ 1. Yes\n   2. No")
     assert (screen.has_dialog, screen.selected) == (True, "1. Yes")
-    assert not holds_end_of(screen, "/exit")
+    assert not shows_exactly(screen, "/exit")
 
 
 def test_a_dialog_is_seen_above_a_draft():

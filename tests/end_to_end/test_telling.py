@@ -24,7 +24,7 @@ def long_text(lines):
     return "\n".join(f"Line {number:04} of a long log, which ends the same each time." for number in range(lines))
 
 
-def test_words_arrive_exactly_and_a_missing_receipt_is_reported(rig):
+def test_words_arrive_exactly_and_wait_for_a_frozen_agent(rig):
     phone = rig.phone
     frozen, name = rig.agent(), "Betty"
     os.kill(rig.claude_pid(frozen), signal.SIGSTOP)
@@ -46,9 +46,8 @@ def test_words_arrive_exactly_and_a_missing_receipt_is_reported(rig):
     rig.expect_prompt("Line 0219")
     assert heard(rig)[before:] == [words]
 
-    assert "are you there" in phone.expect(f"not sure it arrived: {frozen} gave no receipt", 60).text
+    phone.expect(f"{frozen}'s terminal is not responding", 60)
     os.kill(rig.claude_pid(frozen), signal.SIGCONT)
-    phone.expect(f"did reach {frozen} after all")
     rig.expect_prompt("are you there")
     assert heard(rig).count("are you there") == 1
 

@@ -38,6 +38,7 @@ class Rig(Desk):
         self.telegram = self._cleanup.enter_context(FakeTelegram())
         self.model = self._cleanup.enter_context(ScriptedModel())
         self.phone = Phone(self.telegram, USER_ID)
+        self.program = CREWCALL
         self.service = None
         self._polls_at_start = 0
         self._log_file = self.folder / "service.log"
@@ -87,8 +88,11 @@ class Rig(Desk):
         self.git(project, "add", ".")
         self.git(project, "commit", "-m", "Begin")
         if trusted:
-            sandbox.trust(self.folder, project)
+            self.trust(project)
         return project
+
+    def trust(self, project):
+        sandbox.trust(self.folder, project)
 
     def git(self, project, *arguments):
         return subprocess.check_output(["git", *arguments], cwd=project, env=self._environment, encoding="utf-8")
@@ -100,7 +104,7 @@ class Rig(Desk):
         environment, self._polls_at_start = self.environment(), self.telegram.updates.polls
         with self._log_file.open("ab") as log:
             self.service = subprocess.Popen(
-                [CREWCALL, "run"], cwd=self.cwd, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                [self.program, "run"], cwd=self.cwd, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
 
         def is_ready():
@@ -126,7 +130,7 @@ class Rig(Desk):
 
     def cli(self, *arguments, cwd=None, stdin="", **overrides):
         return subprocess.run(
-            [CREWCALL, *arguments],
+            [self.program, *arguments],
             cwd=cwd or self.cwd,
             env=self.environment(**overrides),
             input=stdin,

@@ -43,7 +43,7 @@ class DiffView(PatchText):
 async def list_turns(agent_id: Id, site: TheSite, last: Annotated[int, Query(ge=0)] = 0) -> list[TurnView]:
     """Oldest first. `last` keeps only that many of the newest."""
     turns, agent = site.crew.agents.turns, site.crew.agents.roster.get(agent_id)
-    turns.reconcile(agent)
+    await site.crew.agents.catch_up(agent)
     return [
         TurnView(
             role=turn.role,
@@ -67,7 +67,7 @@ async def show_screen(agent_id: Id, site: TheSite) -> ScreenView:
 @router.get("/agents/{agent_id}/diff")
 async def show_diff(agent_id: Id, site: TheSite) -> DiffView:
     """Uncommitted changes in its folder, untracked files included. `patch` is null when it is over 10 MB."""
-    changes = await site.crew.agents.changes(site.crew.agents.roster.get(agent_id).folder)
+    changes = await site.crew.agents.changes(site.crew.agents.roster.get(agent_id))
     return DiffView(
         files=[FileView(path=file.path, added=file.added, removed=file.removed) for file in changes.files],
         patch=None if changes.patch is None else changes.patch.decode(errors="replace"),

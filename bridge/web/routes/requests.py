@@ -11,7 +11,7 @@ from bridge.web.shape import Shape, moment
 from bridge.wording import requests as wording
 from bridge.wording.phrases import listed
 from core.agents import Agent
-from core.agents.request import Request, RequestKind
+from core.kinds.request import Request, RequestKind
 
 router = APIRouter(tags=["requests"])
 

@@ -1,12 +1,12 @@
 #!/bin/sh
-# ask.sh FOLDER: reports a permission request, then waits for the service to release it, with a decision or without.
+# ask.sh FOLDER [EVENT]: reports a request, then waits for the service to release it, with a decision or without.
 folder=$1 input=$(cat) draft=
 # On a full disk it waits for room. The dialog can be answered at the terminal meanwhile.
 until draft=${draft:-$(mktemp "$folder/spool/.XXXXXXXXXX")} && printf '%s' "$input" >"$draft"; do
     [ -w "$folder/spool" ] || exit 0
     sleep 1
 done 2>/dev/null
-report=PermissionRequest.${CLAUDE_PID:-$PPID}${draft##*/}
+report=${2:-PermissionRequest}.${CLAUDE_PID:-$PPID}${draft##*/}
 gate=$folder/gates/$report
 ring() { echo "${folder##*/}" 1<>"$folder/../bell"; }
 

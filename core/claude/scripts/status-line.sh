@@ -2,7 +2,8 @@
 # status-line.sh FOLDER [COMMAND]: reports the status line's input, shows the person's own line, then the context.
 input=$(cat)
 printf '%s' "$input" | CLAUDE_PID=${CLAUDE_PID:-$PPID} /bin/sh "${0%/*}/report.sh" "$1" StatusLine
-[ -n "$2" ] && printf '%s\n' "$(printf '%s\n' "$input" | ${SHELL:-/bin/sh} -c "$2")"
+# Claude Code runs a status line with sh, whatever the person's shell.
+[ -n "$2" ] && printf '%s\n' "$(printf '%s\n' "$input" | /bin/sh -c "$2")"
 
 window=${input#*'"context_window":'}
 tokens=${window#*'"total_input_tokens":'}

@@ -1,9 +1,9 @@
 import pytest
 
 from bridge.wording.requests import particulars, spoken_wish
-from core.agents.request import Request
 from core.claude.file_diff import proposed_diff
 from core.host import Host
+from core.kinds.request import Request
 
 
 def request(tool, **tool_input):

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import time
 import uuid
@@ -7,11 +8,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from core.agents.parts import AgentOptions, Parts
-from core.agents.turns import BYTES_AT_A_TIME
-from core.claude.transcript import read_entry
+from core.agents import Agents
+from core.agents.startup import AgentOptions
+from core.claude.driver import BYTES_AT_A_TIME, ClaudeCode
+from core.claude.installation import Installation
+from core.claude.spool import Spool
+from core.claude.transcript import read_line
 from core.events import EventLog
-from core.host import Host
+from core.host import Host, Tmux
+from core.kinds.reports import Said
 from core.projects import Projects
 from core.store import Store
 
@@ -29,25 +34,26 @@ class CountingHost(Host):
 
 class Conversation:
     def __init__(self, folder):
-        store = Store(folder / "store.db")
-        self.parts = Parts(store, EventLog(store), CountingHost({}), AgentOptions(folder, "", ("claude",), None, 5))
+        store, self.host = Store(folder / "store.db"), CountingHost({})
+        tmux, options = Tmux(self.host, folder), AgentOptions(folder, "", ("claude",), None, 5)
+        self.kind = ClaudeCode(self.host, tmux, Spool(folder), Installation(self.host, ("claude",)), None)
+        self.agents = Agents(store, EventLog(store), None, self.kind, tmux, None, options, lambda: False)
         self.file = folder / "transcript.jsonl"
         self.file.touch()
-        agent = self.parts.roster.enlist(Projects(store).add(folder), folder, "", None)
-        self.parts.roster.note(agent, transcript=str(self.file))
-        self.agent = self.parts.roster.get(agent.id)
+        agent = self.agents.roster.enlist(Projects(store).add(folder), folder, "", None)
+        self.agents.roster.note(agent, transcript=str(self.file), cursor=json.dumps({"settled_at": NOW + 1000}))
+        self.agent = self.agents.roster.get(agent.id)
 
     def write(self, *lines):
         with self.file.open("a") as file:
             file.writelines(lines)
 
     def hook(self, role, text, at=0):
-        return self.parts.turns.add_from_hook(self.agent, role, text, NOW + at)
+        return self.agents.turns.add_from_hook(self.agent, role, text, NOW + at)
 
     def turns(self):
-        while self.parts.turns.reconcile(self.agent):
-            pass
-        return self.parts.turns.of(self.agent)
+        asyncio.run(self.agents.catch_up(self.agent))
+        return self.agents.turns.of(self.agent)
 
 
 def line(at, **fields):
@@ -80,7 +86,7 @@ def test_the_transcript_corrects_times_and_adds_missing_turns_and_leaves_state_a
         ("assistant", "Running them.", 2),
     ]
     assert {turn.timestamp_source for turn in turns} == {"jsonl"}
-    after = conversation.parts.roster.get(conversation.agent.id)
+    after = conversation.agents.roster.get(conversation.agent.id)
     assert (after.state, after.since) == (conversation.agent.state, conversation.agent.since)
 
 
@@ -113,14 +119,14 @@ def test_a_rewritten_transcript_makes_no_duplicates(conversation):
 def test_a_turn_reads_only_what_is_new_however_long_the_transcript(conversation):
     bulk = line(0, type="user", message={"content": [{"type": "tool_result", "content": "x" * 500_000}]})
     conversation.write(*[bulk] * 20)
-    conversation.parts.turns.reconcile(conversation.agent)
-    assert conversation.parts.host.bytes_read < BYTES_AT_A_TIME + 2 * len(bulk)
+    asyncio.run(conversation.kind.read(conversation.agent.session))
+    assert conversation.host.bytes_read < BYTES_AT_A_TIME + 2 * len(bulk)
     conversation.turns()
 
-    conversation.parts.host.bytes_read = 0
+    conversation.host.bytes_read = 0
     conversation.write(new := assistant("Done."))
     assert [turn.text for turn in conversation.turns()] == ["Done."]
-    assert conversation.parts.host.bytes_read == len(new)
+    assert conversation.host.bytes_read == len(new)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -162,5 +168,4 @@ JSON = st.recursive(
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.binary() | JSON.map(lambda value: json.dumps(value).encode()))
 def test_no_line_is_an_error(raw):
-    entry = read_entry(raw)
-    assert entry is None or entry.text
+    assert all(report.text for report in read_line(raw) if isinstance(report, Said))

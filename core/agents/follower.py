@@ -1,0 +1,237 @@
+"""Reads what each agent reports, and applies each report once."""
+
+import asyncio
+import json
+import logging
+from collections import defaultdict
+
+from core.agents.agent import Agent, Reason, State
+from core.agents.ending import Ending
+from core.agents.orders import UNDER_WAY, Kind, Order, Orders, Stage
+from core.agents.requests import Requests
+from core.agents.roster import Roster
+from core.agents.turns import Turns
+from core.claude.driver import ClaudeCode
+from core.claude.status_line import cost_of
+from core.events import EventLog
+from core.kinds import reports
+from core.kinds.kind import Batch
+from core.kinds.request import Outcome, RequestKind
+from core.origins import DESK
+from core.store import Store
+from core.store.failures import is_store_failure
+
+log = logging.getLogger(__name__)
+COMPACTING = "compacting"
+_SAME_MOMENT_SECONDS = 0.02
+_AWAITED = (*UNDER_WAY, Stage.UNSURE)
+
+
+class Follower:
+    def __init__(
+        self,
+        store: Store,
+        events: EventLog,
+        kind: ClaudeCode,
+        roster: Roster,
+        orders: Orders,
+        requests: Requests,
+        turns: Turns,
+        ending: Ending,
+    ) -> None:
+        self._store = store
+        self._events = events
+        self._kind = kind
+        self._roster = roster
+        self._orders = orders
+        self._requests = requests
+        self._turns = turns
+        self._ending = ending
+        self._readers: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def catch_up(self, agent_id: int) -> bool:
+        """Returns whether another report is about to follow."""
+        async with self._readers[agent_id]:
+            while (agent := self._roster.get(agent_id)).is_live:
+                batch = await self._kind.read(agent.session)
+                if batch.reports or batch.cursor != agent.cursor:
+                    self._commit(agent, batch)
+                    await self._kind.acknowledge(agent.session, batch)
+                if not batch.has_more:
+                    return batch.is_settling
+                await asyncio.sleep(0)
+        self._readers.pop(agent_id, None)
+        return False
+
+    def _commit(self, agent: Agent, batch: Batch) -> None:
+        with self._store.transaction():
+            if (now := self._roster.current(agent)) is None or now.cursor != agent.cursor:
+                return
+            self._roster.note(agent, cursor=json.dumps(batch.cursor))
+            for report in batch.reports:
+                if (now := self._roster.current(agent)) is None:
+                    return
+                try:
+                    with self._store.transaction():
+                        self._apply(now, report)
+                except Exception as error:
+                    if is_store_failure(error):
+                        raise
+                    log.exception("A %s report from %s could not be used", type(report).__name__, agent.name)
+
+    def _apply(self, agent: Agent, report: reports.Report) -> None:
+        if not isinstance(report, reports.StatusShown) and report.at > (agent.active_at or 0):
+            self._roster.note(agent, active_at=report.at)
+        match report:
+            case reports.SessionStarted():
+                self._session_started(agent, report)
+            case reports.PromptSubmitted():
+                self._submitted(agent, report)
+            case reports.PromptQueued(at, text):
+                for order in self._orders.matching(agent, text, at, *_AWAITED)[:1]:
+                    self._received(agent, order)
+            case reports.PromptTaken():
+                self._taken(agent, report)
+            case reports.PromptRefused():
+                self._refused(agent, report)
+            case reports.Said():
+                self._turns.add_from_transcript(agent, report)
+            case reports.TokensUsed():
+                self._turns.count_tokens(agent, report)
+            case reports.Working(tool=tool):
+                self._at_work(agent, tool)
+            case reports.ToolFinished():
+                self._tool_finished(agent, report)
+            case reports.Asked():
+                self._requests.receive(agent, report)
+            case reports.DecidedByHook(at):
+                self._requests.credit_to_hook(agent, at)
+            case reports.TurnEnded() | reports.TurnFailed():
+                self._turn_ended(agent, report)
+            case reports.TurnInterrupted():
+                self._interrupted(agent, report)
+            case reports.Compacting(manual=manual):
+                if manual and not any(one.kind is Kind.SLASH for one in self._orders.at(agent, Stage.ATTEMPTING)):
+                    self._roster.note(agent, at_desk=True)
+                self._at_work(agent, COMPACTING)
+            case reports.Compacted(manual=manual):
+                self._events.record("agent.compacted", agent.id, agent.origin, manual=manual, at_desk=agent.at_desk)
+                self._stop_compacting(agent, manual)
+            case reports.CommandFailed(command=command, reason=reason):
+                if not agent.at_desk and command == "/compact":
+                    self._events.record("agent.not_compacted", agent.id, agent.origin, reason=reason)
+                self._stop_compacting(agent, agent.activity == COMPACTING)
+            case reports.StatusShown():
+                self._status_shown(agent, report)
+            case reports.TeamNews(name=name, payload=payload):
+                self._events.record(f"hook.{name}", agent.id, payload=payload)
+            case reports.Exited(explanation=error) if agent.ready_at is None:
+                self._ending.retire(agent, Reason.FAILED, cause=error.cause, cure=error.cure)
+            case reports.Exited(is_clean=is_clean):
+                self._ending.retire(agent, Reason.EXITED if is_clean else Reason.DIED)
+
+    def _session_started(self, agent: Agent, report: reports.SessionStarted) -> None:
+        self._roster.note(agent, pid=report.pid, transcript=report.transcript and str(report.transcript))
+        if report.session_id != agent.session_id:
+            status = json.dumps({key: value for key, value in agent.status.items() if key != "context_window"})
+            self._roster.note(agent, session_id=report.session_id, status_line=status)
+            if agent.ready_at:
+                self._roster.move(agent, State.IDLE)
+
+    def _submitted(self, agent: Agent, report: reports.PromptSubmitted) -> None:
+        turn_id = self._turns.add_from_hook(agent, "user", report.text, report.at)
+        self._at_work(agent, agent.activity)
+        for order in self._orders.matching(agent, report.text, report.at, Stage.ATTEMPTING, Stage.TYPING)[:1]:
+            self._roster.note(agent, at_desk=False, origin=order.origin)
+            self._orders.mark(order, Stage.SUBMITTED, turn_id)
+
+    def _received(self, agent: Agent, order: Order) -> None:
+        self._roster.note(agent, at_desk=False, origin=order.origin)
+        self._orders.conclude(order, Stage.RECEIVED)
+
+    def _taken(self, agent: Agent, report: reports.PromptTaken) -> None:
+        if ours := self._orders.matching(agent, report.text, report.at, Stage.RECEIVED, *_AWAITED):
+            self._received(agent, ours[0])
+            self._orders.mark(ours[0], Stage.DONE)
+        elif report.starts_turn or not agent.is_mid_task:
+            was_sent = any(self._orders.was_just_sent(agent, report.at, kind, report.text) for kind in Kind)
+            self._roster.note(agent, at_desk=report.is_typed and not was_sent)
+            if not report.is_typed and (agent.origin or "").startswith(DESK):
+                # Whoever started it at the desk did not ask for this turn, and may not be there.
+                self._roster.note(agent, origin=None)
+        if report.starts_turn:
+            self._at_work(agent, agent.activity)
+
+    def _refused(self, agent: Agent, report: reports.PromptRefused) -> None:
+        # A long prompt is quoted in part.
+        under_way = [one for one in self._orders.at(agent, Stage.SUBMITTED) if one.text[:20] == report.text[:20]]
+        for order in (self._orders.matching(agent, report.text, report.at, *UNDER_WAY) or under_way)[:1]:
+            self._turns.remove_unwritten(order.turn_id)
+            self._orders.conclude(order, Stage.FAILED, cause=refusal(agent), cure=report.reason, refused=True)
+            if self._began_turn(agent, order):
+                self._roster.move(agent, State.IDLE)
+
+    def _at_work(self, agent: Agent, activity: str | None) -> None:
+        self._roster.note(agent, activity=activity)
+        if not self._requests.open(agent):
+            self._roster.move(agent, State.WORKING)
+
+    def _tool_finished(self, agent: Agent, report: reports.ToolFinished) -> None:
+        self._roster.note(agent, activity=None)
+        for request in self._requests.open(agent):
+            same_call = request.kind is not RequestKind.PERMISSION or request.input == report.input
+            if request.tool == report.tool and same_call and request.payload.get("agent_id") == report.subagent:
+                return self._requests.decide(request, Outcome.ELSEWHERE)
+        return None
+
+    def _turn_ended(self, agent: Agent, report: reports.TurnEnded | reports.TurnFailed) -> None:
+        for request in self._requests.open(agent):
+            # A subagent in the background can go on waiting after the turn.
+            if not request.is_subagents and request.asked_at <= report.at:
+                self._requests.decide(request, Outcome.ELSEWHERE)
+        for order in self._orders.at(agent, Stage.SUBMITTED):
+            # The prompt that began this turn has reached the model, whether or not a transcript says so.
+            if self._began_turn(agent, order):
+                self._received(agent, order)
+                self._orders.mark(order, Stage.DONE)
+        ended = {"at_desk": agent.at_desk, "began": agent.turn_started_at or report.at}
+        if isinstance(report, reports.TurnFailed):
+            self._events.record("turn.failed", agent.id, agent.origin, error=report.error, said=report.said, **ended)
+        else:
+            turn_id, background = self._turns.end(agent, report.text, report.at), report.background_tasks
+            self._events.record("turn.finished", agent.id, agent.origin, turn=turn_id, background=background, **ended)
+        if self._requests.open(agent):
+            self._roster.note(agent, turn_started_at=None)
+        else:
+            self._roster.move(agent, State.IDLE)
+
+    def _interrupted(self, agent: Agent, report: reports.TurnInterrupted) -> None:
+        sent = any(self._orders.was_just_sent(agent, report.at, kind) for kind in (Kind.INTERRUPT, Kind.KEY))
+        if not (sent or agent.ending or agent.at_desk):
+            self._events.record("turn.interrupted", agent.id, agent.origin)
+        if not self._requests.open(agent) and not self._orders.at(agent, Stage.SUBMITTED):
+            self._roster.move(agent, State.IDLE, interrupted=True)
+
+    def _stop_compacting(self, agent: Agent, is_all: bool) -> None:
+        self._roster.note(agent, activity=None)
+        if is_all:
+            self._roster.move(agent, State.IDLE)
+
+    def _status_shown(self, agent: Agent, report: reports.StatusShown) -> None:
+        status = {**report.status, "at": report.at}
+        self._roster.note(agent, status_line=json.dumps(status))
+        if agent.profile.glm:
+            # Claude Code prices GLM as if it were Claude.
+            return
+        # The total starts again with a new conversation, and may or may not be restored by a resume.
+        if (spent := cost_of(status) - cost_of(agent.status)) > 0:
+            self._store.set_fact("dollars", self._store.fact("dollars", 0) + spent)
+        if status.get("rate_limits") and status["rate_limits"] != agent.status.get("rate_limits"):
+            self._store.set_fact("rate_limits", status["rate_limits"])
+
+    def _began_turn(self, agent: Agent, order: Order) -> bool:
+        return order.since - (agent.turn_started_at or 0) < _SAME_MOMENT_SECONDS
+
+
+def refusal(agent: Agent) -> str:
+    return f"Refused: one of your Claude Code hooks blocked that prompt to {agent.name}."

@@ -1,0 +1,271 @@
+"""Carries out one agent's orders: exactly, once, and in order. Only one run at a time touches an agent's pane."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.agents.agent import Agent, Reason, State
+from core.agents.ending import Ending
+from core.agents.follower import Follower, refusal
+from core.agents.orders import UNDER_WAY, URGENT, Kind, Order, Orders, Stage
+from core.agents.requests import Requests
+from core.agents.roster import Roster
+from core.agents.startup import Starter
+from core.claude.driver import ClaudeCode
+from core.errors import CrewError, Refused, ToolUnusable
+from core.host import Tmux
+from core.kinds.kind import Held, Hold, Progress, Step
+from core.kinds.request import Outcome
+from core.store import Store
+
+RECEIPT_SECONDS = 15
+# Claude Code's own limit for a hook.
+HOOKS_SECONDS = 600
+_LOOK_AGAIN_SECONDS = 1.5
+_PASTE_SECONDS = 6
+_REACTION_SECONDS = 2
+# An agent that has been idle this long has nothing in its own queue.
+_EMPTY_QUEUE_SECONDS = 3
+Result = Mapping[str, object]
+
+
+@dataclass
+class Worker:
+    store: Store
+    kind: ClaudeCode
+    tmux: Tmux
+    roster: Roster
+    orders: Orders
+    requests: Requests
+    follower: Follower
+    starter: Starter
+    ending: Ending
+
+    async def run(self, agent_id: int) -> None:
+        """Returns when nothing more can be done for now."""
+        while (agent := self.roster.get(agent_id)).is_live:
+            orders = self.orders.unfinished(agent)
+            if agent.ending:
+                await self.follower.catch_up(agent.id)
+                return await self.ending.shut_down(agent)
+            if agent.profile.adopted and agent.ready_at and not self.ending.is_running(agent):
+                await self.follower.catch_up(agent.id)
+                return self.ending.retire(agent, Reason.EXITED)
+            if cut_short := [one for one in orders if one.state is Stage.ATTEMPTING and one.kind is not Kind.PROMPT]:
+                self.orders.conclude(cut_short[0], Stage.UNSURE)
+            elif urgent := [order for order in orders if order.kind in URGENT]:
+                await self._operate(agent, urgent[0])
+            elif agent.ready_at is None:
+                await self.starter.bring_up(agent)
+                if self.roster.get(agent_id).ready_at is None:
+                    break
+            elif not orders:
+                await self._has_empty_queue(agent)
+                break
+            elif hold := await self._carry_out(agent, orders[0]):
+                for order in self.orders.at(agent, Stage.QUEUED, Stage.TYPING, Stage.ATTEMPTING):
+                    self.orders.hold(order, hold)
+                break
+        return None
+
+    async def hand_over_decisions(self, agent_id: int) -> None:
+        """Apart from `run`, so that a tap never waits behind a prompt."""
+        for request in self.requests.unclosed(agent := self.roster.get(agent_id)):
+            if (outcome := request.outcome) is None:
+                continue
+            if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not self.requests.is_handed_over(request):
+                while (is_asking := await self.kind.is_asking(agent.session, request)) is None:
+                    await asyncio.sleep(0.05)
+                if not is_asking:
+                    # The desk, or a hook of the person's, was first.
+                    self.requests.close(request, Outcome.ELSEWHERE if self.ending.is_running(agent) else Outcome.ENDED)
+                    await self.kind.answer(agent.session, self.requests.get(request.id))
+                    continue
+                self.requests.mark_handed_over(request)
+            is_taken = await self.kind.answer(agent.session, request)
+            if self.requests.get(request.id).outcome is outcome:
+                self.requests.close(request, outcome if is_taken else Outcome.UNSURE)
+
+    async def _carry_out(self, agent: Agent, order: Order) -> Hold | None:
+        try:
+            if order.state is not Stage.QUEUED:
+                await self._settle(agent, order)
+            else:
+                await self._require_turn(agent, order)
+                await self._type(agent, order)
+        except Held as held:
+            return held.why
+        except Refused as error:
+            self.orders.conclude(order, Stage.FAILED, cause=error.cause, cure=error.cure)
+        except ToolUnusable:
+            if not await self._has_outlived_its_pane(agent):
+                # The order keeps its place. If the agent is really gone, the watch ends it and the person is told.
+                return Hold.UNRESPONSIVE if self.ending.is_running(agent) else Hold.BUSY
+            stage = Stage.FAILED if self.orders.get(order.id).state in (Stage.QUEUED, Stage.TYPING) else Stage.UNSURE
+            self.orders.conclude(order, stage, cause=f"{agent.name} is running, but I can't reach its tmux pane.")
+        return None
+
+    async def _require_turn(self, agent: Agent, order: Order) -> None:
+        # A subagent's request may leave the input box free, which the screen shows.
+        if any(not request.is_subagents for request in self.requests.unclosed(agent)):
+            raise Held(Hold.DIALOG if self.requests.open(agent) else Hold.BUSY)
+        if not await self._has_empty_queue(agent):
+            raise Held(Hold.BUSY)
+        # An adopted session has no hook to say that a prompt has left the box.
+        must_be_idle = order.kind is not Kind.PROMPT or agent.profile.adopted
+        if must_be_idle and (agent.state is State.WORKING or await self.kind.is_busy(agent.session)):
+            raise Held(Hold.BUSY)
+
+    async def _has_empty_queue(self, agent: Agent) -> bool:
+        """Claude Code can let a new prompt overtake one in its own queue, so there is never more than one."""
+        if self.orders.at(agent, Stage.RECEIVED):
+            await self.follower.catch_up(agent.id)
+        agent = self.roster.get(agent.id)
+        for order in self.orders.at(agent, Stage.RECEIVED):
+            if agent.state is not State.IDLE or time.time() - max(agent.since, order.since) < _EMPTY_QUEUE_SECONDS:
+                return False
+            # It was taken back out of that queue at the terminal.
+            self.orders.conclude(order, Stage.UNSURE)
+        return True
+
+    async def _type(self, agent: Agent, order: Order) -> None:
+        progress = self._progress(agent, order)
+        if order.kind is Kind.MODEL:
+            model = await self.kind.switch_model(agent.session, order.text, progress)
+            return self.orders.conclude(order, Stage.DONE, model=model)
+        if order.kind is Kind.SLASH:
+            self.roster.note(agent, at_desk=False, origin=order.origin)
+        await self.kind.deliver(agent.session, order.text, progress)
+        if order.kind is Kind.SLASH and self.orders.get(order.id).state is Stage.ATTEMPTING:
+            self.orders.conclude(order, Stage.DONE, **await self._reaction(agent))
+        elif order.kind is Kind.PROMPT:
+            await self._settle(agent, order)
+        return None
+
+    def _progress(self, agent: Agent, order: Order) -> Progress:
+        def progress(step: Step) -> bool:
+            now, current = self.orders.get(order.id), self.roster.current(agent)
+            if is_wanted := now.state in (Stage.QUEUED, Stage.TYPING) and current is not None and not current.ending:
+                self.orders.mark(now, Stage(step))
+            return is_wanted
+
+        return progress
+
+    async def _settle(self, agent: Agent, order: Order) -> None:
+        """Finds out what became of an order that was begun, in this run or before a crash."""
+        seconds = 0.3 if self.orders.get(order.id).state is Stage.TYPING else _LOOK_AGAIN_SECONDS
+        order, session = await self._await_receipt(agent, order, seconds), agent.session
+        text, age = "/model" if order.kind is Kind.MODEL else order.text, time.time() - order.since
+        if order.state is Stage.FAILED:
+            # A refused prompt is put back in the box.
+            await self.kind.take_back(session, text, 1)
+        elif order.state is Stage.TYPING:
+            if not await self.kind.take_back(session, text):
+                if agent.pid and self.tmux.host.is_suspended(agent.pid):
+                    raise Held(Hold.UNRESPONSIVE)
+                if age < _PASTE_SECONDS:
+                    return
+            self._progress(agent, order)(Step.WITHDRAWN)
+        elif order.state is Stage.ATTEMPTING:
+            if (await self.kind.screen(session)).has_dialog:
+                # The text may be in the box behind it.
+                raise Held(Hold.DIALOG)
+            await self.kind.deliver_again(session, text)
+            if age > RECEIPT_SECONDS and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING:
+                self.orders.conclude(order, Stage.UNSURE)
+                await self.kind.take_back(session, text)
+        elif order.state is Stage.SUBMITTED:
+            await self._settle_submitted(agent, order, age)
+
+    async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
+        if await self.kind.shows_refusal(agent.session, order.text):
+            await self.follower.catch_up(agent.id)
+            why = "Claude Code does not show a hook's reason in the middle of a turn."
+            self.orders.conclude(order, Stage.FAILED, cause=refusal(agent), cure=why, refused=True)
+        elif age > (RECEIPT_SECONDS if self.roster.get(agent.id).state is State.IDLE else HOOKS_SECONDS):
+            self.orders.conclude(order, Stage.UNSURE)
+        elif age > RECEIPT_SECONDS:
+            raise Held(Hold.BUSY)
+
+    async def _await_receipt(self, agent: Agent, order: Order, seconds: float) -> Order:
+        """Nothing announces a line of the transcript, so it is read again and again."""
+        deadline, pause = time.monotonic() + seconds, 0.02
+        while (order := self.orders.get(order.id)).state in UNDER_WAY and time.monotonic() < deadline:
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, 0.2)
+            await self.follower.catch_up(agent.id)
+        return order
+
+    async def _reaction(self, agent: Agent) -> Result:
+        def has_reacted() -> bool:
+            now = self.roster.get(agent.id)
+            return now.session_id != agent.session_id or now.active_at != agent.active_at or not now.is_live
+
+        screen, deadline = await self.kind.screen(agent.session), time.monotonic() + _REACTION_SECONDS
+        while not has_reacted() and not screen.has_dialog and time.monotonic() < deadline:
+            await self.roster.changed.wait(0.1)
+            await self.follower.catch_up(agent.id)
+        if (now := self.roster.get(agent.id)).is_live:
+            screen = await self.kind.screen(agent.session)
+        return {"screen": screen.coloured, "reacted": has_reacted(), "cleared": now.session_id != agent.session_id}
+
+    async def _operate(self, agent: Agent, order: Order) -> None:
+        """The orders that go ahead of prompts."""
+        self.orders.mark(order, Stage.ATTEMPTING)
+        result: Result = {}
+        try:
+            match order.kind:
+                case Kind.INTERRUPT:
+                    result = await self._interrupt(agent)
+                case Kind.KEY:
+                    result = await self._press(agent, *order.text.split(" ", 1))
+                case Kind.FILL:
+                    screen = await self.kind.fill_form(agent.session, order.text)
+                    result = {"filled": screen is not None, "screen": screen and screen.has_dialog and screen.coloured}
+                case Kind.STAY:
+                    await self.kind.stay_stopped(agent.session)
+                case _:
+                    await self.kind.trust(agent.session)
+                    if self.roster.get(agent.id).reason is Reason.TRUST:
+                        self.roster.move(agent, State.STARTING)
+        except CrewError as error:
+            self.orders.conclude(order, Stage.FAILED, cause=error.cause, cure=error.cure)
+        except Held:
+            self.orders.conclude(order, Stage.UNSURE)
+        else:
+            self.orders.conclude(order, Stage.DONE, **result)
+
+    async def _interrupt(self, agent: Agent) -> Result:
+        has_more = any(order.kind is Kind.PROMPT for order in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED))
+        with self.store.transaction():
+            for request in (asked := self.requests.open(agent)):
+                self.requests.decide(request, Outcome.INTERRUPTED)
+        # Refusing the agent's own request ends its turn.
+        is_stopping = any(not request.is_subagents and not request.is_form for request in asked)
+        stopped = await self.kind.interrupt(agent.session, is_stopping=is_stopping)
+        if stopped is None and not asked:
+            return {"interrupted": False}
+        await self.follower.catch_up(agent.id)
+        if stopped is not False and agent.ready_at and not await self.kind.is_busy(agent.session):
+            self.roster.move(agent, State.IDLE, interrupted=True)
+        return {
+            "interrupted": True,
+            "goes_on": has_more or stopped is False,
+            "has_more": has_more and stopped is not False,
+        }
+
+    async def _press(self, agent: Agent, key: str, seen: str) -> Result:
+        screen = await self.kind.screen(agent.session)
+        if key == "Enter" and self.requests.open(agent):
+            raise ToolUnusable(f"{agent.name} has a request open.", "Answer it with its own buttons.")
+        if key == "Enter" and screen.fingerprint != seen:
+            return {"screen": screen.coloured, "pressed": False}
+        return {"screen": (await self.kind.press(agent.session, key, screen)).coloured, "pressed": True}
+
+    async def _has_outlived_its_pane(self, agent: Agent) -> bool:
+        """As when a cleaner of temporary files has removed tmux's socket."""
+        try:
+            return agent.tag not in await self.tmux.tagged_panes(agent.socket) and self.ending.is_running(agent)
+        except ToolUnusable:
+            return False

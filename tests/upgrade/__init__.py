@@ -1,0 +1,1 @@
+"""What the released crewcall leaves behind, carried on by this one."""
