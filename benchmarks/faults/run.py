@@ -1,4 +1,4 @@
-"""One run: three real agents, a person who keeps sending and allowing, and a saboteur."""
+"""One run: three real agents, a person who keeps sending and allowing, a saboteur, and a typist at the desk."""
 
 import random
 import time
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from benchmarks.faults.audit import Audit
 from benchmarks.faults.saboteur import Saboteur
 from benchmarks.faults.traffic import Witness, write_notes
+from benchmarks.faults.typist import Typist
 from tests.rig.rig import READY, START_UP_SECONDS
 
 AGENTS = 3
@@ -29,7 +30,8 @@ class Outcome:
 def fault_run(rig, messages, seed):
     project = rig.add_project("billing-api")
     chance, began = random.Random(seed), time.monotonic()
-    notes = write_notes(messages, _start_agents(rig), chance)
+    notes = write_notes(messages, agents := _start_agents(rig), chance)
+    typist = Typist(rig, agents, random.Random(seed))
     rig.model.reply_with(witness := Witness(notes))
     saboteur, tapped = Saboteur(rig, random.Random(chance.random())), set()
 
@@ -46,9 +48,11 @@ def fault_run(rig, messages, seed):
         next_at = time.monotonic() + chance.expovariate(1 / SECONDS_BETWEEN_MESSAGES)
         while time.monotonic() < next_at:
             saboteur.act()
+            typist.act()
             tick()
     saboteur.kill()
     saboteur.relent()
+    typist.leave()
 
     before, deadline = None, 0
     while any((missing := Audit(notes, witness, rig.phone, project).outstanding()).values()) or not _is_at_rest(rig):
@@ -60,7 +64,8 @@ def fault_run(rig, messages, seed):
         time.sleep(0.2)
 
     audit = Audit(notes, witness, rig.phone, project)
-    faults = {"kill -9": saboteur.kills} | {f"Telegram: {name}": hits for name, hits in saboteur.strikes.items()}
+    faults = {"kill -9": saboteur.kills, "keys at the desk": typist.keys, "submitted at the desk": typist.submitted}
+    faults |= {f"Telegram: {name}": hits for name, hits in saboteur.strikes.items()}
     violations = audit.violations() | {"tracebacks in the log": ["Traceback"] * rig.log.count("Traceback")}
     return Outcome(audit.figures() | faults | {"seconds": round(time.monotonic() - began)}, violations)
 

@@ -10,6 +10,8 @@ from bridge.demo.script import Reply, text, tool
 
 MARK = re.compile(r"note-\d{4}(?!\d)")
 ANSWER = re.compile(r"answer-\d{4}")
+# All that the typist at the desk types, but for `!`.
+DESK_KEY = "¤"
 COMMAND_LOG = "commands.txt"
 # Most are one paste. A long one takes several, so that a crash can fall between them.
 _KINDS = {"short": 70, "long": 15, "slow": 10, "command": 5}
@@ -52,11 +54,21 @@ class Witness:
         notes = [self._notes[mark] for mark in MARK.findall(new)]
         with self._lock:
             self.heard += notes
-            self.garbled += [note for note in notes if json.dumps(note.words)[1:-1] not in new]
+            self.garbled += [note for note in notes if not _is_alone(note, new)]
             for note in notes:
                 self.sessions.setdefault(prompt.session_id, set()).add(note.agent)
             if any(note.kind == "command" for note in notes):
                 self.commands.append(name := f"command-{len(self.commands):04}")
                 return Reply([tool("Bash", {"command": f"echo {name} | tee -a {COMMAND_LOG}"})])
+            if not notes and not prompt.tool_results:
+                # A turn that was typed at the desk is not for the phone.
+                return "Noted at the desk."
             self.answers.append(answer := f"answer-{len(self.answers):04}")
         return Reply([text(f"This is {answer}.")], seconds=any(note.kind == "slow" for note in notes))
+
+
+def _is_alone(note, heard):
+    """Whole, with none of the typist's keys beside it, and not run as a command."""
+    before, found, after = heard.partition(json.dumps(note.words)[1:-1])
+    key = json.dumps(DESK_KEY)[1:-1]
+    return found and not before.rstrip().endswith((key, "!", "<bash-input>")) and not after.lstrip().startswith((key, "!"))

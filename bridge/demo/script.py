@@ -21,7 +21,8 @@ A tool's result is answered with "Tool finished: ...".
 import json
 import re
 import uuid
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bridge.demo.prompts import Json, Prompt
 
@@ -42,6 +43,7 @@ class ApiError:
     status: int
     kind: str
     message: str
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 def text(words: str) -> Json:

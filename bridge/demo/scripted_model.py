@@ -111,12 +111,15 @@ class _Handler(BaseHTTPRequestHandler):
                 self._model.pause(reply.seconds / delta_count, reply.hold)
 
     def _refuse(self, error: ApiError) -> None:
-        self._send(error.status, {"type": "error", "error": {"type": error.kind, "message": error.message}})
+        self._send(
+            error.status, {"type": "error", "error": {"type": error.kind, "message": error.message}}, **error.headers
+        )
 
-    def _send(self, status: int, payload: Json) -> None:
+    def _send(self, status: int, payload: Json, **headers: str) -> None:
         data = json.dumps(payload).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(data)))
+        for name, value in {"Content-Length": str(len(data)), **headers}.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)

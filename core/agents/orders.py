@@ -28,7 +28,7 @@ URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST, Kind.FILL, Kind.STAY})
 # A shorter prompt could be part of the person's own by chance.
 _SHORTEST_FOUND_INSIDE = 12
 _CLOCK_GRAIN_SECONDS = 0.05
-_RECENT_SECONDS = 60
+_RECENT_SECONDS = 0.5
 
 
 class Stage(StrEnum):
@@ -98,7 +98,8 @@ class Orders:
         return sorted(filter(fits, self.at(agent, *stages)), key=lambda order: stages.index(order.state))
 
     def was_just_sent(self, agent: Agent, at: float, kind: Kind, text: str | None = None) -> bool:
-        recent = "agent_id = ? AND state IN ('attempting', 'done') AND since > ? AND kind = ?"
+        """Whether such an order was being carried out at that time."""
+        recent = "agent_id = ? AND (state = 'attempting' OR (state = 'done' AND since > ?)) AND kind = ?"
         orders = self._where(recent, agent.id, at - _RECENT_SECONDS, kind)
         return any(text is None or essence(order.text) == essence(text) for order in orders)
 

@@ -65,7 +65,8 @@ class Worker:
                 break
             elif hold := await self._carry_out(agent, orders[0]):
                 for order in self.orders.at(agent, Stage.QUEUED, Stage.TYPING, Stage.ATTEMPTING):
-                    self.orders.hold(order, hold)
+                    if order.kind not in URGENT:
+                        self.orders.hold(order, hold)
                 break
         return None
 

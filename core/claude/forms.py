@@ -17,10 +17,10 @@ def as_questions(payload: Mapping[str, Any]) -> dict[str, Any] | None:
     for name, field in fields.items():
         choices = _choices(field)
         labels = [*choices, *([] if name in schema.get("required", ()) else [SKIP])]
-        about = ": ".join(filter(None, [field.get("title") or name, field.get("description")]))
+        about = ": ".join(filter(None, [field.get("title") or name.capitalize(), field.get("description")]))
         questions.append(
             {
-                "question": asks if len(fields) == 1 and not field.get("description") else f"{asks} {about}",
+                "question": asks if len(fields) == 1 and not field.get("description") else f"{asks} {about}:",
                 "options": [{"label": label} for label in labels],
                 "multiSelect": field.get("type") == "array",
                 "accepts": "options" if choices else field.get("type") if _is_number(field) else "words",

@@ -102,13 +102,13 @@ class Terminal:
     async def take_back(self, text: str, seconds: float = 0) -> bool:
         """Removes the text from the box, and leaves what the person has typed around it. False if it is not there."""
         screen = await self.look_until(lambda screen: others_text(screen, text) is not None, seconds)
-        if screen.has_dialog:
+        if screen.draft is None:
             raise Held(Hold.DIALOG)
         if others_text(screen, text) is None:
             return False
         async with self._tmux.keyboard(self._pane) as keyboard:
             screen = await self._look_alone(keyboard)
-            if (theirs := others_text(screen, text)) is not None and not screen.has_dialog:
+            if (theirs := others_text(screen, text)) is not None:
                 await self._replace(keyboard, screen, theirs)
         return theirs is not None
 
@@ -144,8 +144,7 @@ class Terminal:
         first, *rest = pastes(text)
         await keyboard.paste(first)
         screen = await self.look_until(lambda screen: screen.has_dialog or others_text(screen, first) is not None)
-        if screen.has_dialog:
-            raise Held(Hold.DIALOG)
+        await self._give_way_to_dialog(keyboard, screen, progress)
         if not screen.draft and first.strip():
             raise Held(Hold.UNRESPONSIVE)
         if not shows_exactly(screen, first):
@@ -160,8 +159,9 @@ class Terminal:
         for start in range(0, len(rest), _PASTES_AT_A_TIME):
             await keyboard.paste(*(pieces := rest[start : start + _PASTES_AT_A_TIME]))
             screen = await self._look_for_end_of("".join(pieces))
-        if screen.has_dialog or screen.is_shell or not screen.draft:
-            raise Held(Hold.DIALOG if screen.has_dialog else Hold.UNRESPONSIVE)
+            await self._give_way_to_dialog(keyboard, screen, progress)
+        if screen.is_shell or not screen.draft:
+            raise Held(Hold.UNRESPONSIVE)
         if not progress(Step.SUBMITTING):
             await self._replace(keyboard, screen, "")
             return False
@@ -170,6 +170,14 @@ class Terminal:
         await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS / 2)
         await self.look_until(lambda now: now.draft != screen.draft, 1)
         return True
+
+    async def _give_way_to_dialog(self, keyboard: Keyboard, screen: Screen, progress: Progress) -> None:
+        """One that opens above a text waits for the box to be emptied. Left there, the text could be added to."""
+        if screen.has_dialog:
+            if screen.draft:
+                await self._replace(keyboard, screen, "")
+                progress(Step.WITHDRAWN)
+            raise Held(Hold.DIALOG)
 
     async def _look_for_end_of(self, text: str) -> Screen:
         return await self.look_until(lambda screen: screen.has_dialog or shows_end_of(screen, text))
@@ -183,14 +191,14 @@ class Terminal:
         """Ctrl-C would empty the box in one press, but it interrupts an agent that is working."""
         restored = ("!" if screen.is_shell else "") + text
         for erasers in (["C-k", "C-u"] * 10, ["-N 200 BSpace"]):
-            while not _is_free(screen) and not screen.has_dialog:
+            while screen.draft or screen.is_shell:
                 await keyboard.press(*erasers)
                 before, screen = screen, await self._look_for_change(screen)
                 if screen.text == before.text:
                     break
-        if not _is_free(screen):
-            raise Held(Hold.DIALOG if screen.has_dialog else Hold.UNRESPONSIVE)
-        if restored:
+        if screen.draft or screen.is_shell:
+            raise Held(Hold.UNRESPONSIVE)
+        if restored and not screen.has_dialog:
             await keyboard.paste(restored)
 
     async def _look_for_change(self, before: Screen) -> Screen:

@@ -22,13 +22,17 @@ def test_only_an_agent_put_on_glm_talks_to_zai_and_it_never_sends_the_anthropic_
     assert "Z_AI_API_KEY" in phone.ask("start a GLM agent for zephyr", "needs a Z.ai key").text
 
     endpoints = {"GLM5_ANTHROPIC_ENDPOINT": zai.url, "GLM5_API_ENDPOINT": f"{zai.url}/chat/completions"}
-    rig.restart(Z_AI_API_KEY=ZAI_KEY, CREWCALL_AGENT_TEAMS="true", **endpoints)
+    rig.restart(Z_AI_API_KEY=ZAI_KEY, CREWCALL_AGENT_TEAMS="true", CREWCALL_PERMISSION_MODE=None, **endpoints)
     phone.ask("start a GLM agent for zephyr and have it say hello", "Alex is ready in zephyr, on GLM")
     phone.expect("Alex: Scripted reply: say hello")
     assert [(prompt.api_key, prompt.model) for prompt in zai.prompts] == [(ZAI_KEY, "glm-5.3")]
     assert API_KEY not in psutil.Process(rig.claude_pid("Alex")).environ().values()
     assert not rig.model.prompts
 
+    phone.tap(phone.ask("tell Alex MOCK_BASH npm run build", "Alex wants to run a command"), "Deny")
+    phone.expect("Alex: Tool finished")
+
+    rig.restart(CREWCALL_PERMISSION_MODE="default")
     assert rig.agent("zephyr") == "Betty"
     environment = psutil.Process(rig.claude_pid("Betty")).environ()
     assert ZAI_KEY not in environment.values()
@@ -38,7 +42,7 @@ def test_only_an_agent_put_on_glm_talks_to_zai_and_it_never_sends_the_anthropic_
     assert rig.model.prompts[-1].tool_results[0].content.startswith("zephyr\t")
 
     limit = phone.ask("tell Betty MOCK_ERROR 429", "Betty hit a usage or rate limit")
-    assert len(zai.prompts) == 1
+    assert len(zai.prompts) == 3
     phone.tap(limit, "Carry on with GLM")
     phone.expect("Betty is ready in zephyr, on GLM, with the conversation as it was")
     phone.expect("Betty: Scripted reply: Carry on where you left off.")

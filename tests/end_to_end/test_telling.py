@@ -12,12 +12,11 @@ AS_TYPED = [
     "exit the loop early",
     "\n".join(["def f():", "    return 1", "", "", "", "", "kill Betty", "/clear", "!ls", *map(str, range(40))]),
     "x" * 197 + "👨‍👩‍👧‍👦 cut inside an emoji",
+    "word " * 50 + "👍🏽",
+    "👍🏽",
+    "Ünïcödé, 中文, مرحبا and क्षि",
 ]
 ORDERS_TO_THE_CLI = ["!touch ran.txt", "/clear", "/exit now", "exit", "quit"]
-
-
-def heard(rig):
-    return [text.rstrip() for prompt in rig.model.prompts for text in prompt.texts]
 
 
 def long_text(lines):
@@ -36,20 +35,20 @@ def test_words_arrive_exactly_and_wait_for_a_frozen_agent(rig):
         answer = phone.ask(words, f"{name}: ", reply_to=answer)
     for words in ORDERS_TO_THE_CLI:
         phone.ask(f"/tell {name} {words}", f"{name}: ")
-    assert heard(rig) == ["a first prompt", "say hello", *AS_TYPED, *(f"> {words}" for words in ORDERS_TO_THE_CLI)]
+    assert rig.heard() == ["a first prompt", "say hello", *AS_TYPED, *(f"> {words}" for words in ORDERS_TO_THE_CLI)]
     assert not (rig.projects / "billing-api/ran.txt").exists()
 
-    before, words = len(heard(rig)), long_text(220)
+    before, words = len(rig.heard()), long_text(220)
     pieces = f"/tell {name} {words}"
     for start in range(0, len(pieces), 4096):
         phone.say(pieces[start : start + 4096])
     rig.expect_prompt("Line 0219")
-    assert heard(rig)[before:] == [words]
+    assert rig.heard()[before:] == [words]
 
     phone.expect(f"{frozen}'s terminal is not responding", 60)
     os.kill(rig.claude_pid(frozen), signal.SIGCONT)
     rig.expect_prompt("are you there")
-    assert heard(rig).count("are you there") == 1
+    assert rig.heard().count("are you there") == 1
 
 
 def test_a_burst_arrives_once_and_in_order_around_a_draft_at_the_desk(rig):
@@ -67,7 +66,7 @@ def test_a_burst_arrives_once_and_in_order_around_a_draft_at_the_desk(rig):
     sent += [phone.say(f"/tell {name} {words}") for words in burst[3:]]
 
     phone.expect(f"Scripted reply: {burst[-1]}", 60)
-    assert heard(rig) == ["MOCK_HOLD work", *burst]
+    assert rig.heard() == ["MOCK_HOLD work", *burst]
     wait_for(lambda: all(message.reactions == ["👍"] for message in sent), "a receipt on each message")
     wait_for(lambda: "❯\xa0my own half-written thought" in rig.screen(name), "the draft to be back")
 
@@ -83,4 +82,4 @@ def test_a_crash_in_mid_delivery_neither_cuts_nor_repeats_a_prompt(rig):
     rig.start()
 
     phone.expect("Scripted reply: and then this", 60)
-    assert heard(rig) == [words, "and then this"]
+    assert rig.heard() == [words, "and then this"]

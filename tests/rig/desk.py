@@ -1,5 +1,6 @@
 """The person's desk: a private tmux server, seen and typed into as they would."""
 
+import re
 import subprocess
 
 from tests.rig import processes
@@ -33,6 +34,10 @@ class Desk:
 
     def screen(self, name):
         return self.tmux("capture-pane", "-p", "-t", self._existing_pane(name))
+
+    def box(self, name):
+        """What is in the input box, with its mark."""
+        return " ".join(re.split("─{20,}", self.screen(name))[-2].split())
 
     def press(self, name, *keys):
         self.tmux("send-keys", "-t", self._existing_pane(name), *keys)

@@ -15,6 +15,11 @@ def family(pid):
     return []
 
 
+def with_home(home):
+    """A scratch HOME is given only to what one test has started."""
+    return [one for one in psutil.process_iter(["environ"]) if (one.info["environ"] or {}).get("HOME") == home]
+
+
 def is_alive(process):
     """A container may have no init that reaps orphans, so a zombie counts as ended."""
     with suppress(psutil.NoSuchProcess):

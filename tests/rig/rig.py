@@ -1,5 +1,6 @@
 """The installed service between a fake Telegram and the real Claude Code CLI on a scripted model."""
 
+import json
 import os
 import re
 import shlex
@@ -94,6 +95,14 @@ class Rig(Desk):
     def trust(self, project):
         sandbox.trust(self.folder, project)
 
+    def heard(self):
+        """Every prompt that has reached the model, in order."""
+        return [text.rstrip() for prompt in self.model.prompts for text in prompt.texts]
+
+    def configure_claude(self, name, content):
+        """One of the person's own files, such as `settings.json`."""
+        (Path(self._environment["CLAUDE_CONFIG_DIR"]) / name).write_text(json.dumps(content))
+
     def git(self, project, *arguments):
         return subprocess.check_output(["git", *arguments], cwd=project, env=self._environment, encoding="utf-8")
 
@@ -175,6 +184,8 @@ class Rig(Desk):
                 processes.end(processes.family(self.service.pid))
                 self.service.wait()
             super().close()
+            # Claude Code's background sessions leave the pane's family.
+            processes.end(processes.with_home(self._environment["HOME"]))
             # A service given no socket makes its own, somewhere in the scratch folder.
             for other in self.folder.rglob("*tmux*"):
                 for candidate in other.iterdir() if other.is_dir() else [other]:
