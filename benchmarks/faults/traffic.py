@@ -71,4 +71,6 @@ def _is_alone(note, heard):
     """Whole, with none of the typist's keys beside it, and not run as a command."""
     before, found, after = heard.partition(json.dumps(note.words)[1:-1])
     key = json.dumps(DESK_KEY)[1:-1]
-    return found and not before.rstrip().endswith((key, "!", "<bash-input>")) and not after.lstrip().startswith((key, "!"))
+    return (
+        found and not before.rstrip().endswith((key, "!", "<bash-input>")) and not after.lstrip().startswith((key, "!"))
+    )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Subject
+from bridge.conversation.subject import Action, Arguments, Subject, always_repeatable
 from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.gist import gist
@@ -115,6 +115,7 @@ def _failed(scene: Scene, event: Event) -> None:
 SUBJECT = Subject(
     actions={Intent.READ: Action(read, "An agent's last reply", "read {agent}'s last reply", reads_only=True)},
     taps={"turn.read": _read_whole},
+    repeatable=always_repeatable("turn.read"),
     notices=(
         ("turn.finished", _finished),
         ("turn.extended", _extended),

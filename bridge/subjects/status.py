@@ -76,12 +76,14 @@ def _headline(scene: Scene, agents: list[Agent], besides: str) -> str:
     def summary(told_singly: tuple[State, ...], most_names: int) -> str:
         sentences = []
         for state in _ORDER:
-            group = [agent for agent in agents if agent.state is state]
+            group = [agent for agent in agents if agent.state is state and not agent.ending]
             if state in told_singly:
                 sentences += [f"{agent.name} {doing(scene, agent)}." for agent in group]
             elif group:
                 names = some_of([agent.name for agent in group], "agent", most_names)
                 sentences.append(f"{names} {_TOGETHER[state][len(group) > 1]}.")
+        if ending := [agent.name for agent in agents if agent.ending]:
+            sentences.append(f"{some_of(ending, 'agent', most_names)} {'are' if ending[1:] else 'is'} shutting down.")
         return " ".join(sentences) + besides
 
     return first_that_fits(summary(_ORDER[:2], 3), summary(_ORDER[:1], 3), summary((), 3), summary((), 1))

@@ -7,10 +7,10 @@ from dataclasses import asdict, replace
 from typing import Any, Protocol
 
 from core.agents import Agent, Agents, Reason, State
-from core.agents.orders import Hold
 from core.background import Background
 from core.errors import CoordinatorStopping, CrewError
 from core.events import Event, EventLog
+from core.kinds.kind import Hold
 from core.lifecycle.environment import Environment
 from core.lifecycle.session import Session, Stats, Status
 from core.lifecycle.state_files import StateFiles, describe

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,9 @@ SESSION = Session("Alex", "tag", Path("/work"), None, 7, "s", Path("/t.jsonl"), 
 
 
 def line(at, **fields):
-    return json.dumps({"uuid": str(at), "timestamp": datetime.fromtimestamp(T + at, UTC).isoformat(), **fields}).encode()
+    return json.dumps(
+        {"uuid": str(at), "timestamp": datetime.fromtimestamp(T + at, UTC).isoformat(), **fields}
+    ).encode()
 
 
 def call(at, event, **fields):
@@ -55,7 +58,9 @@ def decode(*readings):
 
 
 def endings(reports):
-    return [getattr(one, "text", type(one)) for one in reports if isinstance(one, TurnEnded | TurnFailed | TurnInterrupted)]
+    return [
+        getattr(one, "text", type(one)) for one in reports if isinstance(one, TurnEnded | TurnFailed | TurnInterrupted)
+    ]
 
 
 def status(word, since):
@@ -84,7 +89,7 @@ DAY = [
 @given(st.sets(st.integers(1, len(DAY) - 1)))
 def test_each_turn_ends_once_wherever_the_readings_fall(cuts):
     edges = [0, *sorted(cuts), len(DAY)]
-    reports = decode(*((DAY[start:end], status("busy", 1)) for start, end in zip(edges, edges[1:], strict=False)))
+    reports = decode(*((DAY[start:end], status("busy", 1)) for start, end in pairwise(edges)))
     assert endings(reports) == ["Tidied.", "Done.", TurnInterrupted, TurnFailed, "Done."]
     assert [one.is_typed for one in reports if isinstance(one, PromptTaken)] == [True, True, True, True, False]
 
