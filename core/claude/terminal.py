@@ -82,13 +82,12 @@ class Terminal:
                 await keyboard.press(*(keys.stash if before.draft else ["C-u"]))
                 if not _is_free(await self.look_until(_is_free)):
                     raise Held(Hold.DRAFT)
-            is_submitted = False
             try:
-                is_submitted = await self._type_and_submit(keyboard, text, progress, keys)
+                await self._type_and_submit(keyboard, text, progress, keys)
             finally:
-                # Claude Code gives a stashed prompt back when the next is submitted, but not a shell command.
-                if before.draft and (before.is_shell or not is_submitted):
-                    now = await self.look()
+                # Claude Code gives most stashes back by itself when the next prompt is submitted.
+                for _ in range(2 if before.draft else 0):
+                    now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), 0.4)
                     if _is_free(now) and now.has_stash:
                         await keyboard.press(*keys.stash)
 
@@ -138,9 +137,9 @@ class Terminal:
         self._draft_set_aside = screen.draft
         return screen
 
-    async def _type_and_submit(self, keyboard: Keyboard, text: str, progress: Progress, keys: Keys) -> bool:
+    async def _type_and_submit(self, keyboard: Keyboard, text: str, progress: Progress, keys: Keys) -> None:
         if not progress(Step.TYPING):
-            return False
+            return
         first, *rest = pastes(text)
         await keyboard.paste(first)
         screen = await self.look_until(lambda screen: screen.has_dialog or others_text(screen, first) is not None)
@@ -164,12 +163,11 @@ class Terminal:
             raise Held(Hold.UNRESPONSIVE)
         if not progress(Step.SUBMITTING):
             await self._replace(keyboard, screen, "")
-            return False
+            return
         await keyboard.press(*keys.submit)
         # A key that reached Claude Code together with the Enter would make a new line of it.
         await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS / 2)
         await self.look_until(lambda now: now.draft != screen.draft, 1)
-        return True
 
     async def _give_way_to_dialog(self, keyboard: Keyboard, screen: Screen, progress: Progress) -> None:
         """One that opens above a text waits for the box to be emptied. Left there, the text could be added to."""

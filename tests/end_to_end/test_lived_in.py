@@ -24,17 +24,18 @@ def test_prompts_and_ends_of_turns_wait_for_the_persons_hooks(rig):
     wait_for(lambda: "my own line" in rig.screen("Alex") and "my draft" in rig.box("Alex"), "the line and the draft")
     phone.ask("tell Alex hello", "Alex: Scripted reply: hello")
     wait_for(lambda: rig.box("Alex") == "❯ my draft", "the draft to be back")
-    rig.press("Alex", "C-u")
 
     secret = phone.say("tell Alex the password is hunter2")
     assert "No passwords, please" in phone.expect("Refused").text
+    wait_for(lambda: rig.box("Alex") == "❯ my draft", "the draft to be back, alone")
     phone.say("tell Alex MOCK_HOLD busy")
     rig.expect_prompt("MOCK_HOLD busy")
     phone.ask("tell Alex again hunter2", "Refused")
     rig.model.release("busy")
     phone.expect("Released busy")
     assert "👍" not in secret.reactions and rig.heard() == ["hello", "MOCK_HOLD busy"]
-    assert rig.box("Alex") == "❯"
+    wait_for(lambda: rig.box("Alex") == "❯ my draft", "the draft to be back, alone")
+    rig.press("Alex", "C-u")
 
     phone.say("tell Alex finish slowly")
     wait_for((rig.folder / "stopping").exists, "the Stop hook")

@@ -207,10 +207,12 @@ def test_after_a_reboot_one_message_offers_every_agent_and_undelivered_prompts_a
     os.kill(rig.claude_pid("Betty"), signal.SIGSTOP)
     phone.say("/tell Betty half way there")
     phone.say("/tell Betty never begun")
-    with database(rig) as connection:
-        stages = "SELECT group_concat(state) FROM (SELECT state FROM orders ORDER BY id DESC LIMIT 2)"
-        wait_for(lambda: connection.execute(stages).fetchone()[0] == "queued,attempting", "the delivery to begin")
+    for _ in range(2):
+        phone.expect("Betty's terminal is not responding")
     rig.crash()
+    with database(rig) as connection:
+        # As if the power had gone in the instant of its Enter.
+        connection.execute("UPDATE orders SET state = 'attempting' WHERE state = 'typing'")
     processes.end(processes.family(int(rig.tmux("display-message", "-p", "#{pid}"))))
 
     # The new boot gives the same pane id and the same process id to something else.
