@@ -85,11 +85,7 @@ class Terminal:
             try:
                 await self._type_and_submit(keyboard, text, progress, keys)
             finally:
-                # Claude Code gives most stashes back by itself when the next prompt is submitted.
-                for _ in range(2 if before.draft else 0):
-                    now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), 0.4)
-                    if _is_free(now) and now.has_stash:
-                        await keyboard.press(*keys.stash)
+                await self._unstash(keyboard)
 
     async def submit_again(self, text: str) -> None:
         """If the box still holds it. Claude Code wants a second Enter after it has removed an invisible character."""
@@ -109,6 +105,7 @@ class Terminal:
             screen = await self._look_alone(keyboard)
             if (theirs := others_text(screen, text)) is not None:
                 await self._replace(keyboard, screen, theirs)
+                await self._unstash(keyboard)
         return theirs is not None
 
     async def clear(self) -> None:
@@ -176,6 +173,13 @@ class Terminal:
                 await self._replace(keyboard, screen, "")
                 progress(Step.WITHDRAWN)
             raise Held(Hold.DIALOG)
+
+    async def _unstash(self, keyboard: Keyboard) -> None:
+        """Claude Code gives most stashes back by itself when the next prompt is submitted, and may do so just now."""
+        for _ in range(2 if self._draft_set_aside else 0):
+            now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), 0.4)
+            if _is_free(now) and now.has_stash:
+                await keyboard.press(*self.keys.stash)
 
     async def _look_for_end_of(self, text: str) -> Screen:
         return await self.look_until(lambda screen: screen.has_dialog or shows_end_of(screen, text))
