@@ -5,7 +5,7 @@ import time
 from benchmarks.faults.traffic import DESK_KEY
 
 KEY_SECONDS = (0.02, 0.15)
-PAUSE_SECONDS = (0.3, 2.5)
+PAUSE_SECONDS = (0.1, 1.2)
 # A burst is submitted, erased, or left as a draft. One that begins with `!` is a shell command.
 _ENDINGS = (["Enter"], ["C-u", "C-u"], ["C-u", "C-u"], [])
 
