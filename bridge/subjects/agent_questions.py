@@ -1,6 +1,5 @@
 """An agent's own questions, one at a time: a tap, an option's words, or the person's own words answer each."""
 
-from bridge.conversation.picks import is_plain_pick
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Arguments, Relation, Step, Subject, always_repeatable
 from bridge.conversation.yes_no import yes_no_question
@@ -10,6 +9,7 @@ from bridge.wording.phrases import clipped, first_that_fits, listed
 from core.events import Event
 from core.kinds.request import Question, Request
 from intents import Outcome, choose, understand, yes_or_no
+from intents.replies import is_plain_pick
 
 
 def question_reply(scene: Scene, request: Request) -> Reply:

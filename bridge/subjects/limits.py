@@ -1,6 +1,5 @@
 """An agent that a usage limit has stopped."""
 
-import re
 import time
 from dataclasses import replace
 
@@ -16,18 +15,12 @@ from core.errors import RequestClosed
 from core.events import Event
 from core.health.limited import RETRY_SECONDS
 from core.origins import CARRY_ON
-
-_AT_THE_RESET = re.compile(
-    r"\W*(?:\w+ ){0,2}?(?:carry on|continue|keep going|go on|resume|pick (?:it )?up|try again)"
-    r"(?: by itself| automatically)? (?:when|once|after|as soon as)"
-    r" (?:(?:the|my|its) (?:[\w-]+ ){0,2}limit|it) (?:resets?|has reset|is back|lifts)\W*",
-    re.IGNORECASE,
-)
+from intents.replies import asks_to_carry_on_at_reset
 
 
 def means_carry_on_at_reset(scene: Scene, agent: Agent, words: str) -> bool:
     """Sent as a prompt, "carry on when the limit resets" would only hit the same limit."""
-    return scene.crew.health.limited.of(agent) is not None and bool(_AT_THE_RESET.fullmatch(words[:200]))
+    return scene.crew.health.limited.of(agent) is not None and asks_to_carry_on_at_reset(words)
 
 
 def carry_on(scene: Scene, agent: Agent) -> Reply:

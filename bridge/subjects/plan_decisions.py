@@ -1,6 +1,5 @@
 """The decisions that a plan needs from the person: a blocked task's question, and a task that has failed."""
 
-import re
 import time
 
 from bridge.conversation.scene import Scene
@@ -17,12 +16,10 @@ from core.plans.evaluator import ASK, WAIT
 from core.plans.records import Plan
 from core.plans.transitions import Choice
 from intents import Outcome, choose, understand
+from intents.replies import opens_with_retry
 
 _CHOICES = {"Retry": Choice.RETRY, "Skip": Choice.SKIP, "Cancel plan": Choice.CANCEL_PLAN}
 _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWER: "The task has your answer."}
-
-
-_RETRY_WITH_ADVICE = re.compile(r"(retry|try again)\b", re.IGNORECASE)
 
 
 def ask_again(scene: Scene, plans: list[Plan]) -> Reply | None:
@@ -104,7 +101,7 @@ def _words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | Non
     if relation is Relation.REPLY:
         is_answer = not (reading.certain and reading.commands[0].intent.startswith("plan_"))
     elif task.status is TaskStatus.FAILED:
-        is_answer = relation is Relation.NEXT and bool(_RETRY_WITH_ADVICE.match(words))
+        is_answer = relation is Relation.NEXT and opens_with_retry(words)
     else:
         is_answer = relation is Relation.NEXT and reading.outcome is Outcome.NONE
     choice = Choice.ANSWER if task.status is TaskStatus.BLOCKED else Choice.RETRY

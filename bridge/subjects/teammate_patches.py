@@ -1,6 +1,5 @@
 """A teammate's patch, with Apply and Discard."""
 
-import re
 import time
 from dataclasses import replace
 
@@ -9,18 +8,13 @@ from bridge.conversation.subject import Arguments, Relation, Step, Subject
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Attachment, Button, Call, Reply
 from bridge.subjects.teammate_wording import whereabouts
-from bridge.wording.phrases import capitalised, count, first_that_fits
+from bridge.wording.phrases import count, first_that_fits
 from core.agents.changes import LARGEST_PATCH
 from core.events import Event
 from core.teammates.teammate import PatchState, Status, Teammate
+from intents.replies import patch_decision
 
 MOST_FILES_LISTED = 30
-# A bare yes is not among them: the offer arrives unasked, maybe just as something else is being agreed to.
-_DECISION = re.compile(
-    r"(?:yes\W+|no\W+|please )?(apply|discard)(?: (?:it|that|this|the))?(?: patch)?"
-    r"(?: #?(\d{1,9}))?(?:,? please)?[.!]*",
-    re.IGNORECASE,
-)
 
 
 def offer(scene: Scene, teammate: Teammate) -> Reply | None:
@@ -64,15 +58,16 @@ def _decide(scene: Scene, arguments: Arguments) -> None:
 
 
 def _in_words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    said, teammate = _DECISION.fullmatch(scene.message.text.strip()), scene.crew.teammates.get(arguments["teammate"])
-    if said is None or (said[2] and int(said[2]) != teammate.id):
+    said, teammate = patch_decision(scene.message.text), scene.crew.teammates.get(arguments["teammate"])
+    if said is None or said.number not in (None, teammate.id):
         return None
-    if relation is Relation.LATER and not said[2] and scene.memory.focus:
+    if relation is Relation.LATER and said.number is None and scene.memory.focus:
         return None
-    call = _call(teammate.id, said[1].lower() == "apply")
+    call = _call(teammate.id, said.apply)
     if not scene.message.spoken:
         return lambda: _decide(scene, call.arguments)
-    asking = Reply(first_that_fits(f"{capitalised(said[1])} the patch from {whereabouts(scene, teammate)}?"))
+    verb = "Apply" if said.apply else "Discard"
+    asking = Reply(first_that_fits(f"{verb} the patch from {whereabouts(scene, teammate)}?"))
     expires_at = time.time() + scene.settings.confirm_seconds
     return lambda: yes_no_question(asking, ("Yes", call), ("No", DECLINE), expires_at=expires_at)
 

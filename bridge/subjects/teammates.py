@@ -1,7 +1,5 @@
 """Giving a GLM teammate a task, and cancelling it."""
 
-import re
-
 from bridge.conversation.readings import follow
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, always_repeatable
@@ -13,6 +11,7 @@ from core.glm.failures import NoGlmKey
 from core.projects import Project
 from core.teammates.teammate import Teammate
 from intents import Command, Gap, Intent, Outcome, Reading
+from intents.replies import bare_number
 
 MOST_BUTTONS = 8
 
@@ -80,10 +79,10 @@ def _cancel(scene: Scene, arguments: Arguments) -> Reply:
 
 
 def _which(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    said = re.fullmatch(r"\W*(?:number )?(\d{1,9})\W*", scene.message.text, re.IGNORECASE)
-    if relation is Relation.LATER or said is None or int(said[1]) not in arguments["among"]:
+    number = bare_number(scene.message.text)
+    if relation is Relation.LATER or number not in arguments["among"]:
         return None
-    return lambda: _cancel(scene, {"teammate": int(said[1])})
+    return lambda: _cancel(scene, {"teammate": number})
 
 
 def _resume(scene: Scene, arguments: Arguments) -> Reply:
