@@ -101,7 +101,7 @@ def _proxy_address(source: str, value: str) -> str:
 
 
 def _reached_directly(exceptions: list[str], settings: Settings) -> Iterator[str]:
-    """httpx knows no ranges, and stops at an entry that it cannot read."""
+    """httpx knows no ranges, and stops at an entry that it cannot read, as the hub's client does at Punycode."""
     ranges = []
     for entry in (*_LOOPBACK, ".localhost", "127.0.0.0/8", *exceptions):
         try:
@@ -109,7 +109,7 @@ def _reached_directly(exceptions: list[str], settings: Settings) -> Iterator[str
             if "/" not in entry:
                 yield entry.strip("[]")
         except ValueError:
-            if name := re.fullmatch(r"\*?([\w.-]+(:\d{1,5})?)", entry, re.ASCII):
+            if name := re.fullmatch(r"(?!.*[Xx][Nn]--)\*?([\w.-]+(:\d{1,5})?)", entry, re.ASCII):
                 yield name[1]
     heartbeat = settings.heartbeat_url.get_secret_value() if settings.heartbeat_url else None
     glm = (settings.glm5_api_endpoint, settings.glm5_anthropic_endpoint)
