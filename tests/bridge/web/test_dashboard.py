@@ -1,5 +1,7 @@
 import json
 import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
@@ -7,6 +9,7 @@ from tests.rig.recordings import SAMPLES
 from tests.rig.waiting import wait_for
 from tests.rig.web import HTTP_ON, LINK, Api, chromium, fake_microphone, refusal
 
+ZONE = ZoneInfo("Asia/Kathmandu")
 MARKUP = "<img src=x onerror=alert(1)>"
 # Sets `hasSpoken` once the microphone has carried sound and then fallen silent.
 LISTEN_IN = """() => {
@@ -33,7 +36,7 @@ def test_an_agent_from_start_to_kill_in_a_real_browser(rig):
     with chromium(*fake_microphone("kill-alex.ogg", rig.folder)) as browser:
         rig.add_project("zephyr")
         project = rig.add_project("billing-api")
-        rig.start(**HTTP_ON, CREWCALL_PRELOAD_SPEECH="true")
+        rig.start(**HTTP_ON, CREWCALL_PRELOAD_SPEECH="true", CREWCALL_TIMEZONE=ZONE.key)
         api, page, faults = Api(rig), browser.new_page(), []
         page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
@@ -66,6 +69,8 @@ def test_an_agent_from_start_to_kill_in_a_real_browser(rig):
         card.get_by_role("button", name="Check context").click()
         expect(card).to_contain_text(re.compile(r"\d+% used · \d+k remaining"))
         card.get_by_role("button", name="Open").click()
+        said_at = datetime.fromisoformat(api.read("/agents/1/turns")[0]["timestamp"])
+        expect(page.get_by_text("You · ").first).to_contain_text(f":{said_at.astimezone(ZONE):%M}")
         for tab, shown in {"Conversation": MARKUP, "Screen": "[ctx: ", "Diff": "made.txt"}.items():
             page.get_by_role("tab", name=tab).click()
             expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(shown)
