@@ -18,7 +18,9 @@ _ENCLOSING_SESSION = {
     "CLAUDE_CODE_MESSAGING_SOCKET",
     "CLAUDE_CODE_SESSION_ID",
 }
-_DROPPED = _VIRTUAL_ENVIRONMENT | _THIS_TERMINAL | _ENCLOSING_SESSION
+# Set when it is started from a git hook or alias; they would point every git at that one repository.
+_ENCLOSING_REPOSITORY = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+_DROPPED = _VIRTUAL_ENVIRONMENT | _THIS_TERMINAL | _ENCLOSING_SESSION | _ENCLOSING_REPOSITORY
 # A shorter secret would match unrelated values by chance.
 _SHORTEST_SEARCHED_SECRET = 12
 

@@ -5,31 +5,25 @@ import contextlib
 import os
 import shutil
 import signal
-import subprocess
 import threading
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import libtmux
 import psutil
 from libtmux.common import tmux_cmd
 
 from core.errors import ToolUnusable
-from core.files import write_atomically
+from core.files import is_folder, write_atomically
+from core.host.programs import ALL, Ending, Keep, run_program
+from core.host.programs import Finished as Finished
 
 TMUX_SECONDS = 10
+LONGEST_LINE = 8_000_000
 INSTALL_TMUX = "Install it with `sudo apt install tmux` or `brew install tmux`."
-
-
-@dataclass(frozen=True)
-class Finished:
-    status: int
-    output: str
-    errors: str
 
 
 @dataclass(frozen=True)
@@ -58,30 +52,12 @@ class Host:
         seconds: float = 30,
         stdin: bytes = b"",
         variables: Mapping[str, str] | None = None,
+        keep: Keep = ALL,
+        ending: Ending = Ending.KILLED,
     ) -> Finished:
         """Runs a program with the person's environment. When time is up, it is ended with its children."""
-        name = Path(words[0]).name
-        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         environment = {**self.environment, **(variables or {})}
-        starting = asyncio.create_task(
-            asyncio.create_subprocess_exec(*words, cwd=folder, env=environment, start_new_session=True, **pipes)
-        )
-        try:
-            async with asyncio.timeout(seconds):
-                # Cancelled while it starts, asyncio would end the program alone, and wait for its children.
-                process = await asyncio.shield(starting)
-                output, errors = await process.communicate(stdin)
-        except BaseException as error:
-            with contextlib.suppress(OSError, ValueError):
-                os.killpg((await starting).pid, signal.SIGKILL)
-            if isinstance(error, TimeoutError):
-                raise ToolUnusable(f"{name} did not finish in {seconds:g} seconds.") from None
-            if isinstance(error, OSError):
-                raise ToolUnusable(f"{name} cannot be run.", f"{error.strerror}: {error.filename}") from None
-            raise
-        return Finished(
-            process.returncode or 0, output.decode(errors="surrogateescape"), errors.decode(errors="replace")
-        )
+        return await run_program(words, folder, environment, seconds=seconds, stdin=stdin, keep=keep, ending=ending)
 
     async def tmux(self, socket: str, *arguments: str) -> Finished:
         """libtmux has no time limit, so a call that hangs keeps its thread. No more are made until it has returned."""
@@ -166,6 +142,12 @@ class Host:
         except OSError:
             return 0
 
+    def is_folder(self, path: Path) -> bool:
+        return is_folder(path)
+
+    def exists(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
     def files_in(self, folder: Path, pattern: str) -> list[Path]:
         return sorted(folder.glob(pattern))
 
@@ -180,13 +162,17 @@ class Host:
         return None if (content := self.read_bytes(path, limit)) is None else content.decode(errors="replace")
 
     def read_lines(self, path: Path, offset: int, budget: int) -> list[bytes]:
-        """Whole lines from `offset` on, until about `budget` bytes. A half-written last line is left for later."""
-        try:
-            with path.open("rb") as file:
-                file.seek(offset)
-                return [line for line in file.readlines(budget) if line.endswith(b"\n")]
-        except OSError:
-            return []
+        """Whole lines from `offset` on, until about `budget` bytes. A half-written last line is left for later.
+
+        A line over `LONGEST_LINE` comes in pieces.
+        """
+        lines: list[bytes] = []
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            file.seek(offset)
+            while budget > 0 and ((line := file.readline(LONGEST_LINE)).endswith(b"\n") or len(line) == LONGEST_LINE):
+                lines.append(line)
+                budget -= len(line)
+        return lines
 
     def write(self, path: Path, content: str | bytes, mode: int = 0o600) -> None:
         write_atomically(path, content, mode)
