@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from core.plans.files import MAX_BYTES, PlanFile, PlanUnreadable, read_plan
+from core.host import Host
+from core.plans.files import MAX_BYTES, PlanFile, PlanUnreadable, ToolState, read_plan, read_tool_state
 
 
 @click.group()
@@ -20,7 +21,7 @@ def check(files: tuple[str, ...], as_json: bool) -> None:
     for file in files:
         shown = click.format_filename(file)
         try:
-            read = read_plan(_content(file), str(Path(shown).absolute()))
+            read = read_plan(_content(file), str(Path(shown).absolute()), _state(file))
         except PlanUnreadable as error:
             failed = True
             line = json.dumps({"file": shown, "error": str(error)}) if as_json else f"{shown}: {error}"
@@ -37,6 +38,10 @@ def _content(file: str) -> bytes:
             return opened.read(MAX_BYTES + 1)
     except OSError as error:
         raise PlanUnreadable(f"The file cannot be read: {error.strerror}.", "Check its path.") from None
+
+
+def _state(file: str) -> ToolState:
+    return read_tool_state(Path(file).absolute(), lambda path: Host({}).read_text(path, MAX_BYTES))
 
 
 def _dependency_ids(read: PlanFile) -> list[list[str]]:

@@ -54,13 +54,13 @@ class Box:
     def leaves(self) -> "list[Box]":
         return [leaf for child in self.children for leaf in child.leaves()] or [self]
 
-    def edit_to_tick(self, text: str) -> Edit:
+    def edits_to_tick(self, text: str) -> list[Edit]:
         box, offsets = _BOX_LINE.match(self.source.text), self.source.offsets(text)
         assert box
         if box["glyph"]:
-            return Edit(offsets[box.start("glyph")], offsets[box.start("glyph")] + 1, "☑")
+            return [Edit(offsets[box.start("glyph")], offsets[box.start("glyph")] + 1, "☑")]
         start, end = box.span("inside")
-        return Edit(offsets[start], offsets[end - 1] + 1 if end > start else offsets[start], "x")
+        return [Edit(offsets[start], offsets[end - 1] + 1 if end > start else offsets[start], "x")]
 
 
 def starts_with_box(text: str) -> bool:

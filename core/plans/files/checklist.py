@@ -6,17 +6,19 @@ import textwrap
 from pathlib import PurePosixPath
 
 from core.plans.files.boxes import Box, starts_with_box
+from core.plans.files.boxless import outline_of_sections, outline_of_table, waves_by_heading
 from core.plans.files.formats import Format, markdown_format
 from core.plans.files.graph import Reading, check_task_count, remark_on_repeats, unique_keys
-from core.plans.files.markdown_lines import Line, markdown_lines
+from core.plans.files.markdown_lines import Line, markdown_lines, require_line_count
 from core.plans.files.ordering import all_dependencies
 from core.plans.files.outline import Outline, outline_of
-from core.plans.files.plan_file import PlanFile, PlanTask, PlanUnreadable
+from core.plans.files.plan_file import MAX_TASKS, PlanFile, PlanTask, PlanUnreadable
 from core.plans.files.prose_dependencies import take_prose_dependencies
 from core.plans.files.references import References
 from core.plans.files.remarks import Remarks, quoted
 from core.plans.files.saved_text import Edit
 from core.plans.files.strays import remark_on_strays
+from core.plans.files.tool_state import ToolState
 from core.plans.files.waves import read_waves
 
 _CAPACITY = re.compile(
@@ -24,24 +26,26 @@ _CAPACITY = re.compile(
     r"|recommended[*_ ]*+:[*_ ]*+(\d{1,4})[*_ ]*+(?:engineer|agent))",
     re.IGNORECASE,
 )
+_MAYBE_TASK = re.compile(r"^[^\w\n]{0,40}?(?:\d{1,9}\. )?(?:\[.?\]|☐|[Tt]ask \d|\|)", re.MULTILINE)
 # What a parent says is repeated for each child, so it is cut short.
 _LONGEST_INHERITED = 4000
 
 
-def read_checklist(text: str, path: PurePosixPath, remarks: Remarks) -> Reading:
+def read_checklist(text: str, path: PurePosixPath, remarks: Remarks, state: ToolState) -> Reading:
+    _refuse_early(text, path, state)
     lines, fences = markdown_lines(text)
-    outline = outline_of(lines, remarks)
-    remark_on_strays(lines, outline, remarks)
+    outline, format_ = _outline(lines, path, remarks, state)
     boxes = outline.tasks
     if not boxes:
         raise _no_tasks(lines, remarks)
     check_task_count(boxes)
-    format_ = markdown_format(outline, path)
+    for box in boxes:
+        box.done = box.done or box.id.casefold() in state.done
     keys = dict(zip(boxes, unique_keys([box.id or _key_from_title(box) for box in boxes]), strict=True))
     _give_missing_ids(outline)
     remark_on_repeats(outline.boxes, remarks)
     references = References(outline.boxes, remarks, format_ in (Format.PLAIN, Format.COORDINATOR))
-    waves = read_waves(fences, lines, references, remarks)
+    waves = read_waves(fences, lines, references, remarks) or waves_by_heading(outline)
     if format_ is Format.SPEC_KIT:
         take_prose_dependencies(outline.prose, references, remarks)
     stated = {box: named for box in outline.boxes if (named := references.stated_by(box)) is not None}
@@ -56,10 +60,36 @@ def read_checklist(text: str, path: PurePosixPath, remarks: Remarks) -> Reading:
     def edits_to_tick(key: str) -> list[Edit]:
         task = next(box for box in boxes if keys[box] == key)
         finished = [box for box in task.lineage() if all(leaf.done or leaf is task for leaf in box.leaves())]
-        return [] if task.done else [box.edit_to_tick(text) for box in finished if not box.done]
+        return [] if task.done else [edit for box in finished if not box.done for edit in box.edits_to_tick(text)]
 
     capacity = _capacity(outline, remarks)
     return Reading(PlanFile(format_.value, title, context, tasks, capacity, remarks.in_order()), edits_to_tick)
+
+
+def _outline(lines: list[Line], path: PurePosixPath, remarks: Remarks, state: ToolState) -> tuple[Outline, Format]:
+    if state.reads_headings and (sections := outline_of_sections(lines, path, remarks)):
+        return sections, Format.SUPERPOWERS
+    table = outline_of_table(lines)
+    if state.reads_headings and len(table.boxes) > sum(
+        not line.is_code and starts_with_box(line.text) for line in lines
+    ):
+        for line in table.prose:
+            if not line.is_code and starts_with_box(line.text):
+                remarks.add(line.number, "is a box beside a longer table of tasks, so it is not run.")
+        return table, Format.COORDINATOR
+    outline = outline_of(lines, remarks)
+    remark_on_strays(lines, outline, remarks)
+    return outline, markdown_format(outline, path)
+
+
+def _refuse_early(text: str, path: PurePosixPath, state: ToolState) -> None:
+    """A file with many times too many tasks is known by its beginning."""
+    require_line_count(text)
+    starts = [found.start() for found in _MAYBE_TASK.finditer(text)]
+    for most in (MAX_TASKS + 100, 2 * MAX_TASKS):
+        if len(starts) > 2 * most:
+            beginning = markdown_lines(text[: starts[most]])[0]
+            check_task_count(_outline(beginning, path, Remarks(), state)[0].tasks)
 
 
 def _no_tasks(lines: list[Line], remarks: Remarks) -> PlanUnreadable:

@@ -13,6 +13,7 @@ class Format(StrEnum):
     OPENSPEC = "openspec"
     TASK_MASTER = "task-master"
     COORDINATOR = "coordinator"
+    SUPERPOWERS = "superpowers"
     PLAIN = "plain"
 
 

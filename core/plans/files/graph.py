@@ -44,9 +44,11 @@ def remark_on_repeats(tasks: Sequence[Placed], remarks: Remarks) -> None:
 
 def check_task_count(tasks: Sequence[Placed]) -> None:
     if len(tasks) > MAX_TASKS:
-        raise PlanUnreadable(
-            f"The plan goes over the limit of {MAX_TASKS:,} tasks at line {tasks[MAX_TASKS].line}.", "Split it up."
-        )
+        raise too_many_tasks(tasks[MAX_TASKS].line)
+
+
+def too_many_tasks(line: int) -> PlanUnreadable:
+    return PlanUnreadable(f"The plan goes over the limit of {MAX_TASKS:,} tasks at line {line}.", "Split it up.")
 
 
 def check_link_count(links: int, line: int) -> None:

@@ -25,19 +25,12 @@ class JsonText:
     """Allows comments and trailing commas. Numbers stay as they were written, in strings."""
 
     def __init__(self, text: str) -> None:
-        self._text = _TRAILING_COMMA.sub(_blanked, _NOISE.sub(_blanked, text))
         self._decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False)
-        if not self._text.strip():
-            raise PlanUnreadable("The plan has no tasks: it is empty from line 1.", "Add a task.")
         try:
-            value = self._decoder.decode(self._text)
-        except json.JSONDecodeError as error:
-            reason = error.msg.removesuffix(" at").removesuffix(" starting")
-            raise PlanUnreadable(
-                f"Line {line_at(text, error.pos)} is not valid JSON: {reason[0].lower()}{reason[1:]}.", "Correct it."
-            ) from None
-        except RecursionError:
-            raise PlanUnreadable("The JSON from line 1 is nested too deeply to be a plan.", "Check the file.") from None
+            self._text, value = text, self._decoder.decode(text)
+        except (ValueError, RecursionError):
+            self._text = _TRAILING_COMMA.sub(_blanked, _NOISE.sub(_blanked, text))
+            value = self._decoded(text)
         self.root = Span("", value, self._skip(0), len(self._text))
 
     def inside(self, container: Span) -> Iterator[Span]:
@@ -53,6 +46,19 @@ class JsonText:
             value, end = self._decoder.raw_decode(self._text, position)
             yield Span(name, value, position, end)
             position = self._skip(end)
+
+    def _decoded(self, written: str) -> object:
+        if not self._text.strip():
+            raise PlanUnreadable("The plan has no tasks: it is empty from line 1.", "Add a task.")
+        try:
+            return self._decoder.decode(self._text)
+        except json.JSONDecodeError as error:
+            reason = error.msg.removesuffix(" at").removesuffix(" starting")
+            raise PlanUnreadable(
+                f"Line {line_at(written, error.pos)} is not valid JSON: {reason[0].lower()}{reason[1:]}.", "Correct it."
+            ) from None
+        except RecursionError:
+            raise PlanUnreadable("The JSON from line 1 is nested too deeply to be a plan.", "Check the file.") from None
 
     def _skip(self, position: int) -> int:
         between = _BETWEEN.match(self._text, position)

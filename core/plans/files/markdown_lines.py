@@ -6,6 +6,7 @@ The parser finds only those. Boxes are then sought line by line, because people 
 import re
 import textwrap
 from dataclasses import dataclass
+from itertools import islice
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -75,13 +76,16 @@ def markdown_lines(text: str) -> tuple[list[Line], list[str]]:
     return lines, [token.content for token in tokens if token.type == "fence"]
 
 
+def require_line_count(text: str) -> None:
+    if next(islice(LINE_BREAK.finditer(text), MAX_MARKDOWN_LINES, None), None):
+        raise PlanUnreadable(f"The plan is over the limit of {MAX_MARKDOWN_LINES:,} lines.", "Split it up.")
+
+
 def _split(text: str) -> list[Line]:
     spans, start = [], 0
     for line_break in LINE_BREAK.finditer(text):
         spans.append((start, line_break.start()))
         start = line_break.end()
-        if len(spans) > MAX_MARKDOWN_LINES:
-            raise PlanUnreadable(f"The plan is over the limit of {MAX_MARKDOWN_LINES:,} lines.", "Split it up.")
     spans.append((start, len(text)))
     joined = "\n".join(_INVISIBLE.sub("", text[start:end]).rstrip() for start, end in spans)
     shown = textwrap.dedent(_ODD_SPACE.sub(" ", joined)).split("\n")

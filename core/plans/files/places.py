@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import re
 from pathlib import Path
 
 _PLACES = (
@@ -15,17 +16,21 @@ _PLACES = (
     "tasks/tasks.json",
     "_aidevlog/plans/*/plan.md",
 )
+# Named by date. The second is where superpowers used to put them, beside its designs.
+_DATED_PLACES = ("docs/superpowers/plans/*.md", "docs/plans/20??-??-??-*.md")
 _ARCHIVES = ("archive", "archived")
 
 
 def find_plans(project_folder: Path) -> list[Path]:
-    """Plan files in their usual places, whatever the case of their names, each once."""
+    """Plan files in their usual places, whatever the case of their names, each once. Dated ones come newest first."""
     root = Path(os.path.realpath(project_folder))
     found: dict[str, Path] = {}
-    for place in _PLACES:
+    for place in (*_PLACES, *_DATED_PLACES):
         paths = [project_folder]
         for pattern in place.split("/"):
             paths = [child for path in paths for child in _children(path, pattern, root)]
+        if place in _DATED_PLACES:
+            paths = [path for path in reversed(paths) if not re.search("(^readme|-design)$", path.stem.lower())]
         for path in paths:
             if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises where a folder may not be entered
                 found.setdefault(os.path.realpath(path), path)

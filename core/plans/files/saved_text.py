@@ -33,15 +33,20 @@ class SavedText:
     exact: str
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
-        exact = self.exact
-        for edit in sorted(edits, reverse=True):
-            exact = exact[: edit.start] + edit.text + exact[edit.end :]
-        return exact.encode(self.codec, "surrogateescape")
+        pieces, position = [], 0
+        for edit in sorted(edits):
+            pieces += [self.exact[position : edit.start], edit.text]
+            position = edit.end
+        return "".join([*pieces, self.exact[position:]]).encode(self.codec, "surrogateescape")
+
+
+def require_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise PlanUnreadable(f"The plan is over the limit of {MAX_BYTES // 10**6} megabytes.", "Split it up.")
 
 
 def decode(content: bytes, remarks: Remarks) -> SavedText:
-    if len(content) > MAX_BYTES:
-        raise PlanUnreadable(f"The plan is over the limit of {MAX_BYTES // 10**6} megabytes.", "Split it up.")
+    require_size(len(content))
     if content.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise PlanUnreadable("The plan is a document or an archive, not plain text.", "Save it as UTF-8 text.")
     codec = _codec(content)

@@ -10,9 +10,10 @@ from core.plans.files import graph
 from core.plans.files.formats import Format
 from core.plans.files.json_spans import JsonText, Span
 from core.plans.files.marks import priority_of, read_marks, role_of
-from core.plans.files.plan_file import PlanFile, PlanTask, PlanUnreadable
+from core.plans.files.plan_file import MAX_TASKS, PlanFile, PlanTask, PlanUnreadable
 from core.plans.files.remarks import Remarks, quoted
 from core.plans.files.saved_text import LINE_BREAK, Edit
+from core.plans.files.tool_state import ToolState
 
 _DONE = ("done", "completed", "complete")
 _SET_ASIDE = ("cancelled", "canceled", "deferred")
@@ -24,24 +25,25 @@ def is_json(text: str, path: PurePosixPath) -> bool:
     return path.suffix.lower() == ".json" or bool(_OPENING.match(text))
 
 
-def read_task_master(text: str, path: PurePosixPath, remarks: Remarks) -> graph.Reading:
+def read_task_master(text: str, path: PurePosixPath, remarks: Remarks, state: ToolState) -> graph.Reading:
     starts = [0, *(line_break.end() for line_break in LINE_BREAK.finditer(text))]
 
     def line_of(span: Span) -> int:
         return bisect.bisect_right(starts, span.start)
 
     document = JsonText(text)
-    tag, task_list = _chosen_list(document, line_of, remarks)
+    tag, task_list = _chosen_list(document, state.tag, line_of, remarks)
     spans = []
     for span in document.inside(task_list):
         if isinstance(span.value, dict):
             spans.append(span)
+            if len(spans) > MAX_TASKS:
+                raise graph.too_many_tasks(line_of(span))
         else:
             remarks.add(line_of(span), "is in the task list but is not an object, so it is not a task.")
     if not spans:
         raise PlanUnreadable(f"The plan has no tasks in the list on line {line_of(task_list)}.", "Add a task.")
     tasks = [_task(span.value, line_of(span), remarks) for span in spans]
-    graph.check_task_count(tasks)
     graph.remark_on_repeats(tasks, remarks)
     keys = graph.unique_keys([task.id for task in tasks])
     waits_for = _dependencies(tasks)
@@ -66,7 +68,9 @@ def read_task_master(text: str, path: PurePosixPath, remarks: Remarks) -> graph.
     return graph.Reading(plan, edits_to_tick)
 
 
-def _chosen_list(document: JsonText, line_of: Callable[[Span], int], remarks: Remarks) -> tuple[Span, Span]:
+def _chosen_list(
+    document: JsonText, current: str | None, line_of: Callable[[Span], int], remarks: Remarks
+) -> tuple[Span, Span]:
     root = document.root
     if isinstance(root.value, list):
         return root, root
@@ -81,7 +85,7 @@ def _chosen_list(document: JsonText, line_of: Callable[[Span], int], remarks: Re
             f'The plan has no tasks: the JSON from line {line_of(root)} has no "tasks" list.',
             "Use the tasks.json that Task Master writes.",
         )
-    chosen = min(lists, key=lambda found: (not found[1].value, found[0].name != "master"))
+    chosen = min(lists, key=lambda found: (found[0].name != current, not found[1].value, found[0].name != "master"))
     for tag, other in lists:
         if other is not chosen[1] and other.value:
             remarks.add(
