@@ -1,8 +1,9 @@
 """Finds the project that a working directory belongs to."""
 
+import contextlib
 from pathlib import Path
 
-from core.errors import ToolUnusable
+from core.errors import CrewError, ToolUnusable
 from core.host import Host
 from core.host.git import Git
 from core.projects import Project, Projects
@@ -44,3 +45,21 @@ async def _in_repository(host: Host, projects: Projects, folder: Path) -> tuple[
 
 def _added(projects: Projects, home: Project | Path) -> Project:
     return home if isinstance(home, Project) else projects.add_found(home)
+
+
+async def project_now(host: Host, projects: Projects, project_id: int, revision: str) -> Project:
+    """The project, or if its folder has gone, the one whose repository has `revision`. Its commands go with it."""
+    project = projects.get(project_id)
+    if host.is_folder(project.path):
+        return project
+    found = []
+    for other in projects.all():
+        with contextlib.suppress(CrewError):
+            found += [other] if await Git(host, other.path).resolve(revision) else []
+    # One repository can hold several projects. The one that moved has its old name, or was listed after it.
+    found = [other for other in found if other.name == project.name] or [one for one in found if one.id > project.id]
+    if len(found) != 1:
+        return project
+    moved = found[0]
+    setup, check = moved.setup or project.setup, moved.check or project.check
+    return moved if (setup, check) == (moved.setup, moved.check) else projects.add(moved.path, None, setup, check)

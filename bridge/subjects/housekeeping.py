@@ -11,12 +11,19 @@ from bridge.conversation.subject import Subject
 from core.retention import prune_records
 
 PRUNE_SECONDS = 3600
-_FOLDERS = ("uploads", "attachments", ".agents/logs", ".claude/agent-coordinator/runtime/logs")
+_FOLDERS = (
+    "uploads",
+    "attachments",
+    ".agents/logs",
+    ".agents/output",
+    ".agents/coordinated",
+    ".claude/agent-coordinator/runtime/logs",
+)
 
 
 async def prune(scene: Scene) -> None:
     store, before = scene.crew.store, time.time() - scene.settings.keep_days * 86400
-    prune_records(store, before)
+    await prune_records(store, scene.crew.plans.records, before)
     scene.inbox.prune(before)
     scene.outbox.prune(before)
     await asyncio.to_thread(_prune_files, scene.settings.home, before)

@@ -16,6 +16,8 @@ from core.plans.records import Plan
 from core.plans.transitions import STOPPED
 from intents import Intent
 
+MOST_NAMED = 20
+
 
 def _progress_card(scene: Scene, plan: Plan) -> Reply:
     return Reply(*progress(scene, plan), card=f"plan:{plan.id}", silent=True)
@@ -40,6 +42,8 @@ def _status_changed(scene: Scene, event: Event) -> None:
     match plan.status:
         case PlanStatus.COMPLETED:
             detail = f"The work is on the branch {plan.branch}. Your checkout is as it was, and nothing was pushed."
+            if idle := [task.label for task in board.own_tasks() if task.merged and task.changed_nothing]:
+                detail += f"\n{count(len(idle), 'task')} changed no file: {', '.join(idle[:MOST_NAMED])}."
             scene.announce(
                 Reply(f"The {name} is done, in {duration(event.at - plan.started_at)}: {tally(board)}.", detail)
             )

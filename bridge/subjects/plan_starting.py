@@ -15,6 +15,7 @@ from core.projects import Project
 from intents import Command, Intent, choose
 
 MOST_FILES = 12
+MOST_FILES_LISTED = 30
 MOST_TASKS_LISTED = 10
 
 
@@ -41,7 +42,8 @@ def plan_write(scene: Scene, command: Command) -> Reply:
 def _which_file(project: Project, files: list[str]) -> Reply:
     return Reply(
         f"{aloud(project.name)} has {count(len(files), 'plan')}. Which one?",
-        "\n".join(f"{number}. {file}" for number, file in enumerate(files, 1)),
+        "\n".join(f"{number}. {file}" for number, file in enumerate(files[:MOST_FILES_LISTED], 1)),
+        footer=f"…and {len(files) - MOST_FILES_LISTED} more, by name." if len(files) > MOST_FILES_LISTED else "",
         buttons=tuple(
             Button(file[-60:], Call("plan.choose", {"project": project.name, "file": file}), closes=True)
             for file in files[:MOST_FILES]
@@ -84,7 +86,11 @@ def _offer(proposal: Proposal) -> Reply:
 
 
 def _start(scene: Scene, arguments: Arguments) -> None:
-    scene.crew.plans.start(Terms(**arguments), scene.origin)
+    scene.crew.plans.agree(Terms(**arguments), scene.origin)
+
+
+def _refused(scene: Scene, event: Event) -> None:
+    scene.announce(Reply(event.data["cause"], event.data["cure"]))
 
 
 def _drafted(scene: Scene, event: Event) -> None:
@@ -124,5 +130,10 @@ SUBJECT = Subject(
     },
     taps={"plan.choose": _chosen, "plan.start": _start, "plan.save": _save},
     answers={"plan.choose": _chosen_in_words},
-    notices=(("plan.drafted", _drafted), ("plan.draft_delayed", _delayed), ("plan.undrafted", _undrafted)),
+    notices=(
+        ("plan.refused", _refused),
+        ("plan.drafted", _drafted),
+        ("plan.draft_delayed", _delayed),
+        ("plan.undrafted", _undrafted),
+    ),
 )

@@ -18,7 +18,9 @@ from intents import Command, Intent, choose
 def plans_meant(scene: Scene, command: Command) -> list[Plan]:
     plans = scene.crew.plans.records.open_plans()
     if command.project:
-        plans = [plan for plan in plans if plan.project_id == scene.crew.projects.named(command.project).id]
+        # By name, since a project that was moved and added again has a new id.
+        name = scene.crew.projects.named(command.project).name
+        plans = [plan for plan in plans if scene.crew.projects.get(plan.project_id).name == name]
     if not plans:
         raise UnknownPlan(f"No plan is running{f' in {aloud(command.project)}' if command.project else ''}.")
     wanted = {Intent.PLAN_PAUSE: PlanStatus.RUNNING, Intent.PLAN_RESUME: PlanStatus.PAUSED}.get(command.intent)

@@ -93,11 +93,25 @@ def _decided(scene: Scene, event: Event) -> None:
         scene.answer(Reply(first_that_fits(*headlines), detail))
 
 
+def _offered(scene: Scene, event: Event) -> None:
+    (_offered_again if event.data["reason"] else _kept_at_a_stop)(scene, event)
+
+
+def _offered_again(scene: Scene, event: Event) -> None:
+    teammate = scene.crew.teammates.get(event.data["teammate"])
+    for letter in scene.outbox.cards(patch_card(teammate)):
+        scene.outbox.give_up_card(letter.chat, patch_card(teammate), "Offered again below.")
+    if offered := offer(scene, teammate):
+        scene.announce(
+            replace(offered, headline="The patch was not applied.", detail=event.data["reason"], attachment=None)
+        )
+
+
 SUBJECT = Subject(
     taps={"teammate.patch": _decide},
     answers={"teammate.patch": _in_words},
     notices=(
-        ("teammate.patch.offered", _kept_at_a_stop),
+        ("teammate.patch.offered", _offered),
         *((f"teammate.patch.{state}", _decided) for state in ("applied", "discarded", "stale")),
     ),
 )

@@ -46,6 +46,8 @@ class Profile:
     """A plan started it, hears from it and will end it."""
     worktree: bool = False
     """It works in a git worktree of its own."""
+    branch: str | None = None
+    """That worktree's, where the usual name could not be had."""
     adopted: bool = False
     """The person started it, in their own tmux and without our hooks."""
     arguments: Sequence[str] = ()
@@ -103,7 +105,7 @@ class Agent:
 
     @property
     def branch(self) -> str | None:
-        return f"crewcall/{self.name.lower()}-{self.id}" if self.profile.worktree else None
+        return self.profile.branch or f"crewcall/{self.name.lower()}-{self.id}" if self.profile.worktree else None
 
     @property
     def is_mid_task(self) -> bool:

@@ -1,11 +1,13 @@
-"""What has changed in a work tree since its last commit, untracked files included."""
+"""What has changed in a work tree since its last commit, untracked files and submodules' files included."""
 
-import tempfile
+import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.host import Host
 from core.host.git import PLAIN_DIFF, Git
+from core.host.programs import Keep
+from core.submodules import checkouts
 
 LARGEST_PATCH = 10_000_000
 
@@ -25,18 +27,32 @@ class Changes:
 
 
 async def changes_in(host: Host, folder: Path) -> Changes:
-    async with Git(host, folder).with_scratch_index() as git:
-        await git.run("add", "--intent-to-add", "--ignore-errors", "--", ".", accept=(0, 1))
-        diff = (*PLAIN_DIFF, "--no-renames", await git.head() or await git.empty_tree())
-        rows = [row.split("\t", 2) for row in (await git.run(*diff, "--numstat", "-z", "--", ".")).split("\0")]
-        with tempfile.NamedTemporaryFile() as patch:
-            await git.run(*diff, f"--output={patch.name}", "--", ".")
-            content = host.read_bytes(Path(patch.name), LARGEST_PATCH)
-    named = (row for row in rows if len(row) == 3)
-    files = (
-        ChangedFile(path.encode(errors="replace").decode(), _count(more), _count(fewer)) for more, fewer, path in named
-    )
-    return Changes(tuple(files), content)
+    top = Path(await Git(host, folder).line("rev-parse", "--show-toplevel"))
+    files: list[ChangedFile] = []
+    patch: bytes | None = b""
+    async for prefix, checkout in checkouts(Git(host, top)):
+        if prefix and not checkout.folder.is_relative_to(folder.resolve()):
+            continue
+        async with (checkout if prefix else checkout.at(folder)).with_scratch_index() as git:
+            await git.add("--intent-to-add", "--ignore-errors", "--", ".", accept=(0, 1))
+            diff = (
+                *(*PLAIN_DIFF, f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}"),
+                *("--no-renames", "--no-relative", "--ignore-submodules=dirty"),
+                await git.head() or await git.empty_tree(),
+            )
+            files += await asyncio.to_thread(_files, await git.run(*diff, "--numstat", "-z", "--", "."), prefix)
+            if patch is not None:
+                done = await git.call(*diff, "--", ".", keep=Keep("start", LARGEST_PATCH - len(patch)))
+                patch = None if done.is_cut else patch + done.output.encode(errors="surrogateescape")
+    return Changes(tuple(files), patch)
+
+
+def _files(numstat: str, prefix: str) -> list[ChangedFile]:
+    rows = (row.split("\t", 2) for row in numstat.split("\0"))
+    return [
+        ChangedFile((prefix + path).encode(errors="replace").decode(), _count(more), _count(fewer))
+        for more, fewer, path in (row for row in rows if len(row) == 3)
+    ]
 
 
 def _count(lines: str) -> int:

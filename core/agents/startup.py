@@ -119,6 +119,8 @@ class Starter:
         if agent.folder != project.path and agent.folder.is_dir():
             return
         worktree = await self.worktrees.open(project, f"{agent.name}-{agent.id}", branch=agent.branch)
+        if worktree.branch != agent.branch:
+            self.roster.change_profile(agent, branch=worktree.branch)
         if project.setup:
             setup = asyncio.create_task(self.worktrees.run_command(project.setup, worktree.folder))
             setup.add_done_callback(lambda _: self.roster.changed.fire())

@@ -65,6 +65,9 @@ class Task:
     """Its agent waits, with the conversation, for the task to go on."""
     skipped: bool = False
     evaluated: bool = False
+    merged: bool = False
+    """Its work and its tick were put on the plan's branch."""
+    changed_nothing: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from core.plans.records import Plan
 LONGEST_CONTEXT = 6000
 LONGEST_DETAILS = 30_000
 LONGEST_RESULT = 1500
+LONGEST_TITLE = 300
 MOST_RESULTS = 12
 _HOW_TO_REPORT = (
     "End your last reply with one line: `CREWCALL: done`, `CREWCALL: failed` and why, or `CREWCALL: blocked` and the "
@@ -48,15 +49,16 @@ def brief(plan: Plan, board: Board, task: Task, check: str | None) -> str:
     """The task itself comes last, where it weighs most."""
     own = board.tasks[task.fixes or task.key]
     earlier = [board.tasks[key] for key in own.depends_on[-MOST_RESULTS:]]
+    title = _cut(own.title, LONGEST_CONTEXT)
     parts = [
         f"You are doing one task of the plan in {plan.file}, in a git worktree of your own. Do this task and no other. "
         "Do not edit the plan file, commit, push or switch branch: your changes are committed and merged for you.",
         check and f"Your work must pass the project's check: {check}",
         f"Say briefly what you did, for the tasks that build on it. {_HOW_TO_REPORT}",
-        plan.context and f"About the plan:\n{plan.context[:LONGEST_CONTEXT]}",
+        plan.context and f"About the plan:\n{_cut(plan.context, LONGEST_CONTEXT)}",
         *(_what_became_of(dependency) for dependency in earlier),
-        f"Your task is {task.label}: {task.title}" if task is own else f"Task {own.label} was done here: {own.title}",
-        own.details[:LONGEST_DETAILS],
+        f"Your task is {task.label}: {title}" if task is own else f"Task {own.label} was done here: {title}",
+        _cut(own.details, LONGEST_DETAILS),
         _what_went_wrong(task),
         task.question and task.note and f"You asked: {task.question}",
         task.note and (f"The answer: {task.note}" if task.question else f"Advice: {task.note}"),
@@ -70,13 +72,21 @@ def continuation(task: Task) -> str:
     return f"Carry on with your task. {_HOW_TO_REPORT}\n\n{opening}"
 
 
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}\n[Cut short. Read the rest in the plan file.]"
+
+
 def _what_became_of(task: Task) -> str:
     if task.skipped:
-        return f"Task {task.label} ({task.title}) was skipped, so its work is not there."
-    return f"Task {task.label} ({task.title}) is done and merged. {task.result[-LONGEST_RESULT:]}".strip()
+        return f"Task {task.label} ({task.title[:LONGEST_TITLE]}) was skipped, so its work is not there."
+    done = f"Task {task.label} ({task.title[:LONGEST_TITLE]}) is done and merged."
+    return f"{done} {task.result[-LONGEST_RESULT:]}".strip()
 
 
 def _what_went_wrong(task: Task) -> str:
     if task.fixes:
         return f"Your task is to fix what keeps that work from being merged:\n{task.error}"
-    return task.error and f"The last attempt failed, and its changes are still here. The error:\n{task.error}"
+    return (
+        task.error
+        and f"The last attempt failed, and whatever it left in the worktree is still here. The error:\n{task.error}"
+    )

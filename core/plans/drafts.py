@@ -13,7 +13,7 @@ from core.plans.parts import PlanParts
 from core.projects import Project
 
 FILE = "PLAN.md"
-_FENCED = re.compile(r"^(`{3,})(?:markdown|md)?\n(.*?\[ \].*?)^\1\s*$", re.DOTALL | re.MULTILINE)
+_FENCED = re.compile(r"^(`{3,})(?:markdown|md)?\n((?>.*?\[ \]).*?)^\1\s*$", re.DOTALL | re.MULTILINE)
 _ENDINGS = (
     "turn.finished",
     "turn.failed",

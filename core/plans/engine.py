@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from core.events import EventLog
 from core.plans.board import Board, PlanStatus, TaskStatus
@@ -11,6 +12,8 @@ from core.plans.records import Phase, Records, Run
 from core.plans.transitions import Happening, Trigger, apply, start
 from core.store import Store
 
+MOST_TOLD_SINGLY = 100
+_WAITING = (TaskStatus.CREATED, TaskStatus.PENDING, TaskStatus.PAUSED)
 _ENDS_OF_A_RUN = (Trigger.WORKFLOW_COMPLETED, Trigger.WORKFLOW_FAILED, Trigger.WORKFLOW_BLOCKED, Trigger.BUILD_ERROR)
 
 
@@ -57,10 +60,10 @@ class Engine:
                     self._tell("coordinator.taskDispatched", board_id, task=key)
             return after is not before
 
-    def keep_result(self, plan_id: int, key: str, result: str) -> None:
-        """What a task said of its work, for its dependants, although a fix will be what lands it."""
+    def note_outcome(self, plan_id: int, key: str, **fields: Any) -> None:
+        """What is known of a task's work before it has landed."""
         board = self._records.board(plan_id)
-        self._records.save(board, board.with_tasks(replace(board.tasks[key], result=result)))
+        self._records.save(board, board.with_tasks(replace(board.tasks[key], **fields)))
 
     def mark_evaluated(self, plan_id: int) -> None:
         board = self._records.board(plan_id)
@@ -99,13 +102,21 @@ class Engine:
         plan_id = after.id
         if happening.trigger is Trigger.EXECUTION_STARTED:
             self._tell("coordinator.started", plan_id)
-        for task in after.tasks.values():
-            if (old := before.tasks.get(task.key)) and old.status is not task.status:
-                self._tell("task.changed", plan_id, task=task.key, status=task.status, was=old.status)
-                if task.status is TaskStatus.COMPLETED and not (task.skipped or task.fixes):
-                    self._tell("task.merged", plan_id, task=task.key)
-                if task.status is TaskStatus.FAILED and task.fixes is None:
-                    self._tell("task.failedFinal", plan_id, origin, task=task.key)
+        moves = [
+            (task, old.status)
+            for task in after.tasks.values()
+            if (old := before.tasks.get(task.key)) and old.status is not task.status
+        ]
+        if len(moves) > MOST_TOLD_SINGLY:
+            # A start or a failure can move thousands from one way of waiting to another. `plan.changed` covers them.
+            calm = (*_WAITING, TaskStatus.COMPLETED)
+            moves = [(task, was) for task, was in moves if task.status not in _WAITING or was not in calm]
+        for task, was in moves:
+            self._tell("task.changed", plan_id, task=task.key, status=task.status, was=was)
+            if task.status is TaskStatus.COMPLETED and not (task.skipped or task.fixes):
+                self._tell("task.merged", plan_id, task=task.key)
+            if task.status is TaskStatus.FAILED and task.fixes is None:
+                self._tell("task.failedFinal", plan_id, origin, task=task.key)
         if after.status is not before.status:
             self._tell("coordinator.statusChanged", plan_id, origin, status=after.status, why=happening.text)
         if after.status is PlanStatus.COMPLETED and before.status is not PlanStatus.COMPLETED:

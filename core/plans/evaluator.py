@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from core.errors import CrewError
+from core.host.programs import Ending, Keep
 from core.plans.board import Board, PlanStatus, TaskStatus
 from core.plans.parts import PlanParts
 from core.plans.records import Plan
@@ -13,6 +14,7 @@ from core.plans.transitions import Choice, Happening, Trigger
 
 SURE_ENOUGH = 0.7
 MOST_TASKS_SHOWN = 200
+LONGEST_ANSWER = 200_000
 WAIT, ASK, RESUME = "wait", "ask_user", "resume"
 
 
@@ -83,8 +85,9 @@ async def _consult(parts: PlanParts, plan: Plan, board: Board, allowed: dict[str
         "completed": len(board.tasks) - len(unfinished),
         "tasks": [{name: getattr(task, name) for name in shown} for task in unfinished[:MOST_TASKS_SHOWN]],
         "history": parts.engine.history.of(plan.id),
-        "plan": parts.records.content(plan).decode(errors="replace")[: options.evaluator_plan_characters],
     }
+    with contextlib.suppress(CrewError):
+        state["plan"] = parts.records.content(plan).decode(errors="replace")[: options.evaluator_plan_characters]
     prompt = (
         "You advise the coordinator of a software plan, whose state follows as JSON. Choose its next action from this "
         f"list, word for word: {json.dumps(list(allowed))}. Retry only if you can say what to do differently: your "
@@ -95,7 +98,14 @@ async def _consult(parts: PlanParts, plan: Plan, board: Board, allowed: dict[str
     role = ("--system-prompt", "You are a careful project manager. You answer in JSON.")
     try:
         command, stdin = [*parts.claude.command(), *flags, *role], prompt.encode(errors="replace")
-        done = await parts.host.run(command, parts.home, seconds=options.evaluator_seconds, stdin=stdin)
+        done = await parts.host.run(
+            command,
+            parts.home,
+            seconds=options.evaluator_seconds,
+            stdin=stdin,
+            keep=Keep("start", LONGEST_ANSWER),
+            ending=Ending.TERMINATED,
+        )
     except CrewError:
         return None
     return read_advice(done.output.encode(errors="replace").decode(), set(allowed)) if done.status == 0 else None

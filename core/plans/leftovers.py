@@ -4,6 +4,7 @@ import json
 
 from core.host.git import Git
 from core.store import Store
+from core.submodules import checkouts
 
 _ALLOW_RULES = ".claude/settings.local.json"
 
@@ -18,6 +19,14 @@ class Leftovers:
         self._files = set(saved.get("files", ()))
         self._before: list[str] | None = saved.get("before")
 
+    def __contains__(self, name: str) -> bool:
+        return name.removesuffix("/") in self._files or name.endswith(_ALLOW_RULES)
+
+    def start_afresh(self) -> None:
+        """Until a worker has been in the worktree, nothing in it is work."""
+        self._files, self._before = set(), []
+        self._save()
+
     async def watch(self, git: Git) -> None:
         """Before a command. It is stored, so that what the command leaves is known even after a crash."""
         self._before = await _untracked(git)
@@ -29,18 +38,14 @@ class Leftovers:
             self._before = None
             self._save()
 
-    async def unstage(self, git: Git, base: str) -> None:
-        """Those that the worker has committed by itself go too."""
-        added = await git.run("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=A", "-z", base, "--")
-        if unwanted := [name for name in added.split("\0") if name in self._files or name.endswith(_ALLOW_RULES)]:
-            names = "\0".join(unwanted).encode(errors="surrogateescape")
-            await git.run("update-index", "--force-remove", "-z", "--stdin", stdin=names)
-
     def _save(self) -> None:
-        saved = json.dumps({"files": sorted(self._files), "before": self._before})
+        saved = json.dumps({"files": list(self._files), "before": self._before})
         self._store.update("plan_benches", self._bench_id, leftovers=saved)
 
 
 async def _untracked(git: Git) -> list[str]:
-    listing = await git.run("ls-files", "--others", "--exclude-standard", "-z")
-    return [name.removesuffix("/") for name in listing.split("\0") if name]
+    return [
+        prefix + name.removesuffix("/")
+        async for prefix, checkout in checkouts(git)
+        for name in await checkout.names("ls-files", "--others", "--exclude-standard")
+    ]

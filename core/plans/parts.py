@@ -16,6 +16,7 @@ from core.plans.transitions import Happening, Trigger
 from core.projects import Project, Projects
 from core.store import Store
 from core.teammates.teammates import Teammates
+from core.whereabouts import project_now
 from core.worktrees import Worktrees
 
 # Edits are accepted, since a worktree holds them. Anything else is asked.
@@ -62,6 +63,13 @@ class PlanParts:
         agent = self.agents.create(project, origin, profile, folder)
         self.agents.tell(agent, prompt, origin)
         return agent
+
+    async def follow_project(self, plan: Plan) -> Project:
+        """A plan whose folder has gone moves to the project that has its branch, if there is one."""
+        project = await project_now(self.host, self.projects, plan.project_id, f"refs/heads/{plan.branch}")
+        if project.id != plan.project_id:
+            self.records.note(plan, project_id=project.id)
+        return project
 
     def resume(self, plan: Plan, origin: str | None) -> bool:
         """False if it was not paused."""

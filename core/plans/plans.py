@@ -5,17 +5,15 @@ from functools import partial
 
 from core.background import Background
 from core.events import Event
-from core.host.git import Git
 from core.plans import reports
-from core.plans.board import PlanStatus
-from core.plans.branch import has_branch, new_branch_name
 from core.plans.drafts import Drafts
 from core.plans.evaluator import evaluate
-from core.plans.files import find_plans
+from core.plans.files import current_feature, find_plans
 from core.plans.parts import PlanParts
-from core.plans.proposal import PlanRefused, Proposal, Terms, read_proposal
+from core.plans.proposal import Proposal, Terms
 from core.plans.records import Phase, Plan
 from core.plans.runner import Runner
+from core.plans.starting import Starting
 from core.plans.transitions import STOPPED, Choice, Happening, Trigger
 from core.projects import Project
 
@@ -27,6 +25,8 @@ class Plans:
         self._parts = parts
         self._background = background
         self._runner = Runner(parts)
+        self._starting = Starting(parts)
+        self._searched: dict[int, list[Project]] = {}
         self.records = parts.records
         self.history = parts.engine.history
         self.drafts = Drafts(parts, has_glm=has_glm)
@@ -38,42 +38,20 @@ class Plans:
 
     def files_of(self, project: Project) -> list[str]:
         project.require_folder()
-        return [str(path.relative_to(project.path)) for path in find_plans(project.path)]
+        current = current_feature(project.path, self._parts.host.read_text)
+        found = sorted(find_plans(project.path), key=lambda path: path.parent != current)
+        return [str(path.relative_to(project.path)) for path in found]
 
     async def propose(self, project: Project, file: str) -> Proposal:
-        parts = self._parts
-        self._require_not_open(project, file)
-        proposal = read_proposal(parts, project, file, None)
-        if await Git(parts.host, project.path).head() is None:
-            raise PlanRefused(f"{project.name} has no commits yet.", "A plan's branch needs one to start from.")
-        earlier = self.records.last_with(project.id, file, proposal.content)
-        if earlier and await has_branch(parts.host, project, earlier.branch):
-            proposal = read_proposal(parts, project, file, earlier)
-        for role in {task.role for task in proposal.to_do if task.role}:
-            parts.teammates.require_role(project, role)
-        return proposal
+        await self._follow_projects()
+        return await self._starting.propose(project, file)
 
-    def start(self, terms: Terms, origin: str | None) -> Plan:
-        parts, project, file = self._parts, self._parts.projects.get(terms.project_id), terms.file
-        self._require_not_open(project, file)
-        earlier = self.records.plan(terms.continues) if terms.continues else None
-        proposal = read_proposal(parts, project, file, earlier)
-        if proposal.terms != terms:
-            raise PlanRefused("The plan has changed since I asked, so I did not start it.", "Say it again.")
-        with parts.store.transaction():
-            parts.coordinator.start(origin, quietly=True)
-            plan = self.records.add(
-                proposal.tasks,
-                project_id=project.id,
-                file=file,
-                content=proposal.content,
-                context=proposal.reading.context,
-                branch=earlier.branch if earlier else new_branch_name(file),
-                origin=origin,
-                capacity=proposal.capacity,
-            )
-            parts.engine.handle(plan.id, Happening(Trigger.EXECUTION_STARTED))
-        return plan
+    def agree(self, terms: Terms, origin: str | None) -> None:
+        self._starting.agree(terms, origin)
+        self._wake()
+
+    def start(self, proposal: Proposal, origin: str | None) -> Plan:
+        return self._starting.start(proposal, origin)
 
     def pause(self, plan: Plan, origin: str | None) -> bool:
         """Tasks that are running finish, and no more start."""
@@ -92,17 +70,13 @@ class Plans:
         self._wake()
 
     def is_answer_due(self, origin: str) -> bool:
-        return self.drafts.is_due(origin) or any(plan.evaluation == origin for plan in self.records.open_plans())
-
-    def _require_not_open(self, project: Project, file: str) -> None:
-        for plan in self.records.open_plans():
-            if (plan.project_id, plan.file) == (project.id, file):
-                cure = "Say “resume the plan”." if plan.status is PlanStatus.PAUSED else ""
-                raise PlanRefused(f"That plan is already {plan.status}.", cure)
+        is_evaluating = any(plan.evaluation == origin for plan in self.records.open_plans())
+        return is_evaluating or self.drafts.is_due(origin) or self._starting.is_due(origin)
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts
         if event.kind == "coordinator.stopping":
+            self._starting.call_off()
             for plan in self.records.open_plans():
                 self.records.note_pause(plan)
                 parts.engine.handle(plan.id, Happening(Trigger.TASK_PAUSED, text=STOPPED), event.origin)
@@ -120,6 +94,15 @@ class Plans:
             if (plan.resumes_at and plan.resumes_at <= time.time()) or reports.is_quota_back(self._parts, plan):
                 self.resume(plan, None)
         self._wake()
+        await self._follow_projects()
+
+    async def _follow_projects(self) -> None:
+        parts = self._parts
+        for plan in self.records.open_plans():
+            is_gone = not parts.host.is_folder(parts.projects.get(plan.project_id).path)
+            if is_gone and self._searched.get(plan.id) != (listed := parts.projects.all()):
+                await parts.follow_project(plan)
+                self._searched[plan.id] = listed
 
     def _wake(self) -> None:
         def kick_what_is_due() -> None:
@@ -129,6 +112,7 @@ class Plans:
             for plan in self.records.open_plans():
                 if plan.evaluation:
                     self._background.kick(("evaluation", plan.id), partial(evaluate, self._parts, plan.id))
+            self._background.kick("agreed plans", self._starting.start_agreed)
             self._background.kick("benches", self._runner.tidy)
 
         self._parts.store.after_commit(kick_what_is_due)

@@ -1,15 +1,21 @@
 """Plans, their tasks and their runs, as the store has them."""
 
+import hashlib
 import json
+import secrets
+import sys
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 
 from core.errors import CrewError
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus, TaskType
 from core.store import Store
 
-_COLUMNS = "id, project_id, file, context, branch, origin, status, started_at, resumes_at, evaluation"
+_COLUMNS = (
+    "id, project_id, file, context, branch, origin, status, started_at, resumes_at, evaluation, tag, reads_headings"
+)
+ENDED_BOARDS_KEPT = 4
 
 
 class UnknownPlan(CrewError):
@@ -40,6 +46,8 @@ class Plan:
     started_at: float
     resumes_at: float | None
     evaluation: str | None
+    tag: str | None
+    reads_headings: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,8 @@ class Run:
 class Records:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._boards: dict[int, tuple[int, Board]] = {}
+        """Decoded, each with the revision that it is of. A transaction that is undone takes its revision with it."""
 
     def plan(self, plan_id: int) -> Plan:
         if not (found := self._plans("id = ?", plan_id)):
@@ -71,20 +81,38 @@ class Records:
         return self._plans("status IN ('running', 'paused') ORDER BY +id")
 
     def latest(self, limit: int = 20) -> list[Plan]:
-        return self._plans("1 ORDER BY id DESC LIMIT ?", limit)
+        return self._plans("NOT pruned ORDER BY id DESC LIMIT ?", limit)
 
-    def last_with(self, project_id: int, file: str, content: bytes) -> Plan | None:
-        same = "project_id = ? AND file = ? AND content = ? ORDER BY id DESC LIMIT 1"
-        return next(iter(self._plans(same, project_id, file, content)), None)
+    def last_with(self, project_id: int, file: str, content: bytes, tag: str | None) -> Plan | None:
+        same = """project_id = ? AND file = ? AND coalesce(tag, 'master') = ?
+                  AND (SELECT content FROM plan_contents WHERE plan_id = id) IN (?, ?) ORDER BY id DESC LIMIT 1"""
+        found = self._plans(same, project_id, file, tag or "master", content, hashlib.sha256(content).digest())
+        return next(iter(found), None)
 
     def content(self, plan: Plan) -> bytes:
-        return bytes(self._store.all("SELECT content FROM plans WHERE id = ?", plan.id)[0][0])
+        if (row := self._store.one("SELECT content FROM plan_contents WHERE plan_id = ?", plan.id)) is None:
+            raise UnknownPlan("The plan's text was lost when the database was damaged.", "Cancel it, and run it anew.")
+        return bytes(row[0])
 
-    def add(self, tasks: dict[str, Task], **columns: object) -> Plan:
-        plan_id = self._store.insert("plans", status=PlanStatus.RUNNING, started_at=time.time(), **columns)
-        for task in tasks.values():
-            self._save_task(plan_id, task)
+    def add(self, tasks: dict[str, Task], content: bytes, *, capacity: int, **columns: object) -> Plan:
+        status = PlanStatus.RUNNING
+        plan_id = self._store.insert(
+            "plans", status=status, started_at=time.time(), content=b"", capacity=capacity, **columns
+        )
+        self._store.insert("plan_contents", plan_id=plan_id, content=content)
+        self.save(Board(plan_id, status, capacity, {}), Board(plan_id, status, capacity, tasks))
         return self.plan(plan_id)
+
+    def prune(self, plan: Plan) -> None:
+        """Enough stays to know the same file again, and its branch."""
+        with self._store.transaction():
+            if row := self._store.one("SELECT content FROM plan_contents WHERE plan_id = ?", plan.id):
+                digest = hashlib.sha256(row[0]).digest()
+                self._store.execute("UPDATE plan_contents SET content = ? WHERE plan_id = ?", digest, plan.id)
+            for table in ("plan_tasks", "plan_task_definitions", "plan_runs", "plan_history"):
+                self._store.execute(f"DELETE FROM {table} WHERE plan_id = ?", plan.id)
+            self._store.execute("DELETE FROM facts WHERE key = ?", f"plan-quota:{plan.id}")
+            self.note(plan, pruned=True, context="")
 
     def note(self, plan: Plan, **columns: object) -> None:
         self._store.update("plans", plan.id, **columns)
@@ -99,16 +127,35 @@ class Records:
         self._store.set_fact(f"plan-quota:{plan.id}", for_quota)
 
     def board(self, plan_id: int) -> Board:
-        plan = self._store.all("SELECT status, capacity, served FROM plans WHERE id = ?", plan_id)[0]
-        rows = self._store.all("SELECT task FROM plan_tasks WHERE plan_id = ? ORDER BY rowid", plan_id)
-        tasks = {task.key: task for task in (_task(row[0]) for row in rows)}
-        return Board(plan_id, PlanStatus(plan["status"]), plan["capacity"], tasks, plan["served"])
+        plan = self._store.one("SELECT * FROM plans WHERE id = ? AND NOT pruned", plan_id)
+        if plan is None:
+            raise UnknownPlan("That plan ended long ago, and I no longer have its tasks.")
+        revision, known = self._boards.get(plan_id, (None, None))
+        if known and revision == plan["revision"]:
+            tasks = known.tasks
+        else:
+            rows = self._store.all(
+                """SELECT definition, task FROM plan_tasks JOIN plan_task_definitions USING (plan_id, key)
+                   WHERE plan_id = ? ORDER BY plan_tasks.rowid""",
+                plan_id,
+            )
+            tasks = {task.key: task for task in (_task(*row) for row in rows)}
+        board = Board(plan_id, PlanStatus(plan["status"]), plan["capacity"], tasks, plan["served"])
+        self._remember(plan["revision"], board)
+        return board
+
+    def results(self, plan: Plan) -> dict[str, str]:
+        rows = self._store.all("SELECT key, json_extract(task, '$.result') FROM plan_tasks WHERE plan_id = ?", plan.id)
+        return {row[0]: row[1] for row in rows}
 
     def save(self, before: Board, after: Board) -> None:
-        self._store.update("plans", after.id, status=after.status, served=after.served)
-        for key, task in after.tasks.items():
-            if before.tasks.get(key) is not task:
-                self._save_task(after.id, task)
+        revision = secrets.randbits(62)
+        with self._store.transaction():
+            self._store.update("plans", after.id, status=after.status, served=after.served, revision=revision)
+            for key, task in after.tasks.items():
+                if before.tasks.get(key) is not task:
+                    self._save_task(after.id, task, is_new=key not in before.tasks)
+        self._remember(revision, after)
 
     def open_runs(self, plan_id: int | None = None) -> list[Run]:
         return [run for run in self._runs("phase != 'over'") if plan_id in (None, run.plan_id)]
@@ -122,29 +169,48 @@ class Records:
     def note_run(self, run: Run, **columns: object) -> None:
         self._store.update("plan_runs", run.id, **columns)
 
-    def agents_of(self, plan_id: int) -> dict[int, str]:
-        """Every agent that has worked for it, and on which task."""
-        return {run.agent_id: run.key for run in self._runs("plan_id = ?", plan_id) if run.agent_id}
+    def manned(self, plan_id: int) -> list[str]:
+        """The tasks whose agents, of this attempt or an earlier one, have not ended."""
+        live = "+plan_id = ? AND agent_id IN (SELECT id FROM agents WHERE state != 'ended')"
+        return [run.key for run in self._runs(live, plan_id)]
 
-    def _save_task(self, plan_id: int, task: Task) -> None:
+    def _remember(self, revision: int, board: Board) -> None:
+        self._boards.pop(board.id, None)
+        self._boards[board.id] = revision, board
+        for _, ended in [known for known in self._boards.values() if known[1].is_over][:-ENDED_BOARDS_KEPT]:
+            del self._boards[ended.id]
+
+    def _save_task(self, plan_id: int, task: Task, *, is_new: bool) -> None:
+        standing = vars(task).copy()
+        definition = {name: standing.pop(name) for name in ("title", "details", "depends_on")}
+        if is_new:
+            self._store.execute(
+                "INSERT OR REPLACE INTO plan_task_definitions VALUES (?, ?, ?)",
+                plan_id,
+                task.key,
+                json.dumps(definition),
+            )
         self._store.execute(
             "INSERT INTO plan_tasks VALUES (?, ?, ?) ON CONFLICT (plan_id, key) DO UPDATE SET task = excluded.task",
-            *(plan_id, task.key, json.dumps(asdict(task))),
+            *(plan_id, task.key, json.dumps(standing)),
         )
 
     def _plans(self, condition: str, *values: object) -> list[Plan]:
         rows = self._store.all(f"SELECT {_COLUMNS} FROM plans WHERE {condition}", *values)
-        return [Plan(**{**row, "status": PlanStatus(row["status"])}) for row in rows]
+        return [
+            Plan(**{**row, "status": PlanStatus(row["status"]), "reads_headings": bool(row["reads_headings"])})
+            for row in rows
+        ]
 
     def _runs(self, condition: str, *values: object) -> list[Run]:
         rows = self._store.all(f"SELECT * FROM plan_runs WHERE {condition}", *values)
         return [Run(**{**row, "phase": Phase(row["phase"]), "reminded": bool(row["reminded"])}) for row in rows]
 
 
-def _task(stored: str) -> Task:
-    fields = json.loads(stored)
+def _task(definition: str, standing: str) -> Task:
+    fields = json.loads(definition) | json.loads(standing)
     typed = {
-        "depends_on": tuple(fields["depends_on"]),
+        "depends_on": tuple(map(sys.intern, fields["depends_on"])),
         "type": TaskType(fields["type"]),
         "status": TaskStatus(fields["status"]),
         "hold": fields["hold"] and Hold(fields["hold"]),

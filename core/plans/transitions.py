@@ -38,12 +38,14 @@ class Happening:
     text: str = ""
     choice: Choice | None = None
     keeps_agent: bool = False
+    lost: tuple[str, ...] = ()
+    """Tasks whose work has gone, and is to be done again."""
 
 
 def apply(board: Board, happening: Happening) -> Board:
     if board.is_over:
         return board
-    changed = _change(board, happening)
+    changed = _change(_reopen(board, happening.lost), happening)
     return board if changed is board else _settle(changed)
 
 
@@ -62,6 +64,9 @@ def _change(board: Board, happening: Happening) -> Board:
         case Trigger.BUILD_ERROR if running and running.fixes is None:
             return _start_fix(board, running, text)
         case Trigger.WORKFLOW_FAILED | Trigger.BUILD_ERROR if running:
+            if running.fixes in happening.lost and running.fixes:
+                # There is nothing left to fix, so it is the task itself that is tried again.
+                board = _drop_fixes(board, running := board.tasks[running.fixes])
             failed = replace(running, attempts=running.attempts + 1, error=text, question="")
             return board.with_tasks(_pending(failed)) if failed.attempts < MOST_ATTEMPTS else _fail(board, failed)
         case Trigger.WORKFLOW_BLOCKED if running:
@@ -103,9 +108,16 @@ def _respond(board: Board, task: Task, choice: Choice | None, text: str) -> Boar
 def _complete(board: Board, task: Task, result: str) -> Board:
     done = replace(task, status=TaskStatus.COMPLETED, result=result, error="", note="", question="")
     if task.fixes is None:
-        return board.with_tasks(done)
+        return board.with_tasks(replace(done, merged=True))
     # A fix works in its task's worktree, so the two land together.
-    return board.with_tasks(done, replace(board.tasks[task.fixes], status=TaskStatus.COMPLETED, hold=None, error=""))
+    fixed = replace(board.tasks[task.fixes], status=TaskStatus.COMPLETED, hold=None, error="", merged=True)
+    return board.with_tasks(done, fixed)
+
+
+def _reopen(board: Board, keys: tuple[str, ...]) -> Board:
+    merged = [task for key in keys if (task := board.tasks[key]).merged]
+    again = (replace(_pending(task), merged=False, attempts=0, result="") for task in merged)
+    return board.with_tasks(*again) if merged else board
 
 
 def _start_fix(board: Board, task: Task, error: str) -> Board:

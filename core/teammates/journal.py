@@ -2,6 +2,7 @@
 
 import json
 import os
+import string
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ from core.teammates.ralph import ralph_folder
 from core.teammates.teammate import Part, Patch, Status, Teammate
 
 SUMMARY_CHARACTERS = 500
+LONGEST_REASONING = 2_000_000
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "-_.:\ufffd"
 TEAM_STATUS_VERSION = "1"
 
 
@@ -41,9 +44,14 @@ class Journal:
     def patch_file(self, teammate: Teammate) -> Path:
         return self._place("teammates", teammate.task_id, "changes.patch")
 
-    def reasoning(self, teammate: Teammate) -> str:
-        path = self._reasoning_file(teammate)
-        return path.read_text(encoding="utf-8", errors="replace").strip() if path.is_file() else ""
+    def reasoning(self, teammate: Teammate, most: int = LONGEST_REASONING) -> str:
+        """Its last `most` bytes, from the start of a word: half of a secret would not be recognised."""
+        if not (path := self._reasoning_file(teammate)).is_file():
+            return ""
+        with path.open("rb") as file:
+            start = file.seek(max(path.stat().st_size - most, 0))
+            text = file.read(most).decode(errors="replace")
+        return f"…{text.lstrip(_WORD_CHARACTERS).rstrip()}" if start else text.strip()
 
     def add_reasoning(self, teammate: Teammate, text: str) -> None:
         if text:
@@ -107,6 +115,8 @@ class Journal:
 
     def _place(self, *names: str) -> Path:
         """A cloned repository can bring links of its own in `.ralph/`."""
+        # Writing would make the folder anew, where it has been moved from.
+        self._project.require_folder()
         path = self._folder.joinpath(*names)
         if Path(os.path.realpath(path)) != path:
             raise CrewError(

@@ -40,9 +40,10 @@ class Parts:
         self.records.change(head, base=base)
         return base
 
-    async def open_worktree(self, teammate: Teammate) -> Path:
+    async def open_worktree(self, teammate: Teammate, *, has_work: bool = False) -> Path:
         project, base = self.projects.get(teammate.project_id), await self.base_of(teammate)
-        return (await self.worktrees.open(project, worktree_name(teammate), base=base)).folder
+        opening = self.worktrees.reopen if has_work else self.worktrees.open
+        return (await opening(project, worktree_name(teammate), base=base)).folder
 
     def without_key(self, text: str) -> str:
         key = (self.client.access.key or "").strip()

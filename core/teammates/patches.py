@@ -5,6 +5,7 @@ from pathlib import Path
 from core.errors import ToolUnusable
 from core.host import Host
 from core.host.git import PLAIN_DIFF, Git
+from core.host.programs import Ending
 from core.teammates.reach import NOT_PRIVATE
 from core.teammates.teammate import Patch
 from core.worktrees import Worktrees
@@ -15,7 +16,7 @@ _APPLY = ("apply", "--whitespace=nowarn")
 async def working_tree(host: Host, folder: Path) -> str:
     """A tree object of the files as they are now."""
     async with Git(host, folder).with_scratch_index() as git:
-        await git.run("add", "--all", "--ignore-errors", "--", ".", *NOT_PRIVATE, accept=(0, 1))
+        await git.add("--all", "--ignore-errors", "--", ".", *NOT_PRIVATE, accept=(0, 1))
         return (await git.run("write-tree")).strip()
 
 
@@ -40,7 +41,7 @@ async def staged_patch(git: Git, base: str) -> Patch | None:
 
 async def apply(git: Git, patch: Patch) -> None:
     """To the files alone, all or nothing."""
-    await git.run(*_APPLY, stdin=patch.content)
+    await git.run(*_APPLY, stdin=patch.content, ending=Ending.FINISHED)
 
 
 async def is_applied(git: Git, patch: Patch) -> bool:

@@ -5,7 +5,7 @@ import contextlib
 import logging
 import time
 
-from core.errors import CrewError
+from core.errors import CrewError, ProjectPathGone
 from core.glm.failures import QuotaSpent
 from core.host.git import Git
 from core.teammates import patches
@@ -14,6 +14,7 @@ from core.teammates.solo import memory_of, work_alone
 from core.teammates.team import Team
 from core.teammates.teammate import Outcome, Part, PatchState, Status, Teammate
 from core.teammates.unfinished import keep_unfinished_work
+from core.whereabouts import project_now
 
 log = logging.getLogger(__name__)
 
@@ -73,6 +74,10 @@ class Runner:
             await self._records.changed.until(lambda: self._records.get(teammate.id).status != Status.PAUSED, seconds)
 
     async def _apply(self, teammate: Teammate) -> None:
+        try:
+            teammate = await self._follow_project(teammate)
+        except ProjectPathGone as error:
+            return self._records.move_patch(teammate, PatchState.OFFERED, teammate.patch_origin, str(error))
         records, git = self._records, Git(self._parts.host, teammate.folder)
         patch, origin = records.patch(teammate), teammate.patch_origin
         assert patch is not None, "only a stored patch is offered"
@@ -84,6 +89,19 @@ class Runner:
         except CrewError as error:
             return records.move_patch(teammate, PatchState.STALE, origin, error.cure)
         return records.move_patch(teammate, PatchState.APPLIED, origin)
+
+    async def _follow_project(self, teammate: Teammate) -> Teammate:
+        parts = self._parts
+        if parts.host.is_folder(teammate.folder):
+            return teammate
+        was = parts.projects.get(teammate.project_id)
+        now = await project_now(parts.host, parts.projects, was.id, await parts.base_of(teammate))
+        if now.id == was.id or teammate.folder != was.path:
+            raise ProjectPathGone(
+                "The folder that the patch is for is gone.",
+                f"Put {teammate.folder} back, or add the project where it is.",
+            )
+        return self._records.change(teammate, project_id=now.id, folder=str(now.path))
 
     async def _tidy(self, teammate: Teammate) -> None:
         parts = self._parts

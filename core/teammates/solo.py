@@ -8,7 +8,7 @@ from core.glm.failures import QuotaSpent
 from core.host.git import Git
 from core.teammates.journal import Journal
 from core.teammates.memory import Memory
-from core.teammates.parts import Parts, worktree_name
+from core.teammates.parts import Parts
 from core.teammates.patches import staged_patch
 from core.teammates.roles import Role, load_role
 from core.teammates.teammate import Outcome, Part, Teammate
@@ -32,10 +32,7 @@ async def work_alone(parts: Parts, teammate: Teammate) -> Outcome:
     writes = role.writes and teammate.part not in (Part.SPLIT, Part.REPORT)
     makes_patch = writes and not teammate.in_place
     is_new = not parts.records.messages(teammate)
-    if is_new:
-        # A restart can leave one half checked out, which would read as a patch that deletes the rest.
-        await parts.worktrees.remove(project, worktree_name(teammate))
-    folder = await parts.open_worktree(teammate) if makes_patch else teammate.folder
+    folder = await parts.open_worktree(teammate, has_work=not is_new) if makes_patch else teammate.folder
     workspace = Workspace(parts.host, parts.worktrees, project, folder, writes=writes, stages=makes_patch)
     memory = memory_of(parts, teammate)
     if is_new:
@@ -47,7 +44,10 @@ async def work_alone(parts: Parts, teammate: Teammate) -> Outcome:
         )
     loop = ToolLoop(parts, teammate, role, workspace, journal)
     answer, cause, cure = await _within_limits(loop, parts.options.max_seconds)
-    patch = await staged_patch(workspace.git, await parts.base_of(teammate)) if makes_patch else None
+    patch = None
+    if makes_patch:
+        await parts.open_worktree(teammate, has_work=True)
+        patch = await staged_patch(workspace.git, await parts.base_of(teammate))
     if reasoning := journal.reasoning(teammate):
         journal.log("reasoning", f"Reasoning captured for task {teammate.task_id} ({len(reasoning)} chars)")
     await asyncio.to_thread(_remember, memory, teammate, reasoning, cause or answer)

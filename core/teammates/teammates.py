@@ -13,7 +13,7 @@ from core.host import Host
 from core.lifecycle.environment import GlmAccess
 from core.projects import Project, Projects
 from core.store import Store
-from core.teammates.journal import Journal
+from core.teammates.journal import LONGEST_REASONING, Journal
 from core.teammates.parts import FollowUp, Parts
 from core.teammates.publishing import Publisher
 from core.teammates.records import Records
@@ -164,11 +164,13 @@ class Teammates:
     def journal(self, teammate: Teammate) -> Journal:
         return Journal(self._parts.projects.get(teammate.project_id))
 
-    def reasoning(self, teammate: Teammate) -> str:
+    def reasoning(self, teammate: Teammate, most: int = LONGEST_REASONING) -> str:
+        """About its last `most` bytes, which a team's members share."""
         journal = self.journal(teammate)
         if teammate.part is not Part.LEAD:
-            return journal.reasoning(teammate)
-        thoughts = {member.task_id: journal.reasoning(member) for member in self.records.members(teammate)}
+            return journal.reasoning(teammate, most)
+        members = self.records.members(teammate)
+        thoughts = {member.task_id: journal.reasoning(member, most // len(members)) for member in members}
         return "\n\n".join(f"{task_id}:\n{thought}" for task_id, thought in thoughts.items() if thought)
 
     def is_answer_due(self, origin: str) -> bool:

@@ -4,6 +4,7 @@ from core.host.git import Git
 from core.teammates import patches
 from core.teammates.parts import Parts, worktree_name
 from core.teammates.teammate import Part, Patch, Teammate
+from core.worktrees import WorktreeGone
 
 STOPPED = "The coordinator was stopped."
 
@@ -16,11 +17,14 @@ async def keep_unfinished_work(parts: Parts, teammate: Teammate) -> None:
 
 
 async def _of_one(parts: Parts, teammate: Teammate) -> Patch | None:
-    root = parts.worktrees.root_of(parts.projects.get(teammate.project_id), worktree_name(teammate))
-    # It has no messages until its worktree is whole.
-    if not (root.exists() and parts.records.messages(teammate)):
+    # One that writes has a base, and it has no messages until its worktree is whole.
+    if not (parts.records.get(teammate.lead_id or teammate.id).base and parts.records.messages(teammate)):
         return None
-    return await patches.staged_patch(Git(parts.host, root), await parts.base_of(teammate))
+    try:
+        folder = await parts.open_worktree(teammate, has_work=True)
+    except WorktreeGone:
+        return None
+    return await patches.staged_patch(Git(parts.host, folder), await parts.base_of(teammate))
 
 
 async def _of_team(parts: Parts, lead: Teammate) -> Patch | None:

@@ -10,7 +10,7 @@ from bridge.settings import Settings
 from bridge.subjects.housekeeping import prune
 from core.agents.orders import Kind, Stage
 from core.background import Background
-from core.retention import TURNS_ALWAYS_KEPT
+from core.retention import ROWS_AT_A_TIME, TURNS_ALWAYS_KEPT
 from core.store import Store
 
 
@@ -23,6 +23,16 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
         agent = agents.roster.enlist(scene.crew.projects.add(tmp_path), tmp_path, "", None)
         for number in range(TURNS_ALWAYS_KEPT + 5):
             agents.turns.add_from_hook(agent, "assistant", f"Turn {number}", long_ago + number)
+        ended = agents.roster.enlist(scene.crew.projects.add(tmp_path), tmp_path, "", None)
+        store.update("agents", ended.id, state="ended")
+        for key in (f"usage:{agent.id}", f"usage:{ended.id}", f"progress:{ended.id}", f"home_chat:{ended.id}"):
+            store.set_fact(key, 1)
+        for number in range(ROWS_AT_A_TIME + 150):
+            store.insert("hooked_tasks", project_id=agent.project_id, entry=number)
+        for state in ("offered", "applied"):
+            about = {"task_id": state, "project_id": agent.project_id, "role": "", "task": "", "part": "", "folder": ""}
+            teammate = store.insert("teammates", **about, created_at=0, since=0, settled=True, patch_state=state)
+            store.insert("teammate_patches", teammate_id=teammate, content=state, files="[]")
         for text in ("delivered", "held"):
             agents.orders.add(agent, Kind.PROMPT, text, None)
             scene.inbox.add(Message("telegram:1", long_ago, text=text))
@@ -46,4 +56,8 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
     assert [row["text"] for row in store.all("SELECT text FROM orders")] == ["held"]
     assert len(store.all("SELECT id FROM inbox")) == len(scene.inbox.unhandled("telegram:1")) == 1
     assert [letter.reply.headline for letter in scene.outbox.where("1")] == ["open", "unsent"]
+    facts = store.all("SELECT key FROM facts WHERE key LIKE '%:%' ORDER BY key")
+    assert [row["key"] for row in facts] == [f"home_chat:{ended.id}", f"usage:{agent.id}"]
+    assert [int(row["entry"]) for row in store.all("SELECT entry FROM hooked_tasks")] == list(range(250, 350))
+    assert [row["content"] for row in store.all("SELECT content FROM teammate_patches")] == ["offered"]
     assert [path.name for path in (tmp_path / "uploads").iterdir()] == ["new"]

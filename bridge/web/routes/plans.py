@@ -72,7 +72,7 @@ async def start_plan(wanted: NewPlan, site: TheSite, caller: TheCaller) -> PlanV
         raise HTTPException(HTTPStatus.NOT_FOUND, "That is not one of the project's plan files")
     proposal = await plans.propose(project, wanted.file)
     with caller.acting() as origin:
-        plan = plans.start(proposal.terms, origin)
+        plan = plans.start(proposal, origin)
     return await get_plan(plan.id, site)
 
 
