@@ -1,14 +1,17 @@
 """What has happened since the last digest, from the event log and git."""
 
+import asyncio
 import contextlib
 from collections import Counter
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from core.agents import Agents
 from core.errors import CrewError
 from core.events import Event, EventLog
 from core.host import Host
 from core.host.git import Git
+from core.host.programs import Keep
 from core.projects import Project, Projects
 from core.store import Store
 
@@ -74,21 +77,28 @@ class Digests:
                 tally = tallies.setdefault(event.kind, Tally())
                 tally.count[event.agent_id] += 1
                 tally.latest[event.agent_id] = event
+            await asyncio.sleep(0)
         end = Mark(last_event or start.event, now, self._agents.dollars_spent(), *self._agents.turns.tokens_used())
         active = {agent_id for kind in _TOLD for agent_id in tallies.get(kind, Tally()).count if agent_id}
         agents = [*map(self._agents.roster.get, active), *self._agents.roster.live()]
         projects = sorted({self._projects.get(agent.project_id) for agent in agents}, key=lambda project: project.name)
-        changes = [await self._changes(project, since or now) for project in projects]
+        changes = []
+        for project in projects:
+            worktrees = {one.works_in for one in agents if one.project_id == project.id and one.profile.worktree}
+            changes.append(await self._changes(project, worktrees, since or now))
         return Digest(start, end, tallies, [one for one in changes if one.commits or one.uncommitted_files])
 
     def mark_told(self, digest: Digest) -> None:
         """Call it in the transaction that stores the telling."""
         self._store.set_fact("digest_mark", asdict(digest.end))
 
-    async def _changes(self, project: Project, since: float) -> ProjectChanges:
-        git, commits, files = Git(self._host, project.path), [], []
+    async def _changes(self, project: Project, worktrees: set[Path], since: float) -> ProjectChanges:
+        git, commits, files = Git(self._host, project.path), [], 0
+        for folder in {project.path, *worktrees}:
+            with contextlib.suppress(CrewError):
+                status = ("status", "--porcelain", "--untracked-files=all", "--", ".")
+                files += (await git.at(folder).call(*status, keep=Keep("start"))).output.count("\n")
         with contextlib.suppress(CrewError):
-            files = (await git.run("status", "--porcelain", "--untracked-files=all", "--", ".")).splitlines()
             window = (f"--since=@{int(since) + 1}", f"--max-count={MOST_COMMITS}", "--no-merges", "--branches")
             commits = (await git.run("log", "--format=%s", *window)).encode(errors="replace").decode().splitlines()
-        return ProjectChanges(project.name, commits, len(files))
+        return ProjectChanges(project.name, commits, files)

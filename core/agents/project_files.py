@@ -1,5 +1,6 @@
 """Finds and reads a file inside an agent's folder. Nothing outside it can be had, by `..` or by symlink."""
 
+import asyncio
 import contextlib
 import os
 import re
@@ -32,6 +33,10 @@ async def find_files(host: Host, folder: Path, words: str) -> list[str]:
             "\0"
         )
     said = _as_said(re.sub(r"\b(the|file|dot|slash)\b", " ", wanted, flags=re.IGNORECASE) if " " in wanted else wanted)
+    return await asyncio.to_thread(_named, known, said)
+
+
+def _named(known: list[str], said: str) -> list[str]:
     for part in (lambda path: path, lambda path: Path(path).name, lambda path: Path(path).stem):
         if said and (found := sorted({path for path in known if path.isprintable() and _as_said(part(path)) == said})):
             return found

@@ -40,6 +40,11 @@ class Turns:
     def of(self, agent: Agent) -> list[Turn]:
         return self._where("agent_id = ? ORDER BY timestamp, id", agent.id)
 
+    def ids_of(self, agent: Agent, last: int = 0) -> list[int]:
+        """Oldest first. `last` keeps only that many of the newest."""
+        newest = "SELECT id FROM turns WHERE agent_id = ? ORDER BY timestamp DESC, id DESC LIMIT ?"
+        return [row["id"] for row in reversed(self._store.all(newest, agent.id, min(last, 2**31) or -1))]
+
     def has_any(self, agent: Agent) -> bool:
         """Claude Code cannot resume a conversation in which nothing was said."""
         written = "agent_id = ? AND session_id = ? AND jsonl_entry_hash IS NOT NULL LIMIT 1"

@@ -1,12 +1,18 @@
 """An agent's conversation, screen and diff."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
 
 from bridge.web.caller import Id, TheSite
+from bridge.web.redacting import clean_json
 from bridge.web.shape import Shape, moment
+from bridge.web.site import Site
+from core.agents.changes import Changes
 from core.errors import AgentEnded
 
 router = APIRouter(tags=["agents"])
@@ -39,21 +45,28 @@ class DiffView(PatchText):
     files: list[FileView]
 
 
-@router.get("/agents/{agent_id}/turns")
-async def list_turns(agent_id: Id, site: TheSite, last: Annotated[int, Query(ge=0)] = 0) -> list[TurnView]:
+@router.get("/agents/{agent_id}/turns", response_model=list[TurnView])
+async def list_turns(agent_id: Id, site: TheSite, last: Annotated[int, Query(ge=0)] = 0) -> StreamingResponse:
     """Oldest first. `last` keeps only that many of the newest."""
     turns, agent = site.crew.agents.turns, site.crew.agents.roster.get(agent_id)
     await site.crew.agents.catch_up(agent)
-    return [
-        TurnView(
+    return StreamingResponse(_turns(site, turns.ids_of(agent, last)), media_type="application/json")
+
+
+async def _turns(site: Site, ids: list[int]) -> AsyncIterator[str]:
+    """Weeks of conversation are too much to hold at once."""
+    yield "["
+    for position, turn in enumerate(filter(None, map(site.crew.agents.turns.get, ids))):
+        view = TurnView(
             role=turn.role,
             text=turn.text,
             timestamp=moment(turn.timestamp),
             timestamp_source=turn.timestamp_source,
             jsonl_entry_hash=turn.jsonl_entry_hash,
         )
-        for turn in turns.of(agent)[-last:]
-    ]
+        yield ("," if position else "") + clean_json(site.redactor, view.model_dump(mode="json"))
+        await asyncio.sleep(0)
+    yield "]"
 
 
 @router.get("/agents/{agent_id}/screen")
@@ -68,6 +81,10 @@ async def show_screen(agent_id: Id, site: TheSite) -> ScreenView:
 async def show_diff(agent_id: Id, site: TheSite) -> DiffView:
     """Uncommitted changes in its folder, untracked files included. `patch` is null when it is over 10 MB."""
     changes = await site.crew.agents.changes(site.crew.agents.roster.get(agent_id))
+    return await asyncio.to_thread(_diff_view, changes)
+
+
+def _diff_view(changes: Changes) -> DiffView:
     return DiffView(
         files=[FileView(path=file.path, added=file.added, removed=file.removed) for file in changes.files],
         patch=None if changes.patch is None else changes.patch.decode(errors="replace"),

@@ -13,6 +13,7 @@ from bridge.web.routes.projects import InProject, usable_project
 from bridge.web.shape import Shape, moment
 from bridge.web.site import Site
 from core.errors import CrewError
+from core.teammates.journal import LONGEST_REASONING
 from core.teammates.teammate import PatchState, Status, Teammate
 
 router = APIRouter(tags=["teammates"])
@@ -95,16 +96,18 @@ def _view(site: Site, teammate: Teammate, most: int | None = None) -> TeammateVi
         status=teammate.status,
         since=moment(teammate.since),
         tokens=teammate.tokens,
-        reasoning=_reasoning(site, teammate)[-(most or 0) :],
+        reasoning=_reasoning(site, teammate, most)[-(most or 0) :],
         answer=clean(teammate.answer)[:most],
         error=teammate.error,
         patch=teammate.patch_state,
     )
 
 
-def _reasoning(site: Site, teammate: Teammate) -> str:
+def _reasoning(site: Site, teammate: Teammate, most: int | None) -> str:
     try:
-        reasoning = site.redactor.clean(site.crew.teammates.reasoning(teammate))
+        reasoning = site.redactor.clean(
+            site.crew.teammates.reasoning(teammate, 20 * most if most else LONGEST_REASONING)
+        )
     except (CrewError, OSError):
         return ""
     # The last word may still be arriving, and the first half of a secret is not recognised.
