@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from benchmarks.speech.cases import read_cases
-from benchmarks.speech.clips import VOICES, Studio, synthetic_traffic
+from benchmarks.speech.clips import VOICES, Studio
+from tests.rig.recordings import synthetic_traffic
 
 
 def main() -> None:

@@ -13,8 +13,8 @@ from benchmarks.speech.clips import Studio
 from benchmarks.speech.public import has_street_noise, street_noise
 from benchmarks.speech.speed import report_parsing, report_speed
 from benchmarks.speech.understanding import report_non_commands, report_voice_notes
-from bridge.speech.devices import usable_threads
-from bridge.speech.recogniser import Recogniser
+from bridge.speech.transcriber import Transcriber
+from bridge.speech.whisper import usable_threads
 
 _PARTS = ("understanding", "non-commands", "speed", "dictation")
 
@@ -33,9 +33,9 @@ def main(parts: tuple[str, ...], sentences: Path, timed: int, misses: bool) -> N
     parts = parts or _PARTS
     cases, world = read_cases(sentences / "utterances.jsonl"), read_world(sentences / "world.json")
     timed_cases = cases[:: max(len(cases) // timed, 1)][:timed]
-    recogniser, studio = Recogniser.load(None, "en"), Studio(street_noise())
+    transcriber, studio = Transcriber(None, "en"), Studio(street_noise())
     noise = "a recorded street" if has_street_noise() else "synthetic, since the street recording is absent"
-    print(f"Whisper base on {recogniser.device}, {usable_threads()} threads. The noise is {noise}.")
+    print(f"Whisper base on {transcriber.whisper.device}, {usable_threads()} threads. The noise is {noise}.")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         to_record = cases if "understanding" in parts else timed_cases if "speed" in parts else []
@@ -43,11 +43,11 @@ def main(parts: tuple[str, ...], sentences: Path, timed: int, misses: bool) -> N
             case["clip"] = scratch / f"{number}.ogg"
             case |= studio.record(number, case["text"], case["clip"])
         if "understanding" in parts:
-            report_voice_notes(recogniser, cases, world, misses)
+            report_voice_notes(transcriber, cases, world, misses)
         if "non-commands" in parts:
-            report_non_commands(recogniser, world, scratch)
+            report_non_commands(transcriber, world, scratch)
         if "speed" in parts:
-            report_speed(recogniser, timed_cases, world)
+            report_speed(transcriber, timed_cases, world)
             report_parsing()
         if "dictation" in parts:
             studio.record(0, " ".join(dictation.SCRIPT.read_text("utf-8").split()), scratch / "long.ogg")

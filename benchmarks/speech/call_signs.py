@@ -9,16 +9,16 @@ import intents
 from benchmarks.speech.clips import VOICES, Studio
 from benchmarks.speech.public import street_noise
 from bridge.speech.errors import NothingHeard
-from bridge.speech.inventions import plain_words
-from bridge.speech.primers import word_primer
-from bridge.speech.recogniser import Recogniser
+from bridge.speech.hallucinations import plain_words
+from bridge.speech.transcriber import Transcriber
+from bridge.speech.understanding import vocabulary_prompt
 
 _FRAMES = ("Kill {}.", "{}, run the tests.", "Tell {} to push.")
 _LIVE_AT_ONCE = 6
 
 
 def main(names: list[str]) -> None:
-    recogniser, studio = Recogniser.load(None, "en"), Studio(street_noise())
+    transcriber, studio = Transcriber(None, "en"), Studio(street_noise())
     right, misses = Counter[str](), defaultdict[str, list[str]](list)
     takes = [frame for frame in _FRAMES for _ in VOICES]
     with tempfile.TemporaryDirectory() as folder:
@@ -29,7 +29,7 @@ def main(names: list[str]) -> None:
             for take, frame in enumerate(takes):
                 studio.record(place * len(takes) + take, frame.format(name), clip)
                 try:
-                    text = recogniser.transcribe(clip, word_primer(world)).text
+                    text = transcriber.transcribe(clip, vocabulary_prompt(world)).text
                 except NothingHeard:
                     text = ""
                 if name.lower() in plain_words(text):

@@ -8,8 +8,8 @@ import av
 import numpy as np
 
 from bridge.speech.audio import SAMPLE_RATE, Samples, encode_voice_note
+from bridge.speech.models import voice_files
 from bridge.speech.synthesiser import Synthesiser
-from bridge.speech.voice_files import voice_files
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 NOISE_DECIBELS_BELOW_SPEECH = (12, 18)
@@ -36,16 +36,6 @@ class Studio:
             samples += noise * (_loudness(speech * 0.6) / _loudness(noise) / ratio)
         path.write_bytes(encode_voice_note(samples, SAMPLE_RATE))
         return {"voice": name, "noisy": noisy}
-
-
-def synthetic_traffic(seconds: int = 20) -> Samples:
-    """Pink noise that swells and fades like passing cars."""
-    count = seconds * SAMPLE_RATE
-    spectrum = np.fft.rfft(np.random.default_rng(0).standard_normal(count))
-    rumble = np.fft.irfft(spectrum / np.sqrt(np.maximum(np.fft.rfftfreq(count, 1 / SAMPLE_RATE), 40)), count)
-    swell = 1 + 0.5 * np.sin(np.arange(count) * math.tau / (5 * SAMPLE_RATE))
-    traffic: Samples = (0.1 * rumble * swell / rumble.std()).astype(np.float32)
-    return traffic
 
 
 def _loudness(samples: Samples) -> float:

@@ -13,11 +13,10 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.speech.cases import read_world
 from bridge.speech.audio import SAMPLE_RATE, decode
-from bridge.speech.hearing import hear
-from bridge.speech.inventions import plain_words
-from bridge.speech.primers import sentence_primer
-from bridge.speech.recogniser import Recogniser
-from bridge.speech.voice import Voice
+from bridge.speech.hallucinations import plain_words
+from bridge.speech.speaker import Speaker
+from bridge.speech.transcriber import Transcriber
+from bridge.speech.understanding import command_prompt, understand_audio
 
 SCRIPT = Path(__file__).with_name("dictation.txt")
 
@@ -28,22 +27,22 @@ def main(long_note: Path) -> None:
     readings: list[int] = []
     child_readings = [0]
     threading.Thread(target=_watch_memory, args=(readings, child_readings), daemon=True).start()
-    recogniser, voice, world = Recogniser.load(None, "en"), Voice.load(None), read_world(_SAMPLES / "world.json")
+    transcriber, voice, world = Transcriber(None, "en"), Speaker(None), read_world(_SAMPLES / "world.json")
 
     def short_note() -> object:
-        return hear(recogniser, _SAMPLES / "create-billing-api.ogg", world)
+        return understand_audio(transcriber, _SAMPLES / "create-billing-api.ogg", world)
 
     loaded = _megabytes()
     short_note()
     alone = _timed(short_note)
     with ThreadPoolExecutor() as pool:
         started = time.perf_counter()
-        dictation = pool.submit(hear, recogniser, long_note, world)
+        dictation = pool.submit(understand_audio, transcriber, long_note, world)
         time.sleep(1)
         beside = _timed(short_note)
         text, _ = dictation.result()
         took = time.perf_counter() - started
-    recogniser.alternatives(decode(_SAMPLES / "tell-alex.ogg"), sentence_primer(world))
+    transcriber.alternatives(decode(_SAMPLES / "tell-alex.ogg"), command_prompt(world))
     speaking = _timed(lambda: voice.speak("Alex has used 45 percent, 220 thousand tokens left."))
     after, peak = _megabytes(), max(readings)
     said = plain_words(SCRIPT.read_text("utf-8"))

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from benchmarks.speech.clips import synthetic_traffic
 from bridge.speech.audio import Samples, decode
+from tests.rig.recordings import synthetic_traffic
 
 _STREET = "noise-city.flac"
 

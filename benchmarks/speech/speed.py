@@ -12,10 +12,10 @@ from faster_whisper import WhisperModel
 
 from benchmarks.speech.cases import UNDERSTOOD, Case, verdict
 from benchmarks.speech.understanding import heard
-from bridge.speech.devices import usable_threads
-from bridge.speech.inventions import plain_words
-from bridge.speech.recogniser import Recogniser
-from bridge.speech.whisper_files import whisper_folder
+from bridge.speech.hallucinations import plain_words
+from bridge.speech.models import whisper_folder
+from bridge.speech.transcriber import Transcriber
+from bridge.speech.whisper import usable_threads
 from intents import KnownAgent, Reading, World, examples, understand
 
 Listener = Callable[[Path, World], tuple[str, Reading]]
@@ -23,9 +23,9 @@ Listener = Callable[[Path, World], tuple[str, Reading]]
 _OURS = "crewcall"
 
 
-def report_speed(recogniser: Recogniser, cases: list[Case], world: World) -> None:
+def report_speed(transcriber: Transcriber, cases: list[Case], world: World) -> None:
     listeners: dict[str, Listener] = {
-        _OURS: partial(heard, recogniser),
+        _OURS: partial(heard, transcriber),
         # The stock model is float16, which a CPU runs as float32.
         "faster-whisper, stock": _peer("float32"),
         "aipager (int8, greedy)": _peer("int8", beam_size=1),

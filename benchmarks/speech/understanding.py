@@ -9,24 +9,24 @@ from benchmarks.speech.cases import UNDERSTOOD, VERDICTS, Case, verdict
 from benchmarks.speech.public import has_street_noise, people_talking, street_noise
 from bridge.speech.audio import SAMPLE_RATE, encode_voice_note
 from bridge.speech.errors import NothingHeard
-from bridge.speech.hearing import hear
-from bridge.speech.recogniser import Recogniser
+from bridge.speech.transcriber import Transcriber
+from bridge.speech.understanding import understand_audio
 from intents import RISKY, Outcome, Reading, World, understand
 
 _NOISE_SLICE = 2 * SAMPLE_RATE
 
 
-def heard(recogniser: Recogniser, clip: Path, world: World) -> tuple[str, Reading]:
+def heard(transcriber: Transcriber, clip: Path, world: World) -> tuple[str, Reading]:
     try:
-        return hear(recogniser, clip, world)
+        return understand_audio(transcriber, clip, world)
     except NothingHeard:
         return "", Reading(Outcome.NONE)
 
 
-def report_voice_notes(recogniser: Recogniser, cases: list[Case], world: World, show_misses: bool) -> None:
+def report_voice_notes(transcriber: Transcriber, cases: list[Case], world: World, show_misses: bool) -> None:
     rows = {name: Counter[str]() for name in ("all", "quiet", "in noise", "first pass alone", "perfect transcript")}
     for case in cases:
-        text, reading = heard(recogniser, case["clip"], world)
+        text, reading = heard(transcriber, case["clip"], world)
         result = verdict(case["expect"], reading, world)
         rows["all"][result] += 1
         rows["in noise" if case["noisy"] else "quiet"][result] += 1
@@ -40,7 +40,7 @@ def report_voice_notes(recogniser: Recogniser, cases: list[Case], world: World, 
         print(f"| {name} | {counts.total()} | {share:.1%} | {' | '.join(str(counts[each]) for each in VERDICTS)} |")
 
 
-def report_non_commands(recogniser: Recogniser, world: World, scratch: Path) -> None:
+def report_non_commands(transcriber: Transcriber, world: World, scratch: Path) -> None:
     groups = {f"{'street' if has_street_noise() else 'synthetic'} noise, and silence": _noise_clips(scratch)}
     if people := people_talking():
         groups["real people"] = people
@@ -48,7 +48,7 @@ def report_non_commands(recogniser: Recogniser, world: World, scratch: Path) -> 
         print("\nReal people's speech is skipped: set PUBLIC_SPEECH to a folder of FLAC recordings.")
     print(f"\n| not talking to the bot | clips | gave text | asked | ran | ran a risky command |\n{'|---' * 6}|")
     for name, clips in groups.items():
-        results = [heard(recogniser, clip, world) for clip in clips]
+        results = [heard(transcriber, clip, world) for clip in clips]
         ran = [reading for _, reading in results if reading.outcome is Outcome.RUN]
         asked = sum(reading.outcome in (Outcome.CONFIRM, Outcome.CLARIFY) for _, reading in results)
         risky = sum(any(command.intent in RISKY for command in reading.commands) for reading in ran)

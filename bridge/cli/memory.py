@@ -72,7 +72,7 @@ def transfer(role: str, to_role: str) -> None:
 def model() -> None:
     """Download the encoder that finds memories by meaning. Without it they are found by their words."""
     from bridge.network import settle_network
-    from bridge.speech.hub import show_progress
+    from core.hub import show_progress
     from core.teammates.memory.meaning import MODEL, download_model
 
     settle_network(load_settings())

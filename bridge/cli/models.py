@@ -10,19 +10,18 @@ from bridge.speech.errors import SpeechError
 @click.command()
 def models() -> None:
     """Download the speech models now. After that they load with no network."""
-    from bridge.speech.hub import show_progress
-    from bridge.speech.recogniser import Recogniser
-    from bridge.speech.voice import Voice
-    from bridge.speech.voice_files import DEFAULT_VOICE
-    from bridge.speech.whisper_files import DEFAULT_MODEL
+    from bridge.speech.models import DEFAULT_VOICE, DEFAULT_WHISPER
+    from bridge.speech.speaker import Speaker
+    from bridge.speech.transcriber import Transcriber
+    from core.hub import show_progress
 
     settings = load_settings()
     settle_network(settings)
     show_progress()
     try:
-        Recogniser.load(settings.whisper_model, settings.language)
-        click.echo(f"The Whisper model {settings.whisper_model or DEFAULT_MODEL} is ready.")
-        Voice.load(settings.voice).speak("Ready.")
+        Transcriber(settings.whisper_model, settings.language)
+        click.echo(f"The Whisper model {settings.whisper_model or DEFAULT_WHISPER} is ready.")
+        Speaker(settings.voice).speak("Ready.")
         click.echo(f"The voice {settings.voice or DEFAULT_VOICE} is ready.")
     except SpeechError as error:
         raise click.ClickException(str(error)) from error

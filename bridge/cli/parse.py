@@ -104,20 +104,20 @@ def _listen(files: Sequence[Path], world: World) -> Iterator[dict[str, Any]]:
     from bridge.network import settle_network
     from bridge.settings import load_settings
     from bridge.speech.errors import NothingHeard, SpeechError
-    from bridge.speech.hearing import hear
-    from bridge.speech.recogniser import Recogniser
+    from bridge.speech.transcriber import Transcriber
+    from bridge.speech.understanding import understand_audio
 
     settings = load_settings()
     settle_network(settings)
     try:
-        recogniser = Recogniser.load(settings.whisper_model, settings.language)
+        transcriber = Transcriber(settings.whisper_model, settings.language)
     except SpeechError as error:
         raise click.ClickException(str(error)) from None
     understand("status", world)  # Loads the phrase files, which is no part of a file's time.
     for path in files:
         began = time.perf_counter()
         try:
-            result = describe(*hear(recogniser, path, world))
+            result = describe(*understand_audio(transcriber, path, world))
         except SpeechError as error:
             result = describe("", Reading(Outcome.NONE))
             if not isinstance(error, NothingHeard):

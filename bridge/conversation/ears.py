@@ -14,7 +14,7 @@ from bridge.settings import Settings
 from intents import Reading, World
 
 if TYPE_CHECKING:
-    from bridge.speech.recogniser import Recogniser
+    from bridge.speech.transcriber import Transcriber
 
 log = logging.getLogger(__name__)
 MODEL_WAIT_SECONDS = 15
@@ -26,7 +26,7 @@ class Ears:
         self._settings = settings
         self._threads = threads
         self._downloads: dict[str, Download] = {}
-        self._loading: asyncio.Future[Recogniser] | None = None
+        self._loading: asyncio.Future[Transcriber] | None = None
         self._loading_since = 0.0
         self._listeners: list[Callable[[], None]] = []
 
@@ -44,7 +44,7 @@ class Ears:
     def downloader(self, chat: str) -> Download:
         return self._downloads[channel_of(chat)]
 
-    def load(self) -> "asyncio.Future[Recogniser]":
+    def load(self) -> "asyncio.Future[Transcriber]":
         """A load that failed is tried again: the network may be back."""
         if self._loading is None or (self._loading.done() and self._loading.exception()):
             self._loading = asyncio.get_running_loop().run_in_executor(self._threads, self._load)
@@ -63,24 +63,26 @@ class Ears:
         return await self.ready_within(max(self._loading_since + MODEL_WAIT_SECONDS - time.monotonic(), 0))
 
     async def hear(self, message: Message, world: World) -> tuple[str, Reading]:
-        recogniser = await (self._loading or self.load())
+        transcriber = await (self._loading or self.load())
         with tempfile.TemporaryDirectory(prefix="crewcall-") as scratch:
             path = Path(message.audio or "")
             if message.chat != TERMINAL:
                 path = Path(scratch) / "recording"
                 await self.downloader(message.chat)(message.audio or "", path)
-            from bridge.speech.hearing import hear
+            from bridge.speech.understanding import understand_audio
 
-            return await asyncio.get_running_loop().run_in_executor(self._threads, hear, recogniser, path, world)
+            return await asyncio.get_running_loop().run_in_executor(
+                self._threads, understand_audio, transcriber, path, world
+            )
 
-    def _load(self) -> "Recogniser":
+    def _load(self) -> "Transcriber":
         # Imported here because it takes a second, during which text must work.
-        import bridge.speech.hearing  # noqa: F401
-        from bridge.speech.recogniser import Recogniser
+        import bridge.speech.understanding  # noqa: F401
+        from bridge.speech.transcriber import Transcriber
 
-        return Recogniser.load(self._settings.whisper_model, self._settings.language)
+        return Transcriber(self._settings.whisper_model, self._settings.language)
 
-    def _loaded(self, loading: "asyncio.Future[Recogniser]") -> None:
+    def _loaded(self, loading: "asyncio.Future[Transcriber]") -> None:
         if not loading.cancelled() and (error := loading.exception()):
             log.warning("The speech model did not load: %s", error)
         for listener in self._listeners:

@@ -39,13 +39,13 @@ def check_claude(settings: Settings) -> Finding:
 
 
 def check_whisper(settings: Settings) -> Finding:
-    from bridge.speech.whisper_files import DEFAULT_MODEL, whisper_is_cached
+    from bridge.speech.models import DEFAULT_WHISPER, whisper_is_cached
 
-    return _check_cached(settings.whisper_model or DEFAULT_MODEL, lambda: whisper_is_cached(settings.whisper_model))
+    return _check_cached(settings.whisper_model or DEFAULT_WHISPER, lambda: whisper_is_cached(settings.whisper_model))
 
 
 def check_voice(settings: Settings) -> Finding:
-    from bridge.speech.voice_files import DEFAULT_VOICE, voice_is_cached
+    from bridge.speech.models import DEFAULT_VOICE, voice_is_cached
 
     return _check_cached(settings.voice or DEFAULT_VOICE, lambda: voice_is_cached(settings.voice))
 

@@ -1,1 +1,1 @@
-"""Voice notes in and out: Whisper hears them and a Piper voice speaks them, both on this machine."""
+"""Voice notes in and out, on this machine: Whisper transcribes them and a Piper voice speaks them."""

@@ -4,31 +4,26 @@ MAX_SECONDS = 600
 
 
 class SpeechError(Exception):
-    pass
+    default_message = ""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or self.default_message)
 
 
 class NothingHeard(SpeechError):
-    def __init__(
-        self, message: str = "I caught nothing in that. Try again closer to the microphone, or type it."
-    ) -> None:
-        super().__init__(message)
+    default_message = "I caught nothing in that. Try again closer to the microphone, or type it."
 
 
 class DamagedAudio(SpeechError):
-    def __init__(self, message: str = "I could not play that audio. Record it again, or type it.") -> None:
-        super().__init__(message)
+    default_message = "I could not play that audio. Record it again, or type it."
 
 
 class AudioTooLong(SpeechError):
-    def __init__(
-        self, message: str = f"That is longer than {MAX_SECONDS // 60} minutes. Send it in shorter parts."
-    ) -> None:
-        super().__init__(message)
+    default_message = f"That is longer than {MAX_SECONDS // 60} minutes. Send it in shorter parts."
 
 
 class NothingToSay(SpeechError):
-    def __init__(self, message: str = "There is nothing in that to say aloud.") -> None:
-        super().__init__(message)
+    default_message = "There is nothing in that to say aloud."
 
 
 class ModelUnavailable(SpeechError):

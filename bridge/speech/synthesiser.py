@@ -10,14 +10,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from bridge.speech.accent import british
 from bridge.speech.audio import Samples, encode_voice_note
 from bridge.speech.errors import NothingToSay
-from bridge.speech.pronouncing import Pronouncer
+from bridge.speech.pronunciation import Pronouncer, british
 from bridge.speech.spoken_form import spoken_form
 
-# The model's memory grows with the length of what it says in one breath.
-_LONGEST_BREATH = 140
+# The model's memory grows with the length of what it says at once.
+_LONGEST_PHRASE = 140
 _PAUSE_SECONDS = 0.2
 _PEAK = 0.8
 
@@ -44,26 +43,26 @@ class Synthesiser:
     def synthesise(self, text: str, pace: float = 1.0) -> Samples:
         pause = np.zeros(int(_PAUSE_SECONDS * self.sample_rate), np.float32)
         pieces = [pause]
-        for breath in self._breaths(spoken_form(text)):
-            pieces += [self._sound(breath, pace), pause]
+        for phrase in self._phrases(spoken_form(text)):
+            pieces += [self._sound(phrase, pace), pause]
         if len(pieces) == 1:
             raise NothingToSay
         samples = np.concatenate(pieces)
         samples *= _PEAK / max(float(np.abs(samples).max()), 0.01)
         return samples
 
-    def _breaths(self, words: str) -> Iterator[str]:
+    def _phrases(self, words: str) -> Iterator[str]:
         """The phonemes of each sentence, or of each part of a long one."""
-        breath = ""
+        phrase = ""
         for word, mark in re.findall(r"([\w']+)([.,!?;:]?)", words):
             if sounds := self._pronouncer.pronounce(word):
-                breath += f"{british(word, sounds) if self._is_british else sounds}{mark} "
-            at_comma = bool(mark) and len(breath) > _LONGEST_BREATH / 2
-            if breath and (mark in (".", "!", "?") or at_comma or len(breath) > _LONGEST_BREATH):
-                yield breath.rstrip()
-                breath = ""
-        if breath:
-            yield breath.rstrip()
+                phrase += f"{british(word, sounds) if self._is_british else sounds}{mark} "
+            at_comma = bool(mark) and len(phrase) > _LONGEST_PHRASE / 2
+            if phrase and (mark in (".", "!", "?") or at_comma or len(phrase) > _LONGEST_PHRASE):
+                yield phrase.rstrip()
+                phrase = ""
+        if phrase:
+            yield phrase.rstrip()
 
     def _sound(self, phonemes: str, pace: float) -> Samples:
         padded = "".join(f"{symbol}_" for symbol in f"^{phonemes}" if symbol in self._ids) + "$"

@@ -1,5 +1,7 @@
-"""One Whisper window at a time. faster-whisper's `transcribe` always encodes 30 seconds; this need not."""
+"""Runs Whisper on one window of sound. faster-whisper's `transcribe` always encodes 30 seconds; this need not."""
 
+import logging
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,27 +9,26 @@ from typing import Any
 import ctranslate2
 import numpy as np
 import tokenizers
+from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bridge.speech.audio import SAMPLE_RATE, Samples
-from bridge.speech.devices import load_on_best_device
 from bridge.speech.errors import ModelUnavailable
-from bridge.speech.spectrogram import Spectrogram
 
-FULL_WINDOW = 30
-AUTO = "auto"
+log = logging.getLogger(__name__)
 
+# The workers share the weights. With two, a short note runs beside a long dictation.
+_WORKERS = 2
+_MOST_THREADS = 4
 _TIMESTAMPS_FROM_SECONDS = 8
 _MOST_TOKENS = 448
 _MOST_PROMPT_TOKENS = 200
-
-
-@dataclass(frozen=True)
-class Window:
-    encoded: Any
-    language: str
-    speech_seconds: float
+_FRAME = 400
+_HOP = 160
+_TAPER = np.hanning(_FRAME + 1)[:-1].astype(np.float32)
+_DYNAMIC_RANGE = 8.0
 
 
 @dataclass(frozen=True)
@@ -43,45 +44,36 @@ class Hypothesis:
 
 class Whisper:
     def __init__(self, folder: Path, language: str) -> None:
-        self._model = load_on_best_device(folder)
+        self._model = _load_on_best_device(folder)
+        self.device: str = self._model.device
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._spectrogram = Spectrogram(self._model.n_mels)
+        self._mel_filters = FeatureExtractor(feature_size=self._model.n_mels).mel_filters
         self._language = self._checked(language.strip().lower())
         self._suppressed = list(get_suppressed_tokens(self._tokenizer("en"), [-1]))
 
-    @property
-    def device(self) -> str:
-        return str(self._model.device)
-
-    def encode(self, speech: Samples, seconds: int) -> Window:
-        features = self._spectrogram.of(speech, seconds)[np.newaxis]
+    def hypotheses(self, speech: Samples, window_seconds: int, prompt: str, beam: int = 1) -> list[Hypothesis]:
+        """The `beam` likeliest texts, best first. Whisper takes `prompt` to have been said just before."""
+        features = self._log_mel(speech, window_seconds)[np.newaxis]
         encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
-        language = self._language
-        if language == AUTO:
-            likeliest, _ = self._model.detect_language(encoded)[0][0]
-            language = likeliest.strip("<|>")
-        return Window(encoded, language, len(speech) / SAMPLE_RATE)
-
-    def decode(self, window: Window, primer: str, beam: int = 1) -> list[Hypothesis]:
-        """The `beam` likeliest texts, best first."""
-        tokenizer = self._tokenizer(window.language)
-        if window.language != "en":
-            primer = ""  # English text before a note draws Whisper into translating it.
-        primed = [tokenizer.sot_prev, *tokenizer.encode(f" {primer}")[:_MOST_PROMPT_TOKENS]] if primer else []
-        prompt = [*primed, *tokenizer.sot_sequence]
+        language = self._language or self._model.detect_language(encoded)[0][0][0].strip("<|>")
+        tokenizer, seconds = self._tokenizer(language), len(speech) / SAMPLE_RATE
+        start = list(tokenizer.sot_sequence)
+        # English text before a note in another language draws Whisper into translating it.
+        if prompt and language == "en":
+            start = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")[:_MOST_PROMPT_TOKENS], *start]
         # Timestamps cost tokens, but without them Whisper now and then skips whole sentences.
-        if window.speech_seconds < _TIMESTAMPS_FROM_SECONDS:
-            prompt.append(tokenizer.no_timestamps)
+        if seconds < _TIMESTAMPS_FROM_SECONDS:
+            start.append(tokenizer.no_timestamps)
         # Nobody speaks faster than this, so the limit only ends a loop early.
-        tokens_a_second = 8 if window.language == "en" else 20
-        allowed = min(12 + int(tokens_a_second * window.speech_seconds), _MOST_TOKENS // 2)
+        tokens_a_second = 8 if language == "en" else 20
+        allowed = min(12 + int(tokens_a_second * seconds), _MOST_TOKENS // 2)
         (result,) = self._model.generate(
-            window.encoded,
-            [prompt],
+            encoded,
+            [start],
             beam_size=beam,
             num_hypotheses=beam,
             length_penalty=0,
-            max_length=max(2 * allowed, len(prompt) + allowed),
+            max_length=max(2 * allowed, len(start) + allowed),
             suppress_tokens=self._suppressed,
             return_scores=True,
             return_no_speech_prob=True,
@@ -89,7 +81,7 @@ class Whisper:
         return [
             Hypothesis(
                 text=tokenizer.decode(ids).strip(),
-                language=window.language,
+                language=language,
                 log_probability=score,
                 tokens=len(ids),
                 no_speech=result.no_speech_prob,
@@ -98,20 +90,52 @@ class Whisper:
             for ids, score in zip(result.sequences_ids, result.scores, strict=True)
         ]
 
+    def _log_mel(self, samples: Samples, window_seconds: int) -> Samples:
+        """faster-whisper's extractor transforms the padding too, and wakes BLAS threads that then spin on our cores."""
+        length = window_seconds * SAMPLE_RATE // _HOP
+        frames = sliding_window_view(np.pad(samples, (_FRAME // 2, _FRAME)), _FRAME)[::_HOP][:length]
+        power = np.square(np.abs(np.fft.rfft(frames * _TAPER)), dtype=np.float32)
+        mel = np.full((len(self._mel_filters), length), -10, np.float32)
+        mel[:, : len(frames)] = np.log10(np.maximum(np.einsum("bf,tf->bt", self._mel_filters, power), 1e-10))
+        scaled: Samples = (np.maximum(mel, mel.max() - _DYNAMIC_RANGE) + 4) / 4
+        return scaled
+
     def _tokenizer(self, language: str) -> Any:
         return Tokenizer(self._vocabulary, self._model.is_multilingual, task="transcribe", language=language)
 
-    def _checked(self, language: str) -> str:
-        if not self._model.is_multilingual:
-            if language in ("en", AUTO):
-                return "en"
+    def _checked(self, language: str) -> str | None:
+        """None if it is to be detected."""
+        if language == "auto":
+            return None if self._model.is_multilingual else "en"
+        if language != "en" and not self._model.is_multilingual:
             raise ModelUnavailable(
                 "That Whisper model knows only English. Set CREWCALL_WHISPER_MODEL to one without .en."
             )
         try:
-            self._tokenizer("en" if language == AUTO else language)
+            self._tokenizer(language)
         except ValueError as error:
             raise ModelUnavailable(
                 f"Whisper has no language called {language}. Set CREWCALL_LANGUAGE to a code such as de, or to auto."
             ) from error
         return language
+
+
+def usable_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+def _load_on_best_device(folder: Path) -> Any:
+    try:
+        if ctranslate2.get_cuda_device_count():
+            return _load(folder, device="cuda", compute_type="auto")
+    except (RuntimeError, OSError, ValueError) as error:
+        log.warning("Whisper runs on the CPU, because the GPU failed: %s", error)
+    return _load(folder, device="cpu", compute_type="int8", intra_threads=usable_threads())
+
+
+def _load(folder: Path, **options: str | int) -> Any:
+    model = ctranslate2.models.Whisper(str(folder), inter_threads=_WORKERS, **options)
+    # CUDA's libraries are opened on first use, so only running the model shows that one is missing.
+    model.encode(ctranslate2.StorageView.from_array(np.zeros((1, model.n_mels, 100), np.float32)))
+    return model

@@ -6,22 +6,22 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bridge.speech.voice import Voice
+    from bridge.speech.speaker import Speaker
 
 
 class Mouth:
     def __init__(self, name: str | None, threads: Executor) -> None:
         self._name = name
         self._threads = threads
-        self._voice: Voice | None = None
+        self._voice: Speaker | None = None
         self._loading = threading.Lock()
 
     async def speak(self, text: str) -> bytes:
         return await asyncio.get_running_loop().run_in_executor(self._threads, self._speak, text)
 
     def _speak(self, text: str) -> bytes:
-        from bridge.speech.voice import Voice
+        from bridge.speech.speaker import Speaker
 
         with self._loading:
-            self._voice = self._voice or Voice.load(self._name)
+            self._voice = self._voice or Speaker(self._name)
         return self._voice.speak(text)

@@ -35,3 +35,12 @@ def _encoded(samples, container_format, codec, rate=SAMPLE_RATE, with_picture=Fa
             container.mux([*picture.encode(black), *picture.encode(None)])
         container.mux([*sound.encode(frame), *sound.encode(None)])
     return file.getvalue()
+
+
+def synthetic_traffic(seconds=20):
+    """Pink noise that swells and fades like passing cars."""
+    count = seconds * SAMPLE_RATE
+    spectrum = np.fft.rfft(np.random.default_rng(0).standard_normal(count))
+    rumble = np.fft.irfft(spectrum / np.sqrt(np.maximum(np.fft.rfftfreq(count, 1 / SAMPLE_RATE), 40)), count)
+    swell = 1 + 0.5 * np.sin(np.arange(count) * 2 * np.pi / (5 * SAMPLE_RATE))
+    return (0.1 * rumble * swell / rumble.std()).astype(np.float32)

@@ -73,14 +73,14 @@ def test_audio_and_files_go_together(world: Path) -> None:
 def test_a_file_with_no_speech_does_not_stop_the_others(
     world: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    def hear(recogniser: object, path: Path, known: World) -> tuple[str, Reading]:
+    def hear(transcriber: object, path: Path, known: World) -> tuple[str, Reading]:
         if failure := {"silent": NothingHeard, "broken": DamagedAudio}.get(path.stem):
             raise failure()
         return "Kill Betty.", understand("Kill Betty.", known, spoken=True)
 
     monkeypatch.setenv("CREWCALL_HOME", str(tmp_path))
-    monkeypatch.setattr("bridge.speech.recogniser.Recogniser.load", lambda model, language: None)
-    monkeypatch.setattr("bridge.speech.hearing.hear", hear)
+    monkeypatch.setattr("bridge.speech.transcriber.Transcriber", lambda model, language: None)
+    monkeypatch.setattr("bridge.speech.understanding.understand_audio", hear)
     clips = [tmp_path / f"{name}.ogg" for name in ("silent", "broken", "speech")]
     for clip in clips:
         clip.touch()

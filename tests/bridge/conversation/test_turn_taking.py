@@ -15,7 +15,7 @@ from bridge.conversation.conversation import MOST_LISTENINGS, Conversation
 from bridge.messages.message import Message
 from bridge.messages.outbox import Form
 from bridge.settings import Settings
-from bridge.speech import hearing
+from bridge.speech import understanding
 from bridge.speech.errors import ModelUnavailable
 from core.background import Background
 from core.errors import CrewError
@@ -38,7 +38,7 @@ class Bench:
         self.ears.download_with("telegram", lambda words, path: asyncio.to_thread(path.write_text, words))
         self.conversation = Conversation(scene, self.ears)
 
-    def hear(self, recogniser, path, world):
+    def hear(self, transcriber, path, world):
         words = path.read_text()
         if words == "a long dictation":
             self.gate.wait()
@@ -71,7 +71,7 @@ def bench(tmp_path, monkeypatch):
     monkeypatch.setenv("CREWCALL_HOME", str(tmp_path))
     with closing(Store(tmp_path / "crewcall.db")) as store, ThreadPoolExecutor(3) as threads:
         bench = Bench(store, Settings(), threads)
-        monkeypatch.setattr(hearing, "hear", bench.hear)
+        monkeypatch.setattr(understanding, "understand_audio", bench.hear)
         yield bench
 
 

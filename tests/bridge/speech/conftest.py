@@ -1,27 +1,20 @@
-from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from benchmarks.speech.cases import read_world
-from bridge.speech.recogniser import Recogniser
-from bridge.speech.voice import Voice
+from bridge.cli.parse import load_world
+from bridge.speech import whisper
+from bridge.speech.transcriber import Transcriber
+from tests.rig.recordings import SAMPLES
 
 
 @pytest.fixture(scope="session")
-def samples():
-    return Path(__file__).parents[3] / "voice_samples"
+def world():
+    return load_world(SAMPLES / "world.json")
 
 
 @pytest.fixture(scope="session")
-def world(samples):
-    return read_world(samples / "world.json")
-
-
-@pytest.fixture(scope="session")
-def recogniser():
-    return Recogniser.load(None, "en")
-
-
-@pytest.fixture(scope="session")
-def voice():
-    return Voice.load(None)
+def transcriber():
+    # Beside other tests, a second thread mostly spins while it waits for the first.
+    with mock.patch.object(whisper, "usable_threads", lambda: 1):
+        return Transcriber(None, "en")

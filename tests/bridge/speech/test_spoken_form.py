@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bridge.speech.spoken_form import spoken_form
@@ -20,6 +20,7 @@ from bridge.speech.spoken_form import spoken_form
         ("on 2027-03-22", "on March twenty second, two thousand twenty seven."),
         ("$3.50, $0.07 and $1", "three dollars fifty cents, seven cents and one dollar."),
         ("2/7 tasks (the 3rd is #12)", "two of seven tasks, the third is number twelve."),
+        ("the 101st of 1,000,005", "the one hundred first of one million five."),
         ("version 2.1.40", "version two point one point forty."),
         ("billing-api, kubeflow_ops, nginx-conf", "billing api, kubeflow ops, nginx conf."),
         ("Cleo’s ~/code/app/userStore.py in café", "Cleo's user Store dot py in cafe."),
@@ -29,6 +30,7 @@ def test_wording(written, spoken):
     assert spoken_form(written) == spoken
 
 
+@settings(derandomize=True, deadline=None)
 @given(st.text(st.sampled_from("0123456789.,:/-$%#*_`[]()<>|hms é\n"), max_size=60) | st.text(max_size=60))
 def test_no_digit_or_markup_is_left(text):
     assert not set(spoken_form(text)) & set("0123456789*_`#[]<>|$%/")

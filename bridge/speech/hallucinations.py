@@ -1,4 +1,4 @@
-"""Text that Whisper writes though nobody said it: loops, subtitle credits and its own primer."""
+"""Text that Whisper writes though nobody said it: loops, subtitle credits and its own prompt."""
 
 import re
 
@@ -14,7 +14,7 @@ _CREDIT = re.compile(
 _SHORTEST_ECHO = 4
 
 
-def loops(text: str) -> bool:
+def has_loop(text: str) -> bool:
     return _LOOP.search(text) is not None
 
 
@@ -22,10 +22,10 @@ def without_loops(text: str) -> str:
     return _LOOP.sub(r"\1", text)
 
 
-def is_invented(text: str, primer: str) -> bool:
+def is_hallucination(text: str, prompt: str) -> bool:
     words = plain_words(text)
     phrase = " ".join(words)
-    echoed = len(words) >= _SHORTEST_ECHO and phrase in " ".join(plain_words(primer))
+    echoed = len(words) >= _SHORTEST_ECHO and phrase in " ".join(plain_words(prompt))
     return echoed or _CREDIT.fullmatch(phrase) is not None
 
 

@@ -3,13 +3,14 @@ import json
 from click.testing import CliRunner
 
 from bridge.cli.parse import parse
+from tests.rig.recordings import SAMPLES
 
 
-def test_parse_listens_to_each_file_in_order(samples, tmp_path, monkeypatch):
+def test_parse_listens_to_each_file_in_order(tmp_path, monkeypatch):
     monkeypatch.setenv("CREWCALL_HOME", str(tmp_path))
     (tmp_path / "broken.ogg").write_text("not audio")
-    files = [samples / "kill-alex.ogg", tmp_path / "broken.ogg", samples / "second-one.ogg"]
-    result = CliRunner().invoke(parse, ["--world", str(samples / "world.json"), "--audio", *map(str, files)])
+    files = [SAMPLES / "kill-alex.ogg", tmp_path / "broken.ogg", SAMPLES / "second-one.ogg"]
+    result = CliRunner().invoke(parse, ["--world", str(SAMPLES / "world.json"), "--audio", *map(str, files)])
     kill, broken, answer = map(json.loads, result.stdout.splitlines())
     assert (kill["outcome"], kill["commands"]) == ("confirm", [{"intent": "kill", "agent": "Alex"}])
     assert kill["seconds"] > 0

@@ -1,21 +1,21 @@
 import pytest
 
-from bridge.speech.inventions import is_invented, without_loops
+from bridge.speech.hallucinations import is_hallucination, without_loops
 
-PRIMER = "Names and words: Alex, Betty, billing api, status."
+PROMPT = "Names and words: Alex, Betty, billing api, status."
 
 
 @pytest.mark.parametrize(
     "text",
     ["", "...", "Thanks for watching!", "Subtitles by the Amara.org community", "you", "Alex, Betty, billing api"],
 )
-def test_credits_and_echoes_are_inventions(text):
-    assert is_invented(text, PRIMER)
+def test_credits_and_echoes_are_hallucinations(text):
+    assert is_hallucination(text, PROMPT)
 
 
 @pytest.mark.parametrize("text", ["Status.", "billing api", "Tell Alex to add subtitles by Friday.", "Привет"])
 def test_real_words_are_not(text):
-    assert not is_invented(text, PRIMER)
+    assert not is_hallucination(text, PROMPT)
 
 
 @pytest.mark.parametrize(
