@@ -11,9 +11,8 @@ from core.errors import ToolUnusable
 from core.host import Host
 from core.host.versions import require_tmux
 
-# The first release that gives a receipt for a prompt sent in mid-turn. Before 2.1.172, its session file also lacks
-# the time of its status.
-OLDEST_VERSION = Version("2.1.247")
+# The oldest on which the tests of prompts, requests and ends of turns pass. docs/setup.md says what fails before it.
+OLDEST_VERSION = Version("2.1.330")
 INSTALL = "Install it with `curl -fsSL https://claude.ai/install.sh | bash`, or set CREWCALL_CLAUDE_COMMAND."
 LOG_IN = "At the desk, run `claude auth login`."
 
