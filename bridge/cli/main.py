@@ -19,7 +19,7 @@ SUBCOMMANDS = {
     "memory": "Read and write what each GLM role remembers in this project.",
     "pair": "Show a one-time link that lets a Telegram user in.",
     "parse": "Show what messages would be understood as, and do nothing.",
-    "models": "Download the speech models now.",
+    "models": "Download the speech models and the sentence encoder now.",
     "service": "Run crewcall in the background, under systemd or launchd.",
     "doctor": "Check everything, and name the cure for each failure.",
 }

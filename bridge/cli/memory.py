@@ -4,6 +4,7 @@ import click
 
 from bridge.cli.roles import project_folder_here
 from bridge.settings import load_settings
+from core.encoder import MODEL, Encoder, download_encoder
 from core.teammates.memory import KINDS, SCOPES, Kind, Memory, Scope
 from core.teammates.memory.entries import LONGEST_CONTENT
 from core.teammates.roles import load_role
@@ -70,18 +71,17 @@ def transfer(role: str, to_role: str) -> None:
 
 @memory.command()
 def model() -> None:
-    """Download the encoder that finds memories by meaning. Without it they are found by their words."""
+    """Download the encoder that finds memories by meaning. `crewcall models` does too."""
     from bridge.network import settle_network
     from core.hub import show_progress
-    from core.teammates.memory.meaning import MODEL, download_model
 
     settle_network(load_settings())
     show_progress()
-    download_model()
+    download_encoder()
     click.echo(f"The memory encoder {MODEL} is ready.")
 
 
 def _memory(role_name: str, scope: Scope | None) -> Memory:
     folder = project_folder_here()
     role = load_role(folder, role_name)
-    return Memory(folder, role.agent_type, scope or role.memory, load_settings().home)
+    return Memory(folder, role.agent_type, scope or role.memory, load_settings().home, Encoder(downloads=False))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.encoder import Encoder
 from core.glm.client import GlmClient
 from core.host import Host
 from core.host.environment import holds_secret
@@ -29,6 +30,7 @@ class Parts:
     home: Path
     options: TeammateOptions
     follow_ups: list[FollowUp] = field(default_factory=list)
+    encoder: Encoder = field(default_factory=Encoder)
 
     async def base_of(self, teammate: Teammate) -> str:
         """A whole team starts from one snapshot, the first that any member took."""

@@ -112,6 +112,6 @@ class Runner:
         except (CrewError, OSError) as error:
             log.warning("Could not tidy up after %s: %s", teammate.task_id, error)
         self._records.settle(teammate)
-        # Encoding what it learnt takes about a second, which the next task would otherwise wait for.
+        # The next task would otherwise wait while what this one learnt is encoded.
         with contextlib.suppress(CrewError, OSError):
             await asyncio.to_thread(memory_of(parts, teammate).index)

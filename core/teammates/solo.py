@@ -57,7 +57,7 @@ async def work_alone(parts: Parts, teammate: Teammate) -> Outcome:
 def memory_of(parts: Parts, teammate: Teammate) -> Memory:
     folder = parts.projects.get(teammate.project_id).path
     role = load_role(folder, teammate.role)
-    return Memory(folder, role.agent_type, role.memory, parts.home)
+    return Memory(folder, role.agent_type, role.memory, parts.home, parts.encoder)
 
 
 async def _within_limits(loop: ToolLoop, seconds: float) -> tuple[str, str, str]:

@@ -4,10 +4,9 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+from core.encoder import Encoder
 from core.errors import CrewError
-from core.teammates.memory.entries import KINDS, SCOPES, Entry, Kind, Scope, shortened, storable
-from core.teammates.memory.ranking import best_first, encode_ahead
-from core.teammates.memory.shelf import Shelf
+from core.teammates.memory.entries import KINDS, SCOPES, Entry, EntryFiles, Kind, Scope, shortened, storable
 from core.teammates.ralph import ralph_folder
 
 MOST_RECALLED = 5
@@ -23,7 +22,7 @@ class MemoryRefused(CrewError):
 class Memory:
     """The scope decides where entries are written. All three scopes are read."""
 
-    def __init__(self, project_folder: Path, agent_type: str, scope: Scope, home: Path) -> None:
+    def __init__(self, project_folder: Path, agent_type: str, scope: Scope, home: Path, encoder: Encoder) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,79}", agent_type):
             raise MemoryRefused(f"“{agent_type}” cannot name a role.", "Use letters, digits and hyphens.")
         if scope not in SCOPES:
@@ -32,46 +31,55 @@ class Memory:
         self._agent_type = agent_type
         self._scope = scope
         self._home = home
+        self._encoder = encoder
 
     def init(self) -> Path:
         """Makes the three files, keeps what they hold, and returns their folder."""
-        shelf = self._own_shelf()
-        shelf.create()
-        return shelf.folder
+        files = self._own_files()
+        files.create()
+        return files.folder
 
     def write(self, kind: Kind, content: str, task_id: str | None = None) -> None:
         """Stays in the project whatever the scope. A blank or a repeat is not stored."""
-        self._add(self._own_shelf(), kind, content, task_id)
+        self._add(self._own_files(), kind, content, task_id)
 
     def write_for_every_project(self, content: str) -> None:
         """The only way into the user scope. It is for what a person dictates, never for what a teammate learns."""
-        self._add(self._shelves()["user"], "semantic", content, None)
+        self._add(self._files_by_scope()["user"], "semantic", content, None)
 
     def read(self, kind: Kind, scope: Scope | None = None) -> list[Entry]:
         """From one scope or from all, each oldest first."""
         _require_kind(kind)
-        shelves = self._shelves()
-        return [entry for name in ([scope] if scope else SCOPES) for entry in shelves[name].read(kind)]
+        by_scope = self._files_by_scope()
+        return [entry for name in ([scope] if scope else SCOPES) for entry in by_scope[name].read(kind)]
 
     def transfer(self, to_agent_type: str) -> int:
         """Copies this project's semantic entries to another role, each in its scope. Returns how many were new."""
-        ours = self._shelves()
-        theirs = Memory(self._project_folder, to_agent_type, self._scope, self._home)._shelves()
+        ours = self._files_by_scope()
+        theirs = Memory(self._project_folder, to_agent_type, self._scope, self._home, self._encoder)._files_by_scope()
         scopes = [scope for scope in SCOPES if scope != "user" or self._scope == "user"]
         return sum(theirs[scope].add("semantic", facts) for scope in scopes if (facts := ours[scope].read("semantic")))
 
     def clear_working(self, task_id: str) -> None:
-        self._own_shelf().forget_task("working", task_id)
+        self._own_files().forget_task("working", task_id)
 
     def search(self, task: str) -> list[Entry]:
         """The best few, best first. Another task's working notes are left out."""
-        entries = self._recallable()
-        ranked = best_first(storable(task), [entry.content for entry in entries], self._vectors_file())
+        # Imported late: NumPy would slow every command that only reads a role.
+        from core.teammates.memory.ranking import best_first
+
+        entries, task = self._recallable(), storable(task)
+        if not (entries and task):
+            return []
+        ranked = best_first(task, [entry.content for entry in entries], self._encoder, self._vectors_file())
         return [entries[number] for number in ranked[:MOST_RECALLED]]
 
     def index(self) -> None:
         """Does ahead of time what the next search would have to."""
-        encode_ahead([entry.content for entry in self._recallable()], self._vectors_file())
+        from core.teammates.memory.ranking import cached_vectors
+
+        if entries := self._recallable():
+            cached_vectors([entry.content for entry in entries], self._encoder, self._vectors_file())
 
     def recall(self, task: str, token_budget: int) -> str:
         """A Markdown list for the prompt, or "" when nothing bears on the task."""
@@ -91,24 +99,24 @@ class Memory:
         return list({entry.content: entry for entry in visible}.values())
 
     def _vectors_file(self) -> Path:
-        return self._shelves()["local"].folder / "vectors.npy"
+        return self._files_by_scope()["local"].folder / "vectors.npy"
 
-    def _add(self, shelf: Shelf, kind: Kind, content: str, task_id: str | None) -> None:
+    def _add(self, files: EntryFiles, kind: Kind, content: str, task_id: str | None) -> None:
         _require_kind(kind)
         if content := storable(content):
             now = datetime.now(UTC).isoformat(timespec="seconds")
-            shelf.add(kind, [Entry(kind, content, now, task_id and storable(task_id))])
+            files.add(kind, [Entry(kind, content, now, task_id and storable(task_id))])
 
-    def _own_shelf(self) -> Shelf:
-        return self._shelves()["local" if self._scope == "local" else "project"]
+    def _own_files(self) -> EntryFiles:
+        return self._files_by_scope()["local" if self._scope == "local" else "project"]
 
-    def _shelves(self) -> dict[Scope, Shelf]:
+    def _files_by_scope(self) -> dict[Scope, EntryFiles]:
         """Found anew each time, since `.ralph/` may have been deleted or replaced."""
         ralph = ralph_folder(self._project_folder)
         return {
-            "user": Shelf(self._home / "agent-memory" / self._agent_type),
-            "project": Shelf(ralph / "agent-memory" / self._agent_type),
-            "local": Shelf(ralph / "agent-memory-local" / self._agent_type),
+            "user": EntryFiles(self._home / "agent-memory" / self._agent_type),
+            "project": EntryFiles(ralph / "agent-memory" / self._agent_type),
+            "local": EntryFiles(ralph / "agent-memory-local" / self._agent_type),
         }
 
 

@@ -30,7 +30,7 @@ class Bench:
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
         # Unless asked, memory recalls by words alone, whether or not this machine has the encoder.
         cache = constants.HF_HUB_CACHE if encoder else str(folder / "no-models")
-        self._models = mock.patch.object(constants, "HF_HUB_CACHE", cache)
+        self._models = mock.patch.multiple(constants, HF_HUB_CACHE=cache, HF_HUB_OFFLINE=True)
         self.path.mkdir()
         self.git("init")
         self.commit({"auth.py": "def log_in():\n    return True\n", ".gitignore": "build/\n"})

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import threading
 import time
 from dataclasses import dataclass
@@ -51,9 +50,9 @@ class FakeGlm:
 
     @property
     def settings(self):
-        """For `rig.start`. Memory recalls by words alone, whether or not this machine has the encoder."""
+        """For `rig.start`."""
         endpoints = {"GLM5_API_ENDPOINT": self.url, "GLM5_ANTHROPIC_ENDPOINT": self.url}
-        return {"Z_AI_API_KEY": self.key, **endpoints, "HF_HUB_CACHE": os.devnull}
+        return {"Z_AI_API_KEY": self.key, **endpoints}
 
     def script(self, opening_words, *answers):
         """Each answer is used once, in order, for the tasks that start with these words."""

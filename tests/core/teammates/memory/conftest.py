@@ -1,0 +1,12 @@
+import pytest
+
+from core.teammates.memory import Memory
+
+
+@pytest.fixture
+def memory_of(tmp_path):
+    def memory_of(project="one", role="glm5-coder", scope="project", encoder=lambda texts: None):
+        (tmp_path / project).mkdir(exist_ok=True)
+        return Memory(tmp_path / project, role, scope, tmp_path / "home", encoder)
+
+    return memory_of

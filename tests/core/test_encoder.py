@@ -1,0 +1,48 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from core import hub
+from core.encoder import Encoder, EncoderUnavailable, download_encoder
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    download_encoder()
+    return Encoder()
+
+
+def test_texts_that_mean_the_same_lie_close(encoder):
+    vectors = encoder(["Stop the agent", "Halt that worker", "Pancakes for breakfast"])
+    itself, alike, unlike = vectors @ vectors[0]
+    assert itself == pytest.approx(1, abs=1e-5)
+    assert alike > unlike + 0.3
+
+
+def test_any_text_is_encoded_and_none_shifts_another(encoder):
+    texts = ["Stop the agent", "", "half a pair \ud800 \0 你好", "word " * 2000]
+    vectors = encoder(texts)
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
+    assert np.array_equal(vectors[0], encoder(texts[:1])[0])
+
+
+def test_a_damaged_model_is_named_once_and_fails_no_caller(monkeypatch, tmp_path, caplog):
+    damaged = tmp_path / "snapshots" / "main" / "file"
+    damaged.parent.mkdir(parents=True)
+    damaged.write_text("{}")
+    monkeypatch.setattr(hub, "cached", lambda repository, name: damaged)
+    encoder = Encoder()
+    assert encoder(["one"]) is encoder(["two"]) is None
+    assert caplog.text.count(f"{tmp_path} is damaged") == 1
+    with pytest.raises(EncoderUnavailable, match="Remove that folder"):
+        download_encoder()
+
+
+def test_it_imports_nothing_heavy_until_it_is_called():
+    check = (
+        "import sys, core.teammates.memory, core.encoder; core.encoder.Encoder();"
+        "sys.exit(any(name in sys.modules for name in ('numpy', 'onnxruntime', 'huggingface_hub')))"
+    )
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
