@@ -12,7 +12,6 @@ from core.claude.installation import Installation
 from core.claude.spool import Spool
 from core.digest import Digests
 from core.errors import ToolUnusable
-from core.events import EventLog
 from core.health import Health, HealthOptions
 from core.host import Host, Tmux
 from core.host.host import INSTALL_TMUX
@@ -24,7 +23,7 @@ from core.lifecycle.updates import Updates
 from core.plans.parts import PlanOptions, PlanParts
 from core.plans.plans import Plans
 from core.projects import Project, Projects
-from core.store import Store
+from core.store import EventLog, Store
 from core.teammates.team_hooks import TeamHooks
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates

@@ -3,20 +3,19 @@
 import asyncio
 import contextlib
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from core import events
 from core.agents import Agents
 from core.errors import CrewError
-from core.events import Event, EventLog
 from core.host import Host
 from core.host.git import Git
 from core.host.programs import Keep
 from core.projects import Project, Projects
-from core.store import Store
+from core.store import EventLog, Store, StoredEvent
 
 MOST_COMMITS = 200
-_TOLD = ("turn.finished", "turn.failed", "agent.ended")
 
 
 @dataclass(frozen=True)
@@ -37,25 +36,20 @@ class ProjectChanges:
     uncommitted_files: int
 
 
-@dataclass
-class Tally:
-    """For one kind of event."""
-
-    count: Counter[int | None] = field(default_factory=Counter)
-    """By agent."""
-    latest: dict[int | None, Event] = field(default_factory=dict)
-
-
 @dataclass(frozen=True)
 class Digest:
     start: Mark
     end: Mark
-    tallies: dict[str, Tally]
-    """By the kind of event."""
+    counts: Counter[tuple[str, int | None]]
+    """By the kind of event, and the agent."""
+    finished: list[events.TurnFinished]
+    """This and the next two have the latest for each agent."""
+    failed: list[events.TurnFailed]
+    ended: list[events.AgentEnded]
     projects: list[ProjectChanges]
 
-    def tally(self, kind: str) -> Tally:
-        return self.tallies.get(kind) or Tally()
+    def count(self, event: type[events.Event], agent_id: int | None = None) -> int:
+        return sum(n for (kind, agent), n in self.counts.items() if kind == event.kind and agent_id in (None, agent))
 
 
 class Digests:
@@ -69,24 +63,34 @@ class Digests:
     async def gather(self, now: float) -> Digest:
         for agent in self._agents.roster.live():
             await self._agents.catch_up(agent)
-        start, tallies, last_event = Mark(**self._store.fact("digest_mark", {})), dict[str, Tally](), 0
-        since = start.at
-        while events := self._events.after(last_event or start.event):
-            since, last_event = since or events[0].at, events[-1].id
-            for event in events:
-                tally = tallies.setdefault(event.kind, Tally())
-                tally.count[event.agent_id] += 1
-                tally.latest[event.agent_id] = event
+        start, last_event = Mark(**self._store.fact("digest_mark", {})), 0
+        since, counts = start.at, Counter[tuple[str, int | None]]()
+        latest: dict[tuple[str, int | None], StoredEvent] = {}
+        while batch := self._events.after(last_event or start.event):
+            since, last_event = since or batch[0].at, batch[-1].id
+            latest |= {(one.kind, one.agent_id): one for one in batch}
+            counts.update((one.kind, one.agent_id) for one in batch)
             await asyncio.sleep(0)
         end = Mark(last_event or start.event, now, self._agents.dollars_spent(), *self._agents.turns.tokens_used())
-        active = {agent_id for kind in _TOLD for agent_id in tallies.get(kind, Tally()).count if agent_id}
+        finished = [event for one in latest.values() if (event := one.as_a(events.TurnFinished))]
+        failed = [failure for one in latest.values() if (failure := one.as_a(events.TurnFailed))]
+        ended = [ending for one in latest.values() if (ending := one.as_a(events.AgentEnded))]
+        active = {event.agent_id for event in (*finished, *failed, *ended)}
         agents = [*map(self._agents.roster.get, active), *self._agents.roster.live()]
         projects = sorted({self._projects.get(agent.project_id) for agent in agents}, key=lambda project: project.name)
         changes = []
         for project in projects:
             worktrees = {one.works_in for one in agents if one.project_id == project.id and one.profile.worktree}
             changes.append(await self._changes(project, worktrees, since or now))
-        return Digest(start, end, tallies, [one for one in changes if one.commits or one.uncommitted_files])
+        return Digest(
+            start,
+            end,
+            counts,
+            finished,
+            failed,
+            ended,
+            [one for one in changes if one.commits or one.uncommitted_files],
+        )
 
     def mark_told(self, digest: Digest) -> None:
         """Call it in the transaction that stores the telling."""

@@ -1,57 +1,445 @@
-"""The one log of what happened. Notices, digests and statistics all read it."""
+"""Everything that can happen, one class each. Notices, digests, plans and the HTTP event stream all read these.
 
-import json
-import logging
-import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+`kind` and the fields are public: they are stored and streamed under these names, less a field's `_id`. A `{field}` in
+a kind is filled in from that field.
+"""
 
-from core.store import Store
-from core.store.failures import is_store_failure
-
-log = logging.getLogger(__name__)
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Self, dataclass_transform
 
 
-@dataclass(frozen=True)
-class Event:
-    id: int
-    at: float
-    kind: str
+def optional() -> Any:
+    """A field that is left out of the stored event while it is None."""
+    return field(default=None, metadata={"optional": True})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _Record:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Event(_Record):
+    kind: ClassVar[str]
+    id: int = 0
+    at: float = 0
+    origin: str | None = None
+    """What asked for it, so that it can be told there."""
+
+    def stored(self) -> tuple[str, dict[str, Any]]:
+        """Its kind and its data."""
+        data = {
+            own.name.removesuffix("_id"): getattr(self, own.name)
+            for own in fields(self)
+            if own.name not in ("id", "at", "origin", "agent_id")
+            and f"{{{own.name}}}" not in self.kind
+            and not (own.metadata and getattr(self, own.name) is None)
+        }
+        return self.kind.format_map(vars(self)), data
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        names = [own.name for own in fields(cls)]
+        return cls(**{name: stored.get(name, stored.get(name.removesuffix("_id"))) for name in names})
+
+
+class AgentEvent(Event):
+    agent_id: int = 0
+
+
+# An agent's life
+
+
+class AgentCreated(AgentEvent):
+    kind = "agent.created"
+    resumed: bool
+
+
+class AgentReady(AgentEvent):
+    kind = "agent.ready"
+    resumed: bool
+
+
+class AgentAdopted(AgentEvent):
+    kind = "agent.adopted"
+
+
+class AgentNotReopened(AgentEvent):
+    kind = "agent.not_reopened"
+
+
+class StateChanged(AgentEvent):
+    was: str
+    reason: str | None
+    screen: str | None = optional()
+    """With colour codes, if it waits on a dialog."""
+    interrupted: bool | None = optional()
+    cause: str | None = optional()
+    """If it could not start."""
+    cure: str | None = optional()
+
+
+class AgentStarting(StateChanged):
+    kind = "agent.starting"
+
+
+class AgentIdle(StateChanged):
+    kind = "agent.idle"
+
+
+class AgentWorking(StateChanged):
+    kind = "agent.working"
+
+
+class AgentWaiting(StateChanged):
+    kind = "agent.waiting"
+
+
+class AgentEnded(StateChanged):
+    kind = "agent.ended"
+
+
+class AgentCompacted(AgentEvent):
+    kind = "agent.compacted"
+    manual: bool
+    at_desk: bool
+
+
+class AgentNotCompacted(AgentEvent):
+    kind = "agent.not_compacted"
+    reason: str
+
+
+class TeamNewsHeard(AgentEvent):
+    """From the agent's own subagents and teams."""
+
+    kind = "hook.{name}"
+    name: str
+    payload: Mapping[str, Any]
+
+
+# Turns
+
+
+class TurnFinished(AgentEvent):
+    kind = "turn.finished"
+    turn_id: int | None
+    """Its last reply, if it said anything."""
+    background: int
+    """How many tasks it has left running."""
+    at_desk: bool
+    began: float
+
+
+class TurnFailed(AgentEvent):
+    kind = "turn.failed"
+    error: str
+    said: str
+    at_desk: bool
+    began: float
+
+
+class TurnInterrupted(AgentEvent):
+    """At the terminal."""
+
+    kind = "turn.interrupted"
+
+
+class TurnExtended(AgentEvent):
+    """More of a reply that was already told has reached the transcript."""
+
+    kind = "turn.extended"
+    turn_id: int
+
+
+class LimitStopped(AgentEvent):
+    kind = "limit.stopped"
+    error: str
+    said: str
+    at_desk: bool
+    began: float
+
+
+class LimitAwaited(AgentEvent):
+    kind = "limit.awaited"
+
+
+# Orders
+
+
+class OrderEvent(AgentEvent):
+    order_id: int = 0
+
+
+class OrderHeld(OrderEvent):
+    kind = "order.held"
+    why: str
+
+
+class OrderConcluded(OrderEvent):
+    held_for: str | None = None
+    late: bool = False
+    """It was said to be in doubt before."""
+
+
+class OrderReceived(OrderConcluded):
+    kind = "order.received"
+
+
+class OrderUnsure(OrderConcluded):
+    kind = "order.unsure"
+    cause: str | None = optional()
+
+
+class OrderFailed(OrderConcluded):
+    kind = "order.failed"
+    cause: str
+    cure: str | None = optional()
+
+
+class OrderDone(OrderConcluded):
+    kind = "order.done"
+
+
+class InterruptTried(OrderDone):
+    interrupted: bool
+    """False if there was nothing to interrupt."""
+    goes_on: bool | None = optional()
+    has_more: bool | None = optional()
+    """It goes on to prompts that were queued."""
+
+
+class KeyPressed(OrderDone):
+    screen: str
+    pressed: bool
+
+
+class ModelSwitched(OrderDone):
+    model: str
+
+
+class CommandTyped(OrderDone):
+    screen: str
+    reacted: bool
+    cleared: bool
+
+
+class FormFilled(OrderDone):
+    filled: bool
+    screen: str | None
+    """If the form is still open."""
+
+
+class StaysStopped(OrderDone):
+    pass
+
+
+# Requests
+
+
+class RequestEvent(AgentEvent):
+    request_id: int
+
+
+class RequestOpened(RequestEvent):
+    kind = "request.opened"
+
+
+class OptionTicked(RequestEvent):
+    kind = "request.ticked"
+
+
+class QuestionAnswered(RequestEvent):
+    kind = "request.answered"
+    number: int
+
+
+class RequestDecided(RequestEvent):
+    kind = "request.decided"
+    outcome: str
+
+
+class RequestClosed(RequestEvent):
+    kind = "request.closed"
+    outcome: str
+
+
+# Teammates
+
+
+class TeammateEvent(Event):
+    teammate_id: int
+
+
+class TeammateSpawned(TeammateEvent):
+    kind = "teammate.spawned"
+
+
+class TeammateMoved(TeammateEvent):
+    kind = "teammate.{status}"
+    status: str
+    by: str | None
+
+
+class TeammatePaused(TeammateEvent):
+    kind = "teammate.paused"
+    cause: str
+    cure: str
+
+
+class MemberMoved(TeammateEvent):
+    """One member of a team."""
+
+    kind = "teammate.member.{status}"
+    status: str
+
+
+class PatchMoved(TeammateEvent):
+    kind = "teammate.patch.{state}"
+    state: str
+    reason: str
+
+
+# Plans
+
+
+class PlanEvent(Event):
+    plan_id: int = 0
+
+
+class PlanStarted(PlanEvent):
+    kind = "coordinator.started"
+
+
+class PlanChanged(PlanEvent):
+    kind = "plan.changed"
+
+
+class PlanStatusChanged(PlanEvent):
+    kind = "coordinator.statusChanged"
+    status: str
+    why: str
+
+
+class PlanCompleted(PlanEvent):
+    kind = "coordinator.sessionComplete"
+
+
+class PlanEvaluated(PlanEvent):
+    kind = "plan.evaluated"
+    asked: bool
+    action: str
+    reasoning: str | None
+    confidence: float | None
+
+
+class TaskEvent(PlanEvent):
+    task: str
+
+
+class TaskDispatched(TaskEvent):
+    kind = "coordinator.taskDispatched"
+
+
+class TaskChanged(TaskEvent):
+    kind = "task.changed"
+    status: str
+    was: str
+
+
+class TaskMerged(TaskEvent):
+    kind = "task.merged"
+
+
+class TaskGivenUp(TaskEvent):
+    kind = "task.failedFinal"
+
+
+class PlanRefused(Event):
+    kind = "plan.refused"
+    cause: str
+    cure: str
+
+
+class PlanDrafted(Event):
+    kind = "plan.drafted"
+    project_id: int
+    goal: str
+    text: str
+    tasks: int
+
+
+class PlanDraftDelayed(Event):
+    kind = "plan.draft_delayed"
+    teammate_id: int
+    cause: str
+    cure: str
+
+
+class PlanDraftFailed(Event):
+    kind = "plan.undrafted"
+    cause: str
+    cure: str
+
+
+# The coordinator, health and the schedule
+
+
+class CoordinatorMoved(Event):
+    pass
+
+
+class CoordinatorStarting(CoordinatorMoved):
+    kind = "coordinator.starting"
+
+
+class CoordinatorActive(CoordinatorMoved):
+    kind = "coordinator.active"
+
+
+class CoordinatorStopping(CoordinatorMoved):
+    kind = "coordinator.stopping"
+
+
+class CoordinatorFailed(CoordinatorMoved):
+    kind = "coordinator.stopped"
+    cause: str
+    cure: str
+
+
+class CoordinatorStopped(CoordinatorMoved):
+    kind = "coordinator.stopped"
+    ended: Sequence[str]
+    cut_short: Sequence[str]
+    seconds: float
+    tasks_completed: int
+    tasks_failed: int
+    total_agents_spawned: int
+
+
+class UpdatesChecked(Event):
+    kind = "updates.checked"
+    latest: str
+    newer: bool
+    asked: bool
+
+
+class TroubleBegan(Event):
+    kind = "trouble.began"
     agent_id: int | None
-    origin: str | None
-    data: Mapping[str, Any]
+    trouble: str
 
 
-class EventLog:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._listeners: list[Callable[[Event], None]] = []
+class TroubleCleared(Event):
+    kind = "trouble.cleared"
+    agent_id: int | None
+    trouble: str
 
-    def subscribe(self, listener: Callable[[Event], None]) -> None:
-        """Listeners run inside the transaction that records the event, so what they store commits with it, once."""
-        self._listeners.append(listener)
 
-    def record(self, kind: str, /, agent_id: int | None = None, origin: str | None = None, **data: object) -> None:
-        at, encoded = time.time(), json.dumps(data)
-        with self._store.transaction():
-            event_id = self._store.insert("events", at=at, kind=kind, agent_id=agent_id, origin=origin, data=encoded)
-            event = Event(event_id, at, kind, agent_id, origin, json.loads(encoded))
-            for listener in self._listeners:
-                self._tell(listener, event)
+class ScheduleChanged(Event):
+    kind = "schedule.changed"
 
-    def last_id(self) -> int:
-        return int(self._store.all("SELECT coalesce(max(id), 0) FROM events")[0][0])
 
-    def after(self, event_id: int, limit: int = 1000) -> list[Event]:
-        rows = self._store.all("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT ?", event_id, limit)
-        return [Event(**{**row, "data": json.loads(row["data"])}) for row in rows]
-
-    def _tell(self, listener: Callable[[Event], None], event: Event) -> None:
-        try:
-            with self._store.transaction():
-                listener(event)
-        except Exception as error:
-            if is_store_failure(error):
-                raise
-            log.exception("A listener failed on %s", event.kind)
+class QuietChanged(Event):
+    kind = "quiet.changed"

@@ -11,13 +11,13 @@ from typing import Any
 from bridge.conversation import late
 from bridge.conversation.ordering import LONGEST_WAIT, must_wait
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Step, Subject
+from bridge.conversation.subject import Action, Arguments, Step, Subject, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.message import Kind, Message, main_chat
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed
+from core import events
 from core.errors import CrewError
-from core.events import Event
 from core.store.failures import is_store_failure
 from intents import RISKY, Command, Intent
 
@@ -214,7 +214,7 @@ def _only_look(scene: Scene, arguments: Arguments) -> bool:
     return all(action_for(scene, decode_command(fields)).reads_only for fields in arguments["commands"])
 
 
-def _came_to_nothing(scene: Scene, event: Event) -> None:
+def _came_to_nothing(scene: Scene, event: events.OrderFailed) -> None:
     if scene.cause and scene.cause.kind is Kind.TAP:
         scene.outbox.unspend(scene.cause.text)
 
@@ -226,5 +226,5 @@ SUBJECT = Subject(
         "propose": partial(_go_on, is_confirmed=False),
     },
     repeatable={"propose": _only_look},
-    notices=(("order.failed", _came_to_nothing),),
+    notices=(on(events.OrderFailed, _came_to_nothing),),
 )

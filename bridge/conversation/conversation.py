@@ -18,6 +18,7 @@ from bridge.messages.audience import Address
 from bridge.messages.message import Kind, Message
 from bridge.messages.reply import Reply
 from bridge.speech.errors import SpeechError
+from core import events
 from core.events import Event
 from core.origins import is_watched_elsewhere
 from core.store.failures import is_store_failure, is_unwritable
@@ -33,7 +34,7 @@ _LATE_PIECE = Reply("That looks like the rest of your long message, which went o
 _NO_ROOM = Reply("The disk has no room for that, so it was not sent on.", "Free some space, and send it again.")
 _UNTOLD = Reply("I had news for you, and failed to put it into words. Ask for the status.", BROKEN.detail)
 # What blocks an agent is told whoever started it, and any agent may need a topic.
-_ALWAYS_TOLD = ("request.", "agent.waiting", "agent.starting", "agent.ready")
+_ALWAYS_TOLD = (events.RequestEvent, events.AgentWaiting, events.AgentStarting, events.AgentReady)
 
 
 class Conversation:
@@ -194,15 +195,15 @@ class Conversation:
                 scene.post.acknowledge(scene.message)
 
     def _notice(self, event: Event) -> None:
-        if is_watched_elsewhere(event.origin) and not event.kind.startswith(_ALWAYS_TOLD):
+        if is_watched_elsewhere(event.origin) and not isinstance(event, _ALWAYS_TOLD):
             return
-        for kind, tell in self._scene.subjects.notices:
-            if kind != event.kind:
+        for notice in self._scene.subjects.notices:
+            if not isinstance(event, notice.event):
                 continue
             scene = replace(self._scene, cause=self._scene.inbox.of_origin(event.origin))
             try:
                 with scene.crew.store.transaction():
-                    tell(scene, event)
+                    notice.tell(scene, event)
             except Exception as error:
                 if is_store_failure(error):
                     raise

@@ -14,11 +14,11 @@ from bridge.messages.outbox import Letter, Outbox
 from bridge.messages.post import Post
 from bridge.messages.reply import Reply
 from bridge.settings import Settings
+from core import events
 from core.agents import Agent, Reason
 from core.background import Background
 from core.crew import Crew
 from core.errors import AgentEnded, CrewError, UnknownAgent
-from core.events import Event
 from core.lifecycle.session import Status
 from intents import Command, KnownAgent, World
 
@@ -77,8 +77,8 @@ class Scene:
             return self.crew.agents.roster.get(own)
         raise UnknownAgent("Which agent?", "Put its name after the command.")
 
-    def agent_of(self, event: Event) -> Agent:
-        return self.crew.agents.roster.get(event.agent_id or 0)
+    def agent_of(self, event: events.AgentEvent) -> Agent:
+        return self.crew.agents.roster.get(event.agent_id)
 
     def tagged(self, arguments: Mapping[str, Any]) -> Agent:
         """The agent that a button was made for, and not a later one of its name."""

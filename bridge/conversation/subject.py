@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from bridge.conversation.scene import Scene
 from bridge.messages.reply import Reply
@@ -11,6 +11,7 @@ from core.digest import Digest
 from core.events import Event
 from intents import Command, Intent
 
+E = TypeVar("E", bound=Event)
 Arguments = Mapping[str, Any]
 Step = Callable[[], Reply | None]
 
@@ -71,6 +72,18 @@ class Slash:
 
 
 @dataclass(frozen=True)
+class Notice(Generic[E]):
+    """It runs in the event's transaction, so what it says is said once."""
+
+    event: type[E]
+    tell: Callable[[Scene, E], None]
+
+
+def on(event: type[E], tell: Callable[[Scene, E], None]) -> Notice[Any]:
+    return Notice(event, tell)
+
+
+@dataclass(frozen=True)
 class Subject:
     actions: Mapping[Intent, Action] = field(default_factory=dict)
     slashes: Mapping[str, Slash] = field(default_factory=dict)
@@ -80,8 +93,7 @@ class Subject:
     repeat in its own words."""
     answers: Mapping[str, Answer] = field(default_factory=dict)
     """Each says, without acting, whether the message answers its question, and if so what to do."""
-    notices: tuple[tuple[str, Callable[[Scene, Event], None]], ...] = ()
-    """By the kind of event. They run in the event's transaction."""
+    notices: tuple[Notice[Any], ...] = ()
     chores: tuple[tuple[float, Callable[[Scene], Awaitable[None]]], ...] = ()
     """Each with the seconds between its runs."""
     status_parts: tuple[Callable[[Scene], Section | None], ...] = ()

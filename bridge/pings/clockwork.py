@@ -11,6 +11,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bridge.conversation.scene import Scene
 from bridge.pings.rounds import make_round, next_round
+from core import events
 from core.agents import Reason
 from core.events import Event
 from core.health import Ailment
@@ -22,7 +23,7 @@ WAKE_SECONDS = 20
 # Long enough for troubles with one cause, such as tmux dying, to be found together.
 GATHER_SECONDS = 2.5
 HEARTBEAT_SECONDS = 10
-_CALL_FOR_A_ROUND = ("schedule.changed", "quiet.changed", "limit.awaited", "limit.stopped")
+_CALL_FOR_A_ROUND = (events.ScheduleChanged, events.QuietChanged, events.LimitAwaited, events.LimitStopped)
 
 
 class Clockwork:
@@ -50,9 +51,9 @@ class Clockwork:
         self._scheduler.wakeup()
 
     def _on_event(self, event: Event) -> None:
-        if event.kind in _CALL_FOR_A_ROUND:
+        if isinstance(event, _CALL_FOR_A_ROUND):
             self._scene.crew.store.after_commit(lambda: self._round_at("soon", time.time()))
-        elif event.kind == "agent.ended" and event.data["reason"] == Reason.DIED:
+        elif isinstance(event, events.AgentEnded) and event.reason == Reason.DIED:
             self._gathering_until = time.time() + GATHER_SECONDS
             self._round_at("gathered", self._gathering_until + 0.01)
 

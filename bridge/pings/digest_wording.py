@@ -9,7 +9,8 @@ from bridge.subjects.answers import failure
 from bridge.subjects.status import agent_line, way_to_answer
 from bridge.wording.gist import gist
 from bridge.wording.phrases import count, dollars, first_that_fits, listed, some_of, tokens
-from core.agents import Reason, State
+from core import events
+from core.agents import State
 from core.digest import Digest
 
 MOST_COMMITS_LISTED = 5
@@ -21,7 +22,7 @@ def digest_reply(scene: Scene, digest: Digest) -> Reply:
     stopped = {stoppage.agent_id for stoppage in scene.crew.health.limited.all() if not stoppage.carries_on}
     waiting = [agent for agent in roster.live() if agent.state is State.WAITING or agent.id in stopped]
     working = [agent.name for agent in roster.live() if agent.state is State.WORKING]
-    finished, failed = digest.tally("turn.finished").count.total(), len(list(_failures(scene, digest)))
+    finished, failed = digest.count(events.TurnFinished), len(list(_failures(scene, digest)))
     commits = sum(len(project.commits) for project in digest.projects)
     told = [part for subject in scene.subjects.digest_parts if (part := subject(scene, digest))]
     happened = [
@@ -77,20 +78,19 @@ def _since(scene: Scene, digest: Digest) -> str:
 
 
 def _finished(scene: Scene, digest: Digest) -> Iterator[str]:
-    tally = digest.tally("turn.finished")
-    for agent_id, event in tally.latest.items():
-        agent, turn = scene.crew.agents.roster.get(agent_id or 0), scene.crew.agents.turns.get(event.data["turn"] or 0)
+    for event in digest.finished:
+        agent, turn = scene.crew.agents.roster.get(event.agent_id), scene.crew.agents.turns.get(event.turn_id or 0)
         last = f": {said}" if turn and (said := gist(turn.text, 24)) else ""
-        yield f"{agent.name} ({agent.project}), {count(tally.count[agent_id], 'turn')}{last}"
+        yield f"{agent.name} ({agent.project}), {count(digest.count(events.TurnFinished, agent.id), 'turn')}{last}"
 
 
 def _failures(scene: Scene, digest: Digest) -> Iterator[str]:
     roster = scene.crew.agents.roster
-    for agent_id, event in digest.tally("turn.failed").latest.items():
-        yield failure(roster.get(agent_id or 0), event.data["error"])
-    for agent_id, event in digest.tally("agent.ended").latest.items():
-        if how := {Reason.DIED: "died", Reason.FAILED: "could not start"}.get(event.data["reason"]):
-            yield f"{roster.get(agent_id or 0).name} {how}."
+    for event in digest.failed:
+        yield failure(roster.get(event.agent_id), event.error)
+    for ended in digest.ended:
+        if how := {"died": "died", "failed": "could not start"}.get(ended.reason or ""):
+            yield f"{roster.get(ended.agent_id).name} {how}."
 
 
 def _projects(digest: Digest) -> Iterator[str]:

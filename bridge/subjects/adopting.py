@@ -5,13 +5,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Slash, Step, Subject
+from bridge.conversation.subject import Action, Arguments, Relation, Slash, Step, Subject, on
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.starting import open_topic
 from bridge.wording.phrases import aloud, count
+from core import events
 from core.claude.running import RunningSession
 from core.errors import AgentEnded
-from core.events import Event
 from core.projects import Project
 from core.whereabouts import home_of
 from intents import Command, Intent, choose
@@ -63,7 +63,7 @@ def _chosen_in_words(scene: Scene, arguments: Arguments, relation: Relation) -> 
     return (lambda: _take(scene, arguments["choices"][picked[0]])) if picked else None
 
 
-def _adopted(scene: Scene, event: Event) -> None:
+def _adopted(scene: Scene, event: events.AgentAdopted) -> None:
     agent = scene.agent_of(event)
     reopen = Button("Reopen as a full agent", Call("reopen", {"agent": agent.tag}))
     headline = f"I'm following the session in {aloud(agent.project)}, as {agent.name}."
@@ -71,7 +71,7 @@ def _adopted(scene: Scene, event: Event) -> None:
     open_topic(scene, agent)
 
 
-def _not_reopened(scene: Scene, event: Event) -> None:
+def _not_reopened(scene: Scene, event: events.AgentNotReopened) -> None:
     name = scene.agent_of(event).name
     scene.answer(Reply(f"{name} has a draft or a dialog at the desk, which reopening would lose. I left it as it is."))
 
@@ -86,5 +86,5 @@ SUBJECT = Subject(
     },
     taps={"adopt": _take, "reopen": lambda scene, given: scene.crew.reopen_adopted(scene.tagged(given), scene.origin)},
     answers={"adopt": _chosen_in_words},
-    notices=(("agent.adopted", _adopted), ("agent.not_reopened", _not_reopened)),
+    notices=(on(events.AgentAdopted, _adopted), on(events.AgentNotReopened, _not_reopened)),
 )

@@ -1,12 +1,12 @@
 """An agent's own questions, one at a time: a tap, an option's words, or the person's own words answer each."""
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject, always_repeatable
+from bridge.conversation.subject import Arguments, Relation, Step, Subject, always_repeatable, on
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import clipped, first_that_fits, listed
-from core.events import Event
+from core import events
 from core.kinds.request import Question, Request
 from intents import Outcome, choose, understand, yes_or_no
 from intents.replies import is_plain_pick
@@ -92,15 +92,15 @@ def _answer(scene: Scene, arguments: Arguments, answer: str) -> None:
     scene.crew.agents.requests.answer(arguments["request"], arguments["number"], answer, scene.origin)
 
 
-def _answered(scene: Scene, event: Event) -> None:
-    request, number = scene.crew.agents.requests.get(event.data["request"]), event.data["number"]
+def _answered(scene: Scene, event: events.QuestionAnswered) -> None:
+    request, number = scene.crew.agents.requests.get(event.request_id), event.number
     scene.outbox.close_cards(f"request:{request.id}:{number}", f"→ {clipped(request.answers[number], 30)}")
     if len(request.answers) < len(request.questions):
         (scene.announce if scene.in_terminal else scene.answer)(question_reply(scene, request))
 
 
-def _ticked(scene: Scene, event: Event) -> None:
-    reply = scene.post.without_secrets(question_reply(scene, scene.crew.agents.requests.get(event.data["request"])))
+def _ticked(scene: Scene, event: events.OptionTicked) -> None:
+    reply = scene.post.without_secrets(question_reply(scene, scene.crew.agents.requests.get(event.request_id)))
     for letter in scene.outbox.cards(reply.card or ""):
         scene.outbox.revise(letter, reply)
 
@@ -113,5 +113,5 @@ SUBJECT = Subject(
     },
     repeatable=always_repeatable("question.pick", "question.done"),
     answers={"question.words": _words},
-    notices=(("request.answered", _answered), ("request.ticked", _ticked)),
+    notices=(on(events.QuestionAnswered, _answered), on(events.OptionTicked, _ticked)),
 )

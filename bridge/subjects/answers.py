@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Subject, always_repeatable
+from bridge.conversation.subject import Action, Arguments, Subject, always_repeatable, on
 from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.gist import gist
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import HEADLINE_WORDS
+from core import events
 from core.agents import Agent
 from core.agents.turns import Turn
 from core.claude.installation import LOG_IN
-from core.events import Event
 from intents import Command, Intent
 
 LONGEST_COMMENTARY = 200
@@ -61,15 +61,15 @@ def _read_whole(scene: Scene, arguments: Arguments) -> Reply:
     return _said(scene, agents.roster.get(arguments["agent"]), turn, in_full=True)
 
 
-def _finished(scene: Scene, event: Event) -> None:
+def _finished(scene: Scene, event: events.TurnFinished) -> None:
     agent = scene.agent_of(event)
     # An adopted session was adopted in order to be heard from, so its desk turns come too, silently.
-    if event.data["at_desk"] and not agent.profile.adopted:
+    if event.at_desk and not agent.profile.adopted:
         return
-    turn = scene.crew.agents.turns.get(event.data["turn"] or 0)
+    turn = scene.crew.agents.turns.get(event.turn_id or 0)
     nothing = Reply(f"{agent.name} has finished, and said nothing.", card=f"event:{event.id}", agent_id=agent.id)
     # Everyone who had a hand in the turn hears how it ended.
-    others = map(scene.inbox.of_origin, scene.crew.agents.orders.origins_since(agent, event.data["began"]))
+    others = map(scene.inbox.of_origin, scene.crew.agents.orders.origins_since(agent, event.began))
     causes = {
         main_chat(cause.chat): cause
         for cause in others
@@ -77,18 +77,18 @@ def _finished(scene: Scene, event: Event) -> None:
     }
     for cause in (scene.cause, *causes.values()):
         reply = _said(scene, agent, turn, f"turn:{turn.id}") if turn else nothing
-        replace(scene, cause=cause).announce(replace(reply, silent=event.data["at_desk"]))
+        replace(scene, cause=cause).announce(replace(reply, silent=event.at_desk))
 
 
-def _extended(scene: Scene, event: Event) -> None:
+def _extended(scene: Scene, event: events.TurnExtended) -> None:
     """The Stop hook has only an answer's last block. The rest can reach the transcript a moment later."""
-    agent, card = scene.agent_of(event), f"turn:{event.data['turn']}"
-    if turn := scene.crew.agents.turns.get(event.data["turn"]):
+    agent, card = scene.agent_of(event), f"turn:{event.turn_id}"
+    if turn := scene.crew.agents.turns.get(event.turn_id):
         for letter in scene.outbox.cards(card):
             scene.outbox.revise(letter, scene.post.without_secrets(_said(scene, agent, turn, card)))
 
 
-def _interrupted(scene: Scene, event: Event) -> None:
+def _interrupted(scene: Scene, event: events.TurnInterrupted) -> None:
     agent = scene.agent_of(event)
     scene.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
 
@@ -101,15 +101,13 @@ def retry_button(scene: Scene, agent: Agent) -> Button:
     return command_button(scene, "Try again", Command(Intent.TELL, agent.name, text="Please continue."))
 
 
-def _failed(scene: Scene, event: Event) -> None:
-    agent, error, said = scene.agent_of(event), event.data["error"], event.data["said"]
+def _failed(scene: Scene, event: events.TurnFailed) -> None:
+    agent, error, said = scene.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
     if error != "rate_limit":
         detail = f"{said}\n{LOG_IN}" if error == "authentication_failed" else said
         buttons = (retry_button(scene, agent),)
-        scene.announce(
-            Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.data["at_desk"])
-        )
+        scene.announce(Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk))
 
 
 SUBJECT = Subject(
@@ -117,9 +115,9 @@ SUBJECT = Subject(
     taps={"turn.read": _read_whole},
     repeatable=always_repeatable("turn.read"),
     notices=(
-        ("turn.finished", _finished),
-        ("turn.extended", _extended),
-        ("turn.failed", _failed),
-        ("turn.interrupted", _interrupted),
+        on(events.TurnFinished, _finished),
+        on(events.TurnExtended, _extended),
+        on(events.TurnFailed, _failed),
+        on(events.TurnInterrupted, _interrupted),
     ),
 )

@@ -3,13 +3,12 @@
 import re
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Slash, Subject
+from bridge.conversation.subject import Action, Slash, Subject, on
 from bridge.messages.reply import Reply
 from bridge.subjects.screens import screen_reply
 from bridge.subjects.telling import order_of
 from bridge.wording.phrases import clipped
-from core.agents.orders import Kind
-from core.events import Event
+from core import events
 from intents import Command, Intent
 
 _USAGE = "Send /cc, the agent's name and Claude Code's command: /cc Alex /context"
@@ -41,41 +40,42 @@ def claude_command(scene: Scene, words: str) -> Reply | None:
     return None
 
 
-def _done(scene: Scene, event: Event) -> None:
+def _interrupted(scene: Scene, event: events.InterruptTried) -> None:
+    agent = scene.agent_of(event)
+    if event.has_more:
+        headline = f"{agent.name} is interrupted, and goes on to the messages that were queued."
+    elif event.goes_on:
+        headline = f"I tried to interrupt {agent.name}, but the turn has not ended."
+    else:
+        headline = f"{agent.name} is interrupted." if event.interrupted else f"{agent.name} wasn't working on anything."
+    scene.answer(Reply(headline, agent_id=agent.id))
+
+
+def _switched(scene: Scene, event: events.ModelSwitched) -> None:
+    scene.answer(Reply(f"{scene.agent_of(event).name} is now on {event.model}.", agent_id=event.agent_id))
+
+
+def _typed(scene: Scene, event: events.CommandTyped) -> None:
     agent, order = order_of(scene, event)
-    name, result = agent.name, event.data
-    match order.kind, order.text:
-        case Kind.INTERRUPT, _ if result.get("has_more"):
-            headline = f"{name} is interrupted, and goes on to the messages that were queued."
-        case Kind.INTERRUPT, _ if result.get("goes_on"):
-            headline = f"I tried to interrupt {name}, but the turn has not ended."
-        case Kind.INTERRUPT, _:
-            headline = f"{name} is interrupted." if result["interrupted"] else f"{name} wasn't working on anything."
-        case Kind.STAY, _:
-            headline = f"All right, {name} stays stopped when the limit resets."
-        case Kind.MODEL, _:
-            headline = f"{name} is now on {result['model']}."
-        case Kind.SLASH, "/clear" if result["cleared"]:
-            headline = f"{name} is cleared, and has a fresh start."
-        case Kind.SLASH, "/compact" if result["reacted"]:
-            headline = f"{name} is compacting." if agent.is_mid_task else ""
-        case Kind.SLASH, _:
-            headline = f"I sent {name} the {clipped(order.text[1:], 1, 30).rstrip('…')} command. This is the screen."
-            return scene.answer(screen_reply(agent, headline, result["screen"], f"screen:{event.id}"))
-        case _:
-            headline = ""
-    return scene.answer(Reply(headline, agent_id=agent.id)) if headline else None
+    if order.text == "/clear" and event.cleared:
+        scene.answer(Reply(f"{agent.name} is cleared, and has a fresh start.", agent_id=agent.id))
+    elif order.text != "/compact" or not event.reacted:
+        command = clipped(order.text[1:], 1, 30).rstrip("…")
+        headline = f"I sent {agent.name} the {command} command. This is the screen."
+        scene.answer(screen_reply(agent, headline, event.screen, f"screen:{event.id}"))
+    elif agent.is_mid_task:
+        scene.answer(Reply(f"{agent.name} is compacting.", agent_id=agent.id))
 
 
-def _compacted(scene: Scene, event: Event) -> None:
-    if event.data["manual"] and not event.data["at_desk"]:
+def _compacted(scene: Scene, event: events.AgentCompacted) -> None:
+    if event.manual and not event.at_desk:
         agent = scene.agent_of(event)
         scene.announce(Reply(f"{agent.name}'s conversation is compacted.", agent_id=agent.id))
 
 
-def _not_compacted(scene: Scene, event: Event) -> None:
+def _not_compacted(scene: Scene, event: events.AgentNotCompacted) -> None:
     agent = scene.agent_of(event)
-    scene.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.data["reason"], agent_id=agent.id))
+    scene.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.reason, agent_id=agent.id))
 
 
 SUBJECT = Subject(
@@ -91,5 +91,11 @@ SUBJECT = Subject(
         Intent.MODEL: Action(model, "Change an agent's model", "switch {agent} to this model"),
     },
     slashes={"cc": Slash(claude_command, "One of Claude Code's own commands: /cc NAME /COMMAND")},
-    notices=(("order.done", _done), ("agent.compacted", _compacted), ("agent.not_compacted", _not_compacted)),
+    notices=(
+        on(events.InterruptTried, _interrupted),
+        on(events.ModelSwitched, _switched),
+        on(events.CommandTyped, _typed),
+        on(events.AgentCompacted, _compacted),
+        on(events.AgentNotCompacted, _not_compacted),
+    ),
 )

@@ -10,6 +10,7 @@ from bridge.messages.reply import Reply
 from bridge.pings.digest_wording import digest_reply
 from bridge.pings.rounds import digest_timetable
 from bridge.timing import UnreadableTime, read_schedule, spoken_time
+from core import events
 from intents import Command, Intent
 
 
@@ -29,7 +30,7 @@ def schedule(scene: Scene, command: Command) -> Reply:
         wanted = read_schedule(command.text or "", now, zone)
     except UnreadableTime as question:
         return ask_again(Intent.SCHEDULE, question)
-    scene.crew.events.record("schedule.changed")
+    scene.crew.events.record(events.ScheduleChanged())
     if wanted is None:
         timetable.clear()
         return Reply("No more scheduled digests. Say “catch me up” for one at any time.")

@@ -2,13 +2,13 @@
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.subject import Action, Subject, on
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count, some_of
+from core import events
 from core.agents import Agent, Reason
 from core.agents.orders import Kind
 from core.errors import UnknownAgent
-from core.events import Event
 from intents import ALL, Command, Intent
 
 
@@ -46,7 +46,7 @@ def _concern(scene: Scene, command: Command) -> str | None:
     return f"That ends {count(len(agents), 'agent')}." if command.agent == ALL else None
 
 
-def _ended(scene: Scene, event: Event) -> None:
+def _ended(scene: Scene, event: events.AgentEnded) -> None:
     roster = scene.crew.agents.roster
     agent = scene.agent_of(event)
     match agent.reason:
@@ -61,7 +61,7 @@ def _ended(scene: Scene, event: Event) -> None:
         case Reason.UNTRUSTED:
             scene.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
         case Reason.FAILED:
-            scene.answer(Reply(f"{agent.name} could not start. {event.data['cause']}", event.data["cure"]))
+            scene.answer(Reply(f"{agent.name} could not start. {event.cause}", event.cure or ""))
         case Reason.EXITED:
             resume = command_button(scene, "Resume", Command(Intent.RESUME, agent.name))
             headline = f"{agent.name} was ended at the terminal."
@@ -79,5 +79,5 @@ SUBJECT = Subject(
             stakes=lambda scene, command: work_at_stake(scene, _doomed(scene, command)),
         )
     },
-    notices=(("agent.ended", _ended),),
+    notices=(on(events.AgentEnded, _ended),),
 )

@@ -1,15 +1,15 @@
 """Starting and stopping the coordinator, and checking for a newer release."""
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.subject import Action, Subject, on
 from bridge.messages.reply import Reply
 from bridge.subjects.ending import has_work, work_at_stake
 from bridge.subjects.status import availability
 from bridge.subjects.teammate_wording import line, whereabouts
 from bridge.wording.phrases import count, duration, listed, some_of
 from bridge.wording.plans import plan_name
+from core import events
 from core.agents import Agent
-from core.events import Event
 from core.lifecycle.session import Status
 from core.origins import PLAN
 from core.plans.board import PlanStatus
@@ -96,7 +96,7 @@ def _stakes(scene: Scene, command: Command) -> list[str]:
     return [*work_at_stake(scene, _own_agents(scene)), *own, *plans, *["workers"] * has_workers]
 
 
-def _active(scene: Scene, event: Event) -> None:
+def _active(scene: Scene, event: events.CoordinatorActive) -> None:
     if scene.cause:
         found = scene.crew.coordinator.session.environment
         others = {"GLM": found.glm_available, "Codex": found.codex_available, "Gemini": found.gemini_available}
@@ -104,25 +104,25 @@ def _active(scene: Scene, event: Event) -> None:
         scene.answer(Reply(f"The coordinator is active, with {ready} available.", "\n".join(availability(scene))))
 
 
-def _stopped(scene: Scene, event: Event) -> None:
-    summary = event.data
-    if "cause" in summary:
-        # With no cause it was started for an agent, whose own failure says the same.
-        if scene.cause:
-            scene.answer(Reply(f"I can't start. {summary['cause']}", summary["cure"]))
-        return
+def _not_started(scene: Scene, event: events.CoordinatorFailed) -> None:
+    # With no cause it was started for an agent, whose own failure says the same.
+    if scene.cause:
+        scene.answer(Reply(f"I can't start. {event.cause}", event.cure))
+
+
+def _stopped(scene: Scene, event: events.CoordinatorStopped) -> None:
     headline = (
-        f"The coordinator has stopped after {duration(summary['seconds'])}: "
-        f"{count(summary['tasks_completed'], 'task')} completed, {summary['tasks_failed']} failed, "
-        f"{count(summary['total_agents_spawned'], 'agent')} spawned."
+        f"The coordinator has stopped after {duration(event.seconds)}: "
+        f"{count(event.tasks_completed, 'task')} completed, {event.tasks_failed} failed, "
+        f"{count(event.total_agents_spawned, 'agent')} spawned."
     )
-    groups = {"Ended": summary["ended"], "Cut short in mid-task": summary["cut_short"]}
+    groups = {"Ended": event.ended, "Cut short in mid-task": event.cut_short}
     scene.answer(Reply(headline, "\n".join(f"{what}: {listed(names)}." for what, names in groups.items() if names)))
 
 
-def _checked(scene: Scene, event: Event) -> None:
-    if event.data["newer"] and not event.data["asked"]:
-        scene.announce(_update_available(scene, event.data["latest"]))
+def _checked(scene: Scene, event: events.UpdatesChecked) -> None:
+    if event.newer and not event.asked:
+        scene.announce(_update_available(scene, event.latest))
 
 
 SUBJECT = Subject(
@@ -139,5 +139,10 @@ SUBJECT = Subject(
         ),
         Intent.UPDATES: Action(updates, "Check for a newer release", "check for updates", reads_only=True),
     },
-    notices=(("coordinator.active", _active), ("coordinator.stopped", _stopped), ("updates.checked", _checked)),
+    notices=(
+        on(events.CoordinatorActive, _active),
+        on(events.CoordinatorFailed, _not_started),
+        on(events.CoordinatorStopped, _stopped),
+        on(events.UpdatesChecked, _checked),
+    ),
 )

@@ -4,15 +4,15 @@ import time
 from dataclasses import replace
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Slash, Subject
+from bridge.conversation.subject import Arguments, Slash, Subject, on
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.answers import failure, retry_button
 from bridge.timing import spoken_time
 from bridge.wording.phrases import duration
+from core import events
 from core.agents import Agent
 from core.errors import RequestClosed
-from core.events import Event
 from core.health.limited import RETRY_SECONDS
 from core.origins import CARRY_ON
 from intents.replies import asks_to_carry_on_at_reset
@@ -38,7 +38,7 @@ def _move_to_glm(scene: Scene, arguments: Arguments) -> None:
     scene.crew.agents.move_to_glm(agent, "Carry on where you left off.", scene.origin)
 
 
-def _stopped(scene: Scene, event: Event) -> None:
+def _stopped(scene: Scene, event: events.LimitStopped) -> None:
     agent = scene.agent_of(event)
     if event.origin == CARRY_ON or (stoppage := scene.crew.health.limited.of(agent)) is None:
         return
@@ -47,9 +47,9 @@ def _stopped(scene: Scene, event: Event) -> None:
     )
     reply = Reply(
         f"{failure(agent, 'rate_limit')}{resets} Carry on when it resets?",
-        event.data["said"],
+        event.said,
         footer="Unless you say no, Claude Code may carry on by itself." if stoppage.resets_at else "",
-        silent=event.data["at_desk"],
+        silent=event.at_desk,
     )
     question = yes_no_question(
         reply,
@@ -60,6 +60,11 @@ def _stopped(scene: Scene, event: Event) -> None:
     if scene.crew.options.agents.glm and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
     scene.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
+
+
+def _stays_stopped(scene: Scene, event: events.StaysStopped) -> None:
+    headline = f"All right, {scene.agent_of(event).name} stays stopped when the limit resets."
+    scene.answer(Reply(headline, agent_id=event.agent_id))
 
 
 SUBJECT = Subject(
@@ -76,5 +81,8 @@ SUBJECT = Subject(
         ),
         "move_to_glm": _move_to_glm,
     },
-    notices=(("limit.stopped", _stopped),),
+    notices=(
+        on(events.LimitStopped, _stopped),
+        on(events.StaysStopped, _stays_stopped),
+    ),
 )

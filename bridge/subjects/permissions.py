@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bridge.conversation.commands import command_button, propose
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, always_repeatable
+from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, always_repeatable, on
 from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.subjects.agent_questions import question_reply
@@ -12,9 +12,9 @@ from bridge.wording import requests as wording
 from bridge.wording.gist import gist
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import clipped, listed
+from core import events
 from core.agents.requests import CLOSED
 from core.errors import RequestClosed
-from core.events import Event
 from core.kinds.request import Outcome, Request, RequestKind
 from intents import Command, Intent, understand, yes_or_no
 
@@ -136,14 +136,14 @@ def _name(scene: Scene, request: Request) -> str:
     return scene.crew.agents.roster.get(request.agent_id).name
 
 
-def _opened(scene: Scene, event: Event) -> None:
-    request = scene.crew.agents.requests.get(event.data["request"])
+def _opened(scene: Scene, event: events.RequestOpened) -> None:
+    request = scene.crew.agents.requests.get(event.request_id)
     # A background subagent's request shows no dialog, so nobody at the desk could answer it.
     scene.announce(request_reply(scene, request), 0 if request.is_subagents else scene.settings.request_delay)
 
 
-def _closed(scene: Scene, event: Event) -> None:
-    request, outcome = scene.crew.agents.requests.get(event.data["request"]), event.data["outcome"]
+def _closed(scene: Scene, event: events.RequestClosed) -> None:
+    request, outcome = scene.crew.agents.requests.get(event.request_id), Outcome(event.outcome)
     if outcome == Outcome.BY_HOOK:
         # It can have been closed a moment ago, as answered at the terminal.
         for letter in scene.outbox.cards(f"request:{request.id}:0"):
@@ -151,7 +151,7 @@ def _closed(scene: Scene, event: Event) -> None:
                 scene.outbox.close(letter, _OUTCOMES[outcome])
     scene.outbox.close_cards(f"request:{request.id}:*", _OUTCOMES[outcome])
     if scene.cause:
-        scene.answer(_receipt(scene, request, Outcome(outcome)))
+        scene.answer(_receipt(scene, request, outcome))
 
 
 def _receipt(scene: Scene, request: Request, outcome: Outcome) -> Reply:
@@ -198,5 +198,5 @@ SUBJECT = Subject(
     taps={"request.decide": _tapped, "request.show": lambda scene, arguments: show_again(scene, arguments["request"])},
     repeatable=always_repeatable("request.decide", "request.show"),
     answers={"request.reply": _replied},
-    notices=(("request.opened", _opened), ("request.closed", _closed)),
+    notices=(on(events.RequestOpened, _opened), on(events.RequestClosed, _closed)),
 )

@@ -3,14 +3,14 @@
 import time
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Arguments, Relation, Step, Subject, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import first_that_fits
 from bridge.wording.plans import plan_name, spoken_title
+from core import events
 from core.errors import RequestClosed
-from core.events import Event
 from core.plans.board import PlanStatus, Task, TaskStatus
 from core.plans.evaluator import ASK, WAIT
 from core.plans.records import Plan
@@ -108,35 +108,33 @@ def _words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | Non
     return (lambda: _respond(scene, {**arguments, "choice": choice}, words)) if is_answer else None
 
 
-def _task_changed(scene: Scene, event: Event) -> None:
-    if event.data["was"] in (TaskStatus.BLOCKED, TaskStatus.FAILED):
-        scene.outbox.close_cards(f"task:{event.data['plan']}:{_card_key(event.data['task'])}:*", "Settled.")
-    if event.data["status"] == TaskStatus.BLOCKED:
+def _task_changed(scene: Scene, event: events.TaskChanged) -> None:
+    if event.was in (TaskStatus.BLOCKED, TaskStatus.FAILED):
+        scene.outbox.close_cards(f"task:{event.plan_id}:{_card_key(event.task)}:*", "Settled.")
+    if event.status == TaskStatus.BLOCKED:
         _ask(scene, event)
 
 
-def _ask(scene: Scene, event: Event) -> None:
-    plan = scene.crew.plans.records.plan(event.data["plan"])
-    scene.announce(_question(scene, plan, scene.crew.plans.records.board(plan.id).tasks[event.data["task"]], event.id))
+def _ask(scene: Scene, event: events.TaskEvent) -> None:
+    plan = scene.crew.plans.records.plan(event.plan_id)
+    scene.announce(_question(scene, plan, scene.crew.plans.records.board(plan.id).tasks[event.task], event.id))
 
 
-def _plan_changed(scene: Scene, event: Event) -> None:
-    if event.data["status"] == PlanStatus.CANCELLED:
-        scene.outbox.close_cards(f"task:{event.data['plan']}:*", "The plan was cancelled.")
+def _plan_changed(scene: Scene, event: events.PlanStatusChanged) -> None:
+    if event.status == PlanStatus.CANCELLED:
+        scene.outbox.close_cards(f"task:{event.plan_id}:*", "The plan was cancelled.")
 
 
-def _evaluated(scene: Scene, event: Event) -> None:
-    plan, action = scene.crew.plans.records.plan(event.data["plan"]), event.data["action"]
+def _evaluated(scene: Scene, event: events.PlanEvaluated) -> None:
+    plan, action = scene.crew.plans.records.plan(event.plan_id), event.action
     board, name = scene.crew.plans.records.board(plan.id), plan_name(scene, plan)
-    reasoning = (
-        f"{event.data['reasoning']} (confidence {event.data['confidence']:.0%})" if event.data["reasoning"] else ""
-    )
+    reasoning = f"{event.reasoning} (confidence {event.confidence:.0%})" if event.reasoning else ""
     if action.startswith("retry "):
         task = board.tasks[action.removeprefix("retry ")]
         scene.answer(Reply(f"On a second look at the {name}, I'm retrying {spoken_title(task)}.", reasoning))
     elif action != ASK:
         scene.answer(Reply(f"The {name} {'should go on as it is' if action == WAIT else 'can go on'}.", reasoning))
-    elif event.data["asked"]:
+    elif event.asked:
         # Unasked, there is nothing to add: each failed task's own question is still open.
         doubt = "I'm not sure what to do about" if reasoning else "The evaluator gave no usable answer on"
         scene.answer(Reply(f"{doubt} the {name}, so it is your call.", reasoning, priority=Priority.BLOCKING))
@@ -150,9 +148,9 @@ SUBJECT = Subject(
     taps={"task.respond": _respond},
     answers={"task.words": _words},
     notices=(
-        ("task.changed", _task_changed),
-        ("task.failedFinal", _ask),
-        ("coordinator.statusChanged", _plan_changed),
-        ("plan.evaluated", _evaluated),
+        on(events.TaskChanged, _task_changed),
+        on(events.TaskGivenUp, _ask),
+        on(events.PlanStatusChanged, _plan_changed),
+        on(events.PlanEvaluated, _evaluated),
     ),
 )

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Subject
+from bridge.conversation.subject import Subject, on
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Priority, Reply
 from bridge.subjects.plan_steering import steering_call
 from bridge.timing import spoken_time
 from bridge.wording.phrases import count, duration, first_that_fits
 from bridge.wording.plans import plan_name, progress, tally
-from core.events import Event
+from core import events
 from core.plans.board import PlanStatus, TaskStatus
 from core.plans.records import Plan
 from core.plans.transitions import STOPPED
@@ -23,20 +23,20 @@ def _progress_card(scene: Scene, plan: Plan) -> Reply:
     return Reply(*progress(scene, plan), card=f"plan:{plan.id}", silent=True)
 
 
-def _started(scene: Scene, event: Event) -> None:
-    scene.announce(_progress_card(scene, scene.crew.plans.records.plan(event.data["plan"])))
+def _started(scene: Scene, event: events.PlanStarted) -> None:
+    scene.announce(_progress_card(scene, scene.crew.plans.records.plan(event.plan_id)))
 
 
-def _changed(scene: Scene, event: Event) -> None:
-    card = replace(_progress_card(scene, scene.crew.plans.records.plan(event.data["plan"])), priority=Priority.UPDATE)
+def _changed(scene: Scene, event: events.PlanChanged) -> None:
+    card = replace(_progress_card(scene, scene.crew.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
     card = scene.post.without_secrets(card)
     for letter in scene.outbox.cards(card.card or ""):
         if letter.chat != TERMINAL and (letter.reply.headline, letter.reply.detail) != (card.headline, card.detail):
             scene.outbox.revise(letter, replace(card, priority=card.priority if letter.shown_at else letter.priority))
 
 
-def _status_changed(scene: Scene, event: Event) -> None:
-    plan, why = scene.crew.plans.records.plan(event.data["plan"]), event.data["why"]
+def _status_changed(scene: Scene, event: events.PlanStatusChanged) -> None:
+    plan, why = scene.crew.plans.records.plan(event.plan_id), event.why
     board, name = scene.crew.plans.records.board(plan.id), plan_name(scene, plan)
     resume = (Button("Resume", steering_call(plan, Intent.PLAN_RESUME)),)
     match plan.status:
@@ -69,8 +69,8 @@ def _status_changed(scene: Scene, event: Event) -> None:
 
 SUBJECT = Subject(
     notices=(
-        ("coordinator.started", _started),
-        ("plan.changed", _changed),
-        ("coordinator.statusChanged", _status_changed),
+        on(events.PlanStarted, _started),
+        on(events.PlanChanged, _changed),
+        on(events.PlanStatusChanged, _status_changed),
     ),
 )

@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 from bridge.conversation.commands import perform
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import aloud, count
-from core.events import Event
+from core import events
 from core.plans.proposal import Proposal, Terms
 from core.projects import Project
 from intents import Command, Intent, choose
@@ -89,16 +89,14 @@ def _start(scene: Scene, arguments: Arguments) -> None:
     scene.crew.plans.agree(Terms(**arguments), scene.origin)
 
 
-def _refused(scene: Scene, event: Event) -> None:
-    scene.announce(Reply(event.data["cause"], event.data["cure"]))
+def _refused(scene: Scene, event: events.PlanRefused) -> None:
+    scene.announce(Reply(event.cause, event.cure))
 
 
-def _drafted(scene: Scene, event: Event) -> None:
-    name = aloud(scene.crew.projects.get(event.data["project"]).name)
-    shown = Reply(
-        f"The plan for {name} has {count(event.data['tasks'], 'task')}. Save it?", event.data["text"], "markdown"
-    )
-    save = Call("plan.save", {key: event.data[key] for key in ("project", "goal", "text")})
+def _drafted(scene: Scene, event: events.PlanDrafted) -> None:
+    name = aloud(scene.crew.projects.get(event.project_id).name)
+    shown = Reply(f"The plan for {name} has {count(event.tasks, 'task')}. Save it?", event.text, "markdown")
+    save = Call("plan.save", {"project": event.project_id, "goal": event.goal, "text": event.text})
     scene.announce(
         yes_no_question(
             with_long_detail_as_file(shown, "PLAN.md"),
@@ -115,12 +113,12 @@ def _save(scene: Scene, arguments: Arguments) -> None:
     _chosen(scene, {"project": project.name, "file": path.name})
 
 
-def _delayed(scene: Scene, event: Event) -> None:
-    scene.announce(Reply(f"The planner is paused, and will go on by itself. {event.data['cause']}", event.data["cure"]))
+def _delayed(scene: Scene, event: events.PlanDraftDelayed) -> None:
+    scene.announce(Reply(f"The planner is paused, and will go on by itself. {event.cause}", event.cure))
 
 
-def _undrafted(scene: Scene, event: Event) -> None:
-    scene.announce(Reply(f"I have no plan for you. {event.data['cause']}", event.data["cure"]))
+def _undrafted(scene: Scene, event: events.PlanDraftFailed) -> None:
+    scene.announce(Reply(f"I have no plan for you. {event.cause}", event.cure))
 
 
 SUBJECT = Subject(
@@ -131,9 +129,9 @@ SUBJECT = Subject(
     taps={"plan.choose": _chosen, "plan.start": _start, "plan.save": _save},
     answers={"plan.choose": _chosen_in_words},
     notices=(
-        ("plan.refused", _refused),
-        ("plan.drafted", _drafted),
-        ("plan.draft_delayed", _delayed),
-        ("plan.undrafted", _undrafted),
+        on(events.PlanRefused, _refused),
+        on(events.PlanDrafted, _drafted),
+        on(events.PlanDraftDelayed, _delayed),
+        on(events.PlanDraftFailed, _undrafted),
     ),
 )

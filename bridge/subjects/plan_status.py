@@ -10,6 +10,7 @@ from bridge.subjects.plan_decisions import ask_again
 from bridge.subjects.plan_steering import plans_meant
 from bridge.wording.phrases import count, first_that_fits, listed
 from bridge.wording.plans import plan_name, progress, tally
+from core import events
 from core.digest import Digest
 from core.plans.board import TaskStatus
 from core.plans.records import Plan, UnknownPlan
@@ -68,9 +69,9 @@ def _in_status(scene: Scene) -> Section | None:
 
 def _in_digest(scene: Scene, digest: Digest) -> Section | None:
     records = scene.crew.plans.records
-    ended = digest.tally("coordinator.statusChanged").count.total()
+    ended = digest.count(events.PlanStatusChanged)
     plans = {plan.id: plan for plan in (*records.open_plans(), *records.latest(ended))}
-    merged = digest.tally("task.merged").count.total()
+    merged = digest.count(events.TaskMerged)
     summary = f"{count(merged, 'plan task')} merged" if merged else "no plan task merged"
     return Section(summary, "Plans", [progress(scene, plan)[0] for plan in plans.values()]) if plans else None
 

@@ -4,12 +4,12 @@ import time
 from dataclasses import replace
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Subject
+from bridge.conversation.subject import Subject, on
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Priority, Reply
 from bridge.wording.phrases import duration
+from core import events
 from core.agents import Agent
-from core.events import Event
 
 LOOK_SECONDS = 2
 EDIT_SECONDS = 15
@@ -36,7 +36,7 @@ async def _show_long_turns(scene: Scene) -> None:
             replace(scene, cause=scene.inbox.of_origin(agent.origin)).announce(replace(reply, detail=detail))
 
 
-def _turn_over(scene: Scene, event: Event) -> None:
+def _turn_over(scene: Scene, event: events.StateChanged) -> None:
     if shown := scene.crew.store.fact(f"progress:{event.agent_id}"):
         scene.crew.store.set_fact(f"progress:{event.agent_id}", None)
         agent = scene.crew.agents.roster.get(event.agent_id or 0)
@@ -51,5 +51,6 @@ def _card(agent: Agent, headline: str, card: str) -> Reply:
 
 
 SUBJECT = Subject(
-    notices=(("agent.idle", _turn_over), ("agent.ended", _turn_over)), chores=((LOOK_SECONDS, _show_long_turns),)
+    notices=(on(events.AgentIdle, _turn_over), on(events.AgentEnded, _turn_over)),
+    chores=((LOOK_SECONDS, _show_long_turns),),
 )

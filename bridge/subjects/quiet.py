@@ -8,6 +8,7 @@ from bridge.conversation.time_questions import ask_again, asked_again
 from bridge.messages.reply import Reply
 from bridge.pings.quiet import UNTIL_UNMUTED
 from bridge.timing import NoQuietHours, QuietHours, UnreadableTime, read_quiet, spoken_time
+from core import events
 from intents import Command, Intent
 
 WHAT_STILL_COMES = (
@@ -21,7 +22,7 @@ def mute(scene: Scene, command: Command) -> Reply:
         wanted = read_quiet(command.text or "", now, zone)
     except UnreadableTime as question:
         return ask_again(Intent.MUTE, question)
-    scene.crew.events.record("quiet.changed")
+    scene.crew.events.record(events.QuietChanged())
     if isinstance(wanted, NoQuietHours):
         quiet.set_hours(None)
         return Reply("There are no quiet hours now.")
@@ -39,7 +40,7 @@ def unmute(scene: Scene, command: Command) -> Reply:
         return mute(scene, Command(Intent.MUTE, text="no quiet hours"))
     was_quiet = quiet.ends_after(now) is not None
     quiet.unmute(now)
-    scene.crew.events.record("quiet.changed")
+    scene.crew.events.record(events.QuietChanged())
     standing = f"Quiet hours are still {quiet.hours.description}." if quiet.hours else ""
     return Reply("Pings are on again." if was_quiet else "Pings were on already.", standing)
 

@@ -1,13 +1,12 @@
 """Pictures of an agent's terminal, with keys for a screen that crewcall does not know."""
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, on
 from bridge.messages.reply import Attachment, Button, Call, Priority, Reply
 from bridge.subjects.telling import order_of
+from core import events
 from core.agents import Agent, Reason, State
-from core.agents.orders import Kind
 from core.claude.screen import read_screen
-from core.events import Event
 from intents import Command, Intent
 
 _KEYS = {"Escape": "Escape", "↑": "Up", "↓": "Down", "←": "Left", "→": "Right", "Enter": "Enter"}
@@ -38,14 +37,12 @@ def _press(scene: Scene, arguments: Arguments) -> None:
     scene.crew.agents.press(scene.tagged(arguments), arguments["key"], arguments["seen"], scene.origin)
 
 
-def _pressed(scene: Scene, event: Event) -> None:
-    agent, order = order_of(scene, event)
-    if order.kind is not Kind.KEY or not (tapped := scene.outbox.button(scene.message.chat, scene.message.text)):
+def _pressed(scene: Scene, event: events.KeyPressed) -> None:
+    agent = scene.agent_of(event)
+    if not (tapped := scene.outbox.button(scene.message.chat, scene.message.text)):
         return
-    headline = (
-        f"{agent.name}'s screen." if event.data["pressed"] else "The screen had changed, so I didn't press Enter."
-    )
-    scene.answer(screen_reply(agent, headline, event.data["screen"], tapped[1].call.arguments["card"]))
+    headline = f"{agent.name}'s screen." if event.pressed else "The screen had changed, so I didn't press Enter."
+    scene.answer(screen_reply(agent, headline, event.screen, tapped[1].call.arguments["card"]))
 
 
 def _fill(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
@@ -54,27 +51,23 @@ def _fill(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None
     return lambda: scene.crew.agents.fill_form(scene.tagged(arguments), scene.message.text, scene.origin)
 
 
-def _filled(scene: Scene, event: Event) -> None:
+def _filled(scene: Scene, event: events.FormFilled) -> None:
     agent, order = order_of(scene, event)
-    if order.kind is not Kind.FILL:
-        return
-    if event.data["screen"]:
-        scene.answer(
-            screen_reply(agent, f"{agent.name}'s form is still open.", event.data["screen"], f"screen:{event.id}")
-        )
-    elif event.data["filled"]:
+    if event.screen:
+        scene.answer(screen_reply(agent, f"{agent.name}'s form is still open.", event.screen, f"screen:{event.id}"))
+    elif event.filled:
         scene.answer(Reply(f"{agent.name} has your answer.", agent_id=agent.id))
     else:
         scene.answer(Reply(f"That form is no longer open, so {agent.name} did not get this:", order.text))
 
 
-def _unknown_dialog(scene: Scene, event: Event) -> None:
+def _unknown_dialog(scene: Scene, event: events.AgentWaiting) -> None:
     agent = scene.agent_of(event)
     # A dialog that opens in an idle agent was opened by a person.
-    blocks_work = event.data["was"] == State.WORKING or agent.ready_at is None
-    if event.data["reason"] == Reason.DIALOG and blocks_work:
+    blocks_work = event.was == State.WORKING or agent.ready_at is None
+    if event.reason == Reason.DIALOG and event.screen and blocks_work:
         headline = f"{agent.name} needs you: Claude Code is showing a dialog."
-        scene.announce(screen_reply(agent, headline, event.data["screen"], f"screen:{event.id}", Priority.BLOCKING))
+        scene.announce(screen_reply(agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))
 
 
 SUBJECT = Subject(
@@ -84,5 +77,5 @@ SUBJECT = Subject(
     taps={"key": _press},
     repeatable={"key": lambda scene, arguments: arguments["key"] not in ("Escape", "Enter")},
     answers={"form.words": _fill},
-    notices=(("order.done", _pressed), ("order.done", _filled), ("agent.waiting", _unknown_dialog)),
+    notices=(on(events.KeyPressed, _pressed), on(events.FormFilled, _filled), on(events.AgentWaiting, _unknown_dialog)),
 )

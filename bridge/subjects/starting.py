@@ -1,13 +1,13 @@
 """Creating and resuming agents, and Claude Code's question of trust."""
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Subject
+from bridge.conversation.subject import Action, Arguments, Subject, on
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Call, Priority, Reply
 from bridge.wording.phrases import aloud, listed
+from core import events
 from core.agents import Agent, Profile, Reason, State
 from core.errors import AgentStillLive
-from core.events import Event
 from core.origins import is_watched_elsewhere
 from intents import Command, Intent
 
@@ -36,9 +36,9 @@ def _last_of_its_name(scene: Scene, command: Command) -> Agent:
     return next(ended, None) or scene.agent(command)
 
 
-def _ready(scene: Scene, event: Event) -> None:
+def _ready(scene: Scene, event: events.AgentReady) -> None:
     agent = scene.agent_of(event)
-    resumed = ", with the conversation as it was" if event.data["resumed"] else ""
+    resumed = ", with the conversation as it was" if event.resumed else ""
     model = ", on GLM" if agent.profile.glm else ""
     own = ", in its own worktree" if agent.profile.worktree else ""
     headline = f"{agent.name} is ready in {aloud(agent.project)}{own}{model}{resumed}."
@@ -62,8 +62,8 @@ def _whereabouts(scene: Scene, agent: Agent) -> str:
     return f"Also in that folder: {listed(others)}. Add “in its own worktree” to keep an agent apart." if others else ""
 
 
-def _ask_about_trust(scene: Scene, event: Event) -> None:
-    if event.data["reason"] != Reason.TRUST:
+def _ask_about_trust(scene: Scene, event: events.AgentWaiting) -> None:
+    if event.reason != Reason.TRUST:
         return
     agent = scene.agent_of(event)
     # Trust is given to a worktree's repository.
@@ -84,8 +84,8 @@ def _answer_about_trust(scene: Scene, arguments: Arguments) -> None:
     scene.crew.agents.answer_trust(scene.tagged(arguments), arguments["trusted"], scene.origin)
 
 
-def _withdraw_trust_question(scene: Scene, event: Event) -> None:
-    if event.data["was"] == State.WAITING:
+def _withdraw_trust_question(scene: Scene, event: events.StateChanged) -> None:
+    if event.was == State.WAITING:
         scene.outbox.close_cards(f"trust:{scene.agent_of(event).tag}", "No longer open.")
 
 
@@ -101,9 +101,9 @@ SUBJECT = Subject(
     },
     taps={"trust": _answer_about_trust},
     notices=(
-        ("agent.ready", _ready),
-        ("agent.waiting", _ask_about_trust),
-        ("agent.starting", _withdraw_trust_question),
-        ("agent.ended", _withdraw_trust_question),
+        on(events.AgentReady, _ready),
+        on(events.AgentWaiting, _ask_about_trust),
+        on(events.AgentStarting, _withdraw_trust_question),
+        on(events.AgentEnded, _withdraw_trust_question),
     ),
 )

@@ -4,13 +4,13 @@ import time
 from dataclasses import replace
 
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject
+from bridge.conversation.subject import Arguments, Relation, Step, Subject, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Attachment, Button, Call, Reply
 from bridge.subjects.teammate_wording import whereabouts
 from bridge.wording.phrases import count, first_that_fits
+from core import events
 from core.agents.changes import LARGEST_PATCH
-from core.events import Event
 from core.teammates.teammate import PatchState, Status, Teammate
 from intents.replies import patch_decision
 
@@ -72,20 +72,20 @@ def _in_words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | 
     return lambda: yes_no_question(asking, ("Yes", call), ("No", DECLINE), expires_at=expires_at)
 
 
-def _kept_at_a_stop(scene: Scene, event: Event) -> None:
+def _kept_at_a_stop(scene: Scene, event: events.PatchMoved) -> None:
     """To whoever stopped the coordinator, and to whoever gave the task."""
-    teammate = scene.crew.teammates.get(event.data["teammate"])
+    teammate = scene.crew.teammates.get(event.teammate_id)
     if offered := offer(scene, teammate):
         for cause in (scene.cause, scene.inbox.of_origin(teammate.origin) or scene.cause):
             replace(scene, cause=cause).announce(offered)
 
 
-def _decided(scene: Scene, event: Event) -> None:
-    teammate = scene.crew.teammates.get(event.data["teammate"])
+def _decided(scene: Scene, event: events.PatchMoved) -> None:
+    teammate = scene.crew.teammates.get(event.teammate_id)
     outcome, detail = {
         PatchState.APPLIED: ("is applied, and not committed", ""),
         PatchState.DISCARDED: ("is discarded", ""),
-        PatchState.STALE: ("no longer applies, so nothing was changed", f"{event.data['reason']}\n{_kept(teammate)}"),
+        PatchState.STALE: ("no longer applies, so nothing was changed", f"{event.reason}\n{_kept(teammate)}"),
     }[teammate.patch_state or PatchState.STALE]
     scene.outbox.close_cards(patch_card(teammate), f"It {outcome}.")
     if scene.cause:
@@ -93,25 +93,27 @@ def _decided(scene: Scene, event: Event) -> None:
         scene.answer(Reply(first_that_fits(*headlines), detail))
 
 
-def _offered(scene: Scene, event: Event) -> None:
-    (_offered_again if event.data["reason"] else _kept_at_a_stop)(scene, event)
+def _moved(scene: Scene, event: events.PatchMoved) -> None:
+    if event.state == PatchState.OFFERED:
+        _offered(scene, event)
+    elif event.state in (PatchState.APPLIED, PatchState.DISCARDED, PatchState.STALE):
+        _decided(scene, event)
 
 
-def _offered_again(scene: Scene, event: Event) -> None:
-    teammate = scene.crew.teammates.get(event.data["teammate"])
+def _offered(scene: Scene, event: events.PatchMoved) -> None:
+    (_offered_again if event.reason else _kept_at_a_stop)(scene, event)
+
+
+def _offered_again(scene: Scene, event: events.PatchMoved) -> None:
+    teammate = scene.crew.teammates.get(event.teammate_id)
     for letter in scene.outbox.cards(patch_card(teammate)):
         scene.outbox.give_up_card(letter.chat, patch_card(teammate), "Offered again below.")
     if offered := offer(scene, teammate):
-        scene.announce(
-            replace(offered, headline="The patch was not applied.", detail=event.data["reason"], attachment=None)
-        )
+        scene.announce(replace(offered, headline="The patch was not applied.", detail=event.reason, attachment=None))
 
 
 SUBJECT = Subject(
     taps={"teammate.patch": _decide},
     answers={"teammate.patch": _in_words},
-    notices=(
-        ("teammate.patch.offered", _offered),
-        *((f"teammate.patch.{state}", _decided) for state in ("applied", "discarded", "stale")),
-    ),
+    notices=(on(events.PatchMoved, _moved),),
 )

@@ -2,7 +2,7 @@
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Slash, Subject, always_repeatable
+from bridge.conversation.subject import Slash, Subject, always_repeatable, on
 from bridge.messages.reply import Button, Call, Reply
 from bridge.subjects.teammate_patches import offer, patch_card
 from bridge.subjects.teammate_wording import is_told, line, title, whereabouts
@@ -10,8 +10,8 @@ from bridge.subjects.teammates import cancel_button
 from bridge.wording.gist import gist
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import HEADLINE_WORDS, capitalised, duration, first_that_fits, tokens
+from core import events
 from core.errors import CrewError
-from core.events import Event
 from core.teammates.records import UnknownTeammate
 from core.teammates.teammate import Status, Teammate
 from intents import Command, Intent
@@ -69,19 +69,19 @@ def _show_result(scene: Scene, words: str) -> Reply | None:
     return offered
 
 
-def _ended(scene: Scene, event: Event) -> None:
-    if is_told(teammate := scene.crew.teammates.get(event.data["teammate"])):
+def _ended(scene: Scene, event: events.TeammateMoved) -> None:
+    if event.status in ("completed", "failed") and is_told(teammate := scene.crew.teammates.get(event.teammate_id)):
         scene.announce(_result(scene, teammate))
         if offered := offer(scene, teammate):
             scene.announce(offered)
 
 
-def _paused(scene: Scene, event: Event) -> None:
-    teammate, wait = scene.crew.teammates.get(event.data["teammate"]), scene.crew.options.teammates.quota_wait
+def _paused(scene: Scene, event: events.TeammatePaused) -> None:
+    teammate, wait = scene.crew.teammates.get(event.teammate_id), scene.crew.options.teammates.quota_wait
     if is_told(teammate):
         headline = f"The Z.ai quota is spent, so {whereabouts(scene, teammate)} is paused."
         buttons = (Button("Try now", Call("teammate.resume", {"teammate": teammate.id})), cancel_button(teammate))
-        detail = f"{event.data['cure']}\nI try again every {duration(wait)}, from where it stopped."
+        detail = f"{event.cure}\nI try again every {duration(wait)}, from where it stopped."
         scene.announce(Reply(first_that_fits(headline), detail, buttons=buttons))
 
 
@@ -94,5 +94,5 @@ SUBJECT = Subject(
     },
     taps={"teammate.reasoning": lambda scene, given: _reasoning(scene, scene.crew.teammates.get(given["teammate"]))},
     repeatable=always_repeatable("teammate.reasoning"),
-    notices=(("teammate.completed", _ended), ("teammate.failed", _ended), ("teammate.paused", _paused)),
+    notices=(on(events.TeammateMoved, _ended), on(events.TeammatePaused, _paused)),
 )

@@ -2,12 +2,12 @@
 
 from bridge.conversation.commands import command_button
 from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.subject import Action, Subject, on
 from bridge.messages.reply import Button, Reply
 from bridge.subjects.limits import carry_on, means_carry_on_at_reset
+from core import events
 from core.agents import Agent
 from core.agents.orders import Kind, Order
-from core.events import Event
 from core.kinds.kind import Hold
 from intents import Command, Intent
 
@@ -28,13 +28,13 @@ def tell(scene: Scene, command: Command) -> Reply | None:
     return None
 
 
-def order_of(scene: Scene, event: Event) -> tuple[Agent, Order]:
-    return scene.agent_of(event), scene.crew.agents.orders.get(event.data["order"])
+def order_of(scene: Scene, event: events.OrderEvent) -> tuple[Agent, Order]:
+    return scene.agent_of(event), scene.crew.agents.orders.get(event.order_id)
 
 
-def _received(scene: Scene, event: Event) -> None:
+def _received(scene: Scene, event: events.OrderReceived) -> None:
     agent, _ = order_of(scene, event)
-    if event.data["late"]:
+    if event.late:
         scene.answer(Reply(f"Your message did reach {agent.name} after all.", agent_id=agent.id))
     elif scene.cause:
         scene.answer(
@@ -42,11 +42,11 @@ def _received(scene: Scene, event: Event) -> None:
         )
 
 
-def _held(scene: Scene, event: Event) -> None:
+def _held(scene: Scene, event: events.OrderHeld) -> None:
     agent, order = order_of(scene, event)
     if scene.cause is None:
         return
-    if headline := _HOLDS.get(event.data["why"]):
+    if headline := _HOLDS.get(Hold(event.why)):
         scene.answer(Reply(headline.format(agent.name), buttons=_screen_button(scene, agent), agent_id=agent.id))
     elif order.kind is Kind.PROMPT:
         scene.answer(Reply(f"Queued for {agent.name}.", agent_id=agent.id, reaction=QUEUED))
@@ -54,7 +54,7 @@ def _held(scene: Scene, event: Event) -> None:
         scene.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
 
 
-def _unsure(scene: Scene, event: Event) -> None:
+def _unsure(scene: Scene, event: events.OrderUnsure) -> None:
     agent, order = order_of(scene, event)
     if order.kind is Kind.TRUST:
         # What became of the agent says it all.
@@ -64,14 +64,14 @@ def _unsure(scene: Scene, event: Event) -> None:
     scene.answer(Reply(headline, what, buttons=_screen_button(scene, agent), agent_id=agent.id, shares=True))
 
 
-def _failed(scene: Scene, event: Event) -> None:
+def _failed(scene: Scene, event: events.OrderFailed) -> None:
     _, order = order_of(scene, event)
     if order.kind is Kind.PROMPT:
-        cure = event.data.get("cure", "")
+        cure = event.cure or ""
         detail = f"{cure}\n\nYour message: {order.text}" if cure else order.text
-        scene.answer(Reply(event.data["cause"] + ("" if cure else " This was not delivered:"), detail, shares=True))
+        scene.answer(Reply(event.cause + ("" if cure else " This was not delivered:"), detail, shares=True))
     else:
-        scene.answer(Reply(event.data["cause"], event.data.get("cure", "")))
+        scene.answer(Reply(event.cause, event.cure or ""))
 
 
 def _screen_button(scene: Scene, agent: Agent) -> tuple[Button, ...]:
@@ -81,9 +81,9 @@ def _screen_button(scene: Scene, agent: Agent) -> tuple[Button, ...]:
 SUBJECT = Subject(
     actions={Intent.TELL: Action(tell, "Send an agent a prompt", "send this to {agent}")},
     notices=(
-        ("order.received", _received),
-        ("order.held", _held),
-        ("order.unsure", _unsure),
-        ("order.failed", _failed),
+        on(events.OrderReceived, _received),
+        on(events.OrderHeld, _held),
+        on(events.OrderUnsure, _unsure),
+        on(events.OrderFailed, _failed),
     ),
 )

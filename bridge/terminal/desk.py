@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from core import events
 from core.agents import Agent, Profile, State
 from core.crew import Crew
 from core.errors import CrewError
@@ -19,9 +20,10 @@ async def find_pane(crew: Crew, request: Mapping[str, Any], send: Callable[..., 
         agent = roster.named(str(request["name"]).capitalize()) if "name" in request else await _start(crew, request)
         await roster.changed.until(lambda: roster.get(agent.id).state is not State.STARTING, PANE_SECONDS)
         if not (agent := roster.get(agent.id)).is_live or agent.pane is None:
-            endings = (event for event in crew.events.after(seen) if event.kind == "agent.ended")
-            why = next((event.data for event in endings if event.agent_id == agent.id), {})
-            raise CrewError(why.get("cause", f"{agent.name} has no terminal."), why.get("cure", ""))
+            for stored in crew.events.after(seen):
+                if (ended := stored.as_a(events.AgentEnded)) and ended.agent_id == agent.id and ended.cause:
+                    raise CrewError(ended.cause, ended.cure or "")
+            raise CrewError(f"{agent.name} has no terminal.")
     except CrewError as error:
         send(error=str(error))
     else:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from core import events
 from core.agents.agent import Agent, Profile, Reason, State
 from core.agents.changes import Changes, changes_in
 from core.agents.ending import Ending
@@ -25,18 +26,19 @@ from core.claude.status_line import Limit, limits_of
 from core.errors import (
     AgentEnded,
     AgentStillLive,
+    CrewError,
     EmptyText,
     LimitExceeded,
     ProjectPathGone,
     RequestClosed,
     ToolUnusable,
 )
-from core.events import Event, EventLog
+from core.events import Event
 from core.files import is_folder
 from core.host import Tmux
 from core.kinds.kind import essence
 from core.projects import Project
-from core.store import Store
+from core.store import EventLog, Store
 from core.worktrees import Worktrees
 
 log = logging.getLogger(__name__)
@@ -44,7 +46,13 @@ WATCH_SECONDS = 2
 LOOKS_SKIPPED_AT_REST = 2
 MOST_QUEUED = 200
 KEYS = ("Escape", "Up", "Down", "Left", "Right", "Enter")
-_WAKING_EVENTS = ("agent.created", "agent.idle", "agent.working", "request.closed", "order.received")
+_WAKING_EVENTS = (
+    events.AgentCreated,
+    events.AgentIdle,
+    events.AgentWorking,
+    events.RequestClosed,
+    events.OrderReceived,
+)
 
 
 class Agents:
@@ -188,10 +196,10 @@ class Agents:
         else:
             self.kill(agent, origin, Reason.UNTRUSTED)
 
-    def abandon_unlaunched(self, cause: str, cure: str) -> None:
+    def abandon_unlaunched(self, error: CrewError) -> None:
         for agent in self.roster.live():
             if agent.pane is None and not agent.profile.adopted:
-                self._ending.retire(agent, Reason.FAILED, cause=cause, cure=cure)
+                self._ending.retire(agent, Reason.FAILED, error)
 
     def is_answer_due(self, origin: str) -> bool:
         """Whether something that this origin asked for is about to end in an event."""
@@ -245,12 +253,12 @@ class Agents:
 
     def _on_event(self, event: Event) -> None:
         self._looks_to_skip = 0
-        if event.kind == "coordinator.active":
+        if isinstance(event, events.CoordinatorActive):
             for agent in self.roster.live():
                 self._wake(agent)
-        elif event.agent_id and event.kind in _WAKING_EVENTS:
+        elif isinstance(event, _WAKING_EVENTS):
             self._wake(self.roster.get(event.agent_id))
-        elif event.agent_id and event.kind == "request.decided":
+        elif isinstance(event, events.RequestDecided):
             self._hand_over_decisions(event.agent_id)
 
     def _hand_over_decisions(self, agent_id: int) -> None:

@@ -5,16 +5,16 @@ import contextlib
 import signal
 import time
 
+from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.orders import UNDER_WAY, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.claude.driver import ClaudeCode
-from core.errors import ToolUnusable
-from core.events import EventLog
+from core.errors import CrewError, ToolUnusable
 from core.host import Tmux
 from core.kinds.request import Outcome
-from core.store import Store
+from core.store import EventLog, Store
 
 EXIT_SECONDS = 5
 SIGNAL_SECONDS = 2
@@ -73,23 +73,23 @@ class Ending:
             await self._tmux.close(agent.pane)
         return self.retire(agent, Reason.KILLED)
 
-    def retire(self, agent: Agent, reason: Reason, **detail: object) -> None:
+    def retire(self, agent: Agent, reason: Reason, failure: CrewError | None = None) -> None:
         """Records that the agent has ended, and what became of all that waited on it."""
         with self._store.transaction():
             if (now := self._roster.current(agent)) is None:
                 return
             relaunching = now.ending is Reason.RELAUNCHING
             if not relaunching:
-                self._roster.move(now, State.ENDED, now.ending or reason, **detail)
+                self._roster.move(now, State.ENDED, now.ending or reason, failure=failure)
             for request in self._requests.unclosed(now):
                 self._requests.close(request, Outcome.ENDED)
             for order in self._orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED):
                 if order.state not in (Stage.QUEUED, Stage.TYPING):
-                    self._orders.conclude(order, Stage.UNSURE, cause=f"{now.name} has ended.")
+                    self._orders.conclude(order, events.OrderUnsure(cause=f"{now.name} has ended."))
                 elif relaunching:
                     self._orders.mark(order, Stage.QUEUED)
                 else:
-                    self._orders.conclude(order, Stage.FAILED, cause=f"{now.name} has ended.")
+                    self._orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
             self._store.after_commit(lambda: self._kind.forget(now.tag))
             if relaunching:
                 self._roster.change_profile(now, adopted=False, arguments=())
@@ -124,5 +124,5 @@ class Ending:
                 return True
         with self._store.transaction():
             self._roster.note(agent, ending=None)
-            self._events.record("agent.not_reopened", agent.id, agent.origin)
+            self._events.record(events.AgentNotReopened(agent_id=agent.id, origin=agent.origin))
         return False

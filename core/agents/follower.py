@@ -4,7 +4,9 @@ import asyncio
 import json
 import logging
 from collections import defaultdict
+from dataclasses import replace
 
+from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.ending import Ending
 from core.agents.orders import UNDER_WAY, Kind, Order, Orders, Stage
@@ -13,12 +15,11 @@ from core.agents.roster import Roster
 from core.agents.turns import Turns
 from core.claude.driver import ClaudeCode
 from core.claude.status_line import cost_of
-from core.events import EventLog
 from core.kinds import reports
 from core.kinds.kind import Batch
 from core.kinds.request import Outcome, RequestKind
 from core.origins import DESK
-from core.store import Store
+from core.store import EventLog, Store
 from core.store.failures import is_store_failure
 
 log = logging.getLogger(__name__)
@@ -115,18 +116,18 @@ class Follower:
                     self._roster.note(agent, at_desk=True)
                 self._at_work(agent, COMPACTING)
             case reports.Compacted(manual=manual):
-                self._events.record("agent.compacted", agent.id, agent.origin, manual=manual, at_desk=agent.at_desk)
+                self._record(agent, events.AgentCompacted(manual=manual, at_desk=agent.at_desk))
                 self._stop_compacting(agent, manual)
             case reports.CommandFailed(command=command, reason=reason):
                 if not agent.at_desk and command == "/compact":
-                    self._events.record("agent.not_compacted", agent.id, agent.origin, reason=reason)
+                    self._record(agent, events.AgentNotCompacted(reason=reason))
                 self._stop_compacting(agent, agent.activity == COMPACTING)
             case reports.StatusShown():
                 self._status_shown(agent, report)
             case reports.TeamNews(name=name, payload=payload):
-                self._events.record(f"hook.{name}", agent.id, payload=payload)
+                self._events.record(events.TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))
             case reports.Exited(explanation=error) if agent.ready_at is None:
-                self._ending.retire(agent, Reason.FAILED, cause=error.cause, cure=error.cure)
+                self._ending.retire(agent, Reason.FAILED, error)
             case reports.Exited(is_clean=is_clean):
                 self._ending.retire(agent, Reason.EXITED if is_clean else Reason.DIED)
 
@@ -147,7 +148,7 @@ class Follower:
 
     def _received(self, agent: Agent, order: Order) -> None:
         self._roster.note(agent, at_desk=False, origin=order.origin)
-        self._orders.conclude(order, Stage.RECEIVED)
+        self._orders.conclude(order, events.OrderReceived())
 
     def _taken(self, agent: Agent, report: reports.PromptTaken) -> None:
         if ours := self._orders.matching(agent, report.text, report.at, Stage.RECEIVED, *_AWAITED):
@@ -167,7 +168,7 @@ class Follower:
         under_way = [one for one in self._orders.at(agent, Stage.SUBMITTED) if one.text[:20] == report.text[:20]]
         for order in (self._orders.matching(agent, report.text, report.at, *UNDER_WAY) or under_way)[:1]:
             self._turns.remove_unwritten(order.turn_id)
-            self._orders.conclude(order, Stage.FAILED, cause=refusal(agent), cure=report.reason, refused=True)
+            self._orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=report.reason))
             if self._began_turn(agent, order):
                 self._roster.move(agent, State.IDLE)
 
@@ -194,12 +195,12 @@ class Follower:
             if self._began_turn(agent, order):
                 self._received(agent, order)
                 self._orders.mark(order, Stage.DONE)
-        ended = {"at_desk": agent.at_desk, "began": agent.turn_started_at or report.at}
+        at_desk, began = agent.at_desk, agent.turn_started_at or report.at
         if isinstance(report, reports.TurnFailed):
-            self._events.record("turn.failed", agent.id, agent.origin, error=report.error, said=report.said, **ended)
+            self._record(agent, events.TurnFailed(error=report.error, said=report.said, at_desk=at_desk, began=began))
         else:
-            turn_id, background = self._turns.end(agent, report.text, report.at), report.background_tasks
-            self._events.record("turn.finished", agent.id, agent.origin, turn=turn_id, background=background, **ended)
+            turn_id, left = self._turns.end(agent, report.text, report.at), report.background_tasks
+            self._record(agent, events.TurnFinished(turn_id=turn_id, background=left, at_desk=at_desk, began=began))
         if self._requests.open(agent):
             self._roster.note(agent, turn_started_at=None)
         else:
@@ -208,7 +209,7 @@ class Follower:
     def _interrupted(self, agent: Agent, report: reports.TurnInterrupted) -> None:
         sent = any(self._orders.was_just_sent(agent, report.at, kind) for kind in (Kind.INTERRUPT, Kind.KEY))
         if not (sent or agent.ending or agent.at_desk):
-            self._events.record("turn.interrupted", agent.id, agent.origin)
+            self._record(agent, events.TurnInterrupted())
         if not self._requests.open(agent) and not self._orders.at(agent, Stage.SUBMITTED):
             self._roster.move(agent, State.IDLE, interrupted=True)
 
@@ -228,6 +229,9 @@ class Follower:
             self._store.set_fact("dollars", self._store.fact("dollars", 0) + spent)
         if status.get("rate_limits") and status["rate_limits"] != agent.status.get("rate_limits"):
             self._store.set_fact("rate_limits", status["rate_limits"])
+
+    def _record(self, agent: Agent, event: events.AgentEvent) -> None:
+        self._events.record(replace(event, agent_id=agent.id, origin=agent.origin))
 
     def _began_turn(self, agent: Agent, order: Order) -> bool:
         return order.since - (agent.turn_started_at or 0) < _SAME_MOMENT_SECONDS

@@ -1,14 +1,14 @@
 """The queue of what is to be typed into each agent. An order is marked before it is typed, so none is typed twice."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from core import events
 from core.agents.agent import Agent
 from core.background import Pulse
-from core.events import EventLog
 from core.kinds.kind import Hold, essence
-from core.store import Store
+from core.store import EventLog, Store
 
 
 class Kind(StrEnum):
@@ -119,24 +119,24 @@ class Orders:
                 return
             with self._store.transaction():
                 self._store.update("orders", order.id, held_for=why)
-                self._record("order.held", order, why=why)
+                self._record(order, events.OrderHeld(why=why))
 
     def mark(self, order: Order, stage: Stage, turn_id: int | None = None) -> None:
         self._store.update("orders", order.id, state=stage, since=time.time(), turn_id=turn_id or order.turn_id)
         self._store.after_commit(self._changed.fire)
 
-    def conclude(self, order: Order, stage: Stage, **detail: object) -> None:
+    def conclude(self, order: Order, outcome: events.OrderConcluded) -> None:
         """Marks the order and records its outcome, unless another outcome came first."""
         with self._store.transaction():
-            now = self.get(order.id)
+            now, stage = self.get(order.id), Stage(outcome.kind.removeprefix("order."))
             late_receipt = (now.state, stage) == (Stage.UNSURE, Stage.RECEIVED)
             is_lost = (now.state, stage) == (Stage.RECEIVED, Stage.UNSURE)
             if now.state in (Stage.QUEUED, *UNDER_WAY) or late_receipt or is_lost:
                 self.mark(now, stage)
-                self._record(f"order.{stage}", order, held_for=now.held_for, late=late_receipt, **detail)
+                self._record(order, replace(outcome, held_for=now.held_for, late=late_receipt))
 
-    def _record(self, event: str, order: Order, **detail: object) -> None:
-        self._events.record(event, order.agent_id, order.origin, order=order.id, **detail)
+    def _record(self, order: Order, event: events.OrderEvent) -> None:
+        self._events.record(replace(event, agent_id=order.agent_id, origin=order.origin, order_id=order.id))
 
     def _where(self, condition: str, *values: object) -> list[Order]:
         rows = self._store.all(f"SELECT * FROM orders WHERE {condition} ORDER BY +id", *values)

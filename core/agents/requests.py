@@ -2,13 +2,13 @@
 
 import json
 
+from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.roster import Roster
 from core.errors import EmptyText, RequestClosed
-from core.events import EventLog
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome, Request, RequestKind
-from core.store import Store
+from core.store import EventLog, Store
 
 CLOSED = {
     Outcome.ELSEWHERE: "That was already answered at the terminal.",
@@ -53,7 +53,7 @@ class Requests:
             # Whoever is at the desk could not see it while crewcall holds it.
             return self.decide(request, Outcome.ELSEWHERE)
         self._roster.move(agent, State.WAITING, Reason.REQUEST)
-        return self._events.record("request.opened", agent.id, agent.origin, request=request.id)
+        return self._events.record(events.RequestOpened(agent_id=agent.id, origin=agent.origin, request_id=request.id))
 
     def allow(self, request_id: int, origin: str | None, *, always: bool = False) -> None:
         """For a plan, `always` accepts its edits from then on."""
@@ -70,19 +70,23 @@ class Requests:
             raise EmptyText("Choose at least one option first.")
         answers = [*request.answers, request.questions[number].checked(answer)]
         self._store.update("requests", request.id, answers=json.dumps(answers), ticked="[]")
-        self._events.record("request.answered", request.agent_id, origin, request=request.id, number=number)
+        self._events.record(
+            events.QuestionAnswered(agent_id=request.agent_id, request_id=request.id, origin=origin, number=number)
+        )
         if len(answers) == len(request.questions):
             self._decide_from_afar(request, Outcome.ANSWERED, origin)
 
     def toggle(self, request_id: int, number: int, option: int) -> None:
         request = self._at_question(request_id, number)
         self._store.update("requests", request.id, ticked=json.dumps(sorted(set(request.ticked) ^ {option})))
-        self._events.record("request.ticked", request.agent_id, request=request.id)
+        self._events.record(events.OptionTicked(agent_id=request.agent_id, request_id=request.id))
 
     def decide(self, request: Request, outcome: Outcome, origin: str | None = None, reason: str | None = None) -> None:
         decision = json.dumps({"message": reason})
         self._store.update("requests", request.id, outcome=outcome, decision=decision, decided_by=origin)
-        self._events.record("request.decided", request.agent_id, origin, request=request.id, outcome=outcome)
+        self._events.record(
+            events.RequestDecided(agent_id=request.agent_id, request_id=request.id, origin=origin, outcome=outcome)
+        )
 
     def is_handed_over(self, request: Request) -> bool:
         return bool(self._store.one("SELECT 1 FROM requests WHERE id = ? AND is_handed_over", request.id))
@@ -97,7 +101,9 @@ class Requests:
                 return
             self._store.update("requests", request.id, outcome=outcome, released=True)
             self._events.record(
-                "request.closed", request.agent_id, row["decided_by"], request=request.id, outcome=outcome
+                events.RequestClosed(
+                    agent_id=request.agent_id, request_id=request.id, origin=row["decided_by"], outcome=outcome
+                )
             )
             agent = self._roster.get(request.agent_id)
             if agent.reason is Reason.REQUEST and not self.unclosed(agent):

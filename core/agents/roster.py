@@ -8,15 +8,22 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
+from core import events
 from core.agents.agent import Agent, Profile, Reason, State
 from core.agents.call_signs import next_call_sign
 from core.background import Pulse
-from core.errors import AgentEnded, UnknownAgent
-from core.events import EventLog
+from core.errors import AgentEnded, CrewError, UnknownAgent
 from core.host import Pane
 from core.projects import Project
-from core.store import Row, Store
+from core.store import EventLog, Row, Store
 
+_EVENTS: dict[State, type[events.StateChanged]] = {
+    State.STARTING: events.AgentStarting,
+    State.IDLE: events.AgentIdle,
+    State.WORKING: events.AgentWorking,
+    State.WAITING: events.AgentWaiting,
+    State.ENDED: events.AgentEnded,
+}
 _SELECT = "SELECT agents.*, projects.name AS project FROM agents JOIN projects ON projects.id = project_id"
 
 
@@ -81,7 +88,7 @@ class Roster:
             profile=json.dumps(asdict(profile or Profile())),
             **_fresh_launch(socket, origin),
         )
-        self._events.record("agent.created", agent_id, origin, resumed=False)
+        self._events.record(events.AgentCreated(agent_id=agent_id, origin=origin, resumed=False))
         return self.get(agent_id)
 
     def reopen(self, agent: Agent, socket: str, origin: str | None) -> Agent:
@@ -89,7 +96,7 @@ class Roster:
             ("pane", "pid", "reason", "ready_at", "ending", "turn_started_at", "activity", "moved_to")
         )
         self.note(agent, **cleared, **_fresh_launch(socket, origin))
-        self._events.record("agent.created", agent.id, origin, resumed=True)
+        self._events.record(events.AgentCreated(agent_id=agent.id, origin=origin, resumed=True))
         return self.get(agent.id)
 
     def change_profile(self, agent: Agent, **changes: Any) -> None:
@@ -100,7 +107,16 @@ class Roster:
         self._store.update("agents", agent.id, **columns)
         self._store.after_commit(self.changed.fire)
 
-    def move(self, agent: Agent, state: State, reason: Reason | None = None, **detail: object) -> None:
+    def move(
+        self,
+        agent: Agent,
+        state: State,
+        reason: Reason | None = None,
+        *,
+        screen: str | None = None,
+        interrupted: bool | None = None,
+        failure: CrewError | None = None,
+    ) -> None:
         with self._store.transaction():
             before = self.get(agent.id)
             if not before.is_live or before.tag != agent.tag or (before.state, before.reason) == (state, reason):
@@ -111,7 +127,9 @@ class Roster:
                 self.note(agent, turn_started_at=now)
             elif state in (State.IDLE, State.ENDED):
                 self.note(agent, turn_started_at=None, activity=None)
-            self._events.record(f"agent.{state}", agent.id, before.origin, was=before.state, reason=reason, **detail)
+            event = _EVENTS[state](agent_id=agent.id, origin=before.origin, was=before.state, reason=reason)
+            event = replace(event, cause=failure.cause, cure=failure.cure) if failure else event
+            self._events.record(replace(event, screen=screen, interrupted=interrupted))
 
     def _where(self, condition: str, *values: object) -> list[Agent]:
         return [self._read(row) for row in self._store.all(f"{_SELECT} WHERE {condition}", *values)]

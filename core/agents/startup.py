@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.ending import Ending
 from core.agents.follower import Follower
@@ -18,11 +19,10 @@ from core.agents.turns import Turns
 from core.claude.driver import ClaudeCode
 from core.claude.on_glm import GlmLogin
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
-from core.events import EventLog
 from core.host import Tmux
 from core.kinds.kind import Hold, Launch, Startup
 from core.projects import Projects
-from core.store import Store
+from core.store import EventLog, Store
 from core.worktrees import Worktrees
 
 # After this long, whatever is on the screen is shown to the person.
@@ -78,7 +78,7 @@ class Starter:
                 await self.roster.changed.wait(_LOOK_SECONDS)
         except CrewError as error:
             agent = self.roster.get(agent.id)
-            self.ending.retire(agent, Reason.FAILED, cause=error.cause, cure=error.cure)
+            self.ending.retire(agent, Reason.FAILED, error)
             if agent.pane and agent.tag in await self.tmux.tagged_panes(agent.socket):
                 await self.tmux.close(agent.pane)
         return None
@@ -92,7 +92,7 @@ class Starter:
             self.roster.note(agent, **where, session_id=session.id, transcript=str(session.transcript))
             self.roster.note(agent, cursor=json.dumps(session.cursor), ready_at=time.time())
             self.roster.move(agent, State.WORKING if is_busy else State.IDLE)
-            self.events.record("agent.adopted", agent.id, agent.origin)
+            self.events.record(events.AgentAdopted(agent_id=agent.id, origin=agent.origin))
         await self.follower.catch_up(agent.id)
 
     async def _open_pane(self, agent: Agent) -> None:
@@ -172,4 +172,6 @@ class Starter:
                 self.roster.note(now, ready_at=time.time())
                 if not now.is_mid_task:
                     self.roster.move(now, State.IDLE)
-                self.events.record("agent.ready", now.id, now.origin, resumed=self.turns.has_any(now))
+                self.events.record(
+                    events.AgentReady(agent_id=now.id, origin=now.origin, resumed=self.turns.has_any(now))
+                )

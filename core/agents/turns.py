@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
+from core import events
 from core.agents.agent import Agent
-from core.events import EventLog
 from core.kinds.kind import essence
 from core.kinds.reports import Role, Said, TokensUsed
-from core.store import Row, Store
+from core.store import EventLog, Row, Store
 
 # How far apart a hook and a transcript line may be and still be the same turn. A queued prompt is written late.
 _SAME_TURN_SECONDS = {"assistant": 600, "user": 30 * 24 * 3600}
@@ -126,7 +126,7 @@ class Turns:
                 self._store.execute("DELETE FROM turns WHERE id = ?", begun["id"])
             self._store.update("turns", reported["id"], **exact)
             if begun:
-                self._events.record("turn.extended", agent.id, agent.origin, turn=reported["id"])
+                self._events.record(events.TurnExtended(agent_id=agent.id, origin=agent.origin, turn_id=reported["id"]))
         elif begun:
             self._store.update("turns", begun["id"], **exact)
         else:

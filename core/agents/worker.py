@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 
+from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.ending import Ending
 from core.agents.follower import Follower, refusal
@@ -27,7 +27,6 @@ _PASTE_SECONDS = 6
 _REACTION_SECONDS = 2
 # An agent that has been idle this long has nothing in its own queue.
 _EMPTY_QUEUE_SECONDS = 3
-Result = Mapping[str, object]
 
 
 @dataclass
@@ -53,7 +52,7 @@ class Worker:
                 await self.follower.catch_up(agent.id)
                 return self.ending.retire(agent, Reason.EXITED)
             if cut_short := [one for one in orders if one.state is Stage.ATTEMPTING and one.kind is not Kind.PROMPT]:
-                self.orders.conclude(cut_short[0], Stage.UNSURE)
+                self.orders.conclude(cut_short[0], events.OrderUnsure())
             elif urgent := [order for order in orders if order.kind in URGENT]:
                 await self._operate(agent, urgent[0])
             elif agent.ready_at is None:
@@ -98,13 +97,14 @@ class Worker:
         except Held as held:
             return held.why
         except Refused as error:
-            self.orders.conclude(order, Stage.FAILED, cause=error.cause, cure=error.cure)
+            self.orders.conclude(order, events.OrderFailed(cause=error.cause, cure=error.cure))
         except ToolUnusable:
             if not await self._has_outlived_its_pane(agent):
                 # The order keeps its place. If the agent is really gone, the watch ends it and the person is told.
                 return Hold.UNRESPONSIVE if self.ending.is_running(agent) else Hold.BUSY
-            stage = Stage.FAILED if self.orders.get(order.id).state in (Stage.QUEUED, Stage.TYPING) else Stage.UNSURE
-            self.orders.conclude(order, stage, cause=f"{agent.name} is running, but I can't reach its tmux pane.")
+            is_unsent = self.orders.get(order.id).state in (Stage.QUEUED, Stage.TYPING)
+            cause = f"{agent.name} is running, but I can't reach its tmux pane."
+            self.orders.conclude(order, (events.OrderFailed if is_unsent else events.OrderUnsure)(cause=cause))
         return None
 
     async def _require_turn(self, agent: Agent, order: Order) -> None:
@@ -127,19 +127,19 @@ class Worker:
             if agent.state is not State.IDLE or time.time() - max(agent.since, order.since) < _EMPTY_QUEUE_SECONDS:
                 return False
             # It was taken back out of that queue at the terminal.
-            self.orders.conclude(order, Stage.UNSURE)
+            self.orders.conclude(order, events.OrderUnsure())
         return True
 
     async def _type(self, agent: Agent, order: Order) -> None:
         progress = self._progress(agent, order)
         if order.kind is Kind.MODEL:
             model = await self.kind.switch_model(agent.session, order.text, progress)
-            return self.orders.conclude(order, Stage.DONE, model=model)
+            return self.orders.conclude(order, events.ModelSwitched(model=model))
         if order.kind is Kind.SLASH:
             self.roster.note(agent, at_desk=False, origin=order.origin)
         await self.kind.deliver(agent.session, order.text, progress)
         if order.kind is Kind.SLASH and self.orders.get(order.id).state is Stage.ATTEMPTING:
-            self.orders.conclude(order, Stage.DONE, **await self._reaction(agent))
+            self.orders.conclude(order, await self._reaction(agent))
         elif order.kind is Kind.PROMPT:
             await self._settle(agent, order)
         return None
@@ -174,7 +174,7 @@ class Worker:
                 raise Held(Hold.DIALOG)
             await self.kind.deliver_again(session, text)
             if age > RECEIPT_SECONDS and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING:
-                self.orders.conclude(order, Stage.UNSURE)
+                self.orders.conclude(order, events.OrderUnsure())
                 await self.kind.take_back(session, text)
         elif order.state is Stage.SUBMITTED:
             await self._settle_submitted(agent, order, age)
@@ -183,9 +183,9 @@ class Worker:
         if await self.kind.shows_refusal(agent.session, order.text):
             await self.follower.catch_up(agent.id)
             why = "Claude Code does not show a hook's reason in the middle of a turn."
-            self.orders.conclude(order, Stage.FAILED, cause=refusal(agent), cure=why, refused=True)
+            self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
         elif age > (RECEIPT_SECONDS if self.roster.get(agent.id).state is State.IDLE else HOOKS_SECONDS):
-            self.orders.conclude(order, Stage.UNSURE)
+            self.orders.conclude(order, events.OrderUnsure())
         elif age > RECEIPT_SECONDS:
             raise Held(Hold.BUSY)
 
@@ -198,7 +198,7 @@ class Worker:
             await self.follower.catch_up(agent.id)
         return order
 
-    async def _reaction(self, agent: Agent) -> Result:
+    async def _reaction(self, agent: Agent) -> events.CommandTyped:
         def has_reacted() -> bool:
             now = self.roster.get(agent.id)
             return now.session_id != agent.session_id or now.active_at != agent.active_at or not now.is_live
@@ -209,12 +209,14 @@ class Worker:
             await self.follower.catch_up(agent.id)
         if (now := self.roster.get(agent.id)).is_live:
             screen = await self.kind.screen(agent.session)
-        return {"screen": screen.coloured, "reacted": has_reacted(), "cleared": now.session_id != agent.session_id}
+        return events.CommandTyped(
+            screen=screen.coloured, reacted=has_reacted(), cleared=now.session_id != agent.session_id
+        )
 
     async def _operate(self, agent: Agent, order: Order) -> None:
         """The orders that go ahead of prompts."""
         self.orders.mark(order, Stage.ATTEMPTING)
-        result: Result = {}
+        result = events.OrderDone()
         try:
             match order.kind:
                 case Kind.INTERRUPT:
@@ -223,21 +225,23 @@ class Worker:
                     result = await self._press(agent, *order.text.split(" ", 1))
                 case Kind.FILL:
                     screen = await self.kind.fill_form(agent.session, order.text)
-                    result = {"filled": screen is not None, "screen": screen and screen.has_dialog and screen.coloured}
+                    still_open = screen.coloured if screen and screen.has_dialog else None
+                    result = events.FormFilled(filled=screen is not None, screen=still_open)
                 case Kind.STAY:
                     await self.kind.stay_stopped(agent.session)
+                    result = events.StaysStopped()
                 case _:
                     await self.kind.trust(agent.session)
                     if self.roster.get(agent.id).reason is Reason.TRUST:
                         self.roster.move(agent, State.STARTING)
         except CrewError as error:
-            self.orders.conclude(order, Stage.FAILED, cause=error.cause, cure=error.cure)
+            self.orders.conclude(order, events.OrderFailed(cause=error.cause, cure=error.cure))
         except Held:
-            self.orders.conclude(order, Stage.UNSURE)
+            self.orders.conclude(order, events.OrderUnsure())
         else:
-            self.orders.conclude(order, Stage.DONE, **result)
+            self.orders.conclude(order, result)
 
-    async def _interrupt(self, agent: Agent) -> Result:
+    async def _interrupt(self, agent: Agent) -> events.InterruptTried:
         has_more = any(order.kind is Kind.PROMPT for order in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED))
         with self.store.transaction():
             for request in (asked := self.requests.open(agent)):
@@ -246,23 +250,20 @@ class Worker:
         is_stopping = any(not request.is_subagents and not request.is_form for request in asked)
         stopped = await self.kind.interrupt(agent.session, is_stopping=is_stopping)
         if stopped is None and not asked:
-            return {"interrupted": False}
+            return events.InterruptTried(interrupted=False)
         await self.follower.catch_up(agent.id)
         if stopped is not False and agent.ready_at and not await self.kind.is_busy(agent.session):
             self.roster.move(agent, State.IDLE, interrupted=True)
-        return {
-            "interrupted": True,
-            "goes_on": has_more or stopped is False,
-            "has_more": has_more and stopped is not False,
-        }
+        is_busy = stopped is False
+        return events.InterruptTried(interrupted=True, goes_on=has_more or is_busy, has_more=has_more and not is_busy)
 
-    async def _press(self, agent: Agent, key: str, seen: str) -> Result:
+    async def _press(self, agent: Agent, key: str, seen: str) -> events.KeyPressed:
         screen = await self.kind.screen(agent.session)
         if key == "Enter" and self.requests.open(agent):
             raise ToolUnusable(f"{agent.name} has a request open.", "Answer it with its own buttons.")
         if key == "Enter" and screen.fingerprint != seen:
-            return {"screen": screen.coloured, "pressed": False}
-        return {"screen": (await self.kind.press(agent.session, key, screen)).coloured, "pressed": True}
+            return events.KeyPressed(screen=screen.coloured, pressed=False)
+        return events.KeyPressed(screen=(await self.kind.press(agent.session, key, screen)).coloured, pressed=True)
 
     async def _has_outlived_its_pane(self, agent: Agent) -> bool:
         """As when a cleaner of temporary files has removed tmux's socket."""

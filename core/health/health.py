@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agents, State
-from core.events import EventLog
 from core.health import symptoms
 from core.health.ledger import Ledger
 from core.health.limited import Limited
@@ -13,7 +12,7 @@ from core.health.stalls import Stalls
 from core.health.trouble import Ailment, Trouble
 from core.host import Host
 from core.lifecycle.environment import GlmAccess, probe_glm
-from core.store import Store
+from core.store import EventLog, Store
 
 CHECKS_BETWEEN_PROBES = 5
 # Once full, a disk must gain this much more than the floor to count as freed, so that it does not flap.

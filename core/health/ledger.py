@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from core.events import EventLog
+from core import events
 from core.health.trouble import Ailment, Trouble
-from core.store import Row, Store
+from core.store import EventLog, Row, Store
 
 HOUR = 3600
 # How long an agent has waited at each reminder. After the last there are no more.
@@ -41,7 +41,7 @@ class Ledger:
                     self._mark_told(trouble.supersedes, now, only_if_untold=True)
             for key, row in known.items():
                 if not row["cleared"]:
-                    self._events.record("trouble.cleared", row["agent_id"], trouble=row["kind"])
+                    self._events.record(events.TroubleCleared(agent_id=row["agent_id"], trouble=row["kind"]))
                 if row["told_at"] is None or not end_is_news(_trouble(row)):
                     self._store.execute("DELETE FROM troubles WHERE key = ?", key)
                 elif not row["cleared"]:
@@ -66,7 +66,7 @@ class Ledger:
         if row is None:
             columns = {"key": trouble.key, "kind": trouble.kind, "agent_id": trouble.agent_id, "since": trouble.since}
             self._store.insert("troubles", **columns, data=data)
-            self._events.record("trouble.began", trouble.agent_id, trouble=trouble.kind)
+            self._events.record(events.TroubleBegan(agent_id=trouble.agent_id, trouble=trouble.kind))
         elif row["cleared"] or row["data"] != data:
             self._store.execute("UPDATE troubles SET cleared = 0, data = ? WHERE key = ?", data, trouble.key)
         if trouble.is_known:

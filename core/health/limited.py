@@ -5,11 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from core import events
 from core.agents import Agent, Agents, State
 from core.errors import RequestClosed
-from core.events import Event, EventLog
+from core.events import Event
 from core.origins import CARRY_ON
-from core.store import Store
+from core.store import EventLog, Store
 
 PROMPT = "The usage limit has reset. Carry on where you left off."
 RETRY_SECONDS = 15 * 60
@@ -48,7 +49,7 @@ class Limited:
         if (stoppage := self.of(agent)) is None:
             raise RequestClosed(f"{agent.name} is not stopped by a limit.")
         self._save(agent.id, replace(stoppage, carries_on=True))
-        self._events.record("limit.awaited", agent.id)
+        self._events.record(events.LimitAwaited(agent_id=agent.id))
         return stoppage
 
     def stay_stopped(self, agent: Agent, origin: str | None) -> None:
@@ -69,23 +70,20 @@ class Limited:
                         self._agents.tell(agent, PROMPT, CARRY_ON)
 
     def _on_event(self, event: Event) -> None:
-        if event.agent_id is None or event.kind not in (
-            "turn.failed",
-            "turn.finished",
-            "agent.ended",
-            "agent.idle",
-            "agent.created",
-        ):
-            return
-        before = self.of(self._agents.roster.get(event.agent_id))
-        if event.data.get("error") == "rate_limit":
-            resets_at = reset_named_in(event.data["said"], event.at)
-            self._save(
-                event.agent_id, Stoppage(event.agent_id, event.at, resets_at, bool(before and before.carries_on))
-            )
-            self._events.record("limit.stopped", event.agent_id, event.origin, **event.data)
-        elif before and (event.kind != "agent.idle" or event.data.get("interrupted")):
-            self._save(event.agent_id, None)
+        match event:
+            case events.TurnFailed(error="rate_limit", agent_id=agent_id):
+                before = self.of(self._agents.roster.get(agent_id))
+                resets_at = reset_named_in(event.said, event.at)
+                self._save(agent_id, Stoppage(agent_id, event.at, resets_at, bool(before and before.carries_on)))
+                self._events.record(events.LimitStopped(**vars(event)))
+            case (
+                events.TurnFailed()
+                | events.TurnFinished()
+                | events.AgentEnded()
+                | events.AgentCreated()
+                | events.AgentIdle(interrupted=True)
+            ) if self.of(self._agents.roster.get(event.agent_id)):
+                self._save(event.agent_id, None)
 
     def _reset_after(self, stoppage: Stoppage) -> float | None:
         if self._agents.roster.get(stoppage.agent_id).profile.glm:

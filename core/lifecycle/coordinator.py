@@ -6,28 +6,25 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict, replace
 from typing import Any, Protocol
 
+from core import events
 from core.agents import Agent, Agents, Reason, State
 from core.background import Background
 from core.errors import CoordinatorStopping, CrewError
-from core.events import Event, EventLog
+from core.events import Event
 from core.kinds.kind import Hold
 from core.lifecycle.environment import Environment
 from core.lifecycle.session import Session, Stats, Status
 from core.lifecycle.state_files import StateFiles, describe
 from core.lifecycle.updates import Updates
-from core.store import Store
+from core.store import EventLog, Store
 
 log = logging.getLogger(__name__)
 REPUBLISH_SECONDS = 10
 _START_AGAIN = "start_once_stopped"
-_COUNTED = {
-    "turn.finished": "tasks_completed",
-    "turn.failed": "tasks_failed",
-    "agent.ready": "total_agents_spawned",
-    "teammate.spawned": "total_agents_spawned",
-    "teammate.completed": "tasks_completed",
-    "teammate.failed": "tasks_failed",
-}
+_CHANGE_THE_STATE_FILE = (
+    *(events.CoordinatorMoved, events.UpdatesChecked, events.TeammateEvent),
+    *(events.AgentCreated, events.AgentEnded),
+)
 
 
 class Participant(Protocol):
@@ -91,7 +88,12 @@ class Coordinator:
             raise CoordinatorStopping("The coordinator is stopping, so nothing new can start.", "Try again after that.")
         if session.status is not Status.STOPPED:
             return False
-        self._move(Status.STARTING, None if quietly else origin, started_at=time.time(), stats=Stats())
+        self._move(
+            Status.STARTING,
+            events.CoordinatorStarting(origin=None if quietly else origin),
+            started_at=time.time(),
+            stats=Stats(),
+        )
         return True
 
     def start_once_stopped(self, origin: str | None) -> bool:
@@ -105,7 +107,7 @@ class Coordinator:
         self._store.set_fact(_START_AGAIN, None)
         if self.session.status in (Status.STOPPED, Status.STOPPING):
             return False
-        self._move(Status.STOPPING, origin)
+        self._move(Status.STOPPING, events.CoordinatorStopping(origin=origin))
         return True
 
     def working_agents(self) -> list[Agent]:
@@ -126,10 +128,10 @@ class Coordinator:
         session = self.session
         return session.origin == origin and session.status in (Status.STARTING, Status.STOPPING)
 
-    def _move(self, status: Status, origin: str | None, detail: dict[str, Any] | None = None, **changes: Any) -> None:
+    def _move(self, status: Status, event: events.CoordinatorMoved, **changes: Any) -> None:
         with self._store.transaction():
-            self._save(replace(self.session, status=status, since=time.time(), origin=origin, **changes))
-            self._events.record(f"coordinator.{status.lower()}", None, origin, **detail or {})
+            self._save(replace(self.session, status=status, since=time.time(), origin=event.origin, **changes))
+            self._events.record(event)
             self._store.after_commit(lambda: self._background.kick("coordinator", self._advance))
 
     def _save(self, session: Session) -> None:
@@ -147,11 +149,14 @@ class Coordinator:
             environment = await self._check()
         except CrewError as error:
             with self._store.transaction():
-                self._move(Status.STOPPED, self.session.origin, {"cause": error.cause, "cure": error.cure})
-                self._agents.abandon_unlaunched(error.cause, error.cure)
+                self._move(
+                    Status.STOPPED,
+                    events.CoordinatorFailed(origin=self.session.origin, cause=error.cause, cure=error.cure),
+                )
+                self._agents.abandon_unlaunched(error)
             return
         if self.session.status is Status.STARTING:
-            self._move(Status.ACTIVE, self.session.origin, environment=environment)
+            self._move(Status.ACTIVE, events.CoordinatorActive(origin=self.session.origin), environment=environment)
             if self._updates.url:
                 self._background.spawn(self._check_for_updates())
 
@@ -181,23 +186,32 @@ class Coordinator:
             self._files.archive(self._state() | {"status": Status.STOPPED}, now)
         except OSError as error:
             log.error("The session could not be archived: %s", error)
-        summary = {
-            "ended": [agent.name for agent in ending],
-            "cut_short": [agent.name for agent in ending if agent.is_mid_task] + others,
-            "seconds": now - (session.started_at or now),
-        }
+        summary = events.CoordinatorStopped(
+            origin=session.origin,
+            ended=[agent.name for agent in ending],
+            cut_short=[agent.name for agent in ending if agent.is_mid_task] + others,
+            seconds=now - (session.started_at or now),
+            **asdict(session.stats),
+        )
         with self._store.transaction():
-            self._move(Status.STOPPED, session.origin, summary | asdict(session.stats))
+            self._move(Status.STOPPED, summary)
             if wish := self._store.fact(_START_AGAIN):
                 self._store.set_fact(_START_AGAIN, None)
                 self.start(wish["origin"])
 
     def _on_event(self, event: Event) -> None:
-        if counter := _COUNTED.get(event.kind):
-            session = self.session
-            self._save(replace(session, stats=replace(session.stats, **{counter: getattr(session.stats, counter) + 1})))
-        if counter or event.kind.startswith(("coordinator.", "updates.", "teammate.", "agent.created", "agent.ended")):
-            self._store.after_commit(lambda: self._files.publish(self._state()))
+        if not isinstance(event, (events.TurnFinished, events.TurnFailed, events.AgentReady, *_CHANGE_THE_STATE_FILE)):
+            return
+        stats = self.session.stats
+        match event:
+            case events.TurnFinished() | events.TeammateMoved(status="completed"):
+                stats = replace(stats, tasks_completed=stats.tasks_completed + 1)
+            case events.TurnFailed() | events.TeammateMoved(status="failed"):
+                stats = replace(stats, tasks_failed=stats.tasks_failed + 1)
+            case events.AgentReady() | events.TeammateSpawned():
+                stats = replace(stats, total_agents_spawned=stats.total_agents_spawned + 1)
+        self._save(replace(self.session, stats=stats))
+        self._store.after_commit(lambda: self._files.publish(self._state()))
 
     async def _publish(self) -> None:
         self._files.publish(self._state())

@@ -8,10 +8,10 @@ from importlib import metadata
 import httpx
 from packaging.version import Version
 
+from core import events
 from core.errors import CrewError
-from core.events import EventLog
 from core.network import NETWORK_ERRORS
-from core.store import Store
+from core.store import EventLog, Store
 
 CHECK_SECONDS = 10
 
@@ -62,5 +62,5 @@ class Updates:
             ) from None
         with self._store.transaction():
             self._store.set_fact("last_update_check", time.time())
-            self._events.record("updates.checked", latest=release.latest, newer=release.is_newer, asked=asked)
+            self._events.record(events.UpdatesChecked(latest=release.latest, newer=release.is_newer, asked=asked))
         return release

@@ -5,6 +5,7 @@ import secrets
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from core import events
 from core.agents import Profile
 from core.errors import CrewError
 from core.events import Event
@@ -14,14 +15,6 @@ from core.projects import Project
 
 FILE = "PLAN.md"
 _FENCED = re.compile(r"^(`{3,})(?:markdown|md)?\n((?>.*?\[ \]).*?)^\1\s*$", re.DOTALL | re.MULTILINE)
-_ENDINGS = (
-    "turn.finished",
-    "turn.failed",
-    "agent.ended",
-    "teammate.completed",
-    "teammate.failed",
-    "teammate.cancelled",
-)
 
 
 @dataclass(frozen=True)
@@ -55,23 +48,24 @@ class Drafts:
         return any(draft.origin == origin for draft in self._all())
 
     def on_event(self, event: Event) -> None:
-        if event.kind not in (*_ENDINGS, "teammate.paused") or event.data.get("background"):
-            return
-        for draft in self._all():
-            if (draft.agent_id, draft.teammate_id) != (event.agent_id, event.data.get("teammate")):
-                continue
-            if event.kind == "teammate.paused":
-                self._parts.events.record("plan.draft_delayed", None, draft.origin, **event.data)
-            else:
-                self._parts.store.set_fact("drafts", [asdict(other) for other in self._all() if other != draft])
-                self._conclude(draft, event)
+        match event:
+            case events.TurnFinished(background=0) | events.TurnFailed() | events.AgentEnded():
+                for draft in [one for one in self._all() if one.agent_id == event.agent_id]:
+                    self._conclude(draft, event)
+            case events.TeammateMoved(status="completed" | "failed" | "cancelled"):
+                for draft in [one for one in self._all() if one.teammate_id == event.teammate_id]:
+                    self._conclude(draft, event)
+            case events.TeammatePaused():
+                for draft in [one for one in self._all() if one.teammate_id == event.teammate_id]:
+                    self._parts.events.record(replace(events.PlanDraftDelayed(**vars(event)), origin=draft.origin))
 
     def _conclude(self, draft: Draft, event: Event) -> None:
+        self._parts.store.set_fact("drafts", [asdict(other) for other in self._all() if other != draft])
         parts = self._parts
         if draft.agent_id:
             parts.dismiss_agent(draft.agent_id, "plan-draft")
         try:
-            text = _plan_in(self._answer(draft, event))
+            text = _plan_in(self._answer(event))
             tasks = len(read_plan(text.encode(), FILE).tasks)
         except CrewError as error:
             if isinstance(error, PlanUnreadable) and not draft.is_second_try:
@@ -79,20 +73,27 @@ class Drafts:
                     return self._ask(replace(draft, is_second_try=True), f"An earlier try could not be read: {error}")
                 except CrewError:
                     pass
-            return parts.events.record("plan.undrafted", None, draft.origin, cause=error.cause, cure=error.cure)
-        told = {"project": draft.project_id, "goal": draft.goal, "text": text, "tasks": tasks}
-        return parts.events.record("plan.drafted", None, draft.origin, **told)
+            return parts.events.record(events.PlanDraftFailed(origin=draft.origin, cause=error.cause, cure=error.cure))
+        return parts.events.record(
+            events.PlanDrafted(
+                origin=draft.origin, project_id=draft.project_id, goal=draft.goal, text=text, tasks=tasks
+            )
+        )
 
-    def _answer(self, draft: Draft, event: Event) -> str:
-        if draft.teammate_id:
-            teammate = self._parts.teammates.get(draft.teammate_id)
-            if event.kind == "teammate.completed":
-                return teammate.answer or ""
-            raise CrewError("The planner did not finish.", teammate.error or "")
-        if event.kind != "turn.finished":
-            raise CrewError("The planner did not finish.", event.data.get("said") or event.data.get("cause", ""))
-        turn = self._parts.agents.turns.get(event.data["turn"] or 0)
-        return turn.text if turn else ""
+    def _answer(self, event: Event) -> str:
+        why: str | None = None
+        match event:
+            case events.TeammateMoved(status="completed"):
+                return self._parts.teammates.get(event.teammate_id).answer or ""
+            case events.TurnFinished():
+                return turn.text if (turn := self._parts.agents.turns.get(event.turn_id or 0)) else ""
+            case events.TeammateMoved():
+                why = self._parts.teammates.get(event.teammate_id).error
+            case events.TurnFailed():
+                why = event.said
+            case events.AgentEnded():
+                why = event.cause
+        raise CrewError("The planner did not finish.", why or "")
 
     def _ask(self, draft: Draft, complaint: str) -> None:
         parts = self._parts

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from core.events import EventLog
+from core import events
 from core.plans.board import Board, PlanStatus, TaskStatus
 from core.plans.decision import decide, is_stuck, ready_tasks
 from core.plans.history import History
 from core.plans.records import Phase, Records, Run
 from core.plans.transitions import Happening, Trigger, apply, start
-from core.store import Store
+from core.store import EventLog, Store
 
 MOST_TOLD_SINGLY = 100
 _WAITING = (TaskStatus.CREATED, TaskStatus.PENDING, TaskStatus.PAUSED)
@@ -57,7 +57,7 @@ class Engine:
                 self._broadcast(before, now, happening, origin)
             for board_id, keys in started.items():
                 for key in keys:
-                    self._tell("coordinator.taskDispatched", board_id, task=key)
+                    self._tell(board_id, events.TaskDispatched(task=key))
             return after is not before
 
     def note_outcome(self, plan_id: int, key: str, **fields: Any) -> None:
@@ -101,7 +101,7 @@ class Engine:
     def _broadcast(self, before: Board, after: Board, happening: Happening, origin: str | None) -> None:
         plan_id = after.id
         if happening.trigger is Trigger.EXECUTION_STARTED:
-            self._tell("coordinator.started", plan_id)
+            self._tell(plan_id, events.PlanStarted())
         moves = [
             (task, old.status)
             for task in after.tasks.values()
@@ -112,22 +112,22 @@ class Engine:
             calm = (*_WAITING, TaskStatus.COMPLETED)
             moves = [(task, was) for task, was in moves if task.status not in _WAITING or was not in calm]
         for task, was in moves:
-            self._tell("task.changed", plan_id, task=task.key, status=task.status, was=was)
+            self._tell(plan_id, events.TaskChanged(task=task.key, status=task.status, was=was))
             if task.status is TaskStatus.COMPLETED and not (task.skipped or task.fixes):
-                self._tell("task.merged", plan_id, task=task.key)
+                self._tell(plan_id, events.TaskMerged(task=task.key))
             if task.status is TaskStatus.FAILED and task.fixes is None:
-                self._tell("task.failedFinal", plan_id, origin, task=task.key)
+                self._tell(plan_id, events.TaskGivenUp(origin=origin, task=task.key))
         if after.status is not before.status:
-            self._tell("coordinator.statusChanged", plan_id, origin, status=after.status, why=happening.text)
+            self._tell(plan_id, events.PlanStatusChanged(origin=origin, status=after.status, why=happening.text))
         if after.status is PlanStatus.COMPLETED and before.status is not PlanStatus.COMPLETED:
-            self._tell("coordinator.sessionComplete", plan_id)
+            self._tell(plan_id, events.PlanCompleted())
         if is_stuck(after) and any(not task.evaluated for task in after.having(TaskStatus.FAILED) if not task.fixes):
             plan = self._records.plan(plan_id)
             self._records.note(plan, evaluation=plan.evaluation or "stuck")
-        self._tell("plan.changed", plan_id)
+        self._tell(plan_id, events.PlanChanged())
 
-    def _tell(self, kind: str, plan_id: int, origin: str | None = None, **data: object) -> None:
-        self._events.record(kind, None, origin or self._records.plan(plan_id).origin, plan=plan_id, **data)
+    def _tell(self, plan_id: int, event: events.PlanEvent) -> None:
+        self._events.record(replace(event, plan_id=plan_id, origin=event.origin or self._records.plan(plan_id).origin))
 
 
 def _reasoning(board: Board, started: list[str]) -> str:

@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass, replace
 
+from core import events
 from core.errors import CrewError
 from core.host.programs import Ending, Keep
 from core.plans.board import Board, PlanStatus, TaskStatus
@@ -49,8 +50,17 @@ async def evaluate(parts: PlanParts, plan_id: int) -> None:
             parts.engine.handle(plan_id, replace(retry, text=advice.reasoning))
         parts.records.note(plan, evaluation=None)
         origin = plan.origin if plan.evaluation == "stuck" else plan.evaluation
-        said = {"action": action, "reasoning": advice and advice.reasoning, "confidence": advice and advice.confidence}
-        parts.events.record("plan.evaluated", None, origin, plan=plan_id, asked=plan.evaluation != "stuck", **said)
+        why, confidence = (advice.reasoning, advice.confidence) if advice else (None, None)
+        parts.events.record(
+            events.PlanEvaluated(
+                origin=origin,
+                plan_id=plan_id,
+                asked=plan.evaluation != "stuck",
+                action=action,
+                reasoning=why,
+                confidence=confidence,
+            )
+        )
 
 
 def read_advice(answer: str, allowed: set[str]) -> Advice | None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
 from core.claude.installation import Installation
-from core.events import EventLog
 from core.health.limited import Limited
 from core.host import Host
 from core.lifecycle.coordinator import Coordinator
@@ -14,7 +13,7 @@ from core.plans.engine import Engine
 from core.plans.records import Phase, Plan, Records, Run
 from core.plans.transitions import Happening, Trigger
 from core.projects import Project, Projects
-from core.store import Store
+from core.store import EventLog, Store
 from core.teammates.teammates import Teammates
 from core.whereabouts import project_now
 from core.worktrees import Worktrees

@@ -3,6 +3,7 @@
 import time
 from functools import partial
 
+from core import events
 from core.background import Background
 from core.events import Event
 from core.plans import reports
@@ -75,7 +76,7 @@ class Plans:
 
     def _on_event(self, event: Event) -> None:
         parts = self._parts
-        if event.kind == "coordinator.stopping":
+        if isinstance(event, events.CoordinatorStopping):
             self._starting.call_off()
             for plan in self.records.open_plans():
                 self.records.note_pause(plan)
@@ -85,7 +86,7 @@ class Plans:
                     parts.engine.handle(run.plan_id, Happening(Trigger.TASK_PAUSED, run.key, STOPPED))
         reports.on_event(parts, event)
         self.drafts.on_event(event)
-        if event.kind in ("plan.changed", "coordinator.taskDispatched", "agent.ended"):
+        if isinstance(event, events.PlanChanged | events.TaskDispatched | events.AgentEnded):
             self._wake()
 
     async def _look(self) -> None:

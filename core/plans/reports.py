@@ -2,6 +2,7 @@
 
 import time
 
+from core import events
 from core.agents import Agent, Reason, State
 from core.events import Event
 from core.glm.failures import would_stop_any_task
@@ -21,18 +22,24 @@ _NO_FAULT_OF_THE_TASK = {
     "authentication_failed": "Claude Code's log-in was refused.",
     "billing_error": "The account has a billing problem.",
 }
+AgentStopped = events.TurnFinished | events.TurnFailed | events.AgentEnded
+TeammateStopped = events.TeammateMoved | events.TeammatePaused
+
+
+def status_after(event: TeammateStopped) -> str:
+    return event.status if isinstance(event, events.TeammateMoved) else "paused"
 
 
 def on_event(parts: PlanParts, event: Event) -> None:
-    if event.kind in ("turn.finished", "turn.failed", "agent.ended"):
+    if isinstance(event, AgentStopped):
         runs = [run for run in parts.records.open_runs() if run.agent_id == event.agent_id]
         if runs:
-            _of_agent(parts, runs[0], parts.agents.roster.get(event.agent_id or 0), event)
-        if event.kind == "agent.ended" and (plans := parts.records.open_plans()):
+            _of_agent(parts, runs[0], parts.agents.roster.get(event.agent_id), event)
+        if isinstance(event, events.AgentEnded) and (plans := parts.records.open_plans()):
             parts.engine.handle(runs[0].plan_id if runs else plans[0].id, Happening(Trigger.AGENT_AVAILABLE))
-    elif event.kind in ("teammate.completed", "teammate.failed", "teammate.cancelled", "teammate.paused"):
+    elif isinstance(event, TeammateStopped) and status_after(event) in ("completed", "failed", "cancelled", "paused"):
         for run in parts.records.open_runs():
-            if run.teammate_id == event.data["teammate"] and run.phase is Phase.WORKING:
+            if run.teammate_id == event.teammate_id and run.phase is Phase.WORKING:
                 _of_teammate(parts, run, event)
 
 
@@ -61,29 +68,30 @@ def is_quota_back(parts: PlanParts, plan: Plan) -> bool:
     )
 
 
-def _of_agent(parts: PlanParts, run: Run, agent: Agent, event: Event) -> None:
-    if event.kind == "agent.ended":
+def _of_agent(parts: PlanParts, run: Run, agent: Agent, event: AgentStopped) -> None:
+    if isinstance(event, events.AgentEnded):
         return _agent_ended(parts, run, agent, event)
-    turn = parts.agents.turns.get(event.data.get("turn") or 0)
-    verdict = read_verdict(turn.text) if turn and not event.data["background"] else None
+    finished = event if isinstance(event, events.TurnFinished) and not event.background else None
+    turn = parts.agents.turns.get(finished.turn_id or 0) if finished else None
+    verdict = read_verdict(turn.text) if turn else None
     if run.phase is Phase.WAITING and verdict and verdict.word != "blocked":
         # The person answered it directly. It is asked to report again, when the task has its place back.
         answered = Happening(Trigger.USER_RESPONDED, run.key, "You have been given it already.", Choice.ANSWER)
         parts.engine.handle(run.plan_id, answered)
     elif run.phase is not Phase.WORKING:
         pass
-    elif event.kind == "turn.failed":
+    elif isinstance(event, events.TurnFailed):
         _turn_failed(parts, run, agent, event)
     elif verdict:
         _reported(parts, run, verdict, keeps_agent=True)
-    elif not event.data["background"]:
+    elif finished:
         _no_report(parts, run, agent, turn.text if turn else "")
     return None
 
 
-def _turn_failed(parts: PlanParts, run: Run, agent: Agent, event: Event) -> None:
-    if (why := _NO_FAULT_OF_THE_TASK.get(event.data["error"])) is None:
-        parts.engine.handle(run.plan_id, Happening(Trigger.WORKFLOW_FAILED, run.key, event.data["said"]))
+def _turn_failed(parts: PlanParts, run: Run, agent: Agent, event: events.TurnFailed) -> None:
+    if (why := _NO_FAULT_OF_THE_TASK.get(event.error)) is None:
+        parts.engine.handle(run.plan_id, Happening(Trigger.WORKFLOW_FAILED, run.key, event.said))
         return
     stoppage = parts.limited.of(agent)
     pause = Happening(Trigger.TASK_PAUSED, run.key, why, keeps_agent=True)
@@ -99,7 +107,7 @@ def _pause_for_a_while(
     parts.engine.handle(plan.id, pause)
 
 
-def _agent_ended(parts: PlanParts, run: Run, agent: Agent, event: Event) -> None:
+def _agent_ended(parts: PlanParts, run: Run, agent: Agent, event: events.AgentEnded) -> None:
     if run.phase is Phase.WAITING:
         happening = Happening(Trigger.AGENT_AVAILABLE, run.key)
     elif run.phase is not Phase.WORKING:
@@ -113,7 +121,7 @@ def _agent_ended(parts: PlanParts, run: Run, agent: Agent, event: Event) -> None
     elif agent.reason is Reason.UNTRUSTED:
         happening = Happening(Trigger.TASK_PAUSED, run.key, "Its folder is not trusted. Resume to be asked again.")
     else:
-        why = f"{event.data['cause']} {event.data['cure']}" if "cause" in event.data else "Its agent was not started."
+        why = f"{event.cause} {event.cure}" if event.cause else "Its agent was not started."
         happening = Happening(Trigger.TASK_PAUSED, run.key, why)
     parts.engine.handle(run.plan_id, happening)
 
@@ -129,11 +137,11 @@ def _no_report(parts: PlanParts, run: Run, agent: Agent, said: str = "") -> None
         parts.agents.tell(agent, REMINDER, run.origin)
 
 
-def _of_teammate(parts: PlanParts, run: Run, event: Event) -> None:
-    teammate = parts.teammates.get(event.data["teammate"])
-    if event.kind == "teammate.completed" and (verdict := read_verdict(teammate.answer or "")):
+def _of_teammate(parts: PlanParts, run: Run, event: TeammateStopped) -> None:
+    teammate = parts.teammates.get(event.teammate_id)
+    if status_after(event) == "completed" and (verdict := read_verdict(teammate.answer or "")):
         return _reported(parts, run, verdict, keeps_agent=False)
-    match event.kind.removeprefix("teammate."):
+    match status_after(event):
         case "paused":
             # The task stays with its teammate, which has the conversation.
             why = f"{teammate.error}\nIt goes on by itself when the quota is back."
@@ -158,7 +166,7 @@ def _reported(parts: PlanParts, run: Run, verdict: Verdict, *, keeps_agent: bool
         report = "\n".join(filter(None, [run.report, verdict.account, verdict.why]))
         parts.records.note_run(run, phase=Phase.FINISHING, report=report[-LONGEST_REPORT:])
         parts.dismiss(run)
-        parts.events.record("plan.changed", None, parts.records.plan(run.plan_id).origin, plan=run.plan_id)
+        parts.events.record(events.PlanChanged(origin=parts.records.plan(run.plan_id).origin, plan_id=run.plan_id))
     else:
         trigger = Trigger.WORKFLOW_FAILED if verdict.word == "failed" else Trigger.WORKFLOW_BLOCKED
         parts.engine.handle(run.plan_id, Happening(trigger, run.key, why, keeps_agent=keeps_agent))

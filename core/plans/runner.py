@@ -6,6 +6,7 @@ import logging
 import time
 from collections import defaultdict
 
+from core import events
 from core.errors import AgentEnded, CrewError
 from core.plans.bench import Bench, SetupFailed
 from core.plans.board import Board, TaskStatus
@@ -107,7 +108,7 @@ class Runner:
             else:
                 agent = parts.hire(project, prompt, run.origin, folder)
                 parts.records.note_run(run, phase=Phase.WORKING, agent_id=agent.id)
-            parts.events.record("plan.changed", None, branch.plan.origin, plan=run.plan_id)
+            parts.events.record(events.PlanChanged(origin=branch.plan.origin, plan_id=run.plan_id))
         return None
 
     async def _finish(self, run: Run) -> None:

@@ -4,6 +4,7 @@ import time
 from dataclasses import asdict, replace
 from typing import Any
 
+from core import events
 from core.errors import CrewError
 from core.host.git import Git
 from core.plans.board import PlanStatus
@@ -85,13 +86,13 @@ class Starting:
                         raise refusal or PlanRefused(*_CHANGED)
                     self.start(proposal, origin)
                 except CrewError as error:
-                    parts.events.record("plan.refused", None, origin, cause=error.cause, cure=error.cure)
+                    parts.events.record(events.PlanRefused(origin=origin, cause=error.cause, cure=error.cure))
 
     def call_off(self) -> None:
         """`stop` has been said since."""
         for _, origin in self._agreed():
             cause = "The coordinator was stopped, so I did not start the plan."
-            self._parts.events.record("plan.refused", None, origin, cause=cause, cure="")
+            self._parts.events.record(events.PlanRefused(origin=origin, cause=cause, cure=""))
         self._parts.store.set_fact("agreed_plans", [])
 
     def is_due(self, origin: str) -> bool:

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from core import events
 from core.background import Pulse
 from core.errors import CrewError
-from core.events import EventLog
 from core.glm.completion import ChatMessage, Completion
-from core.store import Row, Store
+from core.store import EventLog, Row, Store
 from core.teammates.teammate import LIVE, Outcome, Part, Patch, PatchState, Status, Teammate
 
 _IS_LIVE = f"status IN ({', '.join(repr(str(status)) for status in LIVE)})"
@@ -48,7 +48,7 @@ class Records:
                 "teammates", task=_storable(task), folder=str(folder), created_at=now, since=now, **columns
             )
             if columns.get("part") is not Part.LEAD:
-                self._events.record("teammate.spawned", teammate=added)
+                self._events.record(events.TeammateSpawned(teammate_id=added))
             return self._moved(added, Status.QUEUED)
 
     def change(self, teammate: Teammate, **columns: object) -> Teammate:
@@ -95,12 +95,14 @@ class Records:
             head = self.get(teammate.lead_id or teammate.id)
             if self.move(teammate, Status.PAUSED, **why) and not head.pause_told:
                 self.change(head, pause_told=True)
-                self._events.record("teammate.paused", None, head.origin, teammate=head.id, **why)
+                self._events.record(
+                    events.TeammatePaused(origin=head.origin, teammate_id=head.id, cause=why["cause"], cure=why["cure"])
+                )
 
     def move_patch(self, teammate: Teammate, state: PatchState, origin: str | None, reason: str = "") -> None:
         with self.store.transaction():
             changed = self.change(teammate, patch_state=state)
-            self._events.record(f"teammate.patch.{state}", None, origin, teammate=teammate.id, reason=reason)
+            self._events.record(events.PatchMoved(origin=origin, teammate_id=teammate.id, state=state, reason=reason))
             self.store.after_commit(lambda: self._on_move(changed))
             self.store.after_commit(self.changed.fire)
 
@@ -139,9 +141,11 @@ class Records:
         self.store.after_commit(lambda: self._on_move(teammate))
         self.store.after_commit(self.changed.fire)
         if teammate.lead_id is not None:
-            self._events.record(f"teammate.member.{status}", teammate=teammate_id)
+            self._events.record(events.MemberMoved(teammate_id=teammate_id, status=status))
         elif status is not Status.PAUSED:
-            self._events.record(f"teammate.{status}", None, teammate.origin, teammate=teammate_id, by=by)
+            self._events.record(
+                events.TeammateMoved(origin=teammate.origin, teammate_id=teammate_id, status=status, by=by)
+            )
         return teammate
 
 

@@ -4,14 +4,13 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from core import events
 from core.agents import Agents
 from core.events import Event
 from core.lifecycle.state_files import iso_time
 from core.projects import Projects
 from core.store import Store
 from core.teammates.publishing import Publisher
-
-_HOOKS = ("hook.SubagentStop", "hook.TeammateIdle", "hook.TaskCompleted")
 
 
 class TeamHooks:
@@ -22,14 +21,14 @@ class TeamHooks:
         self._projects = projects
 
     def on_event(self, event: Event) -> None:
-        if event.kind not in _HOOKS or event.agent_id is None:
+        if not isinstance(event, events.TeamNewsHeard):
             return
-        payload = event.data["payload"]
-        is_compaction = event.kind == "hook.SubagentStop" and not payload.get("agent_type")
+        payload = event.payload
+        is_compaction = event.name == "SubagentStop" and not payload.get("agent_type")
         if is_compaction:
             return
         project = self._projects.get(self._agents.roster.get(event.agent_id).project_id)
-        entry, log_name, line = _reading(event.kind, payload)
+        entry, log_name, line = _reading(event.name, payload)
         entry["timestamp"] = iso_time(event.at)
         self._store.insert("hooked_tasks", project_id=project.id, entry=json.dumps(entry))
         self._store.after_commit(lambda: self._publisher.publish_hook(project, log_name, line))
@@ -39,10 +38,10 @@ def _reading(kind: str, payload: Mapping[str, Any]) -> tuple[dict[str, Any], str
     """The entry for `completed_tasks`, the log's name and its line."""
     agent = payload.get("teammate_name") or payload.get("agent_type") or "claude"
     entry = {"task_id": payload.get("task_id") or payload.get("agent_id"), "agent": agent, "status": "completed"}
-    if kind == "hook.TaskCompleted":
+    if kind == "TaskCompleted":
         subject = payload.get("task_subject", "")
         return entry | {"subject": subject}, "tasks", f"Task completed: {entry['task_id']} by {agent} ({subject})"
-    if kind == "hook.TeammateIdle":
+    if kind == "TeammateIdle":
         team = payload.get("team_name", "")
         return entry | {"status": "idle", "team_name": team}, "teammates", f"Teammate idle: {agent} (team: {team})"
     return entry, "teammates", f"Subagent stopped: {agent} (task: {entry['task_id']})"

@@ -6,13 +6,12 @@ from pathlib import Path
 
 from core.background import Background
 from core.errors import EmptyText, RequestClosed
-from core.events import EventLog
 from core.glm.client import GlmClient
 from core.glm.failures import NoGlmKey
 from core.host import Host
 from core.lifecycle.environment import GlmAccess
 from core.projects import Project, Projects
-from core.store import Store
+from core.store import EventLog, Store
 from core.teammates.journal import LONGEST_REASONING, Journal
 from core.teammates.parts import FollowUp, Parts
 from core.teammates.publishing import Publisher

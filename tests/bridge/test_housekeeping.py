@@ -8,6 +8,7 @@ from bridge.messages.message import Message
 from bridge.messages.reply import Call, Reply
 from bridge.settings import Settings
 from bridge.subjects.housekeeping import prune
+from core import events
 from core.agents.orders import Kind, Stage
 from core.background import Background
 from core.retention import ROWS_AT_A_TIME, TURNS_ALWAYS_KEPT
@@ -47,11 +48,11 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
         (tmp_path / "uploads" / name / "photo.jpg").touch()
     os.utime(tmp_path / "uploads/old", (long_ago, long_ago))
     monkeypatch.undo()
-    scene.crew.events.record("recent")
+    scene.crew.events.record(events.QuietChanged())
 
     asyncio.run(prune(scene))
 
-    assert [event.kind for event in scene.crew.events.after(0)] == ["recent"]
+    assert [event.kind for event in scene.crew.events.after(0)] == ["quiet.changed"]
     assert agents.turns.of(agent)[0].text == "Turn 5"
     assert [row["text"] for row in store.all("SELECT text FROM orders")] == ["held"]
     assert len(store.all("SELECT id FROM inbox")) == len(scene.inbox.unhandled("telegram:1")) == 1

@@ -11,7 +11,7 @@ from bridge.web.caller import LARGEST_ID, TheSite
 from bridge.web.redacting import clean_json
 from bridge.web.shape import moment
 from bridge.web.site import Site
-from core.events import Event
+from core.store import StoredEvent
 from core.teammates.teammate import Status
 
 router = APIRouter(tags=["events"])
@@ -44,7 +44,7 @@ async def _stream(site: Site, position: int) -> AsyncIterator[str]:
         yield f"event: {'changed' if changed or is_reasoning else 'heartbeat'}\ndata: {{}}\n\n"
 
 
-def _frame(site: Site, event: Event) -> str:
+def _frame(site: Site, event: StoredEvent) -> str:
     # Colour codes can split a secret, which would then go unrecognised. The screen has a route of its own.
     data = {name: value for name, value in event.data.items() if name != "screen"}
     told = {"id": event.id, "at": moment(event.at).isoformat(), "kind": event.kind, "agent_id": event.agent_id}

@@ -1,6 +1,7 @@
 """Nothing misheard ends a plan or skips a task. The plans are paused, so no worker starts."""
 
 from bridge.messages.dispatch import Dispatch
+from core import events
 from core.plans.board import Task, TaskStatus
 from tests.bridge.conversation.test_turn_taking import PAT, bench
 
@@ -27,7 +28,7 @@ def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bench, tmp_path
     async def story():
         asked, headline = await say(text="/canceltask T2")
         assert headline.startswith("2 tasks have that id")
-        crew.events.record("task.failedFinal", None, asked.origin, plan=login.id, task="T1")
+        crew.events.record(events.TaskGivenUp(origin=asked.origin, plan_id=login.id, task="T1"))
         assert (await say(audio="skip it"))[1] == "Skip “One”?"
         await say(audio="no")
         assert records.board(login.id).tasks["T1"].status is TaskStatus.FAILED

@@ -17,6 +17,7 @@ from bridge.messages.outbox import Form
 from bridge.settings import Settings
 from bridge.speech import understanding
 from bridge.speech.errors import ModelUnavailable
+from core import events
 from core.background import Background
 from core.errors import CrewError
 from core.store import Store
@@ -160,7 +161,7 @@ def test_news_that_cannot_be_worded_is_owned_up_to_once(bench):
         asked = bench.send(PAT, text="help")
         await bench.replies(PAT, 1)
         for _ in range(3):
-            bench.scene.crew.events.record("order.failed", None, asked.origin)
+            bench.scene.crew.events.record(events.OrderFailed(origin=asked.origin, cause="No such order."))
         _, untold = await bench.replies(PAT, 2)
         assert "failed to put it into words" in untold.headline
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from bridge.pings.rounds import digest_timetable
 from bridge.timing import read_schedule
+from core import events
 from core.agents import Reason, State
 
 
@@ -37,7 +38,9 @@ def test_an_ordinary_day_with_five_agents_repeats_no_message(service):
                 roster.note(agent, active_at=service.now, activity="Bash")
                 roster.move(agent, State.WORKING)
                 if chance.random() < 0.4:
-                    crew.events.record("turn.finished", agent.id, turn=None, at_desk=True)
+                    crew.events.record(
+                        events.TurnFinished(agent_id=agent.id, turn_id=None, background=0, at_desk=True, began=0)
+                    )
                     roster.move(agent, State.IDLE)
             fill_context(service, alex, min(7 * (hour - 7), 97))
             used = {"used_percentage": min(20 * (hour - 8), 100), "resets_at": service.instant("2027-06-07 14:00")}

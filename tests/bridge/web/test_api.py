@@ -9,9 +9,8 @@ from httpx_sse import connect_sse
 from bridge.web.routes.context import read_status_line
 from core.agents.roster import Roster
 from core.claude.screen import read_screen
-from core.events import EventLog
 from core.projects import Projects
-from core.store import Store
+from core.store import EventLog, Store
 from tests.rig.glm import Answer, tool_call
 from tests.rig.waiting import wait_for
 from tests.rig.web import HTTP_ON, Api, refusal

@@ -14,11 +14,10 @@ from core.claude.driver import BYTES_AT_A_TIME, ClaudeCode
 from core.claude.installation import Installation
 from core.claude.spool import Spool
 from core.claude.transcript import read_line
-from core.events import EventLog
 from core.host import Host, Tmux
 from core.kinds.reports import Said
 from core.projects import Projects
-from core.store import Store
+from core.store import EventLog, Store
 
 NOW = float(int(time.time()))
 

@@ -1,13 +1,12 @@
 import pytest
 
-from core.events import EventLog
 from core.plans import records as records_module
 from core.plans.board import Task, TaskStatus, arrange
 from core.plans.engine import Engine
 from core.plans.records import Records
 from core.plans.transitions import Choice, Happening, Trigger
 from core.projects import Projects
-from core.store import Store
+from core.store import EventLog, Store
 
 
 def test_an_event_in_a_large_plan_decodes_no_task_and_writes_few_rows(tmp_path, monkeypatch):

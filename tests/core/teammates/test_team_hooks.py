@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from core.events import Event
+from core.events import TeamNewsHeard
 from core.teammates.team_hooks import TeamHooks
 
 pytestmark = pytest.mark.anyio
@@ -20,7 +20,7 @@ async def test_claude_codes_own_teams_show_in_the_team_status_and_compaction_doe
         agents = SimpleNamespace(roster={7: SimpleNamespace(project_id=bench.project.id)})
         hooks = TeamHooks(bench.store, bench.teammates.publisher, agents, bench.projects)
         for name, payload in PAYLOADS:
-            hooks.on_event(Event(1, 0, f"hook.{name}", 7, None, {"payload": payload}))
+            hooks.on_event(TeamNewsHeard(agent_id=7, name=name, payload=payload))
     ralph = bench.path / ".ralph"
     completed = json.loads((ralph / "team-status.json").read_text())["completed_tasks"]
     assert [(task["task_id"], task["agent"]) for task in completed] == [

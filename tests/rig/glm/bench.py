@@ -9,11 +9,10 @@ from unittest import mock
 from huggingface_hub import constants
 
 from core.background import Background
-from core.events import EventLog
 from core.host import Host
 from core.lifecycle.environment import GlmAccess
 from core.projects import Projects
-from core.store import Store
+from core.store import EventLog, Store
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
 from core.worktrees import Worktrees

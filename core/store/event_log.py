@@ -1,0 +1,61 @@
+"""The one log of what happened."""
+
+import json
+import logging
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from core.events import Event
+from core.store.failures import is_store_failure
+from core.store.store import Store
+
+log = logging.getLogger(__name__)
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True)
+class StoredEvent:
+    id: int
+    at: float
+    kind: str
+    agent_id: int | None
+    origin: str | None
+    data: Mapping[str, Any]
+
+    def as_a(self, wanted: type[E]) -> E | None:
+        """For a class whose kind is its own, with nothing to fill in."""
+        return wanted.from_stored({**self.data, **vars(self)}) if self.kind == wanted.kind else None
+
+
+class EventLog:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._listeners: list[Callable[[Event], None]] = []
+
+    def subscribe(self, listener: Callable[[Event], None]) -> None:
+        """Listeners run inside the transaction that records the event, so what they store commits with it, once."""
+        self._listeners.append(listener)
+
+    def record(self, event: Event) -> None:
+        kind, data = event.stored()
+        columns = {"kind": kind, "agent_id": getattr(event, "agent_id", None), "origin": event.origin}
+        with self._store.transaction():
+            at = time.time()
+            event = replace(event, at=at, id=self._store.insert("events", at=at, data=json.dumps(data), **columns))
+            for listener in self._listeners:
+                try:
+                    with self._store.transaction():
+                        listener(event)
+                except Exception as error:
+                    if is_store_failure(error):
+                        raise
+                    log.exception("A listener failed on %s", kind)
+
+    def last_id(self) -> int:
+        return int(self._store.all("SELECT coalesce(max(id), 0) FROM events")[0][0])
+
+    def after(self, event_id: int, limit: int = 1000) -> list[StoredEvent]:
+        rows = self._store.all("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT ?", event_id, limit)
+        return [StoredEvent(**{**row, "data": json.loads(row["data"])}) for row in rows]
