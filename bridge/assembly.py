@@ -1,5 +1,7 @@
 """Builds core and the conversation's parts from the settings. Nothing is started here."""
 
+from bridge.channels.telegram.access import Access
+from bridge.commands import all_subjects
 from bridge.conversation.chat_memory import ChatMemory
 from bridge.conversation.scene import Scene
 from bridge.home import own_program, socket_path
@@ -9,18 +11,16 @@ from bridge.messages.outbox import Outbox
 from bridge.messages.post import Post
 from bridge.messages.topics import Topics
 from bridge.network import unsettled_environment
-from bridge.pings.quiet import Quiet
 from bridge.redaction import Redactor
+from bridge.schedule.quiet import Quiet
 from bridge.settings import Settings
-from bridge.subjects import all_subjects
-from bridge.telegram.access import Access
 from core.agents.startup import AgentOptions
 from core.background import Background
-from core.claude.on_glm import GlmLogin
 from core.crew import Crew, CrewOptions
 from core.health import HealthOptions
-from core.host import Host
-from core.host.environment import persons_environment
+from core.hosts import Host
+from core.hosts.environment import persons_environment
+from core.kinds.claude.on_glm import GlmLogin
 from core.lifecycle.environment import GlmAccess
 from core.plans.parts import PlanOptions
 from core.store import Store

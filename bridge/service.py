@@ -13,33 +13,33 @@ from functools import partial
 from pathlib import Path
 
 from bridge.assembly import make_scene
+from bridge.channels.telegram.access import Access
+from bridge.channels.telegram.bot import CHANNEL, make_bot
+from bridge.channels.telegram.channel import TelegramChannel
+from bridge.channels.telegram.mouth import Mouth
+from bridge.channels.telegram.sending import Sender
+from bridge.channels.telegram.threads import Threads
+from bridge.channels.terminal.channel import TerminalChannel
+from bridge.channels.web.api_token import with_api_token
+from bridge.channels.web.opening import open_web
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.ears import Ears
-from bridge.daemon.awake import StayingAwake
 from bridge.home import database_path
 from bridge.logs import start_logging
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.forwarding import Forwarding
 from bridge.messages.outbox import Outbox
-from bridge.pings.clockwork import Clockwork
-from bridge.pings.gaps import Gaps
-from bridge.pings.store_watch import StoreWatch
 from bridge.redaction import Redactor
+from bridge.schedule.clockwork import Clockwork
+from bridge.schedule.gaps import Gaps
+from bridge.schedule.store_watch import StoreWatch
 from bridge.settings import Settings
+from bridge.setup.daemon.awake import StayingAwake
 from bridge.setup.tool_checks import missing_tools
-from bridge.telegram.access import Access
-from bridge.telegram.bot import CHANNEL, make_bot
-from bridge.telegram.channel import TelegramChannel
-from bridge.telegram.mouth import Mouth
-from bridge.telegram.sending import Sender
-from bridge.telegram.threads import Threads
-from bridge.terminal.channel import TerminalChannel
-from bridge.web.api_token import with_api_token
-from bridge.web.opening import open_web
 from core.background import Background
 from core.crew import Crew
 from core.errors import CrewError
-from core.host.environment import holds_secret
+from core.hosts.environment import holds_secret
 from core.store import Store
 from core.store.backup import is_damaged
 from core.store.failures import is_damage

@@ -7,14 +7,14 @@ from pathlib import Path
 from core.agents import Agent, Agents, Profile
 from core.agents.startup import AgentOptions
 from core.background import Background
-from core.claude.driver import ClaudeCode
-from core.claude.installation import Installation
-from core.claude.spool import Spool
 from core.digest import Digests
 from core.errors import ToolUnusable
 from core.health import Health, HealthOptions
-from core.host import Host, Tmux
-from core.host.host import INSTALL_TMUX
+from core.hosts import Host, Tmux
+from core.hosts.host import INSTALL_TMUX
+from core.hosts.mailbox import Mailbox
+from core.kinds.claude.driver import ClaudeCode
+from core.kinds.claude.installation import Installation
 from core.lifecycle.coordinator import Coordinator, load_session
 from core.lifecycle.environment import Environment, GlmAccess, check_environment
 from core.lifecycle.session import Status
@@ -23,11 +23,11 @@ from core.lifecycle.updates import Updates
 from core.plans.parts import PlanOptions, PlanParts
 from core.plans.plans import Plans
 from core.projects import Project, Projects
+from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.team_hooks import TeamHooks
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
-from core.worktrees import Worktrees
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Crew:
         self.updates = Updates(store, self.events, options.release_url)
         self.worktrees = Worktrees(host, options.agents.home)
         self._installation = Installation(host, options.agents.claude_command)
-        tmux, spool = Tmux(host, options.agents.home / "run"), Spool(options.agents.home / "run")
+        tmux, spool = Tmux(host, options.agents.home / "run"), Mailbox(options.agents.home / "run")
         kind = ClaudeCode(host, tmux, spool, self._installation, options.agents.glm)
         self.agents = Agents(
             *(store, self.events, background, kind, tmux, self.worktrees, options.agents),

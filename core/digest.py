@@ -9,9 +9,9 @@ from pathlib import Path
 from core import events
 from core.agents import Agents
 from core.errors import CrewError
-from core.host import Host
-from core.host.git import Git
-from core.host.programs import Keep
+from core.hosts import Host
+from core.hosts.git import Git
+from core.hosts.programs import Keep
 from core.projects import Project, Projects
 from core.store import EventLog, Store, StoredEvent
 

@@ -15,11 +15,11 @@ from bridge.conversation.split_paste import FULL_MESSAGE, joined, may_be_cut
 from bridge.env_file import SettingsError, read_env_file, save_setting
 from bridge.messages.message import Message
 from bridge.wording.gist import gist
-from core.claude.prompt_text import PREFIX, as_prompt, pastes
-from core.claude.screen import read_screen
-from core.claude.session_file import read_session_status
-from core.claude.spool import HookCall
-from core.claude.status_line import context_of, cost_of, limits_of
+from core.hosts.mailbox import HookCall
+from core.kinds.claude.prompt_text import PREFIX, as_prompt, pastes
+from core.kinds.claude.screen import read_screen
+from core.kinds.claude.session_file import read_session_status
+from core.kinds.claude.status_line import context_of, cost_of, limits_of
 from core.kinds.kind import essence
 from core.plans.briefs import read_verdict
 

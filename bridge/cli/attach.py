@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import click
 
-from bridge.terminal.client import connect, exchange
+from bridge.channels.terminal.client import connect, exchange
 
 
 @click.command()

@@ -1,7 +1,7 @@
 import click
 
+from bridge.channels.web.sign_in import address_file, new_link
 from bridge.home import find_home, service_is_running
-from bridge.web.sign_in import address_file, new_link
 
 
 @click.command()

@@ -3,12 +3,12 @@ import sys
 
 import click
 
+from bridge.channels.telegram.access import Access
 from bridge.home import database_path, service_is_running
 from bridge.network import settle_network
 from bridge.settings import Settings, load_settings
 from bridge.setup.bot_token import ask_for_token
 from bridge.setup.pairing import show_pairing
-from bridge.telegram.access import Access
 from core.store import Store
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from core.host import Host
+from core.hosts import Host
 from core.plans.files import MAX_BYTES, PlanFile, PlanUnreadable, ToolState, read_plan, read_tool_state
 
 

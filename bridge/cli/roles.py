@@ -8,12 +8,12 @@ import click
 from bridge.home import database_path
 from bridge.settings import load_settings
 from core.errors import CrewError, ToolUnusable
-from core.host import Host
+from core.hosts import Host
 from core.projects import Project, Projects
+from core.projects.locating import project_holding
 from core.store import Store
 from core.teammates.relays import install_relays
 from core.teammates.roles import load_role, role_names
-from core.whereabouts import project_holding
 
 _OUTCOMES = {"written": "Wrote {}", "unchanged": "Already installed: {}", "kept": "Kept your own {}"}
 

@@ -6,11 +6,11 @@ import sys
 
 import click
 
-from bridge.daemon.supervised import leaving_word_of_failure
 from bridge.home import service_is_running
 from bridge.network import settle_network
 from bridge.service import serve
 from bridge.settings import Settings, load_settings
+from bridge.setup.daemon.supervised import leaving_word_of_failure
 
 
 @click.command()
@@ -37,8 +37,8 @@ def _settings() -> Settings:
 
 
 def _run_in_terminal() -> None:
+    from bridge.channels.terminal.prompt import chat
     from bridge.setup.first_run import complete_setup
-    from bridge.terminal.prompt import chat
 
     settings = _settings()
     # A second service is about to be refused, and must not replace the first one's pairing code.

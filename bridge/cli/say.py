@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from bridge.terminal.client import connect, exchange
+from bridge.channels.terminal.client import connect, exchange
 
 _CUT_OFF = "The service stopped before it answered. It may still act on that when it is back."
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import click
 
-from bridge.daemon.definition import Definition, Manager, define, left_behind
-from bridge.daemon.launchd import launchd, privacy_warning
-from bridge.daemon.systemd import systemd
 from bridge.home import find_home
 from bridge.network import settle_network
 from bridge.settings import load_settings
+from bridge.setup.daemon.definition import Definition, Manager, define, left_behind
+from bridge.setup.daemon.launchd import launchd, privacy_warning
+from bridge.setup.daemon.systemd import systemd
 from bridge.setup.data_checks import folders_used
 from core.files import write_atomically
 

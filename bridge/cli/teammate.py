@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from bridge.terminal.client import connect, exchange
+from bridge.channels.terminal.client import connect, exchange
 
 _CUT_OFF = "The service stopped. The teammate carries on when it is back, and answers in .ralph/teammates/."
 

@@ -16,14 +16,14 @@ import click
 import psutil
 from platformdirs import user_cache_path
 
+from bridge.channels.terminal.channel import TerminalChannel
+from bridge.channels.terminal.prompt import chat, greeting
 from bridge.demo import sandbox, story
 from bridge.demo.scripted_model import ScriptedModel
 from bridge.service import serve
 from bridge.settings import load_settings
-from bridge.terminal.channel import TerminalChannel
-from bridge.terminal.prompt import chat, greeting
 from core.errors import ToolUnusable
-from core.host import Host
+from core.hosts import Host
 
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _SECONDS_TO_DIE = 5

@@ -9,8 +9,8 @@ from bridge.messages.message import TERMINAL, Kind, Message
 from bridge.messages.outbox import Form, Outbox
 from bridge.messages.reply import Priority, Reply
 from bridge.messages.topics import Topics
-from bridge.pings.quiet import Quiet
 from bridge.redaction import Redactor
+from bridge.schedule.quiet import Quiet
 
 
 class Post:

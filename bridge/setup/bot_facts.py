@@ -8,8 +8,8 @@ from typing import TypeVar
 from telegram import Bot
 from telegram.error import InvalidToken, TelegramError
 
+from bridge.channels.telegram.bot import make_bot
 from bridge.redaction import Redactor
-from bridge.telegram.bot import make_bot
 from core.errors import CrewError
 
 Answer = TypeVar("Answer")

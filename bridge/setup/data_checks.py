@@ -7,14 +7,14 @@ import shutil
 import sys
 from pathlib import Path
 
-from bridge.daemon.launchd import agent_file, privacy_warning
-from bridge.daemon.supervised import failure_file
-from bridge.daemon.systemd import unit_file
 from bridge.env_file import OUR_NAME, read_env_file
 from bridge.home import database_path, own_program, service_is_running
 from bridge.settings import SETTING_NAMES, Settings
+from bridge.setup.daemon.launchd import agent_file, privacy_warning
+from bridge.setup.daemon.supervised import failure_file
+from bridge.setup.daemon.systemd import unit_file
 from bridge.setup.finding import Finding, failed, note, ok
-from core.projects import Projects, find_repositories
+from core.projects.registry import Projects, find_repositories
 from core.store import Store
 
 _LEAST_FREE_BYTES = 200_000_000

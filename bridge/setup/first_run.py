@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from bridge.channels.telegram.access import Access
+from bridge.channels.terminal.prompt import greeting
 from bridge.home import database_path
 from bridge.settings import Settings, load_settings
 from bridge.setup.bot_token import ask_for_token
 from bridge.setup.pairing import show_pairing
 from bridge.setup.repositories import nearby_repositories, offer_projects
 from bridge.setup.tool_checks import missing_tools
-from bridge.telegram.access import Access
-from bridge.terminal.prompt import greeting
 from core.projects import Projects
 from core.store import Store
 

@@ -9,10 +9,10 @@ from itertools import zip_longest
 import click
 import segno
 
+from bridge.channels.telegram.access import PAIRING_SECONDS, Access
 from bridge.env_file import SettingsError
 from bridge.settings import Settings
 from bridge.setup.bot_facts import TelegramUnreachable, TokenRefused, bot_username
-from bridge.telegram.access import PAIRING_SECONDS, Access
 
 # A pairing code is not broken over two lines.
 _NARROWEST_COLUMN = 32

@@ -2,11 +2,11 @@
 
 import contextlib
 
+from bridge.channels.telegram.access import Access
 from bridge.home import database_path
 from bridge.settings import Settings
 from bridge.setup.bot_facts import bot_username, has_webhook
 from bridge.setup.finding import Finding, failed, note, ok
-from bridge.telegram.access import Access
 from core.errors import CrewError
 from core.store import Store
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bridge.assembly import crew_options, local_host
-from bridge.daemon.awake import Hold
 from bridge.settings import Settings
+from bridge.setup.daemon.awake import Hold
 from bridge.setup.finding import Finding, failed, note, ok
 from bridge.speech.errors import ModelUnavailable
-from core.claude.installation import Installation
 from core.errors import CrewError
-from core.host.versions import require_git, require_tmux
+from core.hosts.versions import require_git, require_tmux
+from core.kinds.claude.installation import Installation
 from core.lifecycle.environment import check_environment
 
 

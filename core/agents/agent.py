@@ -7,8 +7,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from core.claude.status_line import Context, context_of
-from core.host import Pane
+from core.hosts import Pane
+from core.kinds.claude.status_line import Context, context_of
 from core.kinds.kind import Session
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from core import events
 from core.agents.agent import Agent, Profile, Reason, State
-from core.agents.changes import Changes, changes_in
 from core.agents.ending import Ending
 from core.agents.follower import Follower
 from core.agents.orders import Kind, Orders, Stage
@@ -18,11 +17,6 @@ from core.agents.turns import Turns
 from core.agents.watch import Watch
 from core.agents.worker import Worker
 from core.background import Background, Pulse
-from core.claude.driver import ClaudeCode
-from core.claude.prompt_text import LONGEST_PROMPT, as_prompt
-from core.claude.running import RunningSession
-from core.claude.screen import Screen
-from core.claude.status_line import Limit, limits_of
 from core.errors import (
     AgentEnded,
     AgentStillLive,
@@ -35,11 +29,17 @@ from core.errors import (
 )
 from core.events import Event
 from core.files import is_folder
-from core.host import Tmux
+from core.hosts import Tmux
+from core.kinds.claude.driver import ClaudeCode
+from core.kinds.claude.prompt_text import LONGEST_PROMPT, as_prompt
+from core.kinds.claude.running import RunningSession
+from core.kinds.claude.screen import Screen
+from core.kinds.claude.status_line import Limit, limits_of
 from core.kinds.kind import essence
 from core.projects import Project
+from core.projects.changes import Changes, changes_in
+from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
-from core.worktrees import Worktrees
 
 log = logging.getLogger(__name__)
 WATCH_SECONDS = 2

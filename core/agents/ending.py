@@ -10,9 +10,9 @@ from core.agents.agent import Agent, Reason, State
 from core.agents.orders import UNDER_WAY, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
-from core.claude.driver import ClaudeCode
 from core.errors import CrewError, ToolUnusable
-from core.host import Tmux
+from core.hosts import Tmux
+from core.kinds.claude.driver import ClaudeCode
 from core.kinds.request import Outcome
 from core.store import EventLog, Store
 

@@ -13,9 +13,9 @@ from core.agents.orders import UNDER_WAY, Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.turns import Turns
-from core.claude.driver import ClaudeCode
-from core.claude.status_line import cost_of
 from core.kinds import reports
+from core.kinds.claude.driver import ClaudeCode
+from core.kinds.claude.status_line import cost_of
 from core.kinds.kind import Batch
 from core.kinds.request import Outcome, RequestKind
 from core.origins import DESK

@@ -13,7 +13,7 @@ from core.agents.agent import Agent, Profile, Reason, State
 from core.agents.call_signs import next_call_sign
 from core.background import Pulse
 from core.errors import AgentEnded, CrewError, UnknownAgent
-from core.host import Pane
+from core.hosts import Pane
 from core.projects import Project
 from core.store import EventLog, Row, Store
 

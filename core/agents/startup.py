@@ -16,14 +16,14 @@ from core.agents.follower import Follower
 from core.agents.orders import Orders
 from core.agents.roster import Roster
 from core.agents.turns import Turns
-from core.claude.driver import ClaudeCode
-from core.claude.on_glm import GlmLogin
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
-from core.host import Tmux
+from core.hosts import Tmux
+from core.kinds.claude.driver import ClaudeCode
+from core.kinds.claude.on_glm import GlmLogin
 from core.kinds.kind import Hold, Launch, Startup
 from core.projects import Projects
+from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
-from core.worktrees import Worktrees
 
 # After this long, whatever is on the screen is shown to the person.
 SLOW_START_SECONDS = 30

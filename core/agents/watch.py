@@ -9,9 +9,9 @@ from core.agents.ending import Ending
 from core.agents.follower import Follower
 from core.agents.requests import Requests
 from core.agents.roster import Roster
-from core.claude.driver import ClaudeCode
 from core.errors import ToolUnusable
-from core.host import Tmux
+from core.hosts import Tmux
+from core.kinds.claude.driver import ClaudeCode
 from core.kinds.request import Outcome
 
 _SETTLE_SECONDS = 0.7

@@ -12,9 +12,9 @@ from core.agents.orders import UNDER_WAY, URGENT, Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.startup import Starter
-from core.claude.driver import ClaudeCode
 from core.errors import CrewError, Refused, ToolUnusable
-from core.host import Tmux
+from core.hosts import Tmux
+from core.kinds.claude.driver import ClaudeCode
 from core.kinds.kind import Held, Hold, Progress, Step
 from core.kinds.request import Outcome
 from core.store import Store

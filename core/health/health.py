@@ -10,7 +10,7 @@ from core.health.ledger import Ledger
 from core.health.limited import Limited
 from core.health.stalls import Stalls
 from core.health.trouble import Ailment, Trouble
-from core.host import Host
+from core.hosts import Host
 from core.lifecycle.environment import GlmAccess, probe_glm
 from core.store import EventLog, Store
 

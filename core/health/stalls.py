@@ -4,7 +4,7 @@ import contextlib
 
 from core.agents import Agent, Agents, State
 from core.errors import CrewError
-from core.host import Host
+from core.hosts import Host
 
 # A tool that is running gets at least this long: a build can be silent for most of an hour.
 QUIET_TOOL_SECONDS = 2 * 3600

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal
 
-from core.host import Pane
+from core.hosts import Pane
 from core.kinds.reports import Report
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import httpx
 from dotenv import dotenv_values
 
-from core.host import Host
+from core.hosts import Host
 from core.network import NETWORK_ERRORS
 
 SECRETS_FILE = ".config/secrets/ai.env"

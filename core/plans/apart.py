@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
 from core.errors import ToolUnusable
-from core.host.programs import Ending, Keep, run_program
+from core.hosts.programs import Ending, Keep, run_program
 from core.plans.files import PlanUnreadable
 
 SECONDS = 600

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import CrewError
-from core.host.git import Git
+from core.hosts.git import Git
 from core.plans import merging, misplaced_work
 from core.plans.board import Task, TaskStatus
 from core.plans.branch import PlanBranch
@@ -15,8 +15,8 @@ from core.plans.leftovers import Leftovers
 from core.plans.merging import BuildError
 from core.plans.misplaced_work import WorkMisplaced
 from core.projects import Project
+from core.projects.worktrees import Worktree, WorktreeGone, Worktrees
 from core.store import Store
-from core.worktrees import Worktree, WorktreeGone, Worktrees
 
 _LOOK_SECONDS = 0.5
 

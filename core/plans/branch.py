@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from core.errors import ToolUnusable
-from core.host import Host
-from core.host.git import Git
+from core.hosts import Host
+from core.hosts.git import Git
 from core.plans.apart import apart
 from core.plans.files import ToolState, tick, ticked_keys
 from core.plans.records import Plan
 from core.projects import Project
-from core.worktrees import Worktrees
+from core.projects.worktrees import Worktrees
 
 
 def topic_of(file: str) -> str:

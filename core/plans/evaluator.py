@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from core import events
 from core.errors import CrewError
-from core.host.programs import Ending, Keep
+from core.hosts.programs import Ending, Keep
 from core.plans.board import Board, PlanStatus, TaskStatus
 from core.plans.parts import PlanParts
 from core.plans.records import Plan

@@ -2,9 +2,9 @@
 
 import json
 
-from core.host.git import Git
+from core.hosts.git import Git
+from core.projects.submodules import checkouts
 from core.store import Store
-from core.submodules import checkouts
 
 _ALLOW_RULES = ".claude/settings.local.json"
 

@@ -2,11 +2,11 @@
 
 import re
 
-from core import submodules
 from core.errors import CrewError
-from core.host.git import Git
+from core.hosts.git import Git
 from core.plans.leftovers import Leftovers
-from core.worktrees import Worktree
+from core.projects import submodules
+from core.projects.worktrees import Worktree
 
 # While this ref exists the work is all committed, and the files may be half way to another commit.
 _UNDER_WAY = "refs/worktree/crewcall-merge"

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from core.errors import CrewError
-from core.host.git import Git
-from core.worktrees import Worktree
+from core.hosts.git import Git
+from core.projects.worktrees import Worktree
 
 
 class WorkMisplaced(CrewError):

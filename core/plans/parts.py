@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
-from core.claude.installation import Installation
 from core.health.limited import Limited
-from core.host import Host
+from core.hosts import Host
+from core.kinds.claude.installation import Installation
 from core.lifecycle.coordinator import Coordinator
 from core.plans.board import PlanStatus
 from core.plans.engine import Engine
 from core.plans.records import Phase, Plan, Records, Run
 from core.plans.transitions import Happening, Trigger
 from core.projects import Project, Projects
+from core.projects.locating import project_now
+from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.teammates import Teammates
-from core.whereabouts import project_now
-from core.worktrees import Worktrees
 
 # Edits are accepted, since a worktree holds them. Anything else is asked.
 _WORKER = Profile(permission_mode="acceptEdits", managed=True)

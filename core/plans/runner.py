@@ -18,7 +18,7 @@ from core.plans.parts import PlanParts
 from core.plans.records import Phase, Run
 from core.plans.transitions import Happening, Trigger
 from core.projects import Project
-from core.worktrees import WorktreeGone
+from core.projects.worktrees import WorktreeGone
 
 log = logging.getLogger(__name__)
 TIDY_AGAIN_SECONDS = 600

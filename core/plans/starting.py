@@ -6,7 +6,7 @@ from typing import Any
 
 from core import events
 from core.errors import CrewError
-from core.host.git import Git
+from core.hosts.git import Git
 from core.plans.board import PlanStatus
 from core.plans.branch import new_branch_name
 from core.plans.briefs import LONGEST_CONTEXT

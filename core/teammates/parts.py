@@ -6,14 +6,14 @@ from pathlib import Path
 
 from core.encoder import Encoder
 from core.glm.client import GlmClient
-from core.host import Host
-from core.host.environment import holds_secret
+from core.hosts import Host
+from core.hosts.environment import holds_secret
 from core.projects import Projects
+from core.projects.worktrees import Worktrees
 from core.teammates.patches import snapshot
 from core.teammates.publishing import Publisher
 from core.teammates.records import Records
 from core.teammates.teammate import Teammate, TeammateOptions
-from core.worktrees import Worktrees
 
 FollowUp = Callable[[Teammate, str], str | None]
 """Sees a teammate's answer, and may give it one more message before the answer counts."""

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from core.errors import ToolUnusable
-from core.host import Host
-from core.host.git import PLAIN_DIFF, Git
-from core.host.programs import Ending
+from core.hosts import Host
+from core.hosts.git import PLAIN_DIFF, Git
+from core.hosts.programs import Ending
+from core.projects.worktrees import Worktrees
 from core.teammates.reach import NOT_PRIVATE
 from core.teammates.teammate import Patch
-from core.worktrees import Worktrees
 
 _APPLY = ("apply", "--whitespace=nowarn")
 

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from core.errors import CrewError
 from core.files import resolve_inside
-from core.host.git import Git
+from core.hosts.git import Git
 
 _PRIVATE = (".env", ".env.*", "*.env", ".envrc", ".ralph")
 NOT_PRIVATE = tuple(f":(exclude,glob,icase)**/{name}{below}" for name in _PRIVATE for below in ("", "/**"))

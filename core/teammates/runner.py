@@ -7,14 +7,14 @@ import time
 
 from core.errors import CrewError, ProjectPathGone
 from core.glm.failures import QuotaSpent
-from core.host.git import Git
+from core.hosts.git import Git
+from core.projects.locating import project_now
 from core.teammates import patches
 from core.teammates.parts import Parts, worktree_name
 from core.teammates.solo import memory_of, work_alone
 from core.teammates.team import Team
 from core.teammates.teammate import Outcome, Part, PatchState, Status, Teammate
 from core.teammates.unfinished import keep_unfinished_work
-from core.whereabouts import project_now
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ import logging
 
 from core.errors import CrewError
 from core.glm.failures import QuotaSpent
-from core.host.git import Git
+from core.hosts.git import Git
 from core.teammates.journal import Journal
 from core.teammates.memory import Memory
 from core.teammates.parts import Parts

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.errors import CrewError
-from core.host.git import Git
+from core.hosts.git import Git
 from core.teammates import patches
 from core.teammates.parts import Parts
 from core.teammates.roles import load_role, role_names

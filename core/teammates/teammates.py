@@ -8,9 +8,10 @@ from core.background import Background
 from core.errors import EmptyText, RequestClosed
 from core.glm.client import GlmClient
 from core.glm.failures import NoGlmKey
-from core.host import Host
+from core.hosts import Host
 from core.lifecycle.environment import GlmAccess
 from core.projects import Project, Projects
+from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.journal import LONGEST_REASONING, Journal
 from core.teammates.parts import FollowUp, Parts
@@ -22,7 +23,6 @@ from core.teammates.subtasks import Subtask, calls_for_team
 from core.teammates.team import Team
 from core.teammates.teammate import Part, PatchState, Status, Teammate, TeammateOptions
 from core.teammates.unfinished import STOPPED
-from core.worktrees import Worktrees
 
 
 class Teammates:

@@ -1,10 +1,10 @@
 """What a teammate had written when the coordinator stopped. Its worktree is about to go, so it is kept as a patch."""
 
-from core.host.git import Git
+from core.hosts.git import Git
+from core.projects.worktrees import WorktreeGone
 from core.teammates import patches
 from core.teammates.parts import Parts, worktree_name
 from core.teammates.teammate import Part, Patch, Teammate
-from core.worktrees import WorktreeGone
 
 STOPPED = "The coordinator was stopped."
 

@@ -5,14 +5,14 @@ from itertools import islice
 from pathlib import Path
 
 from core.errors import CrewError, ProjectPathGone
-from core.host import Host
-from core.host.git import PLAIN_DIFF, Git
-from core.host.programs import Keep
+from core.hosts import Host
+from core.hosts.git import PLAIN_DIFF, Git
+from core.hosts.programs import Keep
 from core.projects import Project
+from core.projects.worktrees import Worktrees
 from core.teammates.patches import working_tree
 from core.teammates.reach import NOT_PRIVATE, Place, within_reach
 from core.teammates.tools import tools_for
-from core.worktrees import Worktrees
 
 LONGEST_RESULT = 40_000
 LARGEST_FILE = 5_000_000

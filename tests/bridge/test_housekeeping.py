@@ -3,16 +3,16 @@ import os
 import time
 
 from bridge.assembly import make_scene
+from bridge.commands.housekeeping import prune
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.message import Message
 from bridge.messages.reply import Call, Reply
 from bridge.settings import Settings
-from bridge.subjects.housekeeping import prune
 from core import events
 from core.agents.orders import Kind, Stage
 from core.background import Background
-from core.retention import ROWS_AT_A_TIME, TURNS_ALWAYS_KEPT
 from core.store import Store
+from core.store.retention import ROWS_AT_A_TIME, TURNS_ALWAYS_KEPT
 
 
 def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monkeypatch):

@@ -14,9 +14,9 @@ import pytest
 from telegram.error import NetworkError, TimedOut
 
 from bridge import network
+from bridge.channels.telegram import bot
 from bridge.env_file import SettingsError
 from bridge.settings import load_settings
-from bridge.telegram import bot
 from core.lifecycle import environment
 from core.lifecycle.updates import UpdateCheckFailed, Updates
 from tests.rig.proxy import Proxy

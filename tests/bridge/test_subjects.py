@@ -1,4 +1,4 @@
-from bridge.subjects import all_subjects
+from bridge.commands import all_subjects
 from intents import Intent
 
 

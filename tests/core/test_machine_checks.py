@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from core.host import Host
+from core.hosts import Host
 from core.lifecycle.environment import GlmAccess, check_environment
-from core.projects import find_repositories
+from core.projects.registry import find_repositories
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import time
 
 import psutil
 
-from bridge.daemon.awake import Hold
-from core.host import Host
+from bridge.setup.daemon.awake import Hold
+from core.hosts import Host
 from tests.rig import processes
 from tests.rig.waiting import wait_for
 

@@ -1,8 +1,8 @@
 import pytest
 
 from bridge.wording.requests import particulars, spoken_wish
-from core.claude.file_diff import proposed_diff
-from core.host import Host
+from core.hosts import Host
+from core.kinds.claude.file_diff import proposed_diff
 from core.kinds.request import Request
 
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from core.agents import Agents
 from core.agents.startup import AgentOptions
-from core.claude.driver import BYTES_AT_A_TIME, ClaudeCode
-from core.claude.installation import Installation
-from core.claude.spool import Spool
-from core.claude.transcript import read_line
-from core.host import Host, Tmux
+from core.hosts import Host, Tmux
+from core.hosts.mailbox import Mailbox
+from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode
+from core.kinds.claude.installation import Installation
+from core.kinds.claude.transcript import read_line
 from core.kinds.reports import Said
 from core.projects import Projects
 from core.store import EventLog, Store
@@ -35,7 +35,7 @@ class Conversation:
     def __init__(self, folder):
         store, self.host = Store(folder / "store.db"), CountingHost({})
         tmux, options = Tmux(self.host, folder), AgentOptions(folder, "", ("claude",), None, 5)
-        self.kind = ClaudeCode(self.host, tmux, Spool(folder), Installation(self.host, ("claude",)), None)
+        self.kind = ClaudeCode(self.host, tmux, Mailbox(folder), Installation(self.host, ("claude",)), None)
         self.agents = Agents(store, EventLog(store), None, self.kind, tmux, None, options, lambda: False)
         self.file = folder / "transcript.jsonl"
         self.file.touch()

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from core.agents.changes import changes_in
-from core.worktrees import Worktrees
+from core.projects.changes import changes_in
+from core.projects.worktrees import Worktrees
 from tests.rig.glm import Answer, tool_call
 
 pytestmark = pytest.mark.anyio

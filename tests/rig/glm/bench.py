@@ -9,13 +9,13 @@ from unittest import mock
 from huggingface_hub import constants
 
 from core.background import Background
-from core.host import Host
+from core.hosts import Host
 from core.lifecycle.environment import GlmAccess
 from core.projects import Projects
+from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
-from core.worktrees import Worktrees
 from tests.rig.waiting import PATIENCE
 
 

@@ -1,0 +1,122 @@
+"""The terminal as a channel: `crewcall say` over a Unix socket, and the prompt inside `crewcall run`."""
+
+import asyncio
+import contextlib
+import json
+import os
+import socket
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from bridge.channels.terminal.desk import find_pane
+from bridge.channels.terminal.errand import Errand, run_errand
+from bridge.channels.terminal.rendering import as_text, printable
+from bridge.conversation.conversation import Conversation
+from bridge.home import control_socket
+from bridge.messages.dispatch import Dispatch
+from bridge.messages.message import TERMINAL, Message
+from bridge.messages.outbox import Letter, Outbox
+from bridge.messages.reply import Reply
+from bridge.redaction import Redactor
+
+ANSWER_SECONDS = 180
+LARGEST_REQUEST = 2_000_000
+
+
+class TerminalChannel:
+    def __init__(self, home: Path, conversation: Conversation, outbox: Outbox, dispatch: Dispatch) -> None:
+        self._home = home
+        self._conversation = conversation
+        self._dispatch = dispatch
+        self._readers: list[Callable[[Reply], None]] = []
+        self._server: asyncio.Server | None = None
+        outbox.subscribe(self._show)
+
+    async def open(self) -> None:
+        path = control_socket(self._home)
+        path.unlink(missing_ok=True)
+        listener = socket.socket(socket.AF_UNIX)
+        listener.bind(os.fspath(path))
+        path.chmod(0o600)
+        self._server = await asyncio.start_unix_server(self._serve, sock=listener, limit=LARGEST_REQUEST)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+            control_socket(self._home).unlink(missing_ok=True)
+
+    def say(self, text: str, audio: str | None = None) -> Message:
+        message = self._conversation.receive(Message(TERMINAL, time.time(), text=text, audio=audio))
+        assert message is not None, "only a message with a key can be a repeat"
+        return message
+
+    def render(self, reply: Reply) -> str:
+        return as_text(reply, self._home / "attachments")
+
+    @contextlib.contextmanager
+    def reading(self, reader: Callable[[Reply], None]) -> Iterator[None]:
+        self._readers.append(reader)
+        try:
+            yield
+        finally:
+            self._readers.remove(reader)
+
+    def _show(self, letter: Letter) -> None:
+        if letter.chat != TERMINAL:
+            return
+        self._dispatch.settle(letter)
+        # A terminal cannot edit. Of the changes to a message, only an answer that has grown is worth printing again.
+        if letter.revision == 0 or letter.reply.turn_id:
+            for reader in self._readers:
+                reader(letter.reply)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        def send(**line: str) -> None:
+            if not writer.is_closing():
+                writer.write(json.dumps(line).encode() + b"\n")
+
+        try:
+            if request := await reader.readline():
+                fields = json.loads(request)
+                if errand := fields.get("teammate"):
+                    await self._delegate(Errand.model_validate(errand), reader, send)
+                elif desk := fields.get("desk"):
+                    await find_pane(self._conversation.scene.crew, desk, send)
+                else:
+                    await self._converse(str(fields.get("text", "")), fields.get("audio"), send)
+        except (ValueError, AttributeError):
+            send(error=f"A message is one line of JSON, of at most {LARGEST_REQUEST:,} bytes.")
+        except sqlite3.Error as error:
+            send(error=f"The message could not be stored: {error}. Check the disk, and send it again.")
+        except (ConnectionError, asyncio.CancelledError):
+            pass  # One side is leaving. asyncio would log a traceback for a handler that ends this way.
+        finally:
+            writer.close()
+
+    async def _delegate(self, errand: Errand, caller: asyncio.StreamReader, send: Callable[..., None]) -> None:
+        scene = self._conversation.scene
+        redactor = Redactor(scene.settings.secrets)
+
+        def send_clean(**line: str) -> None:
+            send(**{kind: printable(redactor.clean(text)) for kind, text in line.items()})
+
+        await run_errand(scene.crew, errand, caller, send_clean)
+
+    async def _converse(self, text: str, audio: str | None, send: Callable[..., None]) -> None:
+        early: list[Reply] = []
+        with self.reading(early.append):
+            message = self.say(text, audio)
+
+        def relay(reply: Reply) -> None:
+            if reply.origin == message.origin:
+                send(reply=self.render(reply))
+
+        for reply in early:
+            relay(reply)
+        with self.reading(relay):
+            if await self._conversation.until_answered(message, ANSWER_SECONDS):
+                send(done="")
+            else:
+                send(error="There is no reply yet. The message is stored, so don't send it again; ask for the status.")

@@ -1,0 +1,45 @@
+"""Tells event streams that there is something new to see."""
+
+import contextlib
+from collections.abc import Iterator
+
+from bridge.channels.web.chat import WEB, WebChat
+from bridge.conversation.scene import Scene
+from bridge.messages.outbox import Letter
+from core.background import Pulse
+
+
+class Changes:
+    def __init__(self, scene: Scene, chat: WebChat) -> None:
+        self._scene = scene
+        self._chat = chat
+        self._pulse = Pulse()
+        self.count = 0
+
+    @contextlib.contextmanager
+    def following(self) -> Iterator[None]:
+        crew = self._scene.crew
+        crew.events.subscribe(lambda event: crew.store.after_commit(self._note))
+        relay = self._scene.background.spawn(self._follow_agents())
+        try:
+            with self._chat.reading(self._note_letter):
+                yield
+        finally:
+            relay.cancel()
+
+    async def wait_beyond(self, count: int, seconds: float) -> bool:
+        return await self._pulse.until(lambda: self.count > count, seconds)
+
+    def _note(self) -> None:
+        self.count += 1
+        self._pulse.fire()
+
+    def _note_letter(self, letter: Letter) -> None:
+        if letter.chat == WEB:
+            self._note()
+
+    async def _follow_agents(self) -> None:
+        """An agent's running tool and its context change with no event."""
+        while True:
+            await self._scene.crew.agents.roster.changed.wait(None)
+            self._note()

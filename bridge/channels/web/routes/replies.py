@@ -1,0 +1,99 @@
+"""What crewcall has said in the dashboard's chat, as data, as a file and as a voice."""
+
+from datetime import datetime
+from http import HTTPStatus
+from typing import Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, HTTPException, Response
+
+from bridge.channels.web.caller import Id, TheSite
+from bridge.channels.web.chat import WEB
+from bridge.channels.web.shape import Shape, moment
+from bridge.channels.web.site import Site
+from bridge.commands.telling import QUEUED
+from bridge.messages.message import Kind, Message
+from bridge.messages.outbox import Form, Letter
+from core.kinds.claude.screen import read_screen
+
+router = APIRouter(tags=["conversation"])
+LISTED = 30
+
+
+class ButtonView(Shape):
+    label: str
+    token: str
+
+
+class ReplyView(Shape):
+    id: int
+    at: datetime
+    headline: str
+    detail: str
+    form: Literal["plain", "markdown", "code"]
+    footer: str
+    buttons: list[ButtonView]
+    file: str | None
+    card: str | None
+    is_agents_answer: bool
+    message_id: int | None
+    said: str
+    spoken: bool
+
+
+def reply_view(site: Site, letter: Letter) -> ReplyView | None:
+    """None for what only Telegram needs: a voice note, an empty toast, or a reaction beside words that say the same."""
+    reply, cause = letter.reply, _cause(site, letter)
+    spoken, headline = bool(cause and cause.spoken), reply.headline
+    if letter.form is Form.REACTION and not spoken:
+        headline = "Queued." if reply.reaction == QUEUED else "Delivered."
+    if letter.form is Form.VOICE or not headline:
+        return None
+    attachment = site.chat.attachment(letter.id)
+    screen = (
+        read_screen(attachment.content.decode(errors="replace")).text if attachment and attachment.is_screen else ""
+    )
+    return ReplyView(
+        id=letter.id,
+        at=moment(letter.created_at),
+        headline=headline,
+        detail=screen.strip("\n") or reply.detail,
+        form="code" if screen else reply.form,
+        footer=reply.footer,
+        buttons=[ButtonView(label=button.label, token=letter.token(button)) for button in reply.buttons],
+        file=attachment.name if attachment and not screen else None,
+        card=reply.card,
+        is_agents_answer=reply.turn_id is not None,
+        message_id=cause.id if cause else None,
+        said=cause.text if cause and cause.kind is Kind.WORDS else "",
+        spoken=spoken,
+    )
+
+
+@router.get("/replies")
+async def list_replies(site: TheSite) -> list[ReplyView]:
+    return [view for letter in site.chat.latest(LISTED) if (view := reply_view(site, letter))]
+
+
+@router.get("/replies/{reply_id}/file", response_class=Response)
+async def download_file(reply_id: Id, site: TheSite) -> Response:
+    if (attachment := site.chat.attachment(reply_id)) is None:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "That file is no longer kept")
+    disposition = {"content-disposition": f"attachment; filename*=UTF-8''{quote(attachment.name, safe='')}"}
+    return Response(attachment.content, headers=disposition, media_type="application/octet-stream")
+
+
+@router.get("/replies/{reply_id}/voice", response_class=Response)
+async def read_aloud(reply_id: Id, site: TheSite) -> Response:
+    """The headline, as OGG/Opus."""
+    letters = site.scene.outbox.where("id = ?", reply_id)
+    if not letters or (view := reply_view(site, letters[0])) is None:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such reply")
+    return Response(await site.mouth.speak(view.headline), media_type="audio/ogg")
+
+
+def _cause(site: Site, letter: Letter) -> Message | None:
+    inbox = site.scene.inbox
+    if letter.chat == WEB and letter.form in (Form.TOAST, Form.REACTION):
+        return inbox.keyed(letter.ref or "")
+    return inbox.of_origin(letter.reply.origin)

@@ -1,0 +1,27 @@
+"""What the routes share."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from bridge.channels.telegram.mouth import Mouth
+from bridge.channels.web.changes import Changes
+from bridge.channels.web.chat import WebChat
+from bridge.channels.web.credentials import Credentials
+from bridge.channels.web.recordings import Recordings
+from bridge.conversation.conversation import Conversation
+from bridge.conversation.scene import Scene
+from bridge.redaction import Redactor
+
+
+class Site:
+    def __init__(self, scene: Scene, conversation: Conversation, chat: WebChat) -> None:
+        settings = scene.settings
+        assert settings.api_token, "the service makes a token before it serves"
+        self.scene = scene
+        self.crew = scene.crew
+        self.conversation = conversation
+        self.chat = chat
+        self.changes = Changes(scene, chat)
+        self.credentials = Credentials(settings.api_token.get_secret_value())
+        self.recordings = Recordings(settings.home, scene.inbox)
+        self.redactor = Redactor(settings.secrets)
+        self.mouth = Mouth(settings.voice, ThreadPoolExecutor(1))

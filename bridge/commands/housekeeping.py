@@ -1,0 +1,43 @@
+"""Prunes old records, messages and files, every hour."""
+
+import asyncio
+import contextlib
+import shutil
+import time
+from pathlib import Path
+
+from bridge.conversation.scene import Scene
+from bridge.conversation.subject import Subject
+from core.store.retention import prune_records
+
+PRUNE_SECONDS = 3600
+_FOLDERS = (
+    "uploads",
+    "attachments",
+    ".agents/logs",
+    ".agents/output",
+    ".agents/coordinated",
+    ".claude/agent-coordinator/runtime/logs",
+)
+
+
+async def prune(scene: Scene) -> None:
+    store, before = scene.crew.store, time.time() - scene.settings.keep_days * 86400
+    await prune_records(store, scene.crew.plans.records, before)
+    scene.inbox.prune(before)
+    scene.outbox.prune(before)
+    await asyncio.to_thread(_prune_files, scene.settings.home, before)
+
+
+def _prune_files(home: Path, before: float) -> None:
+    for path in (path for folder in _FOLDERS for path in (home / folder).glob("*")):
+        with contextlib.suppress(OSError):
+            if path.lstat().st_mtime >= before:
+                continue
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+
+
+SUBJECT = Subject(chores=((PRUNE_SECONDS, prune),))

@@ -1,0 +1,88 @@
+"""An agent that a usage limit has stopped."""
+
+import time
+from dataclasses import replace
+
+from bridge.commands.answers import failure, retry_button
+from bridge.conversation.scene import Scene
+from bridge.conversation.subject import Arguments, Slash, Subject, on
+from bridge.conversation.yes_no import yes_no_question
+from bridge.messages.reply import Button, Call, Reply
+from bridge.timing import spoken_time
+from bridge.wording.phrases import duration
+from core import events
+from core.agents import Agent
+from core.errors import RequestClosed
+from core.health.limited import RETRY_SECONDS
+from core.origins import CARRY_ON
+from intents.replies import asks_to_carry_on_at_reset
+
+
+def means_carry_on_at_reset(scene: Scene, agent: Agent, words: str) -> bool:
+    """Sent as a prompt, "carry on when the limit resets" would only hit the same limit."""
+    return scene.crew.health.limited.of(agent) is not None and asks_to_carry_on_at_reset(words)
+
+
+def carry_on(scene: Scene, agent: Agent) -> Reply:
+    stoppage = scene.crew.health.limited.carry_on_at_reset(agent)
+    if stoppage.resets_at is None:
+        return Reply(f"I don't know when it resets, so {agent.name} will try again every {duration(RETRY_SECONDS)}.")
+    when = spoken_time(stoppage.resets_at, time.time(), scene.settings.zone)
+    return Reply(f"{agent.name} will carry on when the limit resets, {when}.")
+
+
+def _move_to_glm(scene: Scene, arguments: Arguments) -> None:
+    agent = scene.tagged(arguments)
+    if scene.crew.health.limited.of(agent) is None or agent.is_mid_task:
+        raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
+    scene.crew.agents.move_to_glm(agent, "Carry on where you left off.", scene.origin)
+
+
+def _stopped(scene: Scene, event: events.LimitStopped) -> None:
+    agent = scene.agent_of(event)
+    if event.origin == CARRY_ON or (stoppage := scene.crew.health.limited.of(agent)) is None:
+        return
+    resets = (
+        f" It resets {spoken_time(stoppage.resets_at, event.at, scene.settings.zone)}." if stoppage.resets_at else ""
+    )
+    reply = Reply(
+        f"{failure(agent, 'rate_limit')}{resets} Carry on when it resets?",
+        event.said,
+        footer="Unless you say no, Claude Code may carry on by itself." if stoppage.resets_at else "",
+        silent=event.at_desk,
+    )
+    question = yes_no_question(
+        reply,
+        ("Yes, carry on at the reset", Call("carry_on", {"agent": agent.tag})),
+        ("No", Call("stay_stopped", {"agent": agent.tag})),
+    )
+    buttons = [*question.buttons, retry_button(scene, agent)]
+    if scene.crew.options.agents.glm and not agent.profile.glm:
+        buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
+    scene.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
+
+
+def _stays_stopped(scene: Scene, event: events.StaysStopped) -> None:
+    headline = f"All right, {scene.agent_of(event).name} stays stopped when the limit resets."
+    scene.answer(Reply(headline, agent_id=event.agent_id))
+
+
+SUBJECT = Subject(
+    slashes={
+        "carryon": Slash(
+            lambda scene, words: carry_on(scene, scene.agent_named(words)),
+            "Carry on when the usage limit resets: /carryon NAME",
+        )
+    },
+    taps={
+        "carry_on": lambda scene, arguments: carry_on(scene, scene.tagged(arguments)),
+        "stay_stopped": lambda scene, arguments: scene.crew.health.limited.stay_stopped(
+            scene.tagged(arguments), scene.origin
+        ),
+        "move_to_glm": _move_to_glm,
+    },
+    notices=(
+        on(events.LimitStopped, _stopped),
+        on(events.StaysStopped, _stays_stopped),
+    ),
+)

@@ -1,0 +1,54 @@
+"""Muting, and quiet hours."""
+
+import time
+
+from bridge.conversation.scene import Scene
+from bridge.conversation.subject import Action, Subject
+from bridge.conversation.time_questions import ask_again, asked_again
+from bridge.messages.reply import Reply
+from bridge.schedule.quiet import UNTIL_UNMUTED
+from bridge.timing import NoQuietHours, QuietHours, UnreadableTime, read_quiet, spoken_time
+from core import events
+from intents import Command, Intent
+
+WHAT_STILL_COMES = (
+    "Pings and digests wait. Requests that block an agent still arrive, silently, and so do your answers."
+)
+
+
+def mute(scene: Scene, command: Command) -> Reply:
+    now, zone, quiet = time.time(), scene.settings.zone, scene.post.quiet
+    try:
+        wanted = read_quiet(command.text or "", now, zone)
+    except UnreadableTime as question:
+        return ask_again(Intent.MUTE, question)
+    scene.crew.events.record(events.QuietChanged())
+    if isinstance(wanted, NoQuietHours):
+        quiet.set_hours(None)
+        return Reply("There are no quiet hours now.")
+    if isinstance(wanted, QuietHours):
+        quiet.set_hours(wanted)
+        return Reply(f"Quiet hours are {wanted.description}.", WHAT_STILL_COMES)
+    quiet.mute(wanted or UNTIL_UNMUTED)
+    until = f"Pings start again {spoken_time(wanted, now, zone)}." if wanted else "Say “unmute” for pings again."
+    return Reply(f"I'll be quiet. {until}", WHAT_STILL_COMES)
+
+
+def unmute(scene: Scene, command: Command) -> Reply:
+    now, quiet = time.time(), scene.post.quiet
+    if "quiet hours" in (command.text or "").casefold():
+        return mute(scene, Command(Intent.MUTE, text="no quiet hours"))
+    was_quiet = quiet.ends_after(now) is not None
+    quiet.unmute(now)
+    scene.crew.events.record(events.QuietChanged())
+    standing = f"Quiet hours are still {quiet.hours.description}." if quiet.hours else ""
+    return Reply("Pings are on again." if was_quiet else "Pings were on already.", standing)
+
+
+SUBJECT = Subject(
+    actions={
+        Intent.MUTE: Action(mute, "Hold pings for a while, or set quiet hours", "hold pings"),
+        Intent.UNMUTE: Action(unmute, "Release them", "turn pings on again"),
+    },
+    answers=asked_again(Intent.MUTE, read_quiet),
+)

@@ -1,0 +1,147 @@
+"""Who needs the person, who is working, and the coordinator's report."""
+
+import contextlib
+import time
+from datetime import datetime
+
+from bridge.commands.permissions import show_again
+from bridge.conversation.commands import command_button
+from bridge.conversation.scene import Scene
+from bridge.conversation.subject import Action, Subject
+from bridge.messages.reply import Button, Call, Reply
+from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
+from core.agents import Agent, Reason, State
+from core.errors import RequestClosed
+from core.kinds.request import RequestKind
+from core.lifecycle.environment import SECRETS_FILE
+from core.lifecycle.session import Status
+from intents import Command, Intent
+
+MOST_BUTTONS = 6
+_NEEDS: dict[str, str] = {
+    RequestKind.PERMISSION: "needs your permission",
+    RequestKind.QUESTION: "needs your answer to a question",
+    RequestKind.PLAN: "needs your approval of a plan",
+    Reason.TRUST: "needs you to trust the folder",
+}
+_ORDER = (State.WAITING, State.WORKING, State.STARTING, State.IDLE)
+_TOGETHER = {
+    State.WAITING: ("needs you", "need you"),
+    State.WORKING: ("is working", "are working"),
+    State.STARTING: ("is starting", "are starting"),
+    State.IDLE: ("is idle", "are idle"),
+}
+
+
+def status(scene: Scene, command: Command) -> None:
+    scene.answer(_status(scene, command))
+    if scene.in_terminal:
+        # There is no button to tap there, and nobody may have been reading when it was asked.
+        for request in scene.crew.agents.requests.open(scene.agent(command) if command.agent else None):
+            with contextlib.suppress(RequestClosed):
+                scene.answer(show_again(scene, request.id))
+
+
+def _status(scene: Scene, command: Command) -> Reply:
+    if command.agent:
+        agent = scene.agent(command)
+        headline = f"{agent.name} {doing(scene, agent)}, in {aloud(agent.project)}."
+        return Reply(headline, agent_line(scene, agent), buttons=_buttons(scene, [agent]), agent_id=agent.id)
+    agents = sorted(scene.crew.agents.roster.live(), key=lambda agent: _ORDER.index(agent.state))
+    lines = "".join(f"{agent_line(scene, agent)}\n" for agent in agents)
+    sections = [section for part in scene.subjects.status_parts if (section := part(scene))]
+    lines += "".join("\n".join(["", section.title, *section.lines, ""]) for section in sections)
+    active = len(agents) + len(scene.crew.coordinator.others_active())
+    besides = f" {capitalised(listed([section.summary for section in sections]))}." if sections else ""
+    headline = _headline(scene, agents, besides)
+    return Reply(headline, f"{lines}\n{_report(scene, active)}".strip(), buttons=_buttons(scene, agents))
+
+
+def doing(scene: Scene, agent: Agent) -> str:
+    if agent.ending:
+        return "is shutting down"
+    if agent.state is State.WAITING:
+        requests = scene.crew.agents.requests.open(agent)
+        return _NEEDS.get(requests[0].kind if requests else agent.reason or "", "needs you at a dialog")
+    if agent.state is State.WORKING:
+        return f"has been working for {duration(time.time() - (agent.turn_started_at or agent.since))}"
+    return _TOGETHER[agent.state][0]
+
+
+def _headline(scene: Scene, agents: list[Agent], besides: str) -> str:
+    if not agents:
+        coordinator = f" The coordinator is {scene.crew.coordinator.session.status.lower()}."
+        return first_that_fits(f"No agents are running.{besides or coordinator}")
+
+    def summary(told_singly: tuple[State, ...], most_names: int) -> str:
+        sentences = []
+        for state in _ORDER:
+            group = [agent for agent in agents if agent.state is state and not agent.ending]
+            if state in told_singly:
+                sentences += [f"{agent.name} {doing(scene, agent)}." for agent in group]
+            elif group:
+                names = some_of([agent.name for agent in group], "agent", most_names)
+                sentences.append(f"{names} {_TOGETHER[state][len(group) > 1]}.")
+        if ending := [agent.name for agent in agents if agent.ending]:
+            sentences.append(f"{some_of(ending, 'agent', most_names)} {'are' if ending[1:] else 'is'} shutting down.")
+        return " ".join(sentences) + besides
+
+    return first_that_fits(summary(_ORDER[:2], 3), summary(_ORDER[:1], 3), summary((), 3), summary((), 1))
+
+
+def agent_line(scene: Scene, agent: Agent) -> str:
+    facts = [doing(scene, agent)]
+    if agent.state in (State.WAITING, State.IDLE):
+        facts[0] += f" ({duration(time.time() - agent.since)})"
+    elif agent.activity:
+        facts.append(agent.activity)
+    if context := agent.context:
+        facts.append(f"context {context.percent_used}%")
+    kind = ", on GLM" if agent.profile.glm else ", adopted" if agent.profile.adopted else ""
+    return f"{agent.name} ({agent.project}{kind}) {', '.join(facts)}"
+
+
+def way_to_answer(scene: Scene, agent: Agent) -> list[Button]:
+    """The best first."""
+    screen = Command(Intent.SCREEN, agent.name)
+    if requests := scene.crew.agents.requests.open(agent):
+        again = Button(f"{agent.name}'s request", Call("request.show", {"request": requests[0].id}))
+        return [again, command_button(scene, "Screen", screen)]
+    return [command_button(scene, f"Screen of {agent.name}", screen)]
+
+
+def _buttons(scene: Scene, agents: list[Agent]) -> tuple[Button, ...]:
+    return tuple(way_to_answer(scene, agent)[0] for agent in agents if agent.state is State.WAITING)[:MOST_BUTTONS]
+
+
+def _report(scene: Scene, active: int) -> str:
+    session, glm = scene.crew.coordinator.session, scene.crew.options.glm
+    found = session.environment
+    lines = ["Agent Coordinator Status", f"Status: {session.status}", f"Version: {scene.crew.updates.version}"]
+    if session.started_at and session.status is not Status.STOPPED:
+        lines.append(f"Started: {datetime.fromtimestamp(session.started_at, scene.settings.zone):%Y-%m-%d %H:%M:%S}")
+        lines.append(f"Uptime: {duration(time.time() - session.started_at)}")
+    if session.started_at:
+        lines += ["", "Available Agents:", *availability(scene)]
+    lines += [
+        *("", "Current Tasks:", f"- Active agents: {active}"),
+        *(f"- Completed: {session.stats.tasks_completed}", f"- Failed: {session.stats.tasks_failed}"),
+        *("", "Environment:", f"- Endpoint: {found.zai_endpoint or glm.anthropic_url}"),
+        f"- Config: ~/{SECRETS_FILE}{' (not found)' if session.started_at and not found.has_secrets_file else ''}",
+    ]
+    return "\n".join(lines)
+
+
+def availability(scene: Scene) -> list[str]:
+    found = scene.crew.coordinator.session.environment
+    return [
+        f"- {scene.crew.options.glm.model.upper()} (via Z.ai) "
+        + ("✓" if found.glm_available else f"✗ ({found.glm_fault})"),
+        "- Codex " + ("✓" if found.codex_available else "✗ (not installed)"),
+        "- Gemini " + ("✓" if found.gemini_available else "✗ (no API key)"),
+    ]
+
+
+SUBJECT = Subject(
+    actions={Intent.STATUS: Action(status, "Who needs you, and who is working", "give the status", reads_only=True)}
+)

@@ -1,0 +1,101 @@
+"""Sets off the rounds: on the health interval, when something falls due, and when an event calls for one."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+import httpx
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bridge.conversation.scene import Scene
+from bridge.schedule.rounds import make_round, next_round
+from core import events
+from core.agents import Reason
+from core.events import Event
+from core.health import Ailment
+from core.network import NETWORK_ERRORS
+
+log = logging.getLogger(__name__)
+# The scheduler's own timer stands still while the machine sleeps.
+WAKE_SECONDS = 20
+# Long enough for troubles with one cause, such as tmux dying, to be found together.
+GATHER_SECONDS = 2.5
+HEARTBEAT_SECONDS = 10
+_CALL_FOR_A_ROUND = (events.ScheduleChanged, events.QuietChanged, events.LimitAwaited, events.LimitStopped)
+
+
+class Clockwork:
+    def __init__(self, scene: Scene, can_reach_person: Callable[[], bool]) -> None:
+        self._scene = scene
+        self._can_reach_person = can_reach_person
+        # A job is run however late it is. By default one that is a second late is dropped.
+        self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        self._heartbeat_failing = False
+        self._round_failed = False
+        self._gathering_until = 0.0
+
+    def open(self) -> None:
+        self._scheduler.add_job(self._regular_round, "interval", seconds=self._scene.settings.health_interval)
+        self._scheduler.start()
+        self._scene.background.every(WAKE_SECONDS, self._wake)
+        self._scene.crew.events.subscribe(self._on_event)
+        self._round_at("start", time.time() + GATHER_SECONDS)
+
+    def close(self) -> None:
+        if self._scheduler.running:
+            self._scheduler.shutdown(wait=False)
+
+    async def _wake(self) -> None:
+        self._scheduler.wakeup()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, _CALL_FOR_A_ROUND):
+            self._scene.crew.store.after_commit(lambda: self._round_at("soon", time.time()))
+        elif isinstance(event, events.AgentEnded) and event.reason == Reason.DIED:
+            self._gathering_until = time.time() + GATHER_SECONDS
+            self._round_at("gathered", self._gathering_until + 0.01)
+
+    def _round_at(self, job: str, at: float) -> None:
+        when = datetime.fromtimestamp(min(at, time.time() + 86400), UTC)
+        self._scheduler.add_job(self._start_round, "date", run_date=when, id=job, replace_existing=True)
+
+    async def _regular_round(self) -> None:
+        await self._start_round()
+        if self._scene.settings.heartbeat_url:
+            self._scene.background.kick("heartbeat", self._beat)
+
+    async def _start_round(self) -> None:
+        self._scene.background.kick("round", self._round)
+
+    async def _round(self) -> None:
+        now = time.time()
+        if now < self._gathering_until:
+            return
+        try:
+            await make_round(self._scene, now)
+        except Exception:
+            self._round_failed = True
+            raise
+        self._round_failed = False
+        if due_at := next_round(self._scene, now):
+            self._round_at("due", due_at + 0.01)
+
+    async def _beat(self) -> None:
+        """The monitor raises the alarm when these stop, so none is sent while crewcall could not raise one itself."""
+        url = self._scene.settings.heartbeat_url
+        disk_is_full = any(trouble.kind is Ailment.DISK for trouble in self._scene.crew.health.ledger.current())
+        if url is None or disk_is_full or self._round_failed or not self._can_reach_person():
+            return
+        try:
+            async with (
+                asyncio.timeout(HEARTBEAT_SECONDS),
+                httpx.AsyncClient(timeout=None, follow_redirects=True) as client,
+            ):
+                (await client.get(url.get_secret_value())).raise_for_status()
+            self._heartbeat_failing = False
+        except NETWORK_ERRORS as error:
+            if not self._heartbeat_failing:
+                log.warning("CREWCALL_HEARTBEAT_URL could not be pinged: %s", type(error).__name__)
+            self._heartbeat_failing = True

@@ -1,0 +1,58 @@
+"""Telegram drops a tap that nobody fetches in time. After a gap, whatever waits for one is shown again."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import replace
+
+from bridge.channels.telegram.bot import CHANNEL
+from bridge.conversation.scene import Scene
+from bridge.messages.message import channel_of
+from bridge.messages.outbox import Letter
+
+TAP_KEPT_SECONDS = 150
+# What Telegram did keep comes first, and may answer the question.
+BACKLOG_SECONDS = 3
+MOST_SHOWN = 10
+_NOTE = "I was out of touch for a while, so a tap on this may have been lost. It still waits for you."
+
+
+class Gaps:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        # Its time of change is that of Telegram's last answer, which is too frequent a thing for the database.
+        self._mark = scene.settings.home / "last-contact"
+
+    def note_contact(self) -> None:
+        """The wall clock counts sleep, and the time for which the service or the network was down."""
+        if self._scene.background.is_busy(self):
+            return
+        with contextlib.suppress(OSError):
+            if self._mark.exists() and time.time() - self._mark.stat().st_mtime > TAP_KEPT_SECONDS:
+                self._scene.background.kick(self, self._show_again)
+            else:
+                self._mark.touch()
+
+    async def _show_again(self) -> None:
+        lost_before = time.time() - TAP_KEPT_SECONDS
+        await asyncio.sleep(BACKLOG_SECONDS)
+        # A question with no card is a step in a conversation, and holds nothing up.
+        shown = self._scene.outbox.where("asks AND card IS NOT NULL AND shown_at < ? ORDER BY id DESC", lost_before)
+        waiting = [one for one in shown if one.is_open and one.reply.buttons and channel_of(one.chat) == CHANNEL]
+        with self._scene.crew.store.transaction():
+            for chat in {letter.chat for letter in waiting}:
+                own = sorted((one for one in waiting if one.chat == chat), key=lambda one: one.reply.priority)
+                for letter in reversed(own[:MOST_SHOWN]):
+                    self._repeat(letter)
+        with contextlib.suppress(OSError):
+            self._mark.touch()
+
+    def _repeat(self, letter: Letter) -> None:
+        reply, outbox = letter.reply, self._scene.outbox
+        # A sleeping laptop wakes for a moment many times a night.
+        was_repeated = _NOTE in reply.footer
+        silent = was_repeated or self._scene.post.quiet.ends_after(time.time()) is not None
+        footer = reply.footer if was_repeated else f"{reply.footer}\n{_NOTE}".strip()
+        outbox.give_up_card(letter.chat, reply.card or "", "Shown again below.")
+        again = replace(reply, footer=footer, silent=silent, heard=None)
+        outbox.post_to(letter.address, again, copy_of=letter.copy_of or letter.id)

@@ -1,0 +1,90 @@
+"""Troubles that come together make one message, with the button that cures each."""
+
+from collections.abc import Iterator
+
+from bridge.commands.context import WINDOWS
+from bridge.commands.status import doing, way_to_answer
+from bridge.conversation.commands import bound_call, command_button
+from bridge.conversation.scene import Scene
+from bridge.messages.reply import Button, Reply
+from bridge.timing import spoken_time
+from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of
+from core.health import Ailment, News, Trouble
+from intents import Command, Intent
+
+MOST_BUTTONS = 12
+_CURES = {
+    Ailment.DIED: {"Resume": Intent.RESUME},
+    Ailment.STALLED: {"Screen": Intent.SCREEN, "Interrupt": Intent.INTERRUPT},
+    Ailment.CONTEXT: {"Compact": Intent.COMPACT},
+}
+
+
+def ping(scene: Scene, news: News, now: float, *, was_held: bool) -> Reply:
+    sentences = [*(began(scene, one, now) for one in news.current), *(_ended(scene, one) for one in news.cleared)]
+    sentences = list(dict.fromkeys(sentences))
+    opening = "While I was quiet: " if was_held else ""
+    whole = opening + " ".join(sentences)
+    dead = [_name(scene, trouble) for trouble in news.current if trouble.kind is Ailment.DIED]
+    first, rest = (f"{some_of(dead, 'agent')} died.", len(dead)) if len(dead) > 1 else (sentences[0], 1)
+    more = f" And {count(len(sentences) - rest, 'more thing')}." if len(sentences) > rest else ""
+    headline = first_that_fits(whole, opening + first + more)
+    concerned = {trouble.agent_id for trouble in news.current} - {None}
+    resuming = [Command(Intent.RESUME, name) for name in dead]
+    resume_all = [Button("Resume all", bound_call(scene, resuming, "propose"))] if len(dead) > 2 else []
+    return Reply(
+        headline,
+        "" if headline == whole else "\n".join(sentences),
+        buttons=(*resume_all, *cures(scene, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
+        silent=not news.current and all(trouble.kind is Ailment.STALLED for trouble in news.cleared),
+    )
+
+
+def began(scene: Scene, trouble: Trouble, now: float) -> str:
+    data, lasted = trouble.data, duration(now - trouble.since)
+    agent = scene.crew.agents.roster.get(trouble.agent_id) if trouble.agent_id else None
+    resets = f" It resets {spoken_time(data['resets_at'], now, scene.settings.zone)}." if data.get("resets_at") else ""
+    match trouble.kind:
+        case Ailment.DIED if agent:
+            return f"{agent.name} died in {aloud(agent.project)}."
+        case Ailment.WAITING if agent:
+            return f"{agent.name} has waited {lasted}, and {doing(scene, agent)}."
+        case Ailment.STALLED if agent:
+            return f"{agent.name} has shown no sign of progress for {lasted}."
+        case Ailment.CONTEXT if agent:
+            return f"{agent.name}'s context is {data['percent']} percent full."
+        case Ailment.LIMIT_NEAR:
+            return f"You have used {data['percent']} percent of the {_window(trouble)} limit.{resets}"
+        case Ailment.LIMIT_HIT:
+            return f"You have hit the {_window(trouble)} limit.{resets}"
+        case Ailment.DISK:
+            return f"The disk is nearly full: {data['megabytes']:,} megabytes left."
+    return "GLM is unreachable." if data["fault"] == "unreachable" else f"GLM can't be used: {data['fault']}."
+
+
+def cures(scene: Scene, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:
+    for trouble in troubles:
+        if trouble.kind is Ailment.WAITING:
+            yield from way_to_answer(scene, scene.crew.agents.roster.get(trouble.agent_id or 0))
+        for label, intent in _CURES.get(trouble.kind, {}).items():
+            name = _name(scene, trouble)
+            yield command_button(scene, f"{label} {name}" if name_agents else label, Command(intent, name))
+
+
+def _ended(scene: Scene, trouble: Trouble) -> str:
+    match trouble.kind:
+        case Ailment.STALLED:
+            return f"{_name(scene, trouble)} is making progress again."
+        case Ailment.DISK:
+            return "The disk has room again."
+        case Ailment.GLM:
+            return "GLM is reachable again."
+    return f"The {_window(trouble)} limit has reset."
+
+
+def _name(scene: Scene, trouble: Trouble) -> str:
+    return scene.crew.agents.roster.get(trouble.agent_id or 0).name
+
+
+def _window(trouble: Trouble) -> str:
+    return WINDOWS.get(trouble.data["window"], "usage")

@@ -1,0 +1,177 @@
+"""tmux, with every exit status checked. Nothing is typed into a pane that does not carry the expected tag."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import ToolUnusable
+from core.hosts.host import Host
+from core.hosts.scope import start_server_in_scope
+
+COLUMNS, ROWS = 100, 40
+_SERVER_LEFT = ("server exited", "lost server")
+_NO_SERVER = ("no server running", "No such file or directory", "Connection refused", *_SERVER_LEFT)
+_REFUSED = "crewcall-pane-refused"
+# A call that waits in a stopped server is run when the server goes on, even if its client has gone.
+FRESH_SECONDS = 4
+# tmux gives the keyboard back by itself after this long, in case the service has died.
+LEASE_SECONDS = 15
+_RECENT_KEY_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Pane:
+    socket: str
+    id: str
+    tag: str
+
+
+class Tmux:
+    def __init__(self, host: Host, scratch: Path) -> None:
+        self.host = host
+        self.scratch = scratch
+
+    async def open(self, socket: str, tag: str, name: str, script: Path) -> Pane:
+        """`name` and `tag` must be letters and digits: tmux expands `#` in a session's name."""
+        session = f"{name}-{tag[:6]}"
+        # Unless the pane is named, tmux takes the one in TMUX_PANE, which is set when crewcall itself runs in tmux.
+        mark = ("set-option", "-p", "-t", f"={session}:")
+        command: tuple[str, ...] = (
+            *("new-session", "-d", "-s", session, "-x", str(COLUMNS), "-y", str(ROWS)),
+            *("-P", "-F", "#{pane_id}", "--", "/bin/sh", str(script), ";"),
+            *(*mark, "@crewcall", tag, ";"),
+            *(*mark, "@crewcall_name", name),
+        )
+        if await start_server_in_scope(self.host, socket):
+            command += (";", "set-option", "-s", "exit-empty", "on")
+        try:
+            pane_id = await self._call(socket, *command)
+        except ToolUnusable as error:
+            # A server leaves with its last pane, and drops a client that connects just then.
+            if not any(sign in error.cure for sign in _SERVER_LEFT):
+                raise
+            pane_id = await self._call(socket, *command)
+        return Pane(socket, pane_id.strip(), tag)
+
+    async def tag(self, pane: Pane, name: str) -> None:
+        mark = ("set-option", "-p", "-t", pane.id)
+        await self._call(pane.socket, *mark, "@crewcall", pane.tag, ";", *mark, "@crewcall_name", name)
+
+    async def tagged_panes(self, socket: str) -> dict[str, Pane]:
+        return {tag: Pane(socket, pane, tag) for pane, tag in await self._list(socket, "#{@crewcall}")}
+
+    async def pane_processes(self, socket: str) -> dict[int, str]:
+        """Pane ids by the id of the process that each runs."""
+        return {int(pid): pane for pane, pid in await self._list(socket, "#{pane_pid}")}
+
+    async def capture(self, pane: Pane) -> str:
+        """The visible screen, with its colour codes."""
+        return await self.run_on(pane, f"capture-pane -p -e -t {pane.id}")
+
+    async def capture_with_presence(self, pane: Pane) -> tuple[str, bool]:
+        """Also whether someone who is looking at the pane has just pressed a key."""
+        last_key = "#{?#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}},#{session_activity},0}"
+        output = await self.run_on(
+            pane, f"display-message -p -t {pane.id} '%s {last_key}' ; capture-pane -p -e -t {pane.id}"
+        )
+        times, _, screen = output.partition("\n")
+        now, pressed = map(int, times.split())
+        return screen, now - pressed < _RECENT_KEY_SECONDS
+
+    @contextlib.asynccontextmanager
+    async def keyboard(self, pane: Pane) -> AsyncIterator["Keyboard"]:
+        keyboard = Keyboard(self, pane)
+        try:
+            yield keyboard
+        finally:
+            with contextlib.suppress(ToolUnusable):
+                await asyncio.shield(keyboard.give_back())
+
+    async def process_id(self, pane: Pane) -> int:
+        return int(await self.run_on(pane, f"display-message -p -t {pane.id} '#{{pane_pid}}'"))
+
+    async def close(self, pane: Pane) -> None:
+        await self.run_on(pane, f"kill-pane -t {pane.id}")
+
+    async def _list(self, socket: str, value: str) -> list[tuple[str, str]]:
+        """Each live pane that has this value."""
+        listing = await self.host.tmux(socket, "list-panes", "-a", "-F", f"#{{pane_id}} #{{pane_dead}} {value}")
+        if listing.status and not any(sign in listing.errors for sign in _NO_SERVER):
+            raise ToolUnusable("tmux would not list its panes.", listing.errors)
+        rows = (line.split() for line in listing.output.splitlines())
+        return [(row[0], row[2]) for row in rows if len(row) == 3 and row[1] == "0"]
+
+    async def run_on(self, pane: Pane, command: str, first: Sequence[str] = (), condition: str = "1") -> str:
+        """Checks and acts in one step: pane ids restart with the server, and a paste into a dead pane crashes it."""
+        ours = f"#{{&&:#{{==:#{{@crewcall}},{pane.tag}}},#{{==:#{{pane_dead}},0}}}}"
+        check = ("if-shell", "-F", "-t", pane.id, f"#{{&&:{ours},{condition}}}")
+        output = await self._call(pane.socket, *first, *check, command, f"display-message -p {_REFUSED}")
+        if output.strip() == _REFUSED:
+            raise ToolUnusable("The agent's terminal is gone, or was too slow to answer.")
+        return output
+
+    async def _call(self, socket: str, *arguments: str) -> str:
+        done = await self.host.tmux(socket, *arguments)
+        if done.status or done.errors.startswith("error "):
+            raise ToolUnusable("tmux failed.", done.errors)
+        return done.output
+
+
+class Keyboard:
+    """Types into one pane. From its first use until it is given back, tmux passes on no one else's keys."""
+
+    def __init__(self, tmux: Tmux, pane: Pane) -> None:
+        self._tmux = tmux
+        self._pane = pane
+        self._lease: str | None = None
+        self._leased_at = 0.0
+        self._is_used = False
+
+    async def take(self) -> None:
+        await self._type([])
+
+    async def press(self, *keys: str) -> None:
+        """Each is one of tmux's key names, or `-H` and bytes in hexadecimal. None is a person's text."""
+        await self._type([f"send-keys -t {self._pane.id} {key}" for key in keys])
+
+    async def paste(self, *pieces: str) -> None:
+        """Each piece is a paste of its own."""
+        files = {self._tmux.scratch / f"crewcall-{secrets.token_hex(6)}": piece for piece in pieces}
+        load: list[str] = []
+        try:
+            for file, piece in files.items():
+                self._tmux.host.write(file, piece)
+                # tmux expands formats in this path, and no quoting covers them all. An option's value is left alone.
+                load += ("set-option", "-s", "@crewcall_file", str(file), ";")
+                load += ("load-buffer", "-b", file.name, "#{@crewcall_file}", ";")
+            await self._type([f"paste-buffer -p -r -d -b {file.name} -t {self._pane.id}" for file in files], load)
+        finally:
+            for file in files:
+                file.unlink(missing_ok=True)
+
+    async def give_back(self) -> None:
+        if self._is_used:
+            await self._tmux.run_on(self._pane, self._release())
+
+    async def _type(self, commands: list[str], first: Sequence[str] = ()) -> None:
+        target, lease, leased_at = f"-t {self._pane.id}", self._lease, self._leased_at
+        steps = [f"copy-mode -q {target}", f"select-pane -e {target}", *commands, f"select-pane -d {target}"]
+        condition = f"#{{<:#{{T:@crewcall_now}},{int(time.time() + FRESH_SECONDS)}}}"
+        if lease:
+            condition = f"#{{&&:{condition},#{{==:#{{@crewcall_lease}},{lease}}}}}"
+        if lease is None or time.monotonic() - leased_at > LEASE_SECONDS / 3:
+            lease, leased_at = secrets.token_hex(4), time.monotonic()
+            expire = f"tmux if-shell -F {target} '##{{==:##{{@crewcall_lease}},{lease}}}' '{self._release()}'"
+            timer = f'run-shell -b -d {LEASE_SECONDS} "{expire} >/dev/null 2>&1; true"'
+            steps = [timer, f"set-option -p {target} @crewcall_lease {lease}", *steps]
+        self._is_used = True
+        clock = ("set-option", "-s", "@crewcall_now", "%s", ";")
+        await self._tmux.run_on(self._pane, " ; ".join(steps), (*first, *clock), condition)
+        self._lease, self._leased_at = lease, leased_at
+
+    def _release(self) -> str:
+        return f"select-pane -e -t {self._pane.id} ; set-option -pu -t {self._pane.id} @crewcall_lease"

@@ -1,0 +1,33 @@
+"""The oldest tmux and git that crewcall works with."""
+
+import re
+from pathlib import Path
+
+from core.errors import ToolUnusable
+from core.hosts.host import INSTALL_TMUX, Host
+
+# The first with arithmetic in formats.
+OLDEST_TMUX = (3, 2)
+# The first with `ls-files --deduplicate`.
+OLDEST_GIT = (2, 31)
+
+
+async def require_tmux(host: Host) -> str:
+    return await _require(host, "tmux", "-V", OLDEST_TMUX, INSTALL_TMUX)
+
+
+async def require_git(host: Host) -> str:
+    return await _require(host, "git", "--version", OLDEST_GIT, "Install git with your package manager.")
+
+
+async def _require(host: Host, program: str, option: str, oldest: tuple[int, int], install: str) -> str:
+    """A build that gives no number, such as tmux's master, is taken for a new one."""
+    if (path := host.which(program)) is None:
+        raise ToolUnusable(f"{program} is not installed.", install)
+    answer = await host.run([path, option], Path("/"))
+    if answer.status:
+        raise ToolUnusable(f"{program} does not run.", f"{answer.errors.strip()[-300:]}\n{install}".strip())
+    version = answer.output.strip()
+    if (number := re.search(r"(\d+)\.(\d+)", version)) and (int(number[1]), int(number[2])) < oldest:
+        raise ToolUnusable(f"{version} is too old.", "Install {} {}.{} or later.".format(program, *oldest))
+    return version

@@ -1,0 +1,225 @@
+"""Turns Claude Code's hooks, transcript and session file into one ordered series of reports.
+
+A hook says only that something is about to happen: the person's own hooks run beside ours, and can refuse a prompt or
+send a finished turn back to work. So a Stop is kept until the transcript or the session file shows the turn over.
+"""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from core.hosts.mailbox import EXITED, HookCall
+from core.kinds import reports
+from core.kinds.claude.forms import as_questions
+from core.kinds.claude.launcher import TEAM_HOOKS, explain_exit
+from core.kinds.claude.session_file import SessionStatus
+from core.kinds.claude.transcript import ReplyComplete, SentBack, TurnOver, read_line
+from core.kinds.kind import Batch, Session
+from core.kinds.reports import Report
+
+log = logging.getLogger(__name__)
+_KEPT_OF_STATUS_LINE = ("context_window", "cost", "model", "rate_limits")
+_CLOCK_GRAIN_SECONDS = 0.01
+# With no session file and no transcript, nothing will ever show more than the Stop hook did.
+_UNOBSERVABLE_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Stop:
+    at: float
+    text: str | None = None
+    background_tasks: int = 0
+    prompt_id: str | None = None
+
+
+@dataclass
+class Cursor:
+    offset: int = 0
+    """In the transcript."""
+    calls: list[str] = field(default_factory=list)
+    """The hook calls of the last batch, which a crash can leave in the spool."""
+    settled_at: float = 0
+    """Lines up to this time are history: they start and end no turn."""
+    stop: Stop | None = None
+
+    @classmethod
+    def of(cls, session: Session) -> "Cursor":
+        stop = session.cursor.get("stop")
+        return cls(**{**session.cursor, "stop": stop and Stop(**stop)})
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Read in this order, so that whatever one of them shows, the hook calls that led to it are here too."""
+
+    status: SessionStatus | None
+    lines: Sequence[bytes]
+    has_more_lines: bool
+    calls: Sequence[HookCall]
+    has_more_calls: bool
+
+
+class Decoder:
+    def __init__(self, session: Session, cursor: Cursor) -> None:
+        self._session = session
+        self._cursor = replace(cursor, calls=[])
+        self._reports: list[Report] = []
+        self.passed_over: list[str] = []
+        """Hook calls that will get no answer, and must not be kept waiting."""
+
+    def decode(self, evidence: Evidence) -> Batch:
+        cursor, began = self._cursor, self._session
+        has_more = evidence.has_more_lines or evidence.has_more_calls
+        for step in _in_order(evidence):
+            if isinstance(step, HookCall):
+                cursor.calls.append(step.identity)
+                self._take_call(step)
+            else:
+                cursor.offset += step[0]
+                for report in step[1]:
+                    self._take_line(report)
+            if (self._session.id, self._session.transcript) != (began.id, began.transcript):
+                # The lines that are left belong to the old file.
+                has_more = True
+                break
+        if cursor.stop and not has_more:
+            status = evidence.status
+            if status and status.is_at_rest and status.since >= cursor.stop.at - _CLOCK_GRAIN_SECONDS:
+                self._end_turn(status.since)
+            elif status is None and not cursor.offset and time.time() - cursor.stop.at > _UNOBSERVABLE_SECONDS:
+                self._end_turn(cursor.stop.at)
+        return Batch(self._reports, asdict(cursor), has_more, is_settling=cursor.stop is not None)
+
+    def _take_line(self, report: Report) -> None:
+        cursor, is_new = self._cursor, report.at > self._cursor.settled_at
+        follows_stop = cursor.stop is not None and report.at >= cursor.stop.at
+        match report:
+            case ReplyComplete() if is_new and self._session.is_adopted:
+                cursor.stop = Stop(report.at)
+            case TurnOver() if follows_stop:
+                self._end_turn(report.at)
+            case SentBack() if follows_stop:
+                cursor.stop = None
+            case reports.TurnFailed() if is_new and self._session.is_adopted:
+                self._close_turn(report)
+            case reports.TurnInterrupted() if is_new and (follows_stop or cursor.stop is None):
+                self._close_turn(report)
+            case reports.PromptTaken(starts_turn=True) if is_new:
+                if follows_stop:
+                    self._end_turn(report.at - _CLOCK_GRAIN_SECONDS)
+                self._reports.append(report)
+            case reports.PromptTaken():
+                self._reports.append(replace(report, starts_turn=False))
+            case reports.PromptRefused(text=""):
+                # A hook that stops a prompt, and does not block it, leaves it in the transcript.
+                taken = [one for one in self._reports if isinstance(one, reports.PromptTaken)][-1:]
+                self._reports = [one for one in self._reports if one not in taken]
+                self._reports += [replace(report, text=one.text) for one in taken]
+            case ReplyComplete() | TurnOver() | SentBack() | reports.TurnFailed() | reports.TurnInterrupted():
+                pass
+            case _:
+                self._reports.append(report)
+
+    def _take_call(self, call: HookCall) -> None:
+        if call.event == EXITED:
+            status, _, screen = call.text.partition("\n")
+            self._end_turn(call.at)
+            self._reports.append(reports.Exited(call.at, status == "0", explain_exit(screen)))
+            return
+        payload, session = call.payload(), self._session
+        try:
+            # Another Claude Code, started by this one with the same settings, is not the agent.
+            if str(payload["session_id"]) != session.id and session.pid not in (None, call.pid):
+                self.passed_over.append(call.name)
+            else:
+                self._reports += list(self._read_call(call, payload))
+        except (LookupError, TypeError, ValueError, AttributeError):
+            log.warning("A %s report from %s could not be read, and is skipped", call.event, session.name)
+            self.passed_over.append(call.name)
+
+    def _read_call(self, call: HookCall, payload: Mapping[str, Any]) -> Iterator[Report]:
+        at, stop, is_main = call.at, self._cursor.stop, not payload.get("agent_id")
+        if call.event == "StatusLine":
+            if payload["session_id"] == self._session.id:
+                yield reports.StatusShown(at, {key: payload[key] for key in _KEPT_OF_STATUS_LINE if key in payload})
+            return
+        if stop and is_main and payload.get("prompt_id", stop.prompt_id) != stop.prompt_id:
+            self._end_turn(stop.at)
+        has_moved = payload["session_id"] == self._session.id and is_main and call.event not in TEAM_HOOKS
+        if call.event == "SessionStart" or (has_moved and self._has_another_transcript(payload)):
+            yield self._start_session(call, payload)
+        match call.event:
+            case "UserPromptSubmit":
+                prompt = str(payload["prompt"])
+                is_notice = prompt.lstrip().startswith("<task-notification>")
+                yield reports.Working(at) if is_notice else reports.PromptSubmitted(at, prompt)
+            case "PreToolUse":
+                yield reports.Working(at, str(payload["tool_name"]))
+            case "PostToolUse" | "PostToolUseFailure":
+                yield reports.ToolFinished(at, payload["tool_name"], payload.get("tool_input"), payload.get("agent_id"))
+            case "PermissionRequest":
+                yield reports.Asked(at, call.name, payload)
+            case "Elicitation":
+                if form := as_questions(payload):
+                    yield reports.Asked(at, call.name, form)
+                else:
+                    self.passed_over.append(call.name)
+            case "Stop":
+                if not payload.get("stop_hook_active"):
+                    self._end_turn(stop.at if stop else at)
+                said, background = payload.get("last_assistant_message"), payload.get("background_tasks")
+                self._cursor.stop = Stop(at, str(said or ""), len(background or ()), payload.get("prompt_id"))
+            case "StopFailure":
+                said = str(payload.get("last_assistant_message") or "")
+                self._close_turn(reports.TurnFailed(at, str(payload.get("error")), said))
+            case "PreCompact":
+                yield reports.Compacting(at, manual=payload.get("trigger") == "manual")
+            case "PostCompact":
+                yield reports.Compacted(at, manual=payload.get("trigger") == "manual")
+            case event if event in TEAM_HOOKS:
+                yield reports.TeamNews(at, event, payload)
+
+    def _has_another_transcript(self, payload: Mapping[str, Any]) -> bool:
+        """It follows the agent into a worktree."""
+        return self._session.transcript is not None and payload.get("transcript_path") not in (
+            None,
+            str(self._session.transcript),
+        )
+
+    def _start_session(self, call: HookCall, payload: Mapping[str, Any]) -> Report:
+        if "\0" in payload["transcript_path"]:
+            raise ValueError("The transcript's path is not a path")
+        session_id, transcript = str(payload["session_id"]), Path(payload["transcript_path"])
+        if session_id != self._session.id:
+            self._end_turn(call.at)
+            self._cursor.offset, self._cursor.settled_at = 0, call.at
+        self._session = replace(self._session, id=session_id, transcript=transcript, pid=call.pid)
+        return reports.SessionStarted(call.at, session_id, transcript, call.pid)
+
+    def _end_turn(self, at: float) -> None:
+        if stop := self._cursor.stop:
+            self._close_turn(reports.TurnEnded(stop.at, stop.text, stop.background_tasks))
+            self._cursor.settled_at = max(self._cursor.settled_at, at)
+
+    def _close_turn(self, report: Report) -> None:
+        self._cursor.stop, self._cursor.settled_at = None, max(self._cursor.settled_at, report.at)
+        self._reports.append(report)
+
+
+def _in_order(evidence: Evidence) -> list[HookCall | tuple[int, list[Report]]]:
+    """Hook calls, and each line's size and reports, by time. They stop where one of the two was cut short."""
+    latest = 0.0
+    lines: list[tuple[float, HookCall | tuple[int, list[Report]]]] = []
+    for line in evidence.lines:
+        found = read_line(line)
+        latest = max([latest, *(report.at for report in found)])
+        lines.append((latest, (len(line), found)))
+    calls = [(call.at, call) for call in evidence.calls]
+    cuts = [
+        steps[-1][0] for steps, is_cut in ((lines, evidence.has_more_lines), (calls, evidence.has_more_calls)) if is_cut
+    ]
+    merged = sorted([*lines, *calls], key=lambda step: step[0])
+    return [step for at, step in merged if at <= min(cuts, default=at)]

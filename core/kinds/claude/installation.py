@@ -1,0 +1,70 @@
+"""Whether the installed Claude Code can run an agent."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from packaging.version import Version
+
+from core.errors import ToolUnusable
+from core.hosts import Host
+from core.hosts.versions import require_tmux
+
+# The oldest on which the tests of prompts, requests and ends of turns pass. docs/setup.md says what fails before it.
+OLDEST_VERSION = Version("2.1.330")
+INSTALL = "Install it with `curl -fsSL https://claude.ai/install.sh | bash`, or set CREWCALL_CLAUDE_COMMAND."
+LOG_IN = "At the desk, run `claude auth login`."
+
+
+class Installation:
+    """A check that has passed is not made again: each one starts the CLI."""
+
+    def __init__(self, host: Host, command: Sequence[str]) -> None:
+        self._host = host
+        self._command = command
+        self._version: str | None = None
+        self._logged_in = False
+        self._has_tmux = False
+
+    def command(self) -> list[str]:
+        # Its installer's place, which is on no PATH until the person's next log-in.
+        installed = self._host.user_folder / ".local/bin" / self._command[0]
+        if (program := self._host.which(self._command[0]) or self._host.which(str(installed))) is None:
+            raise ToolUnusable("Claude Code is not installed, or I can't find it.", INSTALL)
+        return [program, *self._command[1:]]
+
+    async def require_version(self) -> str:
+        """Claude Code's version. An agent also needs the tmux that it runs in."""
+        self._has_tmux = self._has_tmux or bool(await require_tmux(self._host))
+        return await self.require_claude()
+
+    async def require_claude(self) -> str:
+        command = self.command()
+        if self._version is None:
+            answer = await self._host.run([*command, "--version"], Path("/"))
+            if answer.status:
+                said = (answer.errors or answer.output).strip()[-300:]
+                raise ToolUnusable("Claude Code does not run.", f"{said}\n{INSTALL}".strip())
+            found = re.search(r"(\d+\.\d+\.\d+) \(Claude Code\)|^(\d+\.\d+\.\d+)\s*$", answer.output, re.MULTILINE)
+            version = found and (found[1] or found[2])
+            if version and Version(version) < OLDEST_VERSION:
+                raise ToolUnusable(
+                    "Claude Code is too old for me to follow.",
+                    f"It is {version}, and {OLDEST_VERSION} or later is needed. Run `claude update`.",
+                )
+            self._version = version or "of an unknown version"
+        return self._version
+
+    async def require_login(self, folder: Path) -> None:
+        """`folder` must be trusted: its settings can name a command that supplies the key."""
+        if self._logged_in:
+            return
+        answer = await self._host.run([*self.command(), "auth", "status"], folder)
+        try:
+            logged_out = json.loads(answer.output)["loggedIn"] is False
+        except (ValueError, LookupError, TypeError):
+            logged_out = False
+        if logged_out:
+            raise ToolUnusable("Claude Code is not logged in.", LOG_IN)
+        self._logged_in = True

@@ -1,0 +1,211 @@
+"""Types into one Claude Code pane. Nothing is submitted unseen: in a dialog Enter approves, and after `!` it runs."""
+
+import asyncio
+import re
+import time
+from collections.abc import Callable
+
+from core.errors import Refused
+from core.hosts import Pane, Tmux
+from core.hosts.tmux import Keyboard
+from core.kinds.claude.box_text import others_text, shows_end_of, shows_exactly
+from core.kinds.claude.keys import Keys, read_keys
+from core.kinds.claude.prompt_text import pastes
+from core.kinds.claude.screen import Screen, read_screen
+from core.kinds.kind import Held, Hold, Progress, Step
+
+REDRAW_SECONDS = 3
+# A draft that has stood still this long is not being typed.
+PAUSE_SECONDS = 1.5
+_KEYS_IN_FLIGHT_SECONDS = 0.1
+_PASTES_AT_A_TIME = 20
+_MOST_OPTIONS = 12
+
+
+class Terminal:
+    def __init__(self, tmux: Tmux, pane: Pane) -> None:
+        self._tmux = tmux
+        self._pane = pane
+        self._draft_set_aside: str | None = None
+
+    @property
+    def keys(self) -> Keys:
+        return read_keys(self._tmux.host)
+
+    async def look(self) -> Screen:
+        return read_screen(await self._tmux.capture(self._pane))
+
+    async def look_until(self, condition: Callable[[Screen], object], seconds: float = REDRAW_SECONDS) -> Screen:
+        """The first screen that meets the condition, or the last one seen."""
+        deadline, pause = time.monotonic() + seconds, 0.002
+        while not condition(screen := await self.look()) and time.monotonic() < deadline:
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 0.1)
+        return screen
+
+    async def press(self, *keys: str) -> None:
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await keyboard.press(*keys)
+
+    async def press_and_look(self, key: str, before: Screen, seconds: float = REDRAW_SECONDS) -> Screen:
+        await self.press(key)
+        return await self.look_until(lambda screen: screen.fingerprint != before.fingerprint, seconds)
+
+    async def select(self, label: str) -> bool:
+        """Moves a dialog's mark to the option that matches this pattern, without choosing it."""
+        screen = await self.look()
+        for key in ("Down", "Up"):
+            for _ in range(_MOST_OPTIONS):
+                if not screen.has_dialog or re.search(label, screen.selected):
+                    return screen.has_dialog
+                before, screen = screen, await self.press_and_look(key, screen, 1)
+                if screen.selected == before.selected:
+                    break
+        return False
+
+    async def fill(self, text: str) -> None:
+        """A dialog's text field."""
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await keyboard.paste(text)
+
+    async def submit(self, text: str, progress: Progress) -> None:
+        """Types it into the agent's own box, alone, and submits it. A draft is stashed, and comes back afterwards."""
+        keys = self.keys
+        if not keys.submit:
+            raise Refused(
+                "No key that I can press submits a prompt.",
+                "Bind one to chat:submit in Claude Code's keybindings.json.",
+            )
+        before = await self._wait_for_pause(keys)
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            if before.draft or before.is_shell:
+                await keyboard.press(*(keys.stash if before.draft else ["C-u"]))
+                if not _is_free(await self.look_until(_is_free)):
+                    raise Held(Hold.DRAFT)
+            try:
+                await self._type_and_submit(keyboard, text, progress, keys)
+            finally:
+                await self._unstash(keyboard)
+
+    async def submit_again(self, text: str) -> None:
+        """If the box still holds it. Claude Code wants a second Enter after it has removed an invisible character."""
+        if shows_exactly(await self.look(), text):
+            async with self._tmux.keyboard(self._pane) as keyboard:
+                if shows_exactly(screen := await self._look_alone(keyboard), text) and not screen.has_dialog:
+                    await keyboard.press(*self.keys.submit)
+
+    async def take_back(self, text: str, seconds: float = 0) -> bool:
+        """Removes the text from the box, and leaves what the person has typed around it. False if it is not there."""
+        screen = await self.look_until(lambda screen: others_text(screen, text) is not None, seconds)
+        if screen.draft is None:
+            raise Held(Hold.DIALOG)
+        if others_text(screen, text) is None:
+            return False
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            screen = await self._look_alone(keyboard)
+            if (theirs := others_text(screen, text)) is not None:
+                await self._replace(keyboard, screen, theirs)
+                await self._unstash(keyboard)
+        return theirs is not None
+
+    async def clear(self) -> None:
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await self._replace(keyboard, await self._look_alone(keyboard), "")
+
+    async def _wait_for_pause(self, keys: Keys) -> Screen:
+        coloured, is_attended = await self._tmux.capture_with_presence(self._pane)
+        screen = read_screen(coloured)
+        if is_attended:
+            raise Held(Hold.TYPING)
+        if screen.offers_limit_options:
+            screen = await self.press_and_look("Escape", screen)
+        if screen.has_dialog:
+            # One that has just been answered stays on the screen for a moment.
+            screen = await self.look_until(lambda screen: not screen.has_dialog, 0.5)
+        if (screen.draft and screen.draft != self._draft_set_aside) or screen.is_shell:
+            seen = screen.draft
+            screen = await self.look_until(lambda screen: screen.draft != seen, PAUSE_SECONDS)
+            if screen.draft != seen and not screen.has_dialog:
+                raise Held(Hold.TYPING)
+        if screen.has_dialog:
+            raise Held(Hold.DIALOG)
+        if screen.draft and (screen.has_stash or not keys.stash):
+            raise Held(Hold.DRAFT)
+        self._draft_set_aside = screen.draft
+        return screen
+
+    async def _type_and_submit(self, keyboard: Keyboard, text: str, progress: Progress, keys: Keys) -> None:
+        if not progress(Step.TYPING):
+            return
+        first, *rest = pastes(text)
+        await keyboard.paste(first)
+        screen = await self.look_until(lambda screen: screen.has_dialog or others_text(screen, first) is not None)
+        await self._give_way_to_dialog(keyboard, screen, progress)
+        if not screen.draft and first.strip():
+            raise Held(Hold.UNRESPONSIVE)
+        if not shows_exactly(screen, first):
+            # Keys that were on their way when the keyboard was taken have landed before the paste.
+            theirs = (others_text(screen, first) or "").strip()
+            await self._replace(keyboard, screen, theirs)
+            if theirs or screen.is_shell:
+                progress(Step.WITHDRAWN)
+                raise Held(Hold.TYPING)
+            # The box was just seen empty with the keyboard ours, so however it is drawn, all that comes is ours.
+            rest = [first, *rest]
+        for start in range(0, len(rest), _PASTES_AT_A_TIME):
+            await keyboard.paste(*(pieces := rest[start : start + _PASTES_AT_A_TIME]))
+            screen = await self._look_for_end_of("".join(pieces))
+            await self._give_way_to_dialog(keyboard, screen, progress)
+        if screen.is_shell or not screen.draft:
+            raise Held(Hold.UNRESPONSIVE)
+        if not progress(Step.SUBMITTING):
+            await self._replace(keyboard, screen, "")
+            return
+        await keyboard.press(*keys.submit)
+        # A key that reached Claude Code together with the Enter would make a new line of it.
+        await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS / 2)
+        await self.look_until(lambda now: now.draft != screen.draft, 1)
+
+    async def _give_way_to_dialog(self, keyboard: Keyboard, screen: Screen, progress: Progress) -> None:
+        """One that opens above a text waits for the box to be emptied. Left there, the text could be added to."""
+        if screen.has_dialog:
+            if screen.draft:
+                await self._replace(keyboard, screen, "")
+                progress(Step.WITHDRAWN)
+            raise Held(Hold.DIALOG)
+
+    async def _unstash(self, keyboard: Keyboard) -> None:
+        """Claude Code gives most stashes back by itself when the next prompt is submitted, and may do so just now."""
+        for _ in range(2 if self._draft_set_aside else 0):
+            now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), 0.4)
+            if _is_free(now) and now.has_stash:
+                await keyboard.press(*self.keys.stash)
+
+    async def _look_for_end_of(self, text: str) -> Screen:
+        return await self.look_until(lambda screen: screen.has_dialog or shows_end_of(screen, text))
+
+    async def _look_alone(self, keyboard: Keyboard) -> Screen:
+        await keyboard.take()
+        await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS)
+        return await self.look()
+
+    async def _replace(self, keyboard: Keyboard, screen: Screen, text: str) -> None:
+        """Ctrl-C would empty the box in one press, but it interrupts an agent that is working."""
+        restored = ("!" if screen.is_shell else "") + text
+        for erasers in (["C-k", "C-u"] * 10, ["-N 200 BSpace"]):
+            while screen.draft or screen.is_shell:
+                await keyboard.press(*erasers)
+                before, screen = screen, await self._look_for_change(screen)
+                if screen.text == before.text:
+                    break
+        if screen.draft or screen.is_shell:
+            raise Held(Hold.UNRESPONSIVE)
+        if restored and not screen.has_dialog:
+            await keyboard.paste(restored)
+
+    async def _look_for_change(self, before: Screen) -> Screen:
+        return await self.look_until(lambda screen: _is_free(screen) or screen.text != before.text, 1)
+
+
+def _is_free(screen: Screen) -> bool:
+    return screen.draft == "" and not screen.has_dialog and not screen.is_shell

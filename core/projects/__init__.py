@@ -1,0 +1,3 @@
+from core.projects.registry import Project, Projects
+
+__all__ = ["Project", "Projects"]

@@ -1,0 +1,63 @@
+"""Finds and reads a file inside an agent's folder. Nothing outside it can be had, by `..` or by symlink."""
+
+import asyncio
+import contextlib
+import os
+import re
+from pathlib import Path
+
+from core.errors import CrewError, LimitExceeded
+from core.files import resolve_inside
+from core.hosts import Host
+from core.hosts.git import Git
+
+LARGEST_FILE = 20_000_000
+_LONGEST_PATH = 1000
+
+
+class FileUnavailable(CrewError):
+    pass
+
+
+async def find_files(host: Host, folder: Path, words: str) -> list[str]:
+    """By its path, or else by its name as it might be said: "read me dot md". Paths are relative to the folder."""
+    wanted = words.strip().strip("\"'`“”")
+    if len(wanted) > _LONGEST_PATH or "\0" in wanted:
+        raise FileUnavailable("That is not a file's name.")
+    for spelling in (wanted, wanted.rstrip(".?!")):
+        if os.path.isfile(_inside(folder, spelling)):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+            return [os.path.relpath(folder / spelling, folder)]
+    known: list[str] = []
+    with contextlib.suppress(CrewError):
+        known = (await Git(host, folder).run("ls-files", "-z", "--cached", "--others", "--exclude-standard")).split(
+            "\0"
+        )
+    said = _as_said(re.sub(r"\b(the|file|dot|slash)\b", " ", wanted, flags=re.IGNORECASE) if " " in wanted else wanted)
+    return await asyncio.to_thread(_named, known, said)
+
+
+def _named(known: list[str], said: str) -> list[str]:
+    for part in (lambda path: path, lambda path: Path(path).name, lambda path: Path(path).stem):
+        if said and (found := sorted({path for path in known if path.isprintable() and _as_said(part(path)) == said})):
+            return found
+    raise FileUnavailable("I found no such file in that project.", "Give its path from the project's folder.")
+
+
+def read_project_file(host: Host, folder: Path, path: str) -> bytes:
+    real = _inside(folder, path)
+    if host.size(real) > LARGEST_FILE:
+        raise LimitExceeded(f"That file is over {LARGEST_FILE // 1_000_000} MB, so I won't send it.")
+    if (content := host.read_bytes(real, LARGEST_FILE)) is None:
+        raise FileUnavailable("That file cannot be read.")
+    return content
+
+
+def _inside(folder: Path, path: str) -> Path:
+    inside = resolve_inside(folder, path)
+    if inside is None or path.startswith("~") or ".git" in map(str.lower, inside.parts):
+        raise FileUnavailable("That is outside the project's files, so I won't send it.")
+    return folder / inside
+
+
+def _as_said(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())

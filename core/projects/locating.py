@@ -1,0 +1,65 @@
+"""Finds the project that a working directory belongs to."""
+
+import contextlib
+from pathlib import Path
+
+from core.errors import CrewError, ToolUnusable
+from core.hosts import Host
+from core.hosts.git import Git
+from core.projects import Project, Projects
+
+
+async def project_holding(host: Host, projects: Projects, folder: Path) -> tuple[Project, Path]:
+    """With the project's folder in this checkout, which may be a worktree. A repository not yet known is added."""
+    home, checkout = await _in_repository(host, projects, folder)
+    return _added(projects, home), checkout
+
+
+async def project_around(host: Host, projects: Projects, folder: Path) -> Project:
+    """As `project_holding`, for a folder that need not be in a repository."""
+    return _added(projects, await home_of(host, projects, folder))
+
+
+async def home_of(host: Host, projects: Projects, folder: Path) -> Project | Path:
+    """Its project, or else the folder that would become one. Nothing is added."""
+    try:
+        return (await _in_repository(host, projects, folder))[0]
+    except ToolUnusable:
+        around = [project for project in projects.all() if folder.resolve().is_relative_to(project.path)]
+        return max(around, key=lambda project: len(project.path.parts)) if around else folder
+
+
+async def _in_repository(host: Host, projects: Projects, folder: Path) -> tuple[Project | Path, Path]:
+    git, folder = Git(host, folder), folder.resolve()
+    top = Path((await git.run("rev-parse", "--show-toplevel")).removesuffix("\n")).resolve()
+    shared = (folder / (await git.run("rev-parse", "--git-common-dir")).removesuffix("\n")).resolve()
+    main = shared.parent if shared.name == ".git" else top
+    known = {project.path: project for project in projects.all()}
+    inside = folder.relative_to(top)
+    for checkout in (top, main):
+        for place in (inside, *inside.parents):
+            if project := known.get(checkout / place):
+                return project, top / place
+    return main, top
+
+
+def _added(projects: Projects, home: Project | Path) -> Project:
+    return home if isinstance(home, Project) else projects.add_found(home)
+
+
+async def project_now(host: Host, projects: Projects, project_id: int, revision: str) -> Project:
+    """The project, or if its folder has gone, the one whose repository has `revision`. Its commands go with it."""
+    project = projects.get(project_id)
+    if host.is_folder(project.path):
+        return project
+    found = []
+    for other in projects.all():
+        with contextlib.suppress(CrewError):
+            found += [other] if await Git(host, other.path).resolve(revision) else []
+    # One repository can hold several projects. The one that moved has its old name, or was listed after it.
+    found = [other for other in found if other.name == project.name] or [one for one in found if one.id > project.id]
+    if len(found) != 1:
+        return project
+    moved = found[0]
+    setup, check = moved.setup or project.setup, moved.check or project.check
+    return moved if (setup, check) == (moved.setup, moved.check) else projects.add(moved.path, None, setup, check)

@@ -1,0 +1,204 @@
+import asyncio
+import socket
+from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from telegram import Bot
+from telegram.request import HTTPXRequest
+
+from bridge.channels.telegram import sending, transmit
+from bridge.channels.telegram.bot import chat_name
+from bridge.channels.telegram.threads import Threads
+from bridge.messages.audience import Audience
+from bridge.messages.dispatch import Dispatch
+from bridge.messages.forwarding import Forwarding
+from bridge.messages.outbox import Form, Outbox
+from bridge.messages.reply import Attachment, Button, Call, Reply
+from bridge.messages.topics import Topics
+from core.background import Background
+from core.store import Store
+from tests.rig.phone import Phone
+
+CHAT = chat_name(1)
+THREE_PIECES = Reply("Long.", "\n\n".join(letter * 3500 for letter in "abc"))
+QUESTION = Reply("Kill Alex?", "Details.", buttons=(Button("Yes", Call("yes")),), question=Call("yes_no"))
+
+
+@pytest.fixture
+def office(tmp_path, fake_telegram):
+    with closing(Store(tmp_path / "crewcall.db")) as store:
+        outbox = Outbox(store)
+        dispatch = Dispatch(store, outbox)
+        forwarding = Forwarding(store, outbox, Audience(lambda: {"1": [CHAT]}), Topics(store))
+        phone = Phone(fake_telegram, 1)
+
+        async def deliver(until, url, patience):
+            background = Background()
+            bot = Bot(fake_telegram.token, f"{url}/bot", request=HTTPXRequest(read_timeout=patience))
+            threads = Threads(bot, Topics(store), str)
+            sending.Sender(bot, dispatch, forwarding, background, None, threads, per_second=1000).wake(CHAT)
+            async with asyncio.timeout(30):
+                while not until():
+                    await asyncio.sleep(0.01)
+            await background.close()
+            await bot.request.shutdown()
+
+        def send(*replies, until=lambda: not dispatch.waiting_chats(), url=fake_telegram.url, patience=20):
+            for reply in replies:
+                outbox.post(CHAT, reply)
+            asyncio.run(deliver(until, url, patience))
+            return [message.text for message in phone.messages]
+
+        yield SimpleNamespace(send=send, outbox=outbox, phone=phone, store=store)
+
+
+@pytest.mark.filterwarnings("ignore:.*retry_after")
+def test_replies_keep_their_order_through_a_flood_wait_and_server_errors(office, fake_telegram):
+    fake_telegram.fail_next("sendMessage", 429, "Too Many Requests: retry after 1", retry_after=1)
+    fake_telegram.fail_next("sendMessage", 502, "Bad Gateway", times=2)
+    assert office.send(Reply("One."), Reply("Two.")) == ["One.", "Two."]
+    refused, again, *_ = fake_telegram.calls
+    assert again.time - refused.time >= 0.99
+
+
+def test_a_reply_is_not_given_up_after_an_hour_of_server_errors(office, fake_telegram, monkeypatch):
+    monkeypatch.setattr(Dispatch, "failed", lambda *_, **__: None)
+    office.store.update("outbox", office.outbox.post(CHAT, Reply("One.")), attempts=100)
+    fake_telegram.fail_next("sendMessage", 502, "Bad Gateway")
+    assert office.send() == ["One."]
+
+
+def test_a_reply_that_may_have_arrived_says_so_when_it_is_sent_again(office, fake_telegram):
+    fake_telegram.drop_next("sendMessage", after_effect=True)
+    assert office.send(Reply("One."), Reply("Two.")) == ["One.", "One.\n\nThis may be a repeat.", "Two."]
+
+
+def test_a_call_that_hangs_is_made_again(office, fake_telegram):
+    fake_telegram.hang_next("sendMessage")
+    assert office.send(Reply("One."), patience=1)[0].startswith("One.")
+
+
+@pytest.mark.parametrize(("refusals", "second"), [(1, "bbb"), (2, "Telegram refused this part.")])
+def test_a_refused_piece_goes_as_plain_text_or_is_marked_missing(office, fake_telegram, refusals, second):
+    fake_telegram.fail_next(
+        "sendMessage", 400, "Bad Request: can't parse entities", when=lambda call: "bbb" in call["text"], times=refusals
+    )
+    texts = office.send(THREE_PIECES)
+    assert len(texts) == 3
+    assert texts[1].startswith(second)
+    assert texts[2] == "c" * 3500
+
+
+def test_a_question_sent_to_a_blocked_chat_is_not_shown_and_holds_up_nothing(office):
+    office.phone.chat.blocked = True
+    assert office.send(QUESTION) == []
+    assert office.outbox.open_questions(CHAT)[0].shown_at is None
+    office.phone.chat.blocked = False
+    assert office.send(Reply("Later.")) == ["Later."]
+
+
+def test_a_question_is_not_shown_until_the_network_is_back(office, monkeypatch):
+    refusals, refused = [], Dispatch.refused
+    monkeypatch.setattr(Dispatch, "refused", lambda *arguments: refusals.append(refused(*arguments)))
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        office.send(QUESTION, until=lambda: refusals, url=f"http://127.0.0.1:{deaf.getsockname()[1]}")
+    assert office.outbox.open_questions(CHAT)[0].shown_at is None
+    assert office.send() == ["Kill Alex?\n\nDetails."]
+    assert office.outbox.open_questions(CHAT)[0].shown_at
+
+
+def test_a_reply_that_cannot_be_drawn_leaves_its_headline_and_holds_up_nothing(office, monkeypatch):
+    async def broken(part):
+        raise RuntimeError
+
+    monkeypatch.setattr(transmit, "_file", broken)
+    screen = Reply("Alex's screen.", attachment=Attachment("screen.png", b"x", is_screen=True))
+    later, abridged = office.send(screen, Reply("Later."))
+    assert later == "Later."
+    assert abridged.startswith("Alex's screen.\n\nThe rest of this could not be shown")
+
+
+def answer(words, agent=1):
+    return Reply(words, agent_id=agent, turn_id=1, card=words)
+
+
+def test_an_agents_waiting_answers_share_a_message_that_stands_for_the_last(office):
+    assert office.send(answer("One."), answer("Other.", agent=2), answer("Two.")) == ["One.\n\nTwo.", "Other."]
+    replied_to = [office.outbox.shown_as(CHAT, str(message.id)).reply for message in office.phone.messages]
+    assert [(reply.agent_id, reply.headline) for reply in replied_to] == [(1, "Two."), (2, "Other.")]
+
+
+def test_answers_do_not_share_across_a_question_or_beyond_one_message(office):
+    long = [replace(answer(f"Long {number}."), detail="x" * 1900) for number in range(3)]
+    texts = office.send(answer("One."), replace(QUESTION, agent_id=1), *long)
+    assert [text.replace("x" * 1900, "").split() for text in texts] == [
+        ["One."],
+        ["Kill", "Alex?", "Details."],
+        ["Long", "0.", "Long", "1."],
+        ["Long", "2."],
+    ]
+
+
+def test_a_shared_answer_that_grows_leaves_the_others_standing(office):
+    office.send(answer("One."), answer("Two."))
+    grown = [replace(answer(words), detail="More.") for words in ("One.", "Two.")]
+    assert office.send(*grown) == ["One.\n\nTwo.", "One.\n\nMore.", "Two.\n\nMore."]
+
+
+def test_shared_answers_that_are_refused_go_one_by_one(office, fake_telegram):
+    fake_telegram.fail_next("sendMessage", 400, "Bad Request: can't parse entities")
+    assert office.send(answer("One."), answer("Two.")) == ["One.", "Two."]
+
+
+def test_shared_answers_that_may_have_arrived_each_say_so(office, fake_telegram):
+    fake_telegram.drop_next("sendMessage", after_effect=True)
+    repeats = [f"{words}\n\nThis may be a repeat." for words in ("One.", "Two.")]
+    assert office.send(answer("One."), answer("Two.")) == ["One.\n\nTwo.", *repeats]
+
+
+def test_a_reaction_that_hangs_holds_up_no_answer(office, fake_telegram):
+    hang = fake_telegram.hang_next("setMessageReaction")
+    office.outbox.post(CHAT, Reply("", reaction="👍"), Form.REACTION, str(office.phone.say("Hello").id))
+    assert office.send(Reply("One."), until=lambda: hang.hits and office.phone.messages, patience=60) == ["One."]
+
+
+WIDE_TABLE = "\n".join(
+    ["|" + "|".join(f"A long heading number {column}" for column in range(12)) + "|", "|-" * 12 + "|"]
+    + ["|1" * 12 + "|"] * 199
+    + ["|9" * 12 + "|"]
+)
+FLOODS = {
+    "a wide table": Reply("Table.", WIDE_TABLE, "markdown"),
+    "a table that is small until it is laid out": Reply(
+        "Table.", f"|{'h' * 60}|b|\n|-|-|\n" + "|1|2|\n" * 300, "markdown"
+    ),
+    "many entities": Reply("Names.", "a.py " * 1500),
+    "a long detail": Reply("Write it?", "line\n" * 200_000, "code"),
+    "a long headline": Reply("word " * 20_000),
+    "a long footer": Reply("Allow?", "ls", footer="rule " * 20_000),
+    "a long detail beside a file": Reply("Changes.", "x" * 40_000, attachment=Attachment("a.patch", b"patch")),
+}
+
+
+@pytest.mark.parametrize("reply", FLOODS.values(), ids=FLOODS)
+def test_no_reply_floods_the_chat_and_all_of_it_can_be_read(office, fake_telegram, reply):
+    office.send(replace(reply, buttons=QUESTION.buttons))
+    messages = office.phone.messages
+    assert len(messages) <= 4
+    assert messages[-1].buttons == ["Yes"]
+    shown = "".join(message.text + (message.file or b"").decode() for message in messages).replace("\n", "")
+    for whole in (reply.headline, reply.detail, reply.footer):
+        assert whole.strip().replace("\n", "") in shown
+    assert not fake_telegram.refused
+
+
+def test_a_spent_button_leaves_a_file_that_is_no_longer_stored(office, fake_telegram):
+    office.send(Reply("Failed.", attachment=Attachment("a.md", b"so far"), buttons=QUESTION.buttons))
+    (letter,) = office.outbox.where("1")
+    assert office.outbox.spend(letter, letter.reply.buttons[0])
+    office.send()
+    assert [(message.file, message.buttons) for message in office.phone.messages] == [(b"so far", [])]
+    assert not fake_telegram.refused

@@ -1,0 +1,57 @@
+import asyncio
+import time
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bridge.assembly import make_scene
+from bridge.messages.message import TERMINAL
+from bridge.schedule.rounds import make_round, next_round
+from bridge.settings import Settings
+from core.background import Background
+from core.store import Store
+
+BERLIN = ZoneInfo("Europe/Berlin")
+
+
+class SimulatedService:
+    """The real store, health checks and rounds, on a clock that the test moves. No agent has a pane."""
+
+    def __init__(self, home, monkeypatch):
+        self.home, self.now, self.said, self._settings = home, 0.0, [], {}
+        monkeypatch.setattr(time, "time", lambda: self.now)
+
+    def start(self, at=None, **settings):
+        self.now = self.instant(at) if at else self.now
+        self._settings |= settings
+        store = Store(self.home / "store.db")
+        store.execute("PRAGMA synchronous = OFF")
+        fixed = {"CREWCALL_HOME": self.home, "CREWCALL_TIMEZONE": BERLIN.key, "CREWCALL_DISK_FLOOR_MB": 0}
+        self.scene = make_scene(Settings.model_validate(fixed | self._settings), store, Background())
+        self.scene.outbox.subscribe(self._hear)
+
+    def instant(self, local):
+        return datetime.fromisoformat(local).replace(tzinfo=BERLIN).timestamp()
+
+    def run_until(self, local, step=300):
+        """Rounds at each health check, and whenever the service would set one."""
+
+        async def rounds(end):
+            while self.now < end:
+                self.now = min(self.now + step, next_round(self.scene, self.now) or end, end)
+                await make_round(self.scene, self.now)
+
+        asyncio.run(rounds(self.instant(local)))
+
+    def sleep_until(self, local):
+        self.now = self.instant(local)
+
+    def _hear(self, letter):
+        if letter.chat == TERMINAL and letter.revision == 0:
+            self.said.append((f"{datetime.fromtimestamp(self.now, BERLIN):%m-%d %H:%M %Z}", letter.reply))
+
+
+@pytest.fixture
+def service(tmp_path, monkeypatch):
+    return SimulatedService(tmp_path, monkeypatch)

@@ -1,0 +1,17 @@
+import subprocess
+from importlib import resources
+
+SCRIPT = resources.files("core.kinds.claude") / "scripts" / "report.sh"
+
+
+def test_a_report_never_replaces_one_left_by_a_process_with_the_same_id(tmp_path):
+    spool = tmp_path / "tag" / "spool"
+    spool.mkdir(parents=True)
+    twice = 'set -- "$1" Stop; printf one | (. "$0"); printf two | (. "$0")'
+    subprocess.run(["/bin/sh", "-c", twice, SCRIPT, spool.parent], check=True)
+    assert [report.read_text() for report in sorted(spool.iterdir())] == ["one", "two"]
+
+
+def test_a_report_for_an_agent_that_has_ended_fails_no_hook(tmp_path):
+    done = subprocess.run(["/bin/sh", SCRIPT, tmp_path / "gone" / "tag", "Stop"], input=b"{}", capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
