@@ -1,4 +1,4 @@
-"""Prints every speech figure in the docs. The clips are made afresh each time, so the figures move a little."""
+"""Prints the speech figures. The clips are made afresh each time, so the figures move a little."""
 
 import subprocess
 import sys
@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from benchmarks.speech import dictation
-from benchmarks.speech.cases import read_cases, read_world
+from benchmarks.speech.cases import read_cases
 from benchmarks.speech.clips import Studio
 from benchmarks.speech.public import has_street_noise, street_noise
 from benchmarks.speech.speed import report_parsing, report_speed
 from benchmarks.speech.understanding import report_non_commands, report_voice_notes
+from bridge.cli.parse import load_world
 from bridge.speech.transcriber import Transcriber
 from bridge.speech.whisper import usable_threads
 
@@ -31,7 +32,7 @@ _PARTS = ("understanding", "non-commands", "speed", "dictation")
 @click.option("--misses", is_flag=True, help="Print each note that was not understood.")
 def main(parts: tuple[str, ...], sentences: Path, timed: int, misses: bool) -> None:
     parts = parts or _PARTS
-    cases, world = read_cases(sentences / "utterances.jsonl"), read_world(sentences / "world.json")
+    cases, world = read_cases(sentences / "utterances.jsonl"), load_world(sentences / "world.json")
     timed_cases = cases[:: max(len(cases) // timed, 1)][:timed]
     transcriber, studio = Transcriber(None, "en"), Studio(street_noise())
     noise = "a recorded street" if has_street_noise() else "synthetic, since the street recording is absent"

@@ -1,11 +1,11 @@
-"""Labelled sentences, the world that they are said in, and how a reading measures up to its label."""
+"""Labelled sentences, and how a reading measures up to its label."""
 
 import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from intents import RISKY, Command, Intent, KnownAgent, Outcome, Reading, World
+from intents import RISKY, Command, Intent, Outcome, Reading, World
 
 Case = dict[str, Any]
 
@@ -17,17 +17,6 @@ _FREE_TEXT_UNCHECKED = (Intent.SCHEDULE, Intent.MUTE, Intent.UNMUTE)
 
 def read_cases(path: Path) -> list[Case]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-
-
-def read_world(path: Path) -> World:
-    names = json.loads(path.read_text("utf-8"))
-    return World(
-        projects=tuple(names["projects"]),
-        agents=tuple(KnownAgent(**agent) for agent in names["agents"]),
-        ended=tuple(KnownAgent(**agent) for agent in names["ended"]),
-        last_agent=names["last_agent"],
-        pending=(names["pending"],) if names["pending"] else (),
-    )
 
 
 def verdict(expected: str | list[dict[str, Any]], reading: Reading, world: World) -> str:

@@ -11,26 +11,25 @@ from pathlib import Path
 import psutil
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.speech.cases import read_world
+from bridge.cli.parse import load_world
 from bridge.speech.audio import SAMPLE_RATE, decode
 from bridge.speech.hallucinations import plain_words
 from bridge.speech.speaker import Speaker
 from bridge.speech.transcriber import Transcriber
 from bridge.speech.understanding import command_prompt, understand_audio
+from tests.rig.recordings import SAMPLES
 
 SCRIPT = Path(__file__).with_name("dictation.txt")
-
-_SAMPLES = Path(__file__).parents[2] / "voice_samples"
 
 
 def main(long_note: Path) -> None:
     readings: list[int] = []
     child_readings = [0]
     threading.Thread(target=_watch_memory, args=(readings, child_readings), daemon=True).start()
-    transcriber, voice, world = Transcriber(None, "en"), Speaker(None), read_world(_SAMPLES / "world.json")
+    transcriber, voice, world = Transcriber(None, "en"), Speaker(None), load_world(SAMPLES / "world.json")
 
     def short_note() -> object:
-        return understand_audio(transcriber, _SAMPLES / "create-billing-api.ogg", world)
+        return understand_audio(transcriber, SAMPLES / "create-billing-api.ogg", world)
 
     loaded = _megabytes()
     short_note()
@@ -42,7 +41,7 @@ def main(long_note: Path) -> None:
         beside = _timed(short_note)
         text, _ = dictation.result()
         took = time.perf_counter() - started
-    transcriber.alternatives(decode(_SAMPLES / "tell-alex.ogg"), command_prompt(world))
+    transcriber.alternatives(decode(SAMPLES / "tell-alex.ogg"), command_prompt(world))
     speaking = _timed(lambda: voice.speak("Alex has used 45 percent, 220 thousand tokens left."))
     after, peak = _megabytes(), max(readings)
     said = plain_words(SCRIPT.read_text("utf-8"))
