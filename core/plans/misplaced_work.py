@@ -58,7 +58,8 @@ async def is_emptied(git: Git) -> bool:
 async def require_none_left_behind(git: Git, branch: str, changed: list[str]) -> None:
     for entry in (await git.run("stash", "list", "--format=%H %gs")).splitlines():
         stash, _, subject = entry.partition(" ")
-        if subject.partition(":")[0].endswith(f"n {branch}"):
+        # git 2.34 gives only the last part of the branch's name.
+        if subject.partition(":")[0].endswith((f"n {branch}", f"n {branch.rpartition('/')[2]}")):
             stashed = await git.names("diff", "--name-only", "--no-renames", f"{stash}^", stash, "--")
             if untracked := await git.resolve(f"{stash}^3"):
                 stashed += await git.names("ls-tree", "-r", "--name-only", untracked)
