@@ -8,8 +8,8 @@ from core.hosts.host import INSTALL_TMUX, Host
 
 # The first with arithmetic in formats.
 OLDEST_TMUX = (3, 2)
-# The first with `ls-files --deduplicate`.
-OLDEST_GIT = (2, 31)
+# With 2.31, `checkout-index` fails over files that exist, so a half-made worktree cannot be completed.
+OLDEST_GIT = (2, 34)
 
 
 async def require_tmux(host: Host) -> str:

@@ -86,9 +86,9 @@ def test_programs_that_are_too_old_are_named_by_the_doctor_at_the_start_and_for_
             (rig.cwd / name).chmod(0o755)
 
     old = {"PATH": rig.cwd, "CREWCALL_CLAUDE_COMMAND": None}
-    install(git="git version 2.30.9 (Apple Git-130)", tmux="tmux 3.1c", claude="2.1.329 (Claude Code)")
+    install(git="git version 2.32.1 (Apple Git-133)", tmux="tmux 3.1c", claude="2.1.329 (Claude Code)")
     failures = findings(rig.cli("doctor", **old), "FAIL")
-    cures = {"git": "git 2.31 or later", "tmux": "tmux 3.2 or later", "Claude Code": "2.1.330 or later"}
+    cures = {"git": "git 2.34 or later", "tmux": "tmux 3.2 or later", "Claude Code": "2.1.330 or later"}
     assert all(cure in failures[subject] for subject, cure in cures.items())
     rig.add_project("zephyr")
     rig.start(**old)
@@ -96,7 +96,7 @@ def test_programs_that_are_too_old_are_named_by_the_doctor_at_the_start_and_for_
     rig.phone.ask("start an agent for zephyr", "tmux 3.1c is too old")
 
     # Where its installer puts it, which is not on the PATH.
-    install(git="git version 2.31.0", tmux="tmux next-3.10", claude="2.1.330 (Claude Code)")
+    install(git="git version 2.34.1", tmux="tmux next-3.10", claude="2.1.330 (Claude Code)")
     (rig.folder / "home/.local/bin").mkdir(parents=True)
     (rig.cwd / "claude").rename(rig.folder / "home/.local/bin/claude")
     assert cures.keys() <= findings(rig.cli("doctor"), "ok").keys()
