@@ -1,14 +1,22 @@
-"""Simulates large plans on the coordinator's own rules. Run with `python -m benchmarks.plans`."""
+"""Simulates large plans on the coordinator's own rules, and times its events. Run with `python -m benchmarks.plans`."""
 
 import heapq
 import random
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
 
-from core.plans.board import Board, PlanStatus, Task, arrange
+from core.events import EventLog
+from core.plans.board import Board, PlanStatus, Task, TaskStatus, arrange
 from core.plans.decision import decide
+from core.plans.engine import Engine
+from core.plans.records import Records
 from core.plans.transitions import Happening, Trigger, apply, start
+from core.projects import Projects
+from core.store import Store
 
 SEEDS = range(5)
 Shape = Callable[[int, random.Random], list[int]]
@@ -60,6 +68,26 @@ def simulate(size: int, shape: Shape, capacity: int, seed: int) -> tuple[float, 
     return now / max(*earliest, sum(minutes) / capacity), statistics.median(costs)
 
 
+def with_the_store(size: int, shape: Shape) -> tuple[float, float]:
+    """Median seconds for a task's end, from the event to the commit, and for decoding the board once."""
+    chance, costs, decodings = random.Random(0), [], []
+    tasks = (Task(str(one), details="x" * 500, depends_on=tuple(map(str, shape(one, chance)))) for one in range(size))
+    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "crewcall.db"))) as store:
+        records, project = Records(store), Projects(store).add(Path(folder))
+        engine = Engine(store, EventLog(store), records, 6, lambda: 6, lambda run: None)
+        plan = records.add(arrange(tasks), b"", capacity=6, project_id=project.id, file="", context="", branch="")
+        engine.handle(plan.id, Happening(Trigger.EXECUTION_STARTED))
+        for _ in range(40):
+            key = records.board(plan.id).having(TaskStatus.IN_PROGRESS)[0].key
+            began = time.process_time()
+            engine.handle(plan.id, Happening(Trigger.WORKFLOW_COMPLETED, key))
+            handled = time.process_time()
+            Records(store).board(plan.id)
+            costs.append(handled - began)
+            decodings.append(time.process_time() - handled)
+    return statistics.median(costs), statistics.median(decodings)
+
+
 def main() -> None:
     print("| shape | capacity | over the bound, worst of 5 | decision, 1,000 tasks against 100 |\n|---|---|---|---|")
     for shape in (scattered, chained, phased):
@@ -72,6 +100,10 @@ def main() -> None:
             print(
                 f"| {shape.__name__} | {capacity} | {max(ratio for ratio, _ in large) - 1:.1%} | {growth:.1f} times |"
             )
+    print("\n| shape | an event, 5,000 tasks | against 500 tasks | against decoding the board |\n|---|---|---|---|")
+    for shape in (scattered, chained, phased):
+        (few, _), (many, decoding) = with_the_store(500, shape), with_the_store(5000, shape)
+        print(f"| {shape.__name__} | {many * 1000:.0f} ms | {many / few:.1f} times | {many / decoding:.2f} times |")
 
 
 if __name__ == "__main__":

@@ -118,6 +118,8 @@ class Starter:
         project = Projects(self.store).get(agent.project_id)
         if agent.folder != project.path and agent.folder.is_dir():
             return
+        # One that is made again, after it was deleted, is not its folder until it is whole and set up.
+        self.roster.note(agent, folder=str(project.path))
         worktree = await self.worktrees.open(project, f"{agent.name}-{agent.id}", branch=agent.branch)
         if worktree.branch != agent.branch:
             self.roster.change_profile(agent, branch=worktree.branch)

@@ -54,13 +54,12 @@ class Worktrees:
         worktree, lock = await self._locate(project, name, branch)
         if lock in _HALF_MADE:
             await self.remove(project, name)
+            worktree, _ = await self._locate(project, name, branch)
         elif lock is not None and await self._is_intact(project, worktree.root):
             await self._clear_locks(worktree)
             return worktree
         elif lock is not None or self._host.exists(worktree.root):
             await self.set_aside(project, name)
-        if lock is not None:
-            worktree, _ = await self._locate(project, name, branch)
         await self._make(project, worktree, base)
         return worktree
 

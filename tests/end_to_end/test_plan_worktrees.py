@@ -67,6 +67,19 @@ def test_a_checkout_a_commit_and_a_merge_that_are_cut_off_lose_no_file(rig, desk
     assert desk.asked.keys() == {"T1", "T2"}
 
 
+def test_an_agents_worktree_that_is_cut_off_as_it_is_made_again_is_whole_when_it_resumes(rig, desk):
+    desk.new_project("zephyr", SLOW_FILTERS)
+    rig.start()
+    rig.phone.ask("start an agent for zephyr in its own worktree", "is ready in", timeout=60)
+    rig.phone.ask("/kill Alex", "worktree is kept")
+    (worktree,) = rig.home.glob("worktrees/*/*")
+    desk.sh(f"rm -rf {worktree}; touch $S/smudge")
+    rig.phone.say("/resume Alex")
+    cut_off(rig, rig.crash)
+    wait_for(rig.panes, "the agent", 60)
+    assert desk.sh("git status --porcelain; cat z.txt", worktree) == "z\n"
+
+
 def test_work_that_has_gone_is_done_again(rig, desk):
     desk.start()
     project = desk.new_project("zephyr", "mkdir src; touch src/app.py; git add .; git commit -qm App")
