@@ -3,7 +3,6 @@
 import argparse
 import statistics
 import threading
-import time
 from contextlib import closing
 
 import psutil
@@ -22,17 +21,15 @@ class Asker:
 
     def __init__(self, rig):
         self._phone, self._service = Phone(rig.telegram, USER_ID + 1), psutil.Process(rig.service.pid)
-        self.in_all, self.on_the_loop, self.memory = [], [], []
+        self.costs = []
 
     def ask(self):
         before = self._cpu()
         self._phone.ask("/status", "oordinator", PATIENCE)
-        after = self._cpu()
-        self.in_all.append(after[0] - before[0])
-        self.on_the_loop.append(after[1] - before[1])
+        self.costs.append(self._cpu() - before)
 
     def beside(self, work):
-        self.in_all, self.on_the_loop, finished = [], [], threading.Event()
+        self.costs, finished = [], threading.Event()
         rest = peak = self._service.memory_info().rss
 
         def keep_asking():
@@ -56,8 +53,7 @@ class Asker:
         return peak / rest
 
     def _cpu(self):
-        loop = next(thread for thread in self._service.threads() if thread.id == self._service.pid)
-        return sum(self._service.cpu_times()[:2]), loop.user_time + loop.system_time
+        return sum(self._service.cpu_times()[:2])
 
 
 def measure(prepare):
@@ -69,20 +65,17 @@ def measure(prepare):
         asker = Asker(rig)
         for _ in range(20):
             asker.ask()
-        alone, began = statistics.mean(asker.in_all[5:]), time.monotonic()
+        alone = statistics.mean(asker.costs[5:])
         growth = asker.beside(work)
-        worst = max(asker.in_all)
-        return (
-            f"{worst:.2f} s | {max(asker.on_the_loop):.2f} s | {worst / alone:.0f} times | {growth:.1f} times "
-            f"| {time.monotonic() - began:.0f} s"
-        )
+        worst = max(asker.costs)
+        return f"{worst:.2f} s | {worst / alone:.0f} times | {growth:.1f} times"
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.stalls", description=__doc__)
 parser.add_argument("words", nargs="*", help="only the inputs whose names hold one of these")
 words = parser.parse_args().words
-print("| input | slowest status | of that, on the loop | against a status alone | peak memory | took |")
-print("|---|---|---|---|---|---|")
+print("| input | slowest status | against a status alone | peak memory |")
+print("|---|---|---|---|")
 for name, prepare in INPUTS.items():
     if not words or any(word in name for word in words):
         print(f"| {name} | {measure(prepare)} |", flush=True)
