@@ -1,10 +1,28 @@
-"""The typed commands that a message can mean."""
+"""The typed commands that a message can mean, and the names that it can refer to."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
 ALL = "all"
+
+
+@dataclass(frozen=True)
+class KnownAgent:
+    name: str
+    project: str
+
+
+@dataclass(frozen=True)
+class World:
+    """The names as they stand at one moment."""
+
+    projects: tuple[str, ...] = ()
+    agents: tuple[KnownAgent, ...] = ()
+    ended: tuple[KnownAgent, ...] = ()
+    last_agent: str | None = None
+    pending: tuple[str, ...] = ()
+    """The agents with a request that waits for an answer."""
 
 
 class Intent(StrEnum):
@@ -49,6 +67,9 @@ class Intent(StrEnum):
 
 
 RISKY = frozenset({Intent.KILL, Intent.STOP, Intent.APPROVE, Intent.PLAN_CANCEL})
+PERMISSION_ANSWERS = (Intent.APPROVE, Intent.DENY)
+TIMED = (Intent.SCHEDULE, Intent.MUTE, Intent.UNMUTE)
+"""Their `text` is a time, which `intents.times` reads."""
 
 Slot = Literal["agent", "project", "role", "text"]
 

@@ -3,17 +3,15 @@
 import re
 from dataclasses import replace
 
-from intents.commands import Outcome, Reading
-from intents.corrections import parse_corrected
-from intents.message import read_message
-from intents.proposals import proposed_reading
-from intents.readings import reading_of
-from intents.second_try import strained_reading
-from intents.slash import read_slash
-from intents.slips import Ear
-from intents.suggestions import nearest_example
-from intents.time_words import bare_schedule, cron_schedule
-from intents.world import World
+from intents.commands import Outcome, Reading, World
+from intents.fallback.garbled import garbled_reading
+from intents.fallback.proposals import proposed_reading
+from intents.fallback.suggestions import nearest_example
+from intents.names.annotation import read_message
+from intents.parse.readings import reading_of
+from intents.parse.sentences import parse_message
+from intents.parse.slash import read_slash
+from intents.parse.time_text import bare_schedule, cron_schedule
 
 _LEADING_BLANKS = re.compile(r"[\s\ufeff\u200b]*")
 
@@ -23,14 +21,14 @@ def understand(text: str, world: World, *, spoken: bool = False) -> Reading:
     text = _LEADING_BLANKS.sub("", text, count=1)
     if text.startswith("/"):
         return read_slash(text, world, spoken)
-    message = read_message(text, world, Ear.SPOKEN if spoken else Ear.TYPED)
+    message = read_message(text, world, spoken=spoken)
     if schedule := cron_schedule(message):
         return schedule
-    parse = parse_corrected(message)
+    parse = parse_message(message)
     reading = reading_of(message, parse)
     if reading.outcome is Outcome.NONE and (schedule := bare_schedule(message)):
         return schedule
-    if spoken and (guess := strained_reading(message, parse, reading)):
+    if spoken and (guess := garbled_reading(message, parse, reading)):
         return guess
     reading = proposed_reading(message, parse, reading) or reading
     return replace(reading, nearest=nearest_example(message)) if reading.outcome is Outcome.NONE else reading

@@ -1,4 +1,4 @@
-"""Makes the scorer's weights from the sets that ship: `python -m benchmarks.understanding.train`."""
+"""Makes the classifier's weights from the sets that ship: `python -m benchmarks.understanding.train`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.understanding.lessons import Lesson, lessons
+import intents
 from benchmarks.understanding.scoring import SETS
-from intents.scorer import LABELS, WEIGHTS_FILE
+from benchmarks.understanding.training_data import Example, training_examples
+from intents.fallback.classifier import LABELS, WEIGHTS_FILE
 
 _HELD_OUT = ("last-3", "last-4")
 _FEWEST_USES = 2
@@ -20,14 +21,18 @@ _DROPOUT = 0.2
 _LEAST_WEIGHT = 0.4
 
 
-def train(taught: Sequence[Lesson]) -> dict[str, NDArray[np.float64]]:
-    """Logistic regression by AdaGrad. Cues are dropped at random, since a new sentence lacks some of them."""
-    uses = Counter(cue for cues, _ in taught for cue in cues)
+def train(examples: Sequence[Example]) -> dict[str, NDArray[np.float64]]:
+    """Logistic regression by AdaGrad. Features are dropped at random, since a new sentence lacks some of them."""
+    uses = Counter(feature for features, _ in examples for feature in features)
     kept = sorted(
-        cue for cue, count in uses.items() if count >= (_FEWEST_USES_OF_A_PAIR if " " in cue else _FEWEST_USES)
+        feature
+        for feature, count in uses.items()
+        if count >= (_FEWEST_USES_OF_A_PAIR if " " in feature else _FEWEST_USES)
     )
-    rows = {cue: row for row, cue in enumerate(kept)}
-    cases = [(np.array(sorted(rows[c] for c in cues if c in rows)), LABELS.index(label)) for cues, label in taught]
+    rows = {feature: row for row, feature in enumerate(kept)}
+    cases = [
+        (np.array(sorted(rows[f] for f in features if f in rows)), LABELS.index(label)) for features, label in examples
+    ]
     weights, seen = np.zeros((len(kept), len(LABELS))), np.full((len(kept), len(LABELS)), 0.1)
     chance = np.random.default_rng(0)
     for number in np.concatenate([chance.permutation(len(cases)) for _ in range(_EPOCHS)]):
@@ -45,11 +50,11 @@ def train(taught: Sequence[Lesson]) -> dict[str, NDArray[np.float64]]:
 def main() -> None:
     folders = [folder for folder in sorted(SETS.iterdir()) if folder.name not in _HELD_OUT]
     lines = []
-    for cue, weights in train(list(lessons(folders))).items():
+    for feature, weights in train(list(training_examples(folders))).items():
         centred = zip(LABELS, weights - np.median(weights), strict=True)
         if entries := [f"{label}={weight:.1f}" for label, weight in centred if abs(weight) >= _LEAST_WEIGHT]:
-            lines.append(f"{cue}\t{' '.join(entries)}\n")
-    Path(str(WEIGHTS_FILE)).write_text("".join(lines), encoding="utf-8")
+            lines.append(f"{feature}\t{' '.join(entries)}\n")
+    (Path(intents.__file__).parent / WEIGHTS_FILE).write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ misheard:
   hours: ours
 
 # Far slips, tried only on a transcript that made no sense.
-strained:
+garbled:
   kill: hell hill heal heel gel girl call cool coal kale
   show: shell shoe
   let: that lets bet

@@ -1,12 +1,13 @@
-"""English about time: schedules, spells of quiet and quiet hours. Knows no clock and no zone."""
+"""English about time: schedules, quiet for a while, and quiet hours. Knows no clock and no zone."""
 
 from intents.times.describing import describe_schedule, describe_stretch, spoken_clock
-from intents.times.errors import QUIET_QUESTION, SCHEDULE_QUESTION, UnreadableTime
 from intents.times.meanings import (
     DAY,
     HOUR,
     LAST,
+    MONTH_NAMES,
     NOON,
+    WEEKDAY_NAMES,
     Days,
     Interval,
     Lasting,
@@ -15,9 +16,9 @@ from intents.times.meanings import (
     Stretch,
     Until,
 )
-from intents.times.names import MONTH_NAMES, WEEKDAY_NAMES
 from intents.times.quiet import quiet_hours_in, quiet_in
 from intents.times.schedules import Recurrence, schedule_in
+from intents.times.sentence import QUIET_QUESTION, SCHEDULE_QUESTION, UnreadableTime
 
 __all__ = [
     "DAY",

@@ -1,14 +1,17 @@
-"""Times of day, and which half of the day a bare hour is in."""
+"""Times of day, which half of the day a bare hour is in, and lengths of time."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from intents.times.clock_words import CLOCK, half_of_day
-from intents.times.errors import Doubt
 from intents.times.meanings import DAY, HOUR, NOON
+from intents.times.normalising import CLOCK, UNIT, half_of_day
+from intents.times.sentence import NotUnderstood
 
 RANGE = rf"(?:between ({CLOCK}) and|(?:from |between )?({CLOCK}) (?:to|until|through)) ({CLOCK})"
 MORNING = 8 * HOUR
+USUAL_TIMES = {"morning": MORNING, "afternoon": 14 * HOUR, "evening": 18 * HOUR, "night": 21 * HOUR}
+_COUNT = r"\d{1,6}(?:\.\d{1,3})?"
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,8 @@ class Clock:
             return self
         minutes = self.minutes % NOON + (NOON if half_of_day(self.minutes // HOUR, part) == "pm" else 0)
         if not self.bare and minutes != self.minutes:
-            raise Doubt(f"That time is not in the {part}.")
+            raise NotUnderstood(f"That time is not in the {part}.")
         return Clock(minutes, bare=False)
-
-
-def usual_time(part: str) -> int:
-    return {"morning": MORNING, "afternoon": 14 * HOUR, "evening": 18 * HOUR, "night": 21 * HOUR}[part]
 
 
 def read_clocks(texts: Sequence[str]) -> list[Clock]:
@@ -58,7 +57,7 @@ def stretch_between(first: Clock, last: Clock, likely_start: int) -> tuple[int, 
         start = (last.minutes - ((last.minutes - first.minutes) % NOON or NOON)) % DAY
     length = (last.minutes - start) % NOON or NOON if last.bare else (last.minutes - start) % DAY
     if not length:
-        raise Doubt("That starts and ends at the same time.")
+        raise NotUnderstood("That starts and ends at the same time.")
     return start, start + length
 
 
@@ -67,9 +66,19 @@ def _read_clock(text: str, military: bool) -> Clock:
     hours, _, minutes = digits.partition(":")
     hour, minute = int(hours), int(minutes or 0)
     if hour > 23 or minute > 59 or (hour > 12 and half == "am") or (hour == 0 and half == "pm"):
-        raise Doubt(f"{text} is not a time of day.")
+        raise NotUnderstood(f"{text} is not a time of day.")
     if half:
         return Clock(hour % 12 * HOUR + minute + (NOON if half == "pm" else 0), bare=False)
     if military or hours.startswith("0"):
         return Clock(hour * HOUR + minute, bare=False)
     return Clock(hour % 12 * HOUR + minute, bare=True)
+
+
+def length_pattern(units: str) -> str:
+    one = rf"{_COUNT} (?:{units})s?"
+    return rf"{one}(?: (?:and |, )?{one}(?! past))*"
+
+
+def minutes_in(length: str) -> float:
+    minutes = {"minute": 1, "hour": HOUR, "day": DAY, "week": 7 * DAY, "month": 30 * DAY, "year": 365 * DAY}
+    return sum(float(count) * minutes[unit] for count, unit in re.findall(rf"({_COUNT}) {UNIT}", length))

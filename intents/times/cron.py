@@ -3,18 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from intents.times.errors import Doubt
-from intents.times.meanings import HOUR, Days, OnTheClock
-from intents.times.names import MONTH_NAMES, WEEKDAY_NAMES
+from intents.times.meanings import HOUR, MONTH_NAMES, WEEKDAY_NAMES, Days, OnTheClock
+from intents.times.normalising import rewritten
+from intents.times.sentence import NotUnderstood
 
 _ALIASES = (
     ("@hourly", "0 * * * *"),
-    ("@daily", "0 0 * * *"),
-    ("@midnight", "0 0 * * *"),
+    ("@daily|@midnight", "0 0 * * *"),
     ("@weekly", "0 0 * * 0"),
     ("@monthly", "0 0 1 * *"),
-    ("@yearly", "0 0 1 1 *"),
-    ("@annually", "0 0 1 1 *"),
+    ("@yearly|@annually", "0 0 1 1 *"),
 )
 _NUMERIC = r"[\d*](?:[\d*,/-]*[\d*])?"
 _NAMED = r"[\w*][\w*,/-]*"
@@ -23,9 +21,7 @@ _LINE = re.compile(rf"(?<![^\s\"'`“:])({_NUMERIC}) ({_NUMERIC}) ({_NUMERIC}) (
 
 def find_cron(words: str) -> tuple[OnTheClock, str] | None:
     """The line's meaning, and the words around it."""
-    text = words.lower()
-    for alias, line in _ALIASES:
-        text = re.sub(rf"(?<!\w){alias}\b", line, text)
+    text = rewritten(words.lower(), _ALIASES, r"(?<!\w)(?:{})\b")
     found = _LINE.search(text)
     if not found or found[4] == "and":
         return None
@@ -46,7 +42,7 @@ def _unless_all(values: list[int], count: int) -> tuple[int, ...]:
 
 
 def _values(field: str, low: int, high: int, names: Sequence[str] = ()) -> list[int]:
-    wrong = Doubt(f'"{field[:20]}" does not fit in that cron line.')
+    wrong = NotUnderstood(f'"{field[:20]}" does not fit in that cron line.')
     numbered = field
     for name in names:
         numbered = re.sub(rf"\b(?:{name}|{name[:3]})\b", str(names.index(name) + low), numbered, flags=re.IGNORECASE)

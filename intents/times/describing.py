@@ -3,8 +3,18 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from intents.times.meanings import DAY, HOUR, LAST, NOON, Days, Interval, OnTheClock, Stretch
-from intents.times.names import MONTH_NAMES, WEEKDAY_NAMES
+from intents.times.meanings import (
+    DAY,
+    HOUR,
+    LAST,
+    MONTH_NAMES,
+    NOON,
+    WEEKDAY_NAMES,
+    Days,
+    Interval,
+    OnTheClock,
+    Stretch,
+)
 
 _MOST_LISTED = 6
 

@@ -8,6 +8,11 @@ DAY = 24 * HOUR
 LAST = -1
 MONDAY = 0
 EVERY_WEEKDAY = tuple(range(7))
+WEEKDAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTH_NAMES = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The world that the tests talk about, and a short way to write what a message means."""
 
-from intents import KnownAgent, Reading, World
+from intents import KnownAgent, Reading, World, understand
 
 CREW = World(
     projects=("billing-api", "billing-web", "zephyr", "kubeflow_ops", "tldraw", "nginx-conf", "dotfiles"),
@@ -23,3 +23,7 @@ def gist(reading: Reading) -> str:
         for each in reading.commands
     )
     return f"{reading.outcome}: {' + '.join(commands)}".removesuffix(": ")
+
+
+def meaning(text: str, world: World = CREW, *, spoken: bool = False) -> str:
+    return gist(understand(text, world, spoken=spoken))

@@ -1,0 +1,1 @@
+"""The second stage: the agents, projects, roles, models, files and times that a message names are marked."""

@@ -1,0 +1,77 @@
+"""Slash commands: `/tell Alex run the tests`. The names come first, and the rest is the text."""
+
+import re
+from dataclasses import replace
+
+from intents.commands import ALL, PERMISSION_ANSWERS, RISKY, Command, Gap, Intent, Outcome, Reading, Slot, World
+from intents.names.annotation import only_name, read_message
+from intents.parse.readings import conclude, reading_of, with_slot
+from intents.parse.sentences import parse_message
+from intents.words.grammar import grammar
+from intents.words.message import Message, Span
+from intents.words.tokens import rest_of
+
+_SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+|$)")
+_ALIASES = {"up": Intent.START, "down": Intent.STOP, "new": Intent.CREATE}
+# Telegram sends /start by itself when a chat opens.
+_INTENTS = _ALIASES | {each.value: each for each in Intent if each is not Intent.START}
+_OPTIONS = re.compile(r"(?:\s*(?:on glm|--glm|in its own worktree|--worktree)\b)+", re.IGNORECASE)
+_SLOT_ORDER: tuple[Slot, ...] = ("role", "agent", "project")
+
+
+def read_slash(text: str, world: World, spoken: bool) -> Reading:
+    found = _SLASH.match(text)
+    if found is None or (intent := _INTENTS.get(found[1].lower())) is None:
+        return Reading(Outcome.NONE)
+    rest = text[found.end() :].rstrip()
+    if found[1].lower() == "stop" and rest and not _names_the_system(rest, world):
+        message = read_message(f"stop {rest}", world, spoken=spoken)
+        if (reading := reading_of(message, parse_message(message))).commands:
+            return reading
+        intent = Intent.INTERRUPT
+    definition = grammar().definitions[intent]
+    takes_text = "text" in definition.takes or "when" in definition.takes
+    command, gaps, exact = Command(intent), [], True
+    for slot in (slot for slot in _SLOT_ORDER if slot in definition.takes and rest):
+        message = read_message(rest, world)
+        span = _leading_name(message, intent, slot, takes_text)
+        if span is None and takes_text:
+            continue
+        fitting = span.names_for(intent) if span else ()
+        if span and len(fitting) == 1:
+            command, exact = with_slot(command, slot, fitting[0]), exact and not span.cost
+        else:
+            heard = message.quote(span.start, span.end) if span else rest[:80]
+            gaps.append(Gap(0, slot, fitting, heard))
+        rest = rest_of(rest, message.tokens[span.end - 1].end) if span and takes_text else ""
+    if intent is Intent.CREATE and (options := _OPTIONS.match(rest)):
+        chosen = options[0].lower()
+        command = replace(command, glm="glm" in chosen, worktree="worktree" in chosen)
+        rest = rest_of(rest, options.end())
+    if takes_text:
+        command = replace(command, text=rest or None)
+    elif rest and not _names_the_system(rest, world):
+        exact = False
+    if intent in PERMISSION_ANSWERS and not command.agent and not gaps and len(world.pending) == 1:
+        command = replace(command, agent=world.pending[0])
+    doubtful = intent in RISKY and (spoken or not exact)
+    return conclude([command], gaps, world, doubtful=doubtful, certain=exact)
+
+
+def _names_the_system(rest: str, world: World) -> bool:
+    message = read_message(rest, world)
+    return len(message.covered("system", "filler", "article")) == message.size
+
+
+def _leading_name(message: Message, intent: Intent, slot: Slot, text_follows: bool) -> Span | None:
+    size = message.size
+    if not text_follows:
+        everyone = only_name(message, "all", 0, size) if intent is Intent.KILL else None
+        pronoun = next((s for s in message.within(slot) if s.pronoun and s.end - s.start == size), None)
+        return everyone if everyone and everyone.names == (ALL,) else only_name(message, slot, 0, size) or pronoun
+    spans = [span for span in message.within(slot) if span.start == 0]
+    if slot not in grammar().definitions[intent].needs:
+        spans = [span for span in spans if span.names and span.cost < 0.25]
+    elif not spans and size and slot != "role":
+        return Span(0, next((index for index in range(1, size) if not message.tokens[index].glued), size))
+    return min(spans, key=lambda span: (span.cost, -span.end), default=None)

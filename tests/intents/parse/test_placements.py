@@ -1,0 +1,64 @@
+"""Where the person's own text begins."""
+
+import pytest
+
+from intents import Command, Intent, understand
+from tests.intents.crew import CREW, meaning
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "kill the dev server and stop everything",
+        "wait for Betty, no wait, Cleo",
+        "run ./x.sh --force  twice",
+        "!ls -la",
+        ":q",
+        "::before is wrong",
+        ";) well done",
+        "ER diagrams are in docs",
+        "/compact",
+        ".env is wrong",
+        "fix this:\n\n    def f():\n\treturn 'é' 👍",
+        "word " * 19_000 + "end",
+    ],
+    ids=lambda words: words[:20],
+)
+@pytest.mark.parametrize("opening", ["tell Alex to ", "Alex, ", "Alex:\n", "/tell alex "])
+def test_text_is_kept_as_typed(opening: str, words: str) -> None:
+    assert understand(opening + words, CREW).commands == (Command(Intent.TELL, agent="Alex", text=words),)
+
+
+@pytest.mark.parametrize(
+    ("opening", "words"),
+    [
+        ("tell Alex ", "this is not the answer"),
+        ("tell Alex ", "that is wrong"),
+        ("tell Alex ", "that test is flaky"),
+        ("tell Alex ", "the following tests fail"),
+        ("tell Alex ", "two tests fail"),
+        ("tell Alex ", "over to you"),
+        ("tell Alex ", "all times are in UTC"),
+        ("tell Alex ", "with the flag it works"),
+        ("tell Alex ", "please rebase"),
+        ("tell Alex ", "about the outage"),
+        ("tell Alex: ", "to be safe, rebase"),
+        ("let Alex know ", "that was great"),
+        ("send Alex ", "the message queue is down"),
+        ("tell Alex this: ", "rebase"),
+        ("tell Alex that ", "the build is red"),
+        ("tell Alex that ", "Betty is done"),
+    ],
+)
+def test_only_a_true_joining_word_is_left_out(opening: str, words: str) -> None:
+    assert meaning(opening + words) == f"run: tell Alex {words}"
+
+
+def test_a_list_keeps_its_first_dash() -> None:
+    assert meaning("Alex:\n- rebase\n- push") == "run: tell Alex - rebase\n- push"
+    assert meaning("tell Alex - rebase") == "run: tell Alex rebase"
+
+
+def test_asking_for_a_model_changes_it_unless_more_is_said() -> None:
+    assert meaning("can Betty use haiku from now on") == "run: model Betty haiku"
+    assert meaning("can Betty use haiku for the summaries") == "run: tell Betty use haiku for the summaries"
