@@ -20,29 +20,24 @@ from core.crew import Crew, CrewOptions
 from core.health import HealthOptions
 from core.hosts import Host
 from core.hosts.environment import persons_environment
+from core.hosts.local import LocalHost
+from core.kinds.claude.driver import ClaudeOptions
 from core.kinds.claude.on_glm import GlmLogin
 from core.lifecycle.environment import GlmAccess
 from core.plans.parts import PlanOptions
 from core.store import Store
 from core.teammates.teammate import TeammateOptions
 
-# TaskCompleted fires only with the second.
-_TEAM_VARIABLES = ("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS", "CLAUDE_CODE_ENABLE_TODO_TOOLS")
-
 
 def crew_options(settings: Settings) -> CrewOptions:
     socket = settings.tmux_socket or socket_path(settings.home, "tmux.sock")
     key = settings.z_ai_api_key.get_secret_value() if settings.z_ai_api_key else None
     return CrewOptions(
-        AgentOptions(
-            settings.home,
-            str(socket),
+        AgentOptions(settings.home, str(socket), settings.permission_mode, settings.max_agents, own_program()),
+        ClaudeOptions(
             settings.claude_command,
-            settings.permission_mode,
-            settings.max_agents,
             GlmLogin(key, settings.glm5_anthropic_endpoint, settings.glm5_model) if key else None,
-            dict.fromkeys(_TEAM_VARIABLES, "1") if settings.agent_teams else {},
-            own_program(),
+            settings.agent_teams,
         ),
         settings.project_roots,
         GlmAccess(key, settings.glm5_api_endpoint, settings.glm5_anthropic_endpoint, settings.glm5_model),
@@ -70,7 +65,7 @@ def crew_options(settings: Settings) -> CrewOptions:
 
 
 def local_host(settings: Settings) -> Host:
-    return Host(persons_environment(unsettled_environment(), settings.secrets))
+    return LocalHost(persons_environment(unsettled_environment(), settings.secrets))
 
 
 def make_scene(settings: Settings, store: Store, background: Background) -> Scene:

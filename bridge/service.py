@@ -108,7 +108,7 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             # Its lines would push a pairing code off a small terminal.
             is_pairing = bool(prompt and telegram and not access.users())
             open_web(scene, conversation, dispatch, ears, show_link=not is_pairing)
-            crew.open()
+            await crew.open()
             await terminal.open()
             if settings.keep_awake:
                 awake.open()

@@ -8,13 +8,10 @@ from core.agents import Agent, Agents, Profile
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.digest import Digests
-from core.errors import ToolUnusable
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
-from core.hosts.host import INSTALL_TMUX
-from core.hosts.mailbox import Mailbox
-from core.kinds.claude.driver import ClaudeCode
-from core.kinds.claude.installation import Installation
+from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
+from core.kinds.claude.team_news import read_team_news
 from core.lifecycle.coordinator import Coordinator, load_session
 from core.lifecycle.environment import Environment, GlmAccess, check_environment
 from core.lifecycle.session import Status
@@ -33,6 +30,7 @@ from core.teammates.teammates import Teammates
 @dataclass(frozen=True)
 class CrewOptions:
     agents: AgentOptions
+    claude: ClaudeOptions
     project_roots: tuple[Path, ...]
     glm: GlmAccess
     release_url: str | None
@@ -51,9 +49,8 @@ class Crew:
         self.projects = Projects(store, options.project_roots)
         self.updates = Updates(store, self.events, options.release_url)
         self.worktrees = Worktrees(host, options.agents.home)
-        self._installation = Installation(host, options.agents.claude_command)
-        tmux, spool = Tmux(host, options.agents.home / "run"), Mailbox(options.agents.home / "run")
-        kind = ClaudeCode(host, tmux, spool, self._installation, options.agents.glm)
+        tmux = Tmux(host, options.agents.home / "run")
+        kind = ClaudeCode(tmux, options.agents.home / "run", options.claude)
         self.agents = Agents(
             *(store, self.events, background, kind, tmux, self.worktrees, options.agents),
             may_launch=lambda: load_session(store).status is Status.ACTIVE,
@@ -77,18 +74,20 @@ class Crew:
             lambda origin: self.coordinator.start(origin, quietly=True),
         )
         self.coordinator.enrol(self.teammates)
-        self.events.subscribe(TeamHooks(store, self.teammates.publisher, self.agents, self.projects).on_event)
+        self.events.subscribe(
+            TeamHooks(store, self.teammates.publisher, self.agents, self.projects, read_team_news).on_event
+        )
         plan_parts = PlanParts(
-            *(store, self.events, host, options.agents.home, self._installation, self.projects, self.worktrees),
+            *(store, self.events, host, options.agents.home, self.projects, self.worktrees),
             *(self.coordinator, self.agents, self.teammates, self.health.limited, options.plans),
         )
         self.plans = Plans(plan_parts, background, has_glm=options.glm.key is not None)
 
-    def open(self) -> None:
+    async def open(self) -> None:
         """Call once everything that listens to events has subscribed: what happened meanwhile is caught up here."""
         self.coordinator.open()
         self.plans.open()
-        self.agents.open()
+        await self.agents.open()
         self.teammates.open()
 
     def close(self) -> None:
@@ -123,9 +122,5 @@ class Crew:
         )
 
     async def _check_machine(self) -> Environment:
-        if self.host.which("tmux") is None:
-            raise ToolUnusable("tmux is not installed.", INSTALL_TMUX)
-        _, environment = await asyncio.gather(
-            self._installation.require_version(), check_environment(self.host, self.options.glm)
-        )
+        _, environment = await asyncio.gather(self.agents.kind.check(), check_environment(self.host, self.options.glm))
         return environment

@@ -62,3 +62,8 @@ class ToolUnusable(CrewError):
 
 class Refused(ToolUnusable):
     """The agent's program was reached, and would not do it. Trying again will not help."""
+
+
+class GlmKeyMissing(ToolUnusable):
+    def __init__(self) -> None:
+        super().__init__("GLM needs a Z.ai key.", "Set Z_AI_API_KEY in crewcall's .env, and restart it.")

@@ -1,25 +1,27 @@
 """Our own parsers, on input made of the pieces that they look for and of anything else."""
 
+import asyncio
 import codecs
 import json
 import re
 import time
 from contextlib import suppress
-from pathlib import Path
-from types import SimpleNamespace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
 from bridge.conversation.split_paste import FULL_MESSAGE, joined, may_be_cut
 from bridge.env_file import SettingsError, read_env_file, save_setting
 from bridge.messages.message import Message
 from bridge.wording.gist import gist
+from core.hosts.local import LocalHost
 from core.hosts.mailbox import HookCall
-from core.kinds.claude.prompt_text import PREFIX, as_prompt, pastes
+from core.kinds.claude.input_box import PREFIX, as_prompt, pastes
 from core.kinds.claude.screen import read_screen
-from core.kinds.claude.session_file import read_session_status
-from core.kinds.claude.status_line import context_of, cost_of, limits_of
+from core.kinds.claude.sessions import SessionStatus, read_session_status
+from core.kinds.claude.status_line import read_gauges
+from core.kinds.gauges import Context, Gauges
 from core.kinds.kind import essence
 from core.plans.briefs import read_verdict
 
@@ -43,14 +45,25 @@ LINKS = ("\x1b]8;;http://127.0.0.1\x07", "\x1b]8;;\x1b\\", "\x1b]")
 SCREENS = made_of(*CODES, *LINKS, "\n", "\r", f"\n{RULE}\n", "❯\xa0", " ❯ 1. Yes", "  2. No", "esc to interrupt")
 
 
+TYPED = st.lists(st.text("ab!❯1. é中", min_size=1, max_size=8).filter(str.strip), min_size=1, max_size=3)
+
+
 @quick
-@given(SCREENS, SCREENS, SCREENS, st.booleans())
-def test_any_screen_is_read_and_one_with_no_box_is_never_typed_into(above, inside, below, has_box):
-    screen = read_screen(f"{above}\n{RULE}\n❯\xa0{inside}\n{RULE}\n{below}" if has_box else above)
-    assert screen.draft is not None or screen.has_dialog
-    assert len(screen.fingerprint) == 12
-    assert screen.has_dialog or not screen.selected
-    assert all(isinstance(text, str) for text in (screen.output, *screen.options, screen.first_run_question or ""))
+@given(SCREENS, TYPED, st.sampled_from(["", "\x1b[2m a hint\x1b[0m"]))
+def test_the_box_is_read_exactly_whatever_an_agent_has_printed_above_it(above, typed, hint):
+    box = "❯\xa0" + "\n  ".join(typed) + hint
+    screen = read_screen(f"{above}\x07\x1b[0m\n\n\n\n\n{RULE}\n{box}\n{RULE}\n  ⏸ manual mode on")
+    assert screen.draft == "\n".join(line.rstrip() for line in typed)
+    assert not (screen.has_dialog or screen.is_busy or screen.is_shell or screen.selected)
+
+
+@quick
+@given(SCREENS)
+def test_a_dialog_is_never_taken_for_the_box_whatever_an_agent_has_printed_above_it(above):
+    screen = read_screen(
+        f"{above}\x07\n● Running.\n{RULE}\n Do you want to proceed?\n ❯ 1. Yes\n   2. No".replace("❯\xa0", "❯ ")
+    )
+    assert (screen.has_dialog, screen.draft, screen.selected) == (True, None, "1. Yes")
 
 
 LIMITS = shaped(used_percentage=SCALARS, resets_at=SCALARS)
@@ -65,22 +78,38 @@ USAGE = shaped(input_tokens=SCALARS, cache_read_input_tokens=st.integers(0, 10**
 )
 def test_any_status_line_gives_sane_figures_or_none(window, cost, limits):
     status = {"context_window": window, "cost": cost, "rate_limits": limits}
-    if context := context_of(status):
-        assert min(context.percent_used, context.tokens_used, context.tokens_left) >= 0
-    assert cost_of(status) >= 0
-    for limit in limits_of(status):
-        assert round(limit.percent_used) >= 0
-        assert time.gmtime(limit.resets_at).tm_year < 9999
+    gauges = read_gauges(status, 1)
+    assert TypeAdapter(Gauges).validate_json(TypeAdapter(Gauges).dump_json(gauges)) == gauges
+    assert min(gauges.dollars, *vars(gauges.context or Context(0, 0)).values()) >= 0
+    assert all(time.gmtime(limit.resets_at).tm_year < 9999 and limit.percent_used >= 0 for limit in gauges.limits)
 
 
 @quick
-@given(shaped(status=ANY_JSON, statusUpdatedAt=SCALARS, sessionId=ANY_JSON).map(json.dumps) | made_of("[" * 5000, "{"))
-def test_any_session_file_or_report_is_read_or_ignored(text):
-    host = SimpleNamespace(read_text=lambda path: text)
-    if session := read_session_status(host, Path("claude/projects/api/1.jsonl"), 1):
-        assert isinstance(session.status, str)
-        assert session.is_settled in (True, False)
-    assert json.dumps(HookCall("Stop.1.a", "Stop", 1, 0, text).payload(), ensure_ascii=False).encode()[:1] == b"{"
+@given(st.integers(1, 99), st.integers(1000, 10**6), ANY_JSON)
+def test_a_sound_context_reading_survives_junk_beside_it(percent, used, junk):
+    window = {"used_percentage": percent, "current_usage": {"input_tokens": used}, "context_window_size": junk}
+    context = read_gauges({"context_window": window, "cost": junk, "rate_limits": junk}, 1).context
+    assert context.percent_used == percent
+    assert abs(context.tokens_left - used * (100 - percent) / percent) <= 1
+
+
+@quick
+@given(st.sampled_from(["idle", "busy"]), st.integers(0, 10**13), ANY_JSON, st.integers(0, 60))
+def test_a_session_file_is_read_whole_or_not_at_all(tmp_path_factory, status, since, junk, lost):
+    text = json.dumps({"status": status, "statusUpdatedAt": since, "sessionId": "s", "other": junk})
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "sessions").mkdir(exist_ok=True)
+    (folder / "sessions/1.json").write_text(text[: max(len(text) - lost, 0)])
+    read = asyncio.run(read_session_status(LocalHost({}), folder / "projects/api/s.jsonl", 1))
+    assert read == (None if lost else SessionStatus(status, since / 1000, "s", is_parked=False))
+
+
+@quick
+@given(st.text(st.characters() | st.just("\ud83d"), max_size=8))
+def test_a_hooks_words_survive_but_for_half_a_surrogate_pair(words):
+    payload = HookCall("Stop.1.a", 0, json.dumps({"said": f"<{words}>"})).payload()
+    assert payload == {"said": re.sub("[\ud800-\udfff]", "?", json.loads(json.dumps(f"<{words}>")))}
+    assert HookCall("Stop.1.a", 0, "[" * 5000 + words).payload() == {}
 
 
 ENV_TEXT = made_of("TELEGRAM_BOT_TOKEN", "OTHER", "=", "\n", "\r\n", '"', "'", "export ", "#", " ", "\\", "“", "s3cret")
@@ -138,3 +167,4 @@ def test_any_gist_is_one_short_line(markdown):
     opening = gist(markdown, 24)
     assert len(opening.split()) <= 24
     assert "\n" not in opening
+    assert gist(f"It **works** now.\n\n{markdown}", 24).startswith("It works now.")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from core.hosts import Host
+from core.hosts import blocking
 from core.plans.files import MAX_BYTES, PlanFile, PlanUnreadable, ToolState, read_plan, read_tool_state
 
 
@@ -41,7 +41,7 @@ def _content(file: str) -> bytes:
 
 
 def _state(file: str) -> ToolState:
-    return read_tool_state(Path(file).absolute(), lambda path: Host({}).read_text(path, MAX_BYTES))
+    return read_tool_state(Path(file).absolute(), lambda path: blocking.read_text(path, MAX_BYTES))
 
 
 def _dependency_ids(read: PlanFile) -> list[list[str]]:

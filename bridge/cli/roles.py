@@ -8,7 +8,7 @@ import click
 from bridge.home import database_path
 from bridge.settings import load_settings
 from core.errors import CrewError, ToolUnusable
-from core.hosts import Host
+from core.hosts.local import LocalHost
 from core.projects import Project, Projects
 from core.projects.locating import project_holding
 from core.store import Store
@@ -54,7 +54,7 @@ def project_folder_here(*, in_this_checkout: bool = False) -> Path:
     with contextlib.closing(Store(database_path(settings.home))) as store:
         projects = _LookingOnly(store, settings.project_roots)
         try:
-            project, checkout = asyncio.run(project_holding(Host(os.environ), projects, here))
+            project, checkout = asyncio.run(project_holding(LocalHost(os.environ), projects, here))
         except ToolUnusable:
             return max((one.path for one in projects.all() if here.is_relative_to(one.path)), default=here)
     return checkout if in_this_checkout else project.path

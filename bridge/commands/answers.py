@@ -13,7 +13,6 @@ from bridge.wording.phrases import HEADLINE_WORDS
 from core import events
 from core.agents import Agent
 from core.agents.turns import Turn
-from core.kinds.claude.installation import LOG_IN
 from intents import Command, Intent
 
 LONGEST_COMMENTARY = 200
@@ -105,7 +104,7 @@ def _failed(scene: Scene, event: events.TurnFailed) -> None:
     agent, error, said = scene.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
     if error != "rate_limit":
-        detail = f"{said}\n{LOG_IN}" if error == "authentication_failed" else said
+        detail = f"{said}\n{scene.crew.agents.kind.login_cure}" if error == "authentication_failed" else said
         buttons = (retry_button(scene, agent),)
         scene.announce(Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk))
 

@@ -7,12 +7,10 @@ from bridge.conversation.subject import Action, Subject
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clock_time, count, dollars, first_that_fits, listed, tokens
 from core.agents import Agent
-from core.kinds.claude.status_line import cost_of
+from core.agents.agent import READING_SECONDS
 from intents import Command, Intent
 
 WINDOWS = {"five_hour": "five-hour", "seven_day": "weekly"}
-# The status line runs about half a second after a turn ends.
-_READING_SECONDS = 1.5
 
 
 async def context(scene: Scene, command: Command) -> Reply:
@@ -21,7 +19,7 @@ async def context(scene: Scene, command: Command) -> Reply:
     def asked_about() -> list[Agent]:
         return [scene.agent(command)] if command.agent else roster.live()
 
-    await roster.changed.until(lambda: not any(map(_reading_is_due, asked_about())), _READING_SECONDS)
+    await roster.changed.until(lambda: not any(agent.is_reading_due for agent in asked_about()), READING_SECONDS)
     agents = sorted(asked_about(), key=lambda agent: -agent.context.percent_used if agent.context else 1)
     if len(agents) <= 1:
         return Reply(_sentence(agents[0]), agent_id=agents[0].id) if agents else Reply("No agents are running.")
@@ -30,13 +28,6 @@ async def context(scene: Scene, command: Command) -> Reply:
     ]
     fullest = f"Fullest of {count(len(agents), 'agent')}: {_sentence(agents[0])}"
     return Reply(first_that_fits(f"Context used: {listed(each)}.", fullest), "\n".join(map(_sentence, agents)))
-
-
-def _reading_is_due(agent: Agent) -> bool:
-    active_at = agent.active_at or 0
-    return (
-        not agent.is_mid_task and time.time() - active_at < _READING_SECONDS and agent.status.get("at", 0) < active_at
-    )
 
 
 def _sentence(agent: Agent) -> str:
@@ -56,7 +47,7 @@ def usage(scene: Scene, command: Command) -> Reply:
         for limit in limits
         if limit.resets_at
     ]
-    costs = [f"{agent.name}: {dollars(cost_of(agent.status))}" for agent in agents.roster.live()]
+    costs = [f"{agent.name}: {dollars(agent.gauges.dollars)}" for agent in agents.roster.live()]
     opening = f"You have used {listed(spent)}." if spent else "I have no reading of subscription limits."
     notes = resets or ["Claude Code reports limits after a reply, and never with an API key."]
     return Reply(

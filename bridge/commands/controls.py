@@ -62,7 +62,7 @@ def _typed(scene: Scene, event: events.CommandTyped) -> None:
     elif order.text != "/compact" or not event.reacted:
         command = clipped(order.text[1:], 1, 30).rstrip("…")
         headline = f"I sent {agent.name} the {command} command. This is the screen."
-        scene.answer(screen_reply(agent, headline, event.screen, f"screen:{event.id}"))
+        scene.answer(screen_reply(scene, agent, headline, event.screen, f"screen:{event.id}"))
     elif agent.is_mid_task:
         scene.answer(Reply(f"{agent.name} is compacting.", agent_id=agent.id))
 

@@ -13,13 +13,13 @@ MOST_OFFERED = 8
 
 async def fetch(scene: Scene, command: Command) -> Reply:
     agent, host = scene.agent(command), scene.crew.host
-    folder = scene.crew.agents.folder_of(agent)
+    folder = await scene.crew.agents.folder_of(agent)
     found = await find_files(host, folder, command.text or "")
     if len(found) > 1:
         choices = [Command(Intent.FETCH, agent.name, text=f"./{path}") for path in found[:MOST_OFFERED]]
         buttons = tuple(command_button(scene, (choice.text or "")[2:][-60:], choice) for choice in choices)
         return Reply(f"{count(len(found), 'file')} fit that. Which one?", "\n".join(found[:30]), buttons=buttons)
-    content, name = read_project_file(host, folder, found[0]), found[0].rpartition("/")[2]
+    content, name = await read_project_file(host, folder, found[0]), found[0].rpartition("/")[2]
     if not content:
         return Reply(f"{agent.name}'s {clipped(name, 6, 80)} is empty.", found[0])
     return Reply(

@@ -57,7 +57,7 @@ def _stopped(scene: Scene, event: events.LimitStopped) -> None:
         ("No", Call("stay_stopped", {"agent": agent.tag})),
     )
     buttons = [*question.buttons, retry_button(scene, agent)]
-    if scene.crew.options.agents.glm and not agent.profile.glm:
+    if scene.crew.agents.kind.can_use_glm and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
     scene.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
 

@@ -61,11 +61,11 @@ def request_reply(scene: Scene, request: Request) -> Reply:
                 button("Reject", "deny"),
             ),
         )
-    elif request.suggestions:
-        label = f"Always allow… {clipped(listed([wording.rule(one) for one in request.suggestions]), 8, 40)}"
+    elif request.rules:
+        label = f"Always allow… {clipped(listed([wording.rule(one) for one in request.rules]), 8, 40)}"
         reply = replace(
             reply,
-            footer=f"Always allow means: {listed([wording.rule_and_place(one) for one in request.suggestions])}.",
+            footer=f"Always allow means: {listed([wording.rule_and_place(one) for one in request.rules])}.",
             buttons=(reply.buttons[0], button(label, "always"), reply.buttons[1]),
         )
     return with_long_detail_as_file(
@@ -139,7 +139,7 @@ def _name(scene: Scene, request: Request) -> str:
 def _opened(scene: Scene, event: events.RequestOpened) -> None:
     request = scene.crew.agents.requests.get(event.request_id)
     # A background subagent's request shows no dialog, so nobody at the desk could answer it.
-    scene.announce(request_reply(scene, request), 0 if request.is_subagents else scene.settings.request_delay)
+    scene.announce(request_reply(scene, request), 0 if request.is_background else scene.settings.request_delay)
 
 
 def _closed(scene: Scene, event: events.RequestClosed) -> None:

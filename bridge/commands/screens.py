@@ -6,7 +6,6 @@ from bridge.conversation.subject import Action, Arguments, Relation, Step, Subje
 from bridge.messages.reply import Attachment, Button, Call, Priority, Reply
 from core import events
 from core.agents import Agent, Reason, State
-from core.kinds.claude.screen import read_screen
 from intents import Command, Intent
 
 _KEYS = {"Escape": "Escape", "↑": "Up", "↓": "Down", "←": "Left", "→": "Right", "Enter": "Enter"}
@@ -15,11 +14,13 @@ _KEYS = {"Escape": "Escape", "↑": "Up", "↓": "Down", "←": "Left", "→": "
 async def screen(scene: Scene, command: Command) -> Reply:
     agent = scene.agent(command)
     shown = await scene.crew.agents.screen(agent)
-    return screen_reply(agent, f"{agent.name}'s screen.", shown.coloured, f"screen:{scene.origin}:{agent.id}")
+    return screen_reply(scene, agent, f"{agent.name}'s screen.", shown.coloured, f"screen:{scene.origin}:{agent.id}")
 
 
-def screen_reply(agent: Agent, headline: str, coloured: str, card: str, priority: Priority = Priority.ANSWER) -> Reply:
-    shown = read_screen(coloured)
+def screen_reply(
+    scene: Scene, agent: Agent, headline: str, coloured: str, card: str, priority: Priority = Priority.ANSWER
+) -> Reply:
+    shown = scene.crew.agents.kind.read_screen(coloured)
     seen, is_form = {"agent": agent.tag, "seen": shown.fingerprint, "card": card}, shown.has_text_field
     return Reply(
         headline,
@@ -42,7 +43,7 @@ def _pressed(scene: Scene, event: events.KeyPressed) -> None:
     if not (tapped := scene.outbox.button(scene.message.chat, scene.message.text)):
         return
     headline = f"{agent.name}'s screen." if event.pressed else "The screen had changed, so I didn't press Enter."
-    scene.answer(screen_reply(agent, headline, event.screen, tapped[1].call.arguments["card"]))
+    scene.answer(screen_reply(scene, agent, headline, event.screen, tapped[1].call.arguments["card"]))
 
 
 def _fill(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
@@ -54,7 +55,9 @@ def _fill(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None
 def _filled(scene: Scene, event: events.FormFilled) -> None:
     agent, order = order_of(scene, event)
     if event.screen:
-        scene.answer(screen_reply(agent, f"{agent.name}'s form is still open.", event.screen, f"screen:{event.id}"))
+        scene.answer(
+            screen_reply(scene, agent, f"{agent.name}'s form is still open.", event.screen, f"screen:{event.id}")
+        )
     elif event.filled:
         scene.answer(Reply(f"{agent.name} has your answer.", agent_id=agent.id))
     else:
@@ -67,7 +70,7 @@ def _unknown_dialog(scene: Scene, event: events.AgentWaiting) -> None:
     blocks_work = event.was == State.WORKING or agent.ready_at is None
     if event.reason == Reason.DIALOG and event.screen and blocks_work:
         headline = f"{agent.name} needs you: Claude Code is showing a dialog."
-        scene.announce(screen_reply(agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))
+        scene.announce(screen_reply(scene, agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))
 
 
 SUBJECT = Subject(

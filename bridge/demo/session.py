@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 import click
-import psutil
 from platformdirs import user_cache_path
 
 from bridge.channels.terminal.channel import TerminalChannel
@@ -23,7 +22,7 @@ from bridge.demo.scripted_model import ScriptedModel
 from bridge.service import serve
 from bridge.settings import load_settings
 from core.errors import ToolUnusable
-from core.hosts import Host
+from core.hosts.local import LocalHost
 
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _SECONDS_TO_DIE = 5
@@ -52,7 +51,7 @@ def run_demo(*, has_terminal: bool) -> None:
         finally:
             for number in _ENDING_SIGNALS:
                 signal.signal(number, signal.SIG_IGN)
-            _end_agents(environment)
+            asyncio.run(_end_agents(environment))
     with contextlib.suppress(OSError):
         click.echo("The demo's agents and files are gone. Run it without --demo for the real thing.")
 
@@ -98,15 +97,14 @@ def _introduce(lead: str) -> None:
     click.echo()
 
 
-def _end_agents(environment: dict[str, str]) -> None:
+async def _end_agents(environment: dict[str, str]) -> None:
     """The tmux server is the demo's own, and so is all that runs below it."""
-    host, began = Host(environment), time.time()
-    server = asyncio.run(host.tmux(environment["CREWCALL_TMUX_SOCKET"], "display-message", "-p", "#{pid}")).output
+    host, deadline = LocalHost(environment), time.time() + _SECONDS_TO_DIE
+    server = (await host.tmux(environment["CREWCALL_TMUX_SOCKET"], "display-message", "-p", "#{pid}")).output
     if not server.isdecimal():
         return
-    with contextlib.suppress(psutil.NoSuchProcess):
-        family = [int(server), *(child.pid for child in psutil.Process(int(server)).children(recursive=True))]
-        for pid in family:
-            host.send_signal(pid, signal.SIGKILL)
-        while any(host.is_running(pid, began) for pid in family) and time.time() < began + _SECONDS_TO_DIE:
-            time.sleep(0.02)
+    family = [int(server), *(child.pid for child in await host.children(int(server), recursive=True))]
+    for pid in family:
+        await host.send_signal(pid, signal.SIGKILL)
+    while any([await host.process(pid) for pid in family]) and time.time() < deadline:
+        await asyncio.sleep(0.02)

@@ -35,7 +35,7 @@ def check_claude(settings: Settings) -> Finding:
     version = asyncio.run(installation.require_claude())
     # Not the working directory, whose own Claude Code settings the person may not trust.
     asyncio.run(installation.require_login(Path("/")))
-    return ok(f"{version}, logged in, at {installation.command()[0]}")
+    return ok(f"{version}, logged in, at {asyncio.run(installation.command())[0]}")
 
 
 def check_whisper(settings: Settings) -> Finding:

@@ -1,86 +1,54 @@
 """Says what a request would really do, with nothing left out and nothing hidden."""
 
-import json
 import unicodedata
-from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any
 
 from bridge.wording.phrases import clipped, listed
-from core.kinds.request import Request, RequestKind
+from core.kinds.request import Ask, RequestKind, Rule
 
-_PLACES = {
+_SCOPES = {
     "session": "for this session",
-    "localSettings": "saved for you in this project",
-    "projectSettings": "saved in the project's shared settings",
-    "userSettings": "saved for all your projects",
+    "own project": "saved for you in this project",
+    "shared project": "saved in the project's shared settings",
+    "user": "saved for all your projects",
 }
 _MODES = {"acceptEdits": "accept all edits", "bypassPermissions": "never ask again", "auto": "switch to auto mode"}
+_ACTIONS = {"run": "run a command", "fetch": "fetch a web page", "search": "search the web"}
 
 
-def wish(request: Request) -> str:
+def wish(ask: Ask) -> str:
     """Follows "wants to", or "let Alex"."""
-    file = clipped(PurePath(str(request.input.get("file_path") or "a file")).name, 4, 60)
-    if request.kind is RequestKind.PLAN:
+    if ask.kind is RequestKind.PLAN:
         return "go ahead with a plan"
-    wishes = {
-        "Bash": "run a command",
-        "Write": f"write {file}",
-        "Edit": f"edit {file}",
-        "Read": f"read {file}",
-        "WebFetch": "fetch a web page",
-        "WebSearch": "search the web",
-    }
-    return wishes.get(request.tool, f"use {clipped(request.tool.removeprefix('mcp__').replace('_', ' '), 6, 60)}")
+    target = (
+        clipped(ask.target, 6, 60) if ask.action == "use" else clipped(PurePath(ask.target or "a file").name, 4, 60)
+    )
+    return _ACTIONS.get(ask.action) or f"{ask.action} {target}"
 
 
-def spoken_wish(request: Request) -> str:
+def spoken_wish(ask: Ask) -> str:
     """Names the command itself, for someone who approves without looking."""
-    if request.tool != "Bash":
-        return wish(request)
-    command = _visible(str(request.input.get("command", "")))
-    opening = clipped(command, 10, 80)
+    if ask.action != "run":
+        return wish(ask)
+    opening = clipped(command := _visible(ask.target), 10, 80)
     return f"run “{opening}”" if opening == command.strip() else f"run a command that starts “{opening}”"
 
 
-def particulars(request: Request) -> str:
-    given = dict(request.input)
-    if request.kind is RequestKind.PLAN:
-        return str(given.get("plan") or "The plan is not in the request. Ask for the screen to see it.")
-    if request.diff is not None:
-        return _visible(f"{given['file_path']}\n{request.diff or '(no line changes)'}")
-    if request.tool == "Bash":
-        # The description is the model's own claim about the command, so it is left out.
-        others = {
-            key: value for key, value in given.items() if key not in ("command", "description", "timeout") and value
-        }
-        return _visible(
-            "\n".join([str(given.get("command", "")), *(f"# {key}: {value}" for key, value in others.items())])
-        )
-    return _visible(f"{request.tool} {json.dumps(given, indent=1, ensure_ascii=False)}")
+def particulars(ask: Ask) -> str:
+    if ask.kind is RequestKind.PLAN:
+        return ask.particulars or "The plan is not in the request. Ask for the screen to see it."
+    return _visible(ask.particulars)
 
 
-def rule(suggestion: Mapping[str, Any]) -> str:
-    match suggestion:
-        case {"type": "addRules", "rules": rules}:
-            said = listed(
-                [
-                    f"{one['toolName']}({one['ruleContent']})" if one.get("ruleContent") else one["toolName"]
-                    for one in rules
-                ]
-            )
-        case {"type": "addDirectories", "directories": folders}:
-            said = f"access to {listed(folders)}"
-        case {"type": "setMode", "mode": mode}:
-            said = _MODES.get(mode, f"{mode} mode")
-        case _:
-            said = json.dumps(suggestion, ensure_ascii=False)
-    return _visible(said)
+def rule(rule: Rule) -> str:
+    values = listed(rule.values)
+    return _visible(
+        {"calls": values, "folders": f"access to {values}", "mode": _MODES.get(values, f"{values} mode")}[rule.allows]
+    )
 
 
-def rule_and_place(suggestion: Mapping[str, Any]) -> str:
-    place = str(suggestion.get("destination", "session"))
-    return f"{rule(suggestion)} ({_PLACES.get(place, place)})"
+def rule_and_place(one: Rule) -> str:
+    return f"{rule(one)} ({_SCOPES.get(one.scope, one.scope)})"
 
 
 def _visible(text: str) -> str:

@@ -1,6 +1,6 @@
 """One agent, as the store has it."""
 
-import json
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from core.hosts import Pane
-from core.kinds.claude.status_line import Context, context_of
+from core.kinds.gauges import Context, Gauges
 from core.kinds.kind import Session
+
+READING_SECONDS = 1.5
 
 
 class State(StrEnum):
@@ -64,7 +66,7 @@ class Agent:
     """Where it is started."""
     moved_to: Path | None
     tag: str
-    """Marks its pane and names its spool. A resumed agent gets a new one."""
+    """Marks its pane and names its mailbox. A resumed agent gets a new one."""
     socket: str
     pane: Pane | None
     pid: int | None
@@ -86,7 +88,7 @@ class Agent:
     """The running or last turn was typed in the terminal."""
     origin: str | None
     """Whatever last started it, prompted it or asked for its end."""
-    status_line: str | None
+    gauges: Gauges
     profile: Profile
 
     @property
@@ -112,10 +114,11 @@ class Agent:
         return self.state is State.WORKING or (self.state is State.WAITING and self.turn_started_at is not None)
 
     @property
-    def status(self) -> Mapping[str, Any]:
-        parsed: Mapping[str, Any] = json.loads(self.status_line or "{}")
-        return parsed
+    def context(self) -> Context | None:
+        return self.gauges.context
 
     @property
-    def context(self) -> Context | None:
-        return context_of(self.status)
+    def is_reading_due(self) -> bool:
+        """The gauges follow a moment after a turn has ended."""
+        active_at = self.active_at or 0
+        return not self.is_mid_task and self.gauges.at < active_at and time.time() - active_at < READING_SECONDS

@@ -22,20 +22,15 @@ from core.errors import (
     AgentStillLive,
     CrewError,
     EmptyText,
+    GlmKeyMissing,
     LimitExceeded,
     ProjectPathGone,
     RequestClosed,
-    ToolUnusable,
 )
 from core.events import Event
-from core.files import is_folder
 from core.hosts import Tmux
-from core.kinds.claude.driver import ClaudeCode
-from core.kinds.claude.prompt_text import LONGEST_PROMPT, as_prompt
-from core.kinds.claude.running import RunningSession
-from core.kinds.claude.screen import Screen
-from core.kinds.claude.status_line import Limit, limits_of
-from core.kinds.kind import essence
+from core.kinds.gauges import Limit
+from core.kinds.kind import AgentKind, RunningSession, Screen, essence
 from core.projects import Project
 from core.projects.changes import Changes, changes_in
 from core.projects.worktrees import Worktrees
@@ -45,6 +40,7 @@ log = logging.getLogger(__name__)
 WATCH_SECONDS = 2
 LOOKS_SKIPPED_AT_REST = 2
 MOST_QUEUED = 200
+LONGEST_PROMPT = 100_000
 KEYS = ("Escape", "Up", "Down", "Left", "Right", "Enter")
 _WAKING_EVENTS = (
     events.AgentCreated,
@@ -61,7 +57,7 @@ class Agents:
         store: Store,
         events: EventLog,
         background: Background,
-        kind: ClaudeCode,
+        kind: AgentKind,
         tmux: Tmux,
         worktrees: Worktrees,
         options: AgentOptions,
@@ -70,7 +66,7 @@ class Agents:
         self._store = store
         self._events = events
         self._background = background
-        self._kind = kind
+        self.kind = kind
         self._host = tmux.host
         self._options = options
         self._may_launch = may_launch
@@ -78,24 +74,24 @@ class Agents:
         self._news = Pulse()
         self.roster = roster = Roster(store, events)
         self.orders = orders = Orders(store, events, roster.changed)
-        self.requests = requests = Requests(store, events, roster)
+        self.requests = requests = Requests(store, events, kind, roster)
         self.turns = turns = Turns(store, events)
-        self._ending = ending = Ending(store, events, kind, tmux, roster, orders, requests, options.socket)
+        self._ending = ending = Ending(store, events, background, kind, tmux, roster, orders, requests, options.socket)
         self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, ending)
         starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
         self._worker = Worker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
         self._watch = Watch(kind, tmux, roster, requests, follower, ending)
 
-    def open(self) -> None:
+    async def open(self) -> None:
         self._events.subscribe(self._on_event)
-        self._kind.listen(self._on_news)
+        await self.kind.listen(self._on_news)
         for agent in self.roster.live():
             self._on_news(agent.tag)
             self._hand_over_decisions(agent.id)
         self._background.every(WATCH_SECONDS, self._look_at_all)
 
     def close(self) -> None:
-        self._kind.close()
+        self.kind.close()
 
     async def catch_up(self, agent: Agent) -> None:
         """Reads all that it has reported so far."""
@@ -105,11 +101,11 @@ class Agents:
         project.require_folder()
         self._require_room()
         if profile.glm:
-            self._kind.require_glm()
+            self._require_glm()
         return self.roster.enlist(project, folder or project.path, self._options.socket, origin, profile)
 
     async def adoptable(self) -> list[RunningSession]:
-        sessions = await self._kind.running_sessions()
+        sessions = await self.kind.running_sessions()
         return [session for session in sessions if session.pid not in {agent.pid for agent in self.roster.live()}]
 
     def adopt(self, project: Project, session: RunningSession, origin: str | None) -> Agent:
@@ -121,7 +117,7 @@ class Agents:
         return agent
 
     def reopen_adopted(self, agent: Agent, origin: str | None) -> None:
-        """Claude Code exits in the person's pane, and its conversation is resumed in one of ours."""
+        """It exits in the person's pane, and its conversation is resumed in one of ours."""
         if not agent.profile.adopted:
             raise AgentStillLive(f"{agent.name} is a full agent already.")
         if agent.state is not State.IDLE:
@@ -129,8 +125,8 @@ class Agents:
         self.kill(agent, origin, Reason.RELAUNCHING)
 
     def move_to_glm(self, agent: Agent, prompt: str, origin: str | None) -> None:
-        """Claude Code exits, and its conversation is resumed against Z.ai."""
-        self._kind.require_glm()
+        """It exits, and its conversation is resumed against Z.ai."""
+        self._require_glm()
         self.tell(agent, prompt, origin)
         self.roster.change_profile(agent, glm=True)
         self.kill(agent, origin, Reason.RELAUNCHING)
@@ -158,12 +154,12 @@ class Agents:
                 "That is too long for one prompt.",
                 f"The limit is {LONGEST_PROMPT:,} characters. Put it in a file and name the file.",
             )
-        if not essence(prompt := as_prompt(words)):
+        if not essence(prompt := self.kind.as_prompt(words)):
             raise EmptyText(f"There were no words to send to {agent.name}.")
         self._order(agent, Kind.PROMPT, prompt, origin)
 
     def run_slash_command(self, agent: Agent, command: str, origin: str | None) -> None:
-        line = " ".join(as_prompt(command.strip().removeprefix("/")).removeprefix("> ").split())
+        line = " ".join(self.kind.as_prompt(command.strip().removeprefix("/")).removeprefix("> ").split())
         if not line or len(line) > 500:
             raise LimitExceeded("A slash command is one line of at most 500 characters.")
         self._order(agent, Kind.SLASH, f"/{line}", origin)
@@ -179,7 +175,7 @@ class Agents:
         self._order(agent, Kind.STAY, "", origin)
 
     def fill_form(self, agent: Agent, words: str, origin: str | None) -> None:
-        self._order(agent, Kind.FILL, as_prompt(words).removeprefix("> "), origin)
+        self._order(agent, Kind.FILL, self.kind.as_prompt(words).removeprefix("> "), origin)
 
     def press(self, agent: Agent, key: str, seen: str, origin: str | None) -> None:
         """Enter is pressed only while the screen still has the fingerprint that the person saw."""
@@ -210,30 +206,29 @@ class Agents:
         return is_changing or self.orders.is_answer_due(origin) or self.requests.is_answer_due(origin)
 
     async def screen(self, agent: Agent) -> Screen:
-        return await self._kind.screen(agent.session)
+        return await self.kind.screen(agent.session)
 
-    def folder_of(self, agent: Agent) -> Path:
+    async def folder_of(self, agent: Agent) -> Path:
         """Where it really works now."""
-        self._watch.notice_move(agent)
+        await self._watch.notice_move(agent)
         agent = self.roster.get(agent.id)
-        if (folder := next(filter(is_folder, (agent.works_in, agent.folder)), None)) is None:
-            raise ProjectPathGone(f"The folder that {agent.name} worked in is gone.", f"It was {agent.works_in}.")
-        return folder
+        for folder in (agent.works_in, agent.folder):
+            if await self._host.is_folder(folder):
+                return folder
+        raise ProjectPathGone(f"The folder that {agent.name} worked in is gone.", f"It was {agent.works_in}.")
 
     async def changes(self, agent: Agent) -> Changes:
-        return await changes_in(self._host, self.folder_of(agent))
+        return await changes_in(self._host, await self.folder_of(agent))
 
     def limits(self) -> list[Limit]:
         """The subscription's limits, as any agent last saw them."""
-        return limits_of({"rate_limits": self._store.fact("rate_limits")})
+        return [Limit(**limit) for limit in self._store.fact("limits", [])]
 
     def dollars_spent(self) -> float:
         return float(self._store.fact("dollars", 0))
 
     def _order(self, agent: Agent, kind: Kind, text: str, origin: str | None) -> None:
         self._require_live(agent)
-        if agent.profile.adopted and agent.pid and self._host.is_suspended(agent.pid):
-            raise ToolUnusable(f"{agent.name} is suspended, and its pane shows your shell.", "Run `fg` there.")
         if kind is Kind.PROMPT and len(self.orders.unfinished(agent)) >= MOST_QUEUED:
             raise LimitExceeded(f"{agent.name} already has {MOST_QUEUED} messages waiting.", "Send this one later.")
         self.orders.add(agent, kind, text, origin)
@@ -245,6 +240,10 @@ class Agents:
             raise AgentEnded(f"{agent.name} has already ended.")
         if now.ending not in (None, Reason.RELAUNCHING):
             raise AgentEnded(f"{agent.name} is already shutting down.")
+
+    def _require_glm(self) -> None:
+        if not self.kind.can_use_glm:
+            raise GlmKeyMissing
 
     def _require_room(self) -> None:
         if self.room <= 0:

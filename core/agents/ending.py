@@ -10,9 +10,11 @@ from core.agents.agent import Agent, Reason, State
 from core.agents.orders import UNDER_WAY, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
+from core.background import Background
 from core.errors import CrewError, ToolUnusable
 from core.hosts import Tmux
-from core.kinds.claude.driver import ClaudeCode
+from core.hosts.host import Process
+from core.kinds.kind import AgentKind
 from core.kinds.request import Outcome
 from core.store import EventLog, Store
 
@@ -25,7 +27,8 @@ class Ending:
         self,
         store: Store,
         events: EventLog,
-        kind: ClaudeCode,
+        background: Background,
+        kind: AgentKind,
         tmux: Tmux,
         roster: Roster,
         orders: Orders,
@@ -34,6 +37,7 @@ class Ending:
     ) -> None:
         self._store = store
         self._events = events
+        self._background = background
         self._kind = kind
         self._tmux = tmux
         self._host = tmux.host
@@ -42,9 +46,12 @@ class Ending:
         self._requests = requests
         self._socket = socket
 
-    def is_running(self, agent: Agent) -> bool:
+    async def process_of(self, agent: Agent) -> Process | None:
+        return await self._host.running(agent.pid, agent.active_at or agent.launched_at)
+
+    async def is_running(self, agent: Agent) -> bool:
         """Whether its process is there, whatever has become of its pane."""
-        return bool(agent.pid and self._host.is_running(agent.pid, agent.active_at or agent.launched_at))
+        return await self.process_of(agent) is not None
 
     async def shut_down(self, agent: Agent) -> None:
         def is_over() -> bool:
@@ -64,11 +71,12 @@ class Ending:
         with contextlib.suppress(ToolUnusable):
             for number in (signal.SIGTERM, signal.SIGKILL):
                 if not is_over():
-                    self._host.signal_children(await self._tmux.process_id(agent.pane), number)
+                    for child in await self._host.children(await self._tmux.process_id(agent.pane), recursive=True):
+                        await self._host.send_signal(child.pid, number)
                     await self._roster.changed.until(is_over, SIGNAL_SECONDS)
-        if not is_over() and agent.pid and self.is_running(agent):
+        if not is_over() and agent.pid and await self.is_running(agent):
             # It has outlived its pane, or tmux is out of reach.
-            self._host.send_signal(agent.pid, signal.SIGKILL)
+            await self._host.send_signal(agent.pid, signal.SIGKILL)
         with contextlib.suppress(ToolUnusable):
             await self._tmux.close(agent.pane)
         return self.retire(agent, Reason.KILLED)
@@ -90,7 +98,7 @@ class Ending:
                     self._orders.mark(order, Stage.QUEUED)
                 else:
                     self._orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
-            self._store.after_commit(lambda: self._kind.forget(now.tag))
+            self._store.after_commit(lambda: self._background.spawn(self._kind.forget(now.tag)))
             if relaunching:
                 self._roster.change_profile(now, adopted=False, arguments=())
                 self._roster.reopen(now, self._socket, now.origin)
@@ -100,17 +108,17 @@ class Ending:
 
         async def wait_for_exit(seconds: float) -> None:
             deadline = time.monotonic() + seconds
-            while self.is_running(agent) and time.monotonic() < deadline:
+            while await self.is_running(agent) and time.monotonic() < deadline:
                 await asyncio.sleep(0.05)
 
         if agent.ending is Reason.RELAUNCHING and not await self._may_reopen(agent):
             return
         with contextlib.suppress(ToolUnusable):
-            if self.is_running(agent) and await self._kind.ask_to_exit(agent.session):
+            if await self.is_running(agent) and await self._kind.ask_to_exit(agent.session):
                 await wait_for_exit(EXIT_SECONDS)
         for number in (signal.SIGTERM, signal.SIGKILL):
-            if agent.pid and self.is_running(agent):
-                self._host.send_signal(agent.pid, number)
+            if agent.pid and await self.is_running(agent):
+                await self._host.send_signal(agent.pid, number)
                 await wait_for_exit(SIGNAL_SECONDS)
         self.retire(agent, Reason.KILLED)
 
@@ -118,8 +126,7 @@ class Ending:
         """Not over a draft or a dialog, which would be lost. Its permission mode is carried over."""
         with contextlib.suppress(ToolUnusable):
             screen = await self._kind.screen(agent.session)
-            is_idle = screen.draft == "" and not screen.has_dialog and not await self._kind.is_busy(agent.session)
-            if is_idle and not screen.has_stash:
+            if not (screen.has_unsent_text or screen.has_dialog or await self._kind.is_busy(agent.session)):
                 self._roster.change_profile(agent, permission_mode=screen.permission_mode)
                 return True
         with self._store.transaction():

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -14,10 +14,9 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.turns import Turns
 from core.kinds import reports
-from core.kinds.claude.driver import ClaudeCode
-from core.kinds.claude.status_line import cost_of
-from core.kinds.kind import Batch
-from core.kinds.request import Outcome, RequestKind
+from core.kinds.gauges import Gauges
+from core.kinds.kind import AgentKind, Batch
+from core.kinds.request import Outcome
 from core.origins import DESK
 from core.store import EventLog, Store
 from core.store.failures import is_store_failure
@@ -33,7 +32,7 @@ class Follower:
         self,
         store: Store,
         events: EventLog,
-        kind: ClaudeCode,
+        kind: AgentKind,
         roster: Roster,
         orders: Orders,
         requests: Requests,
@@ -81,7 +80,7 @@ class Follower:
                     log.exception("A %s report from %s could not be used", type(report).__name__, agent.name)
 
     def _apply(self, agent: Agent, report: reports.Report) -> None:
-        if not isinstance(report, reports.StatusShown) and report.at > (agent.active_at or 0):
+        if not isinstance(report, reports.GaugesRead) and report.at > (agent.active_at or 0):
             self._roster.note(agent, active_at=report.at)
         match report:
             case reports.SessionStarted():
@@ -122,8 +121,8 @@ class Follower:
                 if not agent.at_desk and command == "/compact":
                     self._record(agent, events.AgentNotCompacted(reason=reason))
                 self._stop_compacting(agent, agent.activity == COMPACTING)
-            case reports.StatusShown():
-                self._status_shown(agent, report)
+            case reports.GaugesRead(gauges=gauges):
+                self._gauges_read(agent, gauges)
             case reports.TeamNews(name=name, payload=payload):
                 self._events.record(events.TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))
             case reports.Exited(explanation=error) if agent.ready_at is None:
@@ -134,8 +133,8 @@ class Follower:
     def _session_started(self, agent: Agent, report: reports.SessionStarted) -> None:
         self._roster.note(agent, pid=report.pid, transcript=report.transcript and str(report.transcript))
         if report.session_id != agent.session_id:
-            status = json.dumps({key: value for key, value in agent.status.items() if key != "context_window"})
-            self._roster.note(agent, session_id=report.session_id, status_line=status)
+            self._roster.note(agent, session_id=report.session_id)
+            self._roster.note_gauges(agent, replace(agent.gauges, context=None))
             if agent.ready_at:
                 self._roster.move(agent, State.IDLE)
 
@@ -180,15 +179,14 @@ class Follower:
     def _tool_finished(self, agent: Agent, report: reports.ToolFinished) -> None:
         self._roster.note(agent, activity=None)
         for request in self._requests.open(agent):
-            same_call = request.kind is not RequestKind.PERMISSION or request.input == report.input
-            if request.tool == report.tool and same_call and request.payload.get("agent_id") == report.subagent:
+            if request.call == report.call:
                 return self._requests.decide(request, Outcome.ELSEWHERE)
         return None
 
     def _turn_ended(self, agent: Agent, report: reports.TurnEnded | reports.TurnFailed) -> None:
         for request in self._requests.open(agent):
             # A subagent in the background can go on waiting after the turn.
-            if not request.is_subagents and request.asked_at <= report.at:
+            if not request.is_background and request.asked_at <= report.at:
                 self._requests.decide(request, Outcome.ELSEWHERE)
         for order in self._orders.at(agent, Stage.SUBMITTED):
             # The prompt that began this turn has reached the model, whether or not a transcript says so.
@@ -218,17 +216,16 @@ class Follower:
         if is_all:
             self._roster.move(agent, State.IDLE)
 
-    def _status_shown(self, agent: Agent, report: reports.StatusShown) -> None:
-        status = {**report.status, "at": report.at}
-        self._roster.note(agent, status_line=json.dumps(status))
+    def _gauges_read(self, agent: Agent, gauges: Gauges) -> None:
+        self._roster.note_gauges(agent, gauges)
         if agent.profile.glm:
-            # Claude Code prices GLM as if it were Claude.
+            # It is priced as if it were Claude.
             return
         # The total starts again with a new conversation, and may or may not be restored by a resume.
-        if (spent := cost_of(status) - cost_of(agent.status)) > 0:
+        if (spent := gauges.dollars - agent.gauges.dollars) > 0:
             self._store.set_fact("dollars", self._store.fact("dollars", 0) + spent)
-        if status.get("rate_limits") and status["rate_limits"] != agent.status.get("rate_limits"):
-            self._store.set_fact("rate_limits", status["rate_limits"])
+        if gauges.limits and gauges.limits != agent.gauges.limits:
+            self._store.set_fact("limits", [asdict(limit) for limit in gauges.limits])
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
         self._events.record(replace(event, agent_id=agent.id, origin=agent.origin))
@@ -238,4 +235,4 @@ class Follower:
 
 
 def refusal(agent: Agent) -> str:
-    return f"Refused: one of your Claude Code hooks blocked that prompt to {agent.name}."
+    return f"Refused: one of your hooks blocked that prompt to {agent.name}."

@@ -6,9 +6,10 @@ from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.roster import Roster
 from core.errors import EmptyText, RequestClosed
+from core.kinds.kind import AgentKind
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome, Request, RequestKind
-from core.store import EventLog, Store
+from core.store import EventLog, Row, Store
 
 CLOSED = {
     Outcome.ELSEWHERE: "That was already answered at the terminal.",
@@ -19,7 +20,8 @@ CLOSED = {
 
 
 class Requests:
-    def __init__(self, store: Store, events: EventLog, roster: Roster) -> None:
+    def __init__(self, store: Store, events: EventLog, kind: AgentKind, roster: Roster) -> None:
+        self._kind = kind
         self._store = store
         self._events = events
         self._roster = roster
@@ -49,7 +51,7 @@ class Requests:
     def receive(self, agent: Agent, asked: Asked) -> None:
         columns = {"agent_id": agent.id, "hook": asked.key, "payload": json.dumps(asked.payload), "asked_at": asked.at}
         request = self.get(self._store.insert("requests", **columns))
-        if request.is_form and agent.at_desk:
+        if request.hides_dialog and agent.at_desk:
             # Whoever is at the desk could not see it while crewcall holds it.
             return self.decide(request, Outcome.ELSEWHERE)
         self._roster.move(agent, State.WAITING, Reason.REQUEST)
@@ -88,9 +90,6 @@ class Requests:
             events.RequestDecided(agent_id=request.agent_id, request_id=request.id, origin=origin, outcome=outcome)
         )
 
-    def is_handed_over(self, request: Request) -> bool:
-        return bool(self._store.one("SELECT 1 FROM requests WHERE id = ? AND is_handed_over", request.id))
-
     def mark_handed_over(self, request: Request) -> None:
         self._store.update("requests", request.id, is_handed_over=True)
 
@@ -111,7 +110,7 @@ class Requests:
 
     def credit_to_hook(self, agent: Agent, at: float) -> None:
         """A hook decided the request that was then the latest. Unless that was ours, it was the person's."""
-        asked = [one for one in self._latest(agent) if one.asked_at <= at and not one.is_subagents]
+        asked = [one for one in self._latest(agent) if one.asked_at <= at and not one.is_background]
         if asked and asked[-1].outcome in (None, Outcome.ELSEWHERE):
             self._store.update("requests", asked[-1].id, released=False, is_handed_over=False)
             self.decide(asked[-1], Outcome.BY_HOOK)
@@ -134,11 +133,20 @@ class Requests:
         return self._where("id > (SELECT max(id) - 20 FROM requests) AND agent_id = ?", agent.id)
 
     def _where(self, condition: str, *values: object) -> list[Request]:
-        return [
-            Request(
-                *(row["id"], row["agent_id"], row["hook"], json.loads(row["payload"]), row["asked_at"]),
-                *(json.loads(row["answers"]), json.loads(row["ticked"]), row["outcome"] and Outcome(row["outcome"])),
-                (json.loads(row["decision"] or "null") or {}).get("message"),
-            )
-            for row in self._store.all(f"SELECT * FROM requests WHERE {condition} ORDER BY +id", *values)
-        ]
+        rows = self._store.all(f"SELECT * FROM requests WHERE {condition} ORDER BY +id", *values)
+        return [self._read(row) for row in rows]
+
+    def _read(self, row: Row) -> Request:
+        return Request(
+            **vars(self._kind.read_ask(payload := json.loads(row["payload"]))),
+            id=row["id"],
+            agent_id=row["agent_id"],
+            key=row["hook"],
+            payload=payload,
+            asked_at=row["asked_at"],
+            answers=json.loads(row["answers"]),
+            ticked=json.loads(row["ticked"]),
+            outcome=row["outcome"] and Outcome(row["outcome"]),
+            reason=(json.loads(row["decision"] or "null") or {}).get("message"),
+            is_handed_over=bool(row["is_handed_over"]),
+        )

@@ -4,18 +4,35 @@ import json
 import secrets
 import time
 import uuid
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from core import events
 from core.agents.agent import Agent, Profile, Reason, State
-from core.agents.call_signs import next_call_sign
 from core.background import Pulse
 from core.errors import AgentEnded, CrewError, UnknownAgent
 from core.hosts import Pane
+from core.kinds.gauges import Gauges
 from core.projects import Project
 from core.store import EventLog, Row, Store
+
+# They survive transcription, and sound like no command.
+CALL_SIGNS = (
+    *("Alex", "Betty", "Cleo", "Dexter", "Jasper", "Harriet", "Victor", "Ruby"),
+    *("Gordon", "Nathan", "Thomas", "Bruno", "Priscilla", "Kevin", "Hugo", "Frederick"),
+    *("Samantha", "Benjamin", "Rebecca", "Edward", "Joseph", "Charlie", "Lucy", "Nicholas"),
+    *("Jennifer", "Felix", "Susan", "Natasha", "Jessica", "Patrick", "Diana", "Simon"),
+)
+
+
+def next_call_sign(in_use: Collection[str], last_used: Mapping[str, float]) -> str:
+    """The one that has rested longest, so that an agent that just ended can still be resumed by name."""
+    return min((name for name in CALL_SIGNS if name not in in_use), key=lambda name: last_used.get(name, 0))
+
 
 _EVENTS: dict[State, type[events.StateChanged]] = {
     State.STARTING: events.AgentStarting,
@@ -24,6 +41,7 @@ _EVENTS: dict[State, type[events.StateChanged]] = {
     State.WAITING: events.AgentWaiting,
     State.ENDED: events.AgentEnded,
 }
+_GAUGES = TypeAdapter(Gauges)
 _SELECT = "SELECT agents.*, projects.name AS project FROM agents JOIN projects ON projects.id = project_id"
 
 
@@ -99,6 +117,9 @@ class Roster:
         self._events.record(events.AgentCreated(agent_id=agent.id, origin=origin, resumed=True))
         return self.get(agent.id)
 
+    def note_gauges(self, agent: Agent, gauges: Gauges) -> None:
+        self.note(agent, gauges=_GAUGES.dump_json(gauges).decode())
+
     def change_profile(self, agent: Agent, **changes: Any) -> None:
         self.note(agent, profile=json.dumps(asdict(replace(agent.profile, **changes))))
 
@@ -161,6 +182,7 @@ def _agent(row: Row) -> Agent:
         **{
             **{field.name: row[field.name] for field in fields(Agent)},
             "moved_to": row["moved_to"] and Path(row["moved_to"]),
+            "gauges": _GAUGES.validate_json(row["gauges"]),
             "cursor": json.loads(row["cursor"]),
             "folder": Path(row["folder"]),
             "pane": row["pane"] and Pane(row["socket"], row["pane"], row["tag"]),

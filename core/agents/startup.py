@@ -5,8 +5,7 @@ import json
 import os
 import shlex
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from core import events
@@ -18,9 +17,7 @@ from core.agents.roster import Roster
 from core.agents.turns import Turns
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
 from core.hosts import Tmux
-from core.kinds.claude.driver import ClaudeCode
-from core.kinds.claude.on_glm import GlmLogin
-from core.kinds.kind import Hold, Launch, Startup
+from core.kinds.kind import AgentKind, Hold, Launch, Startup
 from core.projects import Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
@@ -34,12 +31,8 @@ _LOOK_SECONDS = 0.1
 class AgentOptions:
     home: Path
     socket: str
-    claude_command: tuple[str, ...]
     permission_mode: str | None
     limit: int
-    glm: GlmLogin | None = None
-    variables: Mapping[str, str] = field(default_factory=dict)
-    """Added to every agent's environment."""
     program: Path | None = None
     """The `crewcall` to put on agents' PATH."""
 
@@ -52,7 +45,7 @@ class AgentOptions:
 class Starter:
     store: Store
     events: EventLog
-    kind: ClaudeCode
+    kind: AgentKind
     tmux: Tmux
     worktrees: Worktrees
     options: AgentOptions
@@ -101,22 +94,22 @@ class Starter:
             await self._prepare_worktree(agent)
         if (agent := self.roster.get(agent.id)).ending:
             return
-        if not agent.folder.is_dir():
+        if not await self.tmux.host.is_folder(agent.folder):
             raise ProjectPathGone(f"The folder that {agent.name} works in is gone.", f"It was {agent.folder}.")
         # After a crash of the service the pane may be there already.
         pane = (await self.tmux.tagged_panes(agent.socket)).get(agent.tag)
         if pane is None:
-            self.options.uploads.mkdir(mode=0o700, exist_ok=True)
-            script, new_id = await self.kind.prepare(agent.session, self._launch(agent))
+            await self.tmux.host.make_folder(self.options.uploads, 0o700)
+            script, new_id = await self.kind.prepare(agent.session, await self._launch(agent))
             if new_id:
-                self.roster.note(agent, session_id=new_id, transcript=None, cursor="{}", status_line=None)
+                self.roster.note(agent, session_id=new_id, transcript=None, cursor="{}", gauges="{}")
             pane = await self.tmux.open(agent.socket, agent.tag, agent.name, script)
         self.roster.note(agent, pane=pane.id)
 
     async def _prepare_worktree(self, agent: Agent) -> None:
         """crewcall never removes it: whatever is uncommitted there outlives the agent."""
         project = Projects(self.store).get(agent.project_id)
-        if agent.folder != project.path and agent.folder.is_dir():
+        if agent.folder != project.path and await self.tmux.host.is_folder(agent.folder):
             return
         # One that is made again, after it was deleted, is not its folder until it is whole and set up.
         self.roster.note(agent, folder=str(project.path))
@@ -135,13 +128,13 @@ class Starter:
                 setup.cancel()
         self.roster.note(agent, folder=str(worktree.folder))
 
-    def _launch(self, agent: Agent) -> Launch:
+    async def _launch(self, agent: Agent) -> Launch:
         options, host, profile = self.options, self.tmux.host, agent.profile
-        variables = {**options.variables, "CREWCALL_HOME": str(options.home)}
+        variables = {"CREWCALL_HOME": str(options.home)}
         if options.program:
             # Alone in its folder: the rest of crewcall's virtual environment stays off the PATH.
             script = f'#!/bin/sh\nexec {shlex.quote(str(options.program))} "$@"\n'
-            host.write(options.home / "bin/crewcall", script, 0o700)
+            await host.write(options.home / "bin/crewcall", script, 0o700)
             variables["PATH"] = f"{options.home / 'bin'}{os.pathsep}{host.environment['PATH']}"
         mode = profile.permission_mode or options.permission_mode
         return Launch(self.turns.has_any(agent), mode, profile.glm, profile.arguments, variables, options.uploads)

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from core.agents.agent import Agent, Reason, State
 from core.agents.ending import Ending
@@ -11,7 +12,7 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.errors import ToolUnusable
 from core.hosts import Tmux
-from core.kinds.claude.driver import ClaudeCode
+from core.kinds.kind import AgentKind
 from core.kinds.request import Outcome
 
 _SETTLE_SECONDS = 0.7
@@ -20,7 +21,7 @@ _RESTING_AFTER_SECONDS = 8
 
 @dataclass
 class Watch:
-    kind: ClaudeCode
+    kind: AgentKind
     tmux: Tmux
     roster: Roster
     requests: Requests
@@ -32,11 +33,11 @@ class Watch:
         await self.follower.catch_up(agent.id)
         if not (agent := self.roster.get(agent.id)).is_live or agent.pane is None or agent.ending:
             return
-        if agent.profile.adopted and not self.ending.is_running(agent):
+        if agent.profile.adopted and not await self.ending.is_running(agent):
             self.ending.retire(agent, Reason.EXITED)
             return
         await self.notice_withdrawn(agent)
-        self.notice_move(agent)
+        await self.notice_move(agent)
         with contextlib.suppress(ToolUnusable):
             if await self._is_gone(agent):
                 # Its last reports, written as it went, may say more.
@@ -49,14 +50,15 @@ class Watch:
         for request in self.requests.open(agent):
             is_withdrawn = await self.kind.is_asking(agent.session, request) is False
             # One that died has not been answered.
-            if is_withdrawn and self.ending.is_running(agent) and self.requests.get(request.id).outcome is None:
+            if is_withdrawn and await self.ending.is_running(agent) and self.requests.get(request.id).outcome is None:
                 self.requests.decide(request, Outcome.ELSEWHERE)
 
-    def notice_move(self, agent: Agent) -> None:
-        if agent.is_live and agent.pid and self.ending.is_running(agent):
-            folder = self.tmux.host.working_folder(agent.pid)
-            if folder and folder != agent.works_in.resolve():
-                self.roster.note(agent, moved_to=None if folder == agent.folder.resolve() else str(folder))
+    async def notice_move(self, agent: Agent) -> None:
+        host, process = self.tmux.host, await self.ending.process_of(agent) if agent.is_live else None
+        if process and process.folder not in (None, agent.works_in) and await host.is_folder(process.folder or Path()):
+            moved_to = None if process.folder == await host.real_path(agent.folder) else process.folder
+            if moved_to != agent.moved_to:
+                self.roster.note(agent, moved_to=moved_to and str(moved_to))
 
     def is_resting(self, agent: Agent) -> bool:
         """Idle for a while, and sure to report through a hook when it next has work."""
@@ -68,7 +70,7 @@ class Watch:
         """One failed look is not a death."""
         missed_before = agent.tag in self._missed_once
         self._missed_once.discard(agent.tag)
-        if self.ending.is_running(agent) or agent.tag in await self.tmux.tagged_panes(agent.socket):
+        if await self.ending.is_running(agent) or agent.tag in await self.tmux.tagged_panes(agent.socket):
             return False
         if not missed_before:
             self._missed_once.add(agent.tag)

@@ -14,13 +14,12 @@ from core.agents.roster import Roster
 from core.agents.startup import Starter
 from core.errors import CrewError, Refused, ToolUnusable
 from core.hosts import Tmux
-from core.kinds.claude.driver import ClaudeCode
-from core.kinds.kind import Held, Hold, Progress, Step
+from core.kinds.kind import AgentKind, Held, Hold, Progress, Step
 from core.kinds.request import Outcome
 from core.store import Store
 
 RECEIPT_SECONDS = 15
-# Claude Code's own limit for a hook.
+# How long the person's own hooks may take over a prompt.
 HOOKS_SECONDS = 600
 _LOOK_AGAIN_SECONDS = 1.5
 _PASTE_SECONDS = 6
@@ -32,7 +31,7 @@ _EMPTY_QUEUE_SECONDS = 3
 @dataclass
 class Worker:
     store: Store
-    kind: ClaudeCode
+    kind: AgentKind
     tmux: Tmux
     roster: Roster
     orders: Orders
@@ -48,7 +47,7 @@ class Worker:
             if agent.ending:
                 await self.follower.catch_up(agent.id)
                 return await self.ending.shut_down(agent)
-            if agent.profile.adopted and agent.ready_at and not self.ending.is_running(agent):
+            if agent.profile.adopted and agent.ready_at and not await self.ending.is_running(agent):
                 await self.follower.catch_up(agent.id)
                 return self.ending.retire(agent, Reason.EXITED)
             if cut_short := [one for one in orders if one.state is Stage.ATTEMPTING and one.kind is not Kind.PROMPT]:
@@ -74,12 +73,14 @@ class Worker:
         for request in self.requests.unclosed(agent := self.roster.get(agent_id)):
             if (outcome := request.outcome) is None:
                 continue
-            if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not self.requests.is_handed_over(request):
+            if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not request.is_handed_over:
                 while (is_asking := await self.kind.is_asking(agent.session, request)) is None:
                     await asyncio.sleep(0.05)
                 if not is_asking:
                     # The desk, or a hook of the person's, was first.
-                    self.requests.close(request, Outcome.ELSEWHERE if self.ending.is_running(agent) else Outcome.ENDED)
+                    self.requests.close(
+                        request, Outcome.ELSEWHERE if await self.ending.is_running(agent) else Outcome.ENDED
+                    )
                     await self.kind.answer(agent.session, self.requests.get(request.id))
                     continue
                 self.requests.mark_handed_over(request)
@@ -101,15 +102,16 @@ class Worker:
         except ToolUnusable:
             if not await self._has_outlived_its_pane(agent):
                 # The order keeps its place. If the agent is really gone, the watch ends it and the person is told.
-                return Hold.UNRESPONSIVE if self.ending.is_running(agent) else Hold.BUSY
+                return Hold.UNRESPONSIVE if await self.ending.is_running(agent) else Hold.BUSY
             is_unsent = self.orders.get(order.id).state in (Stage.QUEUED, Stage.TYPING)
             cause = f"{agent.name} is running, but I can't reach its tmux pane."
             self.orders.conclude(order, (events.OrderFailed if is_unsent else events.OrderUnsure)(cause=cause))
         return None
 
     async def _require_turn(self, agent: Agent, order: Order) -> None:
+        await self._require_own_pane(agent)
         # A subagent's request may leave the input box free, which the screen shows.
-        if any(not request.is_subagents for request in self.requests.unclosed(agent)):
+        if any(not request.is_background for request in self.requests.unclosed(agent)):
             raise Held(Hold.DIALOG if self.requests.open(agent) else Hold.BUSY)
         if not await self._has_empty_queue(agent):
             raise Held(Hold.BUSY)
@@ -118,8 +120,15 @@ class Worker:
         if must_be_idle and (agent.state is State.WORKING or await self.kind.is_busy(agent.session)):
             raise Held(Hold.BUSY)
 
+    async def _require_own_pane(self, agent: Agent) -> None:
+        if agent.profile.adopted and await self._is_suspended(agent):
+            raise Refused(f"{agent.name} is suspended, and its pane shows your shell.", "Run `fg` there.")
+
+    async def _is_suspended(self, agent: Agent) -> bool:
+        return (process := await self.ending.process_of(agent)) is not None and process.is_suspended
+
     async def _has_empty_queue(self, agent: Agent) -> bool:
-        """Claude Code can let a new prompt overtake one in its own queue, so there is never more than one."""
+        """A program can let a new prompt overtake one in its own queue, so there is never more than one."""
         if self.orders.at(agent, Stage.RECEIVED):
             await self.follower.catch_up(agent.id)
         agent = self.roster.get(agent.id)
@@ -163,7 +172,7 @@ class Worker:
             await self.kind.take_back(session, text, 1)
         elif order.state is Stage.TYPING:
             if not await self.kind.take_back(session, text):
-                if agent.pid and self.tmux.host.is_suspended(agent.pid):
+                if await self._is_suspended(agent):
                     raise Held(Hold.UNRESPONSIVE)
                 if age < _PASTE_SECONDS:
                     return
@@ -182,7 +191,7 @@ class Worker:
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
         if await self.kind.shows_refusal(agent.session, order.text):
             await self.follower.catch_up(agent.id)
-            why = "Claude Code does not show a hook's reason in the middle of a turn."
+            why = f"{self.kind.title} does not show a hook's reason in the middle of a turn."
             self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
         elif age > (RECEIPT_SECONDS if self.roster.get(agent.id).state is State.IDLE else HOOKS_SECONDS):
             self.orders.conclude(order, events.OrderUnsure())
@@ -218,6 +227,7 @@ class Worker:
         self.orders.mark(order, Stage.ATTEMPTING)
         result = events.OrderDone()
         try:
+            await self._require_own_pane(agent)
             match order.kind:
                 case Kind.INTERRUPT:
                     result = await self._interrupt(agent)
@@ -247,7 +257,7 @@ class Worker:
             for request in (asked := self.requests.open(agent)):
                 self.requests.decide(request, Outcome.INTERRUPTED)
         # Refusing the agent's own request ends its turn.
-        is_stopping = any(not request.is_subagents and not request.is_form for request in asked)
+        is_stopping = any(not request.is_background and not request.hides_dialog for request in asked)
         stopped = await self.kind.interrupt(agent.session, is_stopping=is_stopping)
         if stopped is None and not asked:
             return events.InterruptTried(interrupted=False)
@@ -263,11 +273,11 @@ class Worker:
             raise ToolUnusable(f"{agent.name} has a request open.", "Answer it with its own buttons.")
         if key == "Enter" and screen.fingerprint != seen:
             return events.KeyPressed(screen=screen.coloured, pressed=False)
-        return events.KeyPressed(screen=(await self.kind.press(agent.session, key, screen)).coloured, pressed=True)
+        return events.KeyPressed(screen=(await self.kind.press(agent.session, key)).coloured, pressed=True)
 
     async def _has_outlived_its_pane(self, agent: Agent) -> bool:
         """As when a cleaner of temporary files has removed tmux's socket."""
         try:
-            return agent.tag not in await self.tmux.tagged_panes(agent.socket) and self.ending.is_running(agent)
+            return agent.tag not in await self.tmux.tagged_panes(agent.socket) and await self.ending.is_running(agent)
         except ToolUnusable:
             return False

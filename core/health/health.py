@@ -1,6 +1,5 @@
 """Looks for trouble. No model is called."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,7 +65,7 @@ class Health:
             *(Trouble(f"stalled:{agent}", Ailment.STALLED, since, agent) for agent, since in stalled.items()),
             *symptoms.full_contexts(self._agents, now),
             *symptoms.spent_limits(self._agents, self.limited.all(), now),
-            *self._full_disks(now, {trouble.key for trouble in before}),
+            *await self._full_disks(now, {trouble.key for trouble in before}),
             *glm,
         ]
         self.ledger.update(found, now, lambda trouble: self._end_is_news(trouble, now))
@@ -81,17 +80,18 @@ class Health:
                 return (trouble.data["resets_at"] or now + 1) <= now
         return trouble.kind in (Ailment.DISK, Ailment.GLM)
 
-    def _full_disks(self, now: float, known: set[str]) -> Iterator[Trouble]:
+    async def _full_disks(self, now: float, known: set[str]) -> list[Trouble]:
         folders = [self._home, *(agent.folder for agent in self._agents.roster.live())]
-        disks = {space.mount: space.free for space in filter(None, map(self._host.disk_space, folders))}
+        disks = {space.mount: space.free for folder in folders if (space := await self._host.disk_space(folder))}
         for key in known:
             # Its last agent may have ended, which frees nothing.
-            if key.startswith("disk:") and (space := self._host.disk_space(Path(key.removeprefix("disk:")))):
+            if key.startswith("disk:") and (space := await self._host.disk_space(Path(key.removeprefix("disk:")))):
                 disks[space.mount] = space.free
-        for mount, free in disks.items():
-            key = f"disk:{mount}"
-            if free < self._options.disk_floor * (_DISK_MARGIN if key in known else 1):
-                yield Trouble(key, Ailment.DISK, now, None, {"mount": str(mount), "megabytes": free // 1_000_000})
+        return [
+            Trouble(key, Ailment.DISK, now, None, {"mount": str(mount), "megabytes": free // 1_000_000})
+            for mount, free in disks.items()
+            if free < self._options.disk_floor * (_DISK_MARGIN if (key := f"disk:{mount}") in known else 1)
+        ]
 
     async def _glm_trouble(self, now: float, known: list[Trouble]) -> list[Trouble]:
         """One failed probe is not an outage."""

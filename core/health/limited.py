@@ -1,9 +1,6 @@
 """Agents that a usage limit has stopped, and carrying on by themselves when it resets."""
 
-import re
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from core import events
 from core.agents import Agent, Agents, State
@@ -15,7 +12,6 @@ from core.store import EventLog, Store
 PROMPT = "The usage limit has reset. Carry on where you left off."
 RETRY_SECONDS = 15 * 60
 SPENT_PERCENT = 99
-_RESETS = re.compile(r"resets (?:at )?(\d{1,2})(?::(\d\d))? ?([ap]m) \(([\w/+-]+)\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,7 @@ class Limited:
         match event:
             case events.TurnFailed(error="rate_limit", agent_id=agent_id):
                 before = self.of(self._agents.roster.get(agent_id))
-                resets_at = reset_named_in(event.said, event.at)
+                resets_at = self._agents.kind.reset_time(event.said, event.at)
                 self._save(agent_id, Stoppage(agent_id, event.at, resets_at, bool(before and before.carries_on)))
                 self._events.record(events.LimitStopped(**vars(event)))
             case (
@@ -94,16 +90,3 @@ class Limited:
     def _save(self, agent_id: int, stoppage: Stoppage | None) -> None:
         others = [fields for fields in self._store.fact("limited", []) if fields["agent_id"] != agent_id]
         self._store.set_fact("limited", [*others, *([asdict(stoppage)] if stoppage else [])])
-
-
-def reset_named_in(message: str, after: float) -> float | None:
-    """Claude Code words it as "resets 5pm (Europe/Berlin)"."""
-    if (found := _RESETS.search(message)) is None:
-        return None
-    try:
-        now = datetime.fromtimestamp(after, ZoneInfo(found[4]))
-        hour = int(found[1]) % 12 + 12 * (found[3].lower() == "pm")
-        reset = now.replace(hour=hour, minute=int(found[2] or 0), second=0, microsecond=0)
-    except (LookupError, ValueError, OSError):
-        return None
-    return (reset if reset > now else reset + timedelta(days=1)).timestamp()

@@ -1,6 +1,7 @@
 """Tells a stalled agent from a quiet one."""
 
 import contextlib
+import time
 
 from core.agents import Agent, Agents, State
 from core.errors import CrewError
@@ -28,7 +29,9 @@ class Stalls:
         stalled = {}
         for agent in working:
             last = await self._last_progress(agent, now, first_seen=0 if agent.id in already else now)
-            if now - last >= (max(self._after, QUIET_TOOL_SECONDS) if self._is_running_a_tool(agent) else self._after):
+            if now - last >= (
+                max(self._after, QUIET_TOOL_SECONDS) if await self._is_running_a_tool(agent) else self._after
+            ):
                 stalled[agent.id] = last
         return stalled
 
@@ -37,12 +40,13 @@ class Stalls:
         output, changed_at = self._seen.get(agent.tag, (None, first_seen))
         with contextlib.suppress(CrewError):
             screen = await self._agents.screen(agent)
-            # What an interruption prints is no progress.
-            if screen.may_be_busy:
-                output, changed_at = screen.output, changed_at if output in (None, screen.output) else now
+            if screen.progress is not None:
+                output, changed_at = screen.progress, changed_at if output in (None, screen.progress) else now
         self._seen[agent.tag] = (output, changed_at)
         return max(changed_at, agent.active_at or 0, agent.since)
 
-    def _is_running_a_tool(self, agent: Agent) -> bool:
+    async def _is_running_a_tool(self, agent: Agent) -> bool:
         began = agent.turn_started_at or agent.since
-        return bool(agent.activity) or bool(agent.pid and self._host.has_lasting_child(agent.pid, began))
+        children = await self._host.children(agent.pid) if agent.pid and not agent.activity else []
+        # Hooks and the status line come and go in a moment, and are not counted.
+        return bool(agent.activity) or any(began - 1 <= child.started_at < time.time() - 2 for child in children)

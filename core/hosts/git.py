@@ -1,14 +1,13 @@
 """git in one folder, with every exit status checked, and with none of the person's hooks or prompts in the way."""
 
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import ProjectPathGone, ToolUnusable
-from core.hosts.host import Finished, Host
-from core.hosts.programs import ALL, Ending, Keep
+from core.hosts.host import Host
+from core.hosts.programs import ALL, Ending, Finished, Keep
 
 GIT_SECONDS = 120
 # Whatever the person has configured, so that the result can be applied.
@@ -76,7 +75,7 @@ class Git:
         keep: Keep = ALL,
         ending: Ending = Ending.TERMINATED,
     ) -> Finished:
-        if not self.host.is_folder(self.folder):
+        if not await self.host.is_folder(self.folder):
             raise ProjectPathGone("That folder is gone.", f"It was {self.folder}.")
         settings = (f"{name}={value}" for name, value in {**_UNATTENDED, **self.settings}.items())
         done = await self.host.run(
@@ -133,10 +132,10 @@ class Git:
     @contextlib.asynccontextmanager
     async def with_scratch_index(self, *, empty: bool = False) -> AsyncIterator["Git"]:
         """git on a copy of the index, so that the person's own is left as it was."""
-        with tempfile.TemporaryDirectory() as scratch:
+        async with self.host.scratch_folder() as scratch:
             if not empty:
-                self.host.copy(await self.own_path("index"), Path(scratch) / "index")
-            yield replace(self, variables={**self.variables, "GIT_INDEX_FILE": str(Path(scratch) / "index")})
+                await self.host.copy(await self.own_path("index"), scratch / "index")
+            yield replace(self, variables={**self.variables, "GIT_INDEX_FILE": str(scratch / "index")})
 
     async def add(self, *arguments: str, accept: Collection[int] = (0,)) -> None:
         """Also what has been written outside a sparse checkout's folders, which git would pass over."""

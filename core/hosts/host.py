@@ -1,29 +1,39 @@
-"""The one door to the machine that agents run on: its programs, processes and files."""
+"""The one door to the machine that agents run on: its programs, processes and files.
 
-import asyncio
+Every call may be a round trip over a network. So each is awaited, none is made inside a transaction, and a path names
+a file on the host, never on the machine that crewcall runs on.
+"""
+
 import contextlib
-import os
-import shutil
 import signal
-import threading
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
-import libtmux
-import psutil
-from libtmux.common import tmux_cmd
+from core.hosts.mailbox import Mailbox
+from core.hosts.programs import ALL, Ending, Finished, Keep
 
-from core.errors import ToolUnusable
-from core.files import is_folder, write_atomically
-from core.hosts.programs import ALL, Ending, Keep, run_program
-from core.hosts.programs import Finished as Finished
-
-TMUX_SECONDS = 10
 LONGEST_LINE = 8_000_000
-INSTALL_TMUX = "Install it with `sudo apt install tmux` or `brew install tmux`."
+
+
+@dataclass(frozen=True)
+class FileStatus:
+    size: int
+    is_file: bool
+    is_folder: bool
+    is_link: bool
+    mode: int
+    modified_at: float
+
+
+@dataclass(frozen=True)
+class Process:
+    pid: int
+    parent: int
+    started_at: float
+    is_suspended: bool
+    folder: Path | None
 
 
 @dataclass(frozen=True)
@@ -32,18 +42,24 @@ class DiskSpace:
     free: int
 
 
-class Host:
-    def __init__(self, environment: Mapping[str, str]) -> None:
-        self.environment = environment
-        self._hung_calls: dict[str, Future[tmux_cmd]] = {}
+class Host(ABC):
+    environment: Mapping[str, str]
+    """The person's own there, less what belongs to crewcall."""
+    user_id: int
 
     @property
     def user_folder(self) -> Path:
         return Path(self.environment.get("HOME") or Path.home())
 
-    def which(self, program: str) -> str | None:
-        return shutil.which(program, path=self.environment.get("PATH")) or shutil.which(program)
+    @abstractmethod
+    def mailbox(self, folder: Path) -> Mailbox: ...
 
+    # Programs
+
+    @abstractmethod
+    async def which(self, program: str) -> str | None: ...
+
+    @abstractmethod
     async def run(
         self,
         words: Sequence[str],
@@ -51,133 +67,109 @@ class Host:
         *,
         seconds: float = 30,
         stdin: bytes = b"",
-        variables: Mapping[str, str] | None = None,
+        variables: Mapping[str, str | None] | None = None,
         keep: Keep = ALL,
         ending: Ending = Ending.KILLED,
     ) -> Finished:
-        """Runs a program with the person's environment. When time is up, it is ended with its children."""
-        environment = {**self.environment, **(variables or {})}
-        return await run_program(words, folder, environment, seconds=seconds, stdin=stdin, keep=keep, ending=ending)
+        """With the person's environment, less the variables that are None. In time it is ended, with its children."""
 
-    async def tmux(self, socket: str, *arguments: str) -> Finished:
-        """libtmux has no time limit, so a call that hangs keeps its thread. No more are made until it has returned."""
-        if shutil.which("tmux") is None:
-            raise ToolUnusable("tmux is not installed.", INSTALL_TMUX)
-        silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket}.")
-        if (hung := self._hung_calls.get(socket)) and not hung.done():
-            raise silent
-        server, call = libtmux.Server(socket_path=socket, config_file=os.devnull), Future[tmux_cmd]()
+    @abstractmethod
+    async def tmux(self, socket: str, *arguments: str) -> Finished: ...
 
-        def run() -> None:
-            try:
-                # Without -u, tmux replaces what is not ASCII when the locale is not UTF-8.
-                call.set_result(server.cmd("-u", *arguments))
-            except Exception as error:
-                call.set_exception(error)
+    # Processes
 
-        call.set_running_or_notify_cancel()
-        threading.Thread(target=run, daemon=True).start()
-        try:
-            done = await asyncio.wait_for(asyncio.wrap_future(call), TMUX_SECONDS)
-        except TimeoutError:
-            self._hung_calls[socket] = call
-            raise silent from None
-        return Finished(done.returncode, "\n".join(done.stdout), "\n".join(done.stderr))
+    @abstractmethod
+    async def process(self, pid: int) -> Process | None:
+        """None if it has ended."""
 
-    def working_folder(self, pid: int) -> Path | None:
-        try:
-            return Path(folder) if (folder := psutil.Process(pid).cwd()) and Path(folder).is_dir() else None
-        except psutil.Error:
-            return None
+    @abstractmethod
+    async def children(self, pid: int, *, recursive: bool = False) -> list[Process]: ...
 
-    def is_running(self, pid: int, started_before: float) -> bool:
+    @abstractmethod
+    async def send_signal(self, pid: int, number: signal.Signals) -> None: ...
+
+    async def running(self, pid: int | None, started_before: float) -> Process | None:
         """A process that started later has only inherited the number."""
-        try:
-            process = psutil.Process(pid)
-            return process.create_time() <= started_before + 2 and process.status() != psutil.STATUS_ZOMBIE
-        except psutil.Error:
-            return False
+        process = await self.process(pid) if pid else None
+        return process if process and process.started_at <= started_before + 2 else None
 
-    def is_suspended(self, pid: int) -> bool:
-        try:
-            return psutil.Process(pid).status() == psutil.STATUS_STOPPED
-        except psutil.Error:
-            return False
+    # Files. Looking at one never raises; changing one raises OSError.
 
-    def ancestry(self, pid: int) -> list[int]:
-        """The process itself, then its parent, and so on."""
-        try:
-            return [pid, *(parent.pid for parent in psutil.Process(pid).parents())]
-        except psutil.Error:
-            return []
+    @abstractmethod
+    async def status(self, path: Path, *, follow_links: bool = True) -> FileStatus | None: ...
 
-    def has_lasting_child(self, pid: int, started_after: float) -> bool:
-        """Hooks and the status line come and go in a moment, and are not counted."""
-        try:
-            started = [child.create_time() for child in psutil.Process(pid).children()]
-        except psutil.Error:
-            return False
-        return any(started_after - 1 <= at < time.time() - 2 for at in started)
+    @abstractmethod
+    async def real_path(self, path: Path) -> Path: ...
 
-    def disk_space(self, folder: Path) -> DiskSpace | None:
-        try:
-            folder = folder.resolve()
-            mount = next(place for place in (folder, *folder.parents) if place.is_mount() or place == place.parent)
-            return DiskSpace(mount, shutil.disk_usage(folder).free)
-        except OSError:
-            return None
+    @abstractmethod
+    async def files_in(self, folder: Path, pattern: str = "*") -> list[Path]:
+        """Sorted. The pattern is pathlib's."""
 
-    def send_signal(self, pid: int, number: signal.Signals) -> None:
-        with contextlib.suppress(psutil.Error):
-            psutil.Process(pid).send_signal(number)
+    @abstractmethod
+    async def read(self, path: Path, size: int, offset: int = 0) -> bytes | None:
+        """At most `size` bytes. None if it is not a readable regular file."""
 
-    def signal_children(self, pid: int, number: signal.Signals) -> None:
-        with contextlib.suppress(psutil.Error):
-            for child in psutil.Process(pid).children(recursive=True):
-                self.send_signal(child.pid, number)
+    @abstractmethod
+    async def write(self, path: Path, content: str | bytes, mode: int = 0o600) -> None:
+        """No reader ever sees half of it. Its folder is made if need be."""
 
-    def size(self, path: Path) -> int:
-        try:
-            return path.stat().st_size
-        except OSError:
-            return 0
+    @abstractmethod
+    async def append(self, path: Path, content: str | bytes) -> None: ...
 
-    def is_folder(self, path: Path) -> bool:
-        return is_folder(path)
+    @abstractmethod
+    async def copy(self, source: Path, target: Path) -> None:
+        """With its times. Does nothing if there is no source."""
 
-    def exists(self, path: Path) -> bool:
-        return os.path.lexists(path)
+    @abstractmethod
+    async def make_folder(self, path: Path, mode: int = 0o777) -> None: ...
 
-    def files_in(self, folder: Path, pattern: str) -> list[Path]:
-        return sorted(folder.glob(pattern))
+    @abstractmethod
+    async def remove(self, *paths: Path) -> None:
+        """Files, links or whole folders, if they are there."""
 
-    def read_bytes(self, path: Path, limit: int) -> bytes | None:
-        """None if it is not a readable regular file of at most `limit` bytes."""
-        try:
-            return path.read_bytes() if path.is_file() and self.size(path) <= limit else None
-        except (OSError, ValueError):
-            return None
+    @abstractmethod
+    def scratch_folder(self) -> contextlib.AbstractAsyncContextManager[Path]: ...
 
-    def read_text(self, path: Path, limit: int = 2_000_000) -> str | None:
-        return None if (content := self.read_bytes(path, limit)) is None else content.decode(errors="replace")
+    @abstractmethod
+    async def disk_space(self, folder: Path) -> DiskSpace | None: ...
 
-    def read_lines(self, path: Path, offset: int, budget: int) -> list[bytes]:
-        """Whole lines from `offset` on, until about `budget` bytes. A half-written last line is left for later.
+    async def exists(self, path: Path) -> bool:
+        """A link that leads nowhere counts."""
+        return await self.status(path, follow_links=False) is not None
 
-        A line over `LONGEST_LINE` comes in pieces.
-        """
-        lines: list[bytes] = []
-        with contextlib.suppress(OSError), path.open("rb") as file:
-            file.seek(offset)
-            while budget > 0 and ((line := file.readline(LONGEST_LINE)).endswith(b"\n") or len(line) == LONGEST_LINE):
-                lines.append(line)
-                budget -= len(line)
-        return lines
+    async def is_folder(self, path: Path) -> bool:
+        return (found := await self.status(path)) is not None and found.is_folder
 
-    def write(self, path: Path, content: str | bytes, mode: int = 0o600) -> None:
-        write_atomically(path, content, mode)
+    async def is_file(self, path: Path) -> bool:
+        return (found := await self.status(path)) is not None and found.is_file
 
-    def copy(self, source: Path, target: Path) -> None:
-        """Does nothing if there is no source."""
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copy2(source, target)
+    async def size(self, path: Path) -> int:
+        return found.size if (found := await self.status(path)) else 0
+
+    async def read_bytes(self, path: Path, limit: int) -> bytes | None:
+        """None also if it is over the limit."""
+        content = await self.read(path, limit + 1)
+        return content if content is not None and len(content) <= limit else None
+
+    async def read_text(self, path: Path, limit: int = 2_000_000) -> str | None:
+        content = await self.read_bytes(path, limit)
+        return None if content is None else content.decode("utf-8-sig", errors="replace")
+
+    async def read_lines(self, path: Path, offset: int, budget: int) -> tuple[list[bytes], bool]:
+        """Whole lines from `offset` on, and whether there is more. A line over `LONGEST_LINE` comes in pieces."""
+        content = await self.read(path, budget, offset) or b""
+        is_cut = len(content) == budget
+        if is_cut and b"\n" not in content:
+            content = await self.read(path, LONGEST_LINE, offset) or b""
+            if b"\n" not in content:
+                return ([content], True) if len(content) == LONGEST_LINE else ([], False)
+        # A half-written last line is left for later.
+        return [line + b"\n" for line in content.split(b"\n")[:-1]], is_cut
+
+    async def resolve_inside(self, folder: Path, path: str) -> Path | None:
+        """Where `path` leads once every link is followed, relative to the folder. None if that is outside it."""
+        root = await self.real_path(folder)
+        target = await self.real_path(root / path)
+        # At a loop of links the rest of the path is left unresolved.
+        is_inside = target.is_relative_to(root) and await self.real_path(target) == target
+        return target.relative_to(root) if is_inside else None

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import os
+import re
 import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -10,8 +12,8 @@ from pathlib import Path
 
 from core.errors import ToolUnusable
 from core.hosts.host import Host
-from core.hosts.scope import start_server_in_scope
 
+INSTALL_TMUX = "Install it with `sudo apt install tmux` or `brew install tmux`."
 COLUMNS, ROWS = 100, 40
 _SERVER_LEFT = ("server exited", "lost server")
 _NO_SERVER = ("no server running", "No such file or directory", "Connection refused", *_SERVER_LEFT)
@@ -21,6 +23,11 @@ FRESH_SECONDS = 4
 # tmux gives the keyboard back by itself after this long, in case the service has died.
 LEASE_SECONDS = 15
 _RECENT_KEY_SECONDS = 2
+_CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+
+
+def without_colour(captured: str) -> str:
+    return _CODES.sub("", captured)
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class Tmux:
             *(*mark, "@crewcall", tag, ";"),
             *(*mark, "@crewcall_name", name),
         )
-        if await start_server_in_scope(self.host, socket):
+        if await _start_server_in_scope(self.host, socket):
             command += (";", "set-option", "-s", "exit-empty", "on")
         try:
             pane_id = await self._call(socket, *command)
@@ -144,14 +151,13 @@ class Keyboard:
         load: list[str] = []
         try:
             for file, piece in files.items():
-                self._tmux.host.write(file, piece)
+                await self._tmux.host.write(file, piece)
                 # tmux expands formats in this path, and no quoting covers them all. An option's value is left alone.
                 load += ("set-option", "-s", "@crewcall_file", str(file), ";")
                 load += ("load-buffer", "-b", file.name, "#{@crewcall_file}", ";")
             await self._type([f"paste-buffer -p -r -d -b {file.name} -t {self._pane.id}" for file in files], load)
         finally:
-            for file in files:
-                file.unlink(missing_ok=True)
+            await self._tmux.host.remove(*files)
 
     async def give_back(self) -> None:
         if self._is_used:
@@ -175,3 +181,22 @@ class Keyboard:
 
     def _release(self) -> str:
         return f"select-pane -e -t {self._pane.id} ; set-option -pu -t {self._pane.id} @crewcall_lease"
+
+
+async def _start_server_in_scope(host: Host, socket: str) -> bool:
+    """systemd ends a whole control group when a service restarts or a log-in ends, so tmux is given one of its own.
+
+    libtmux cannot start a server through another program. It stays up while empty.
+    False if one is running, or if there is no systemd or it refuses.
+    """
+    runtime = host.environment.get("XDG_RUNTIME_DIR")
+    systemd_run, tmux = await host.which("systemd-run"), await host.which("tmux")
+    if not (runtime and systemd_run and tmux and await host.is_folder(Path(runtime) / "systemd")):
+        return False
+    if (await host.tmux(socket, "list-sessions")).status == 0:
+        return False
+    scope = (systemd_run, "--user", "--scope", "--collect", "--quiet", "--description=crewcall's agents", "--")
+    server = (tmux, "-u", "-f", os.devnull, "-S", socket, "start-server", ";", "set-option", "-s", "exit-empty", "off")
+    with contextlib.suppress(ToolUnusable):
+        return (await host.run([*scope, *server], Path("/"), seconds=10)).status == 0
+    return False

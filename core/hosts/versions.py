@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from core.errors import ToolUnusable
-from core.hosts.host import INSTALL_TMUX, Host
+from core.hosts.host import Host
+from core.hosts.tmux import INSTALL_TMUX
 
-# The first with arithmetic in formats.
+# The first with `run-shell -d`.
 OLDEST_TMUX = (3, 2)
 # With 2.31, `checkout-index` fails over files that exist, so a half-made worktree cannot be completed.
 OLDEST_GIT = (2, 34)
@@ -22,7 +23,7 @@ async def require_git(host: Host) -> str:
 
 async def _require(host: Host, program: str, option: str, oldest: tuple[int, int], install: str) -> str:
     """A build that gives no number, such as tmux's master, is taken for a new one."""
-    if (path := host.which(program)) is None:
+    if (path := await host.which(program)) is None:
         raise ToolUnusable(f"{program} is not installed.", install)
     answer = await host.run([path, option], Path("/"))
     if answer.status:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from core.hosts import Pane
 from core.kinds.reports import Report
+from core.kinds.request import Ask, Request
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,140 @@ class Step(StrEnum):
 
 Progress = Callable[[Step], bool]
 """Called before each step that a crash could cut short. False means that the step is no longer wanted."""
+
+
+@dataclass(frozen=True)
+class RunningSession:
+    """One that the person has started by hand, in their own tmux."""
+
+    socket: str
+    pane: str
+    pid: int
+    session_id: str
+    folder: str
+    transcript: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Screen:
+    coloured: str
+    text: str
+    has_dialog: bool
+    """Anything but the agent's own input box has the keyboard."""
+    fingerprint: str
+    """It changes with all that a person would notice, and not with a spinner or a timer."""
+    progress: str | None
+    """The conversation alone, for telling a stall. None while the screen shows that no turn is running."""
+    has_unsent_text: bool
+    has_text_field: bool
+    permission_mode: str | None
+    context_line: tuple[int, str] | None
+    """The percentage used and the tokens left, if crewcall's status line shows them."""
+
+
+class AgentKind(Protocol):
+    """A call raises ToolUnusable when the agent cannot be reached just now, and Refused when it will not do it."""
+
+    title: str
+    login_cure: str
+    can_use_glm: bool
+
+    async def listen(self, on_news: Callable[[str], None]) -> None:
+        """`on_news` is given the tag of an agent that has something to `read`."""
+
+    def close(self) -> None: ...
+
+    async def check(self) -> str:
+        """Its version, if it can run an agent."""
+
+    async def ask_once(self, prompt: str, role: str, model: str, folder: Path, seconds: float) -> str:
+        """One answer, with no tools and no agent."""
+
+    # Starting and ending
+
+    async def prepare(self, session: Session, launch: Launch) -> tuple[Path, str | None]:
+        """The script that its pane runs, and the id of its conversation if that is a new one."""
+
+    async def startup(self, session: Session, *, on_glm: bool, is_slow: bool) -> tuple[Startup, Screen]: ...
+
+    async def trust(self, session: Session) -> None:
+        """Its folder, when it asks."""
+
+    async def running_sessions(self) -> list[RunningSession]: ...
+
+    async def adopt(self, session: Session) -> Session:
+        """Finds the running session with this process id, and tags its pane."""
+
+    async def ask_to_exit(self, session: Session) -> bool:
+        """Whatever is on its screen, and approving nothing. False if it could not be asked."""
+
+    async def forget(self, tag: str) -> None: ...
+
+    # Following
+
+    async def read(self, session: Session) -> Batch:
+        """Until the cursor has been stored, it gives the same reports again."""
+
+    async def acknowledge(self, session: Session, batch: Batch) -> None: ...
+
+    async def activity(self, session: Session, *, may_look: bool) -> Activity | None:
+        """None where it cannot be told just now. Looking at the screen costs more."""
+
+    async def is_busy(self, session: Session) -> bool: ...
+
+    async def screen(self, session: Session) -> Screen: ...
+
+    def read_screen(self, coloured: str) -> Screen: ...
+
+    def reset_time(self, said: str, after: float) -> float | None:
+        """When a usage limit resets, if its message says."""
+
+    # Prompts
+
+    def as_prompt(self, words: str) -> str:
+        """The person's words, made safe from being taken for one of the program's own commands."""
+
+    async def deliver(self, session: Session, text: str, progress: Progress) -> None:
+        """A prompt, or a slash command: every kind takes `/compact` and `/clear`.
+
+        Raises Held if it has to wait. Only a report says that it arrived.
+        """
+
+    async def deliver_again(self, session: Session, text: str) -> None:
+        """Only if it is seen not to have left."""
+
+    async def take_back(self, session: Session, text: str, seconds: float = 0) -> bool:
+        """Whether it was found undelivered within that time, and is now gone."""
+
+    async def shows_refusal(self, session: Session, text: str) -> bool:
+        """For a refusal that makes no report."""
+
+    # Requests
+
+    def read_ask(self, payload: Mapping[str, Any]) -> Ask: ...
+
+    async def is_asking(self, session: Session, request: Request) -> bool | None:
+        """None where it cannot be told just now."""
+
+    async def answer(self, session: Session, request: Request) -> bool:
+        """With its outcome. Returns whether the program showed that it took the answer. Safe to repeat."""
+
+    # Controls
+
+    async def interrupt(self, session: Session, *, is_stopping: bool) -> bool | None:
+        """Whether it was seen to stop. None if it was doing nothing. `is_stopping` if a refusal has told it to."""
+
+    async def stay_stopped(self, session: Session) -> None:
+        """Keeps it from carrying on by itself when the usage limit resets."""
+
+    async def switch_model(self, session: Session, model: str, progress: Progress) -> str:
+        """For this session only. Returns the model's name."""
+
+    async def press(self, session: Session, key: str) -> Screen: ...
+
+    async def fill_form(self, session: Session, words: str) -> Screen | None:
+        """None if no field waits for words."""
 
 
 def essence(text: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from core.errors import CrewError
+from core.kinds.gauges import Gauges
 
 Role = Literal["user", "assistant"]
 
@@ -81,9 +82,7 @@ class Working(Report):
 
 @dataclass(frozen=True)
 class ToolFinished(Report):
-    tool: str
-    input: Any
-    subagent: str | None
+    call: str
 
 
 @dataclass(frozen=True)
@@ -137,8 +136,8 @@ class CommandFailed(Report):
 
 
 @dataclass(frozen=True)
-class StatusShown(Report):
-    status: Mapping[str, Any]
+class GaugesRead(Report):
+    gauges: Gauges
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,9 @@ from typing import Any, Literal
 
 from core.errors import AnswerRefused
 
+Action = Literal["run", "write", "edit", "read", "fetch", "search", "use"]
+Scope = Literal["session", "own project", "shared project", "user"]
+
 
 class RequestKind(StrEnum):
     PERMISSION = "permission"
@@ -33,15 +36,15 @@ class Outcome(StrEnum):
 @dataclass(frozen=True)
 class Option:
     label: str
-    description: str
+    description: str = ""
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
     options: tuple[Option, ...]
-    several: bool
-    accepts: Literal["words", "options", "number", "integer"]
+    several: bool = False
+    accepts: Literal["words", "options", "number", "integer"] = "words"
 
     def checked(self, answer: str) -> str:
         """The answer as the agent can take it."""
@@ -51,71 +54,57 @@ class Question:
             return answer
         if self.accepts == "options":
             raise AnswerRefused("That question takes only its own options.", f"They are: {', '.join(labels)}.")
-        digits = answer.strip().removesuffix(".")
-        if not re.fullmatch(r"-?[0-9]{1,18}" + (r"(\.[0-9]+)?" if self.accepts == "number" else ""), digits):
-            raise AnswerRefused(
-                f"That question needs {'a' if self.accepts == 'number' else 'a whole'} number, in digits."
-            )
+        digits, is_whole = answer.strip().removesuffix("."), self.accepts == "integer"
+        if not re.fullmatch(r"-?[0-9]{1,18}" + ("" if is_whole else r"(\.[0-9]+)?"), digits):
+            raise AnswerRefused(f"That question needs a {'whole ' if is_whole else ''}number, in digits.")
         return digits
 
 
 @dataclass(frozen=True)
-class Request:
+class Rule:
+    """Something that "always allow" would save. It can be much wider than the request."""
+
+    allows: Literal["calls", "folders", "mode"]
+    values: tuple[str, ...]
+    scope: Scope | str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ask:
+    """What is asked, as the agent's kind reads it."""
+
+    kind: RequestKind
+    tool: str
+    """The program's own name for it."""
+    action: Action = "use"
+    target: str = ""
+    """The command, the file, or the tool's name in words."""
+    particulars: str = ""
+    """All that a person must see before they allow it."""
+    is_diff: bool = False
+    rules: tuple[Rule, ...] = ()
+    questions: tuple[Question, ...] = ()
+    call: str = ""
+    """The same as in the `ToolFinished` that shows it was allowed."""
+    is_background: bool = False
+    """A subagent asks, and the agent's own turn can go on or end meanwhile."""
+    hides_dialog: bool = False
+    """The terminal shows it only once crewcall has let go of it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request(Ask):
     id: int
     agent_id: int
-    hook: str
+    key: str
     payload: Mapping[str, Any]
+    """This and `key` are for the agent's kind alone."""
     asked_at: float
     answers: list[str]
     ticked: list[int]
     """The options chosen so far for the open multi-select question."""
     outcome: Outcome | None
     """Set when it is decided, which is before the agent has the decision."""
-    reason: str | None = None
+    reason: str | None
     """For a denial."""
-
-    @property
-    def is_form(self) -> bool:
-        """From an MCP server. The terminal shows it only once crewcall has let go of it."""
-        return "requested_schema" in self.payload
-
-    @property
-    def tool(self) -> str:
-        return str(self.payload.get("tool_name", ""))
-
-    @property
-    def is_subagents(self) -> bool:
-        return bool(self.payload.get("agent_id"))
-
-    @property
-    def input(self) -> Mapping[str, Any]:
-        given = self.payload.get("tool_input")
-        return given if isinstance(given, dict) else {}
-
-    @property
-    def kind(self) -> RequestKind:
-        if self.tool == "AskUserQuestion" and self.questions:
-            return RequestKind.QUESTION
-        return RequestKind.PLAN if self.tool == "ExitPlanMode" else RequestKind.PERMISSION
-
-    @property
-    def diff(self) -> str | None:
-        """What a file tool would change, as the file stood when it asked."""
-        return self.payload.get("diff")
-
-    @property
-    def suggestions(self) -> list[Mapping[str, Any]]:
-        """What "always allow" would save. It can be much wider than the request."""
-        return list(self.payload.get("permission_suggestions") or ())
-
-    @property
-    def questions(self) -> list[Question]:
-        return [
-            Question(
-                asked["question"],
-                tuple(Option(option["label"], option.get("description", "")) for option in asked.get("options", ())),
-                bool(asked.get("multiSelect")),
-                asked.get("accepts", "words") if self.is_form else "words",
-            )
-            for asked in self.input.get("questions", ())
-        ]
+    is_handed_over: bool

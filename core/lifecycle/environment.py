@@ -35,8 +35,8 @@ class Environment:
 
 
 async def check_environment(host: Host, glm: GlmAccess) -> Environment:
-    saved = host.read_text(host.user_folder / SECRETS_FILE)
-    in_file = dotenv_values(stream=io.StringIO((saved or "").lstrip("\ufeff")))
+    saved = await host.read_text(host.user_folder / SECRETS_FILE)
+    in_file = dotenv_values(stream=io.StringIO(saved or ""))
     # The token and its address come from one place, or another service's token could be sent to Z.ai.
     login = in_file if in_file.get("ANTHROPIC_AUTH_TOKEN") else host.environment
     base_url = (login.get("ANTHROPIC_BASE_URL") or "").rstrip("/")
@@ -51,7 +51,7 @@ async def check_environment(host: Host, glm: GlmAccess) -> Environment:
             fault = "ANTHROPIC_BASE_URL is not Z.ai"
     return Environment(
         glm_available=fault is None,
-        codex_available=host.which("codex") is not None,
+        codex_available=await host.which("codex") is not None,
         gemini_available=bool(host.environment.get("GEMINI_API_KEY") or in_file.get("GEMINI_API_KEY")),
         zai_endpoint=endpoint,
         glm_fault=fault,

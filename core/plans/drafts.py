@@ -9,6 +9,7 @@ from core import events
 from core.agents import Profile
 from core.errors import CrewError
 from core.events import Event
+from core.files import write_atomically
 from core.plans.files import PLAIN_FORMAT, PlanUnreadable, read_plan
 from core.plans.parts import PlanParts
 from core.projects import Project
@@ -41,7 +42,7 @@ class Drafts:
         names = [FILE, f"PLAN-{slug}.md", f"PLAN-{slug}-{secrets.token_hex(3)}.md"]
         path = next(path for name in names if not ((path := project.path / name).exists() or path.is_symlink()))
         project.require_folder()
-        self._parts.host.write(path, text, 0o644)
+        write_atomically(path, text, 0o644)
         return path
 
     def is_due(self, origin: str) -> bool:

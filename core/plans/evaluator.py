@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from core import events
 from core.errors import CrewError
-from core.hosts.programs import Ending, Keep
 from core.plans.board import Board, PlanStatus, TaskStatus
 from core.plans.parts import PlanParts
 from core.plans.records import Plan
@@ -15,7 +14,6 @@ from core.plans.transitions import Choice, Happening, Trigger
 
 SURE_ENOUGH = 0.7
 MOST_TASKS_SHOWN = 200
-LONGEST_ANSWER = 200_000
 WAIT, ASK, RESUME = "wait", "ask_user", "resume"
 
 
@@ -104,18 +102,9 @@ async def _consult(parts: PlanParts, plan: Plan, board: Board, allowed: dict[str
         'reasoning is passed to the worker. Answer with JSON alone: {"action": ..., "reasoning": ..., "confidence": '
         f"a number from 0 to 1}}.\n\n{json.dumps(state, ensure_ascii=False)}"
     )
-    flags = ("-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence", "--model", options.evaluator_model)
-    role = ("--system-prompt", "You are a careful project manager. You answer in JSON.")
+    role, model = "You are a careful project manager. You answer in JSON.", options.evaluator_model
     try:
-        command, stdin = [*parts.claude.command(), *flags, *role], prompt.encode(errors="replace")
-        done = await parts.host.run(
-            command,
-            parts.home,
-            seconds=options.evaluator_seconds,
-            stdin=stdin,
-            keep=Keep("start", LONGEST_ANSWER),
-            ending=Ending.TERMINATED,
-        )
+        answer = await parts.agents.kind.ask_once(prompt, role, model, parts.home, options.evaluator_seconds)
     except CrewError:
         return None
-    return read_advice(done.output.encode(errors="replace").decode(), set(allowed)) if done.status == 0 else None
+    return read_advice(answer, set(allowed))

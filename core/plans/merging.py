@@ -79,7 +79,9 @@ def conflict_in(files: list[str]) -> BuildError:
 
 async def _stage(git: Git, prefix: str, base: str, leftovers: Leftovers) -> None:
     inner = await submodules.submodules_of(git)
-    if unseen := [prefix + one.path for one in inner if not one.is_filled and git.host.files_in(one.git.folder, "*")]:
+    if unseen := [
+        prefix + one.path for one in inner if not await one.is_filled() and await git.host.files_in(one.git.folder, "*")
+    ]:
         raise BuildError(
             f"git cannot see the files in {_listed(unseen)}, a submodule that is not filled. Put them elsewhere."
         )
@@ -88,7 +90,7 @@ async def _stage(git: Git, prefix: str, base: str, leftovers: Leftovers) -> None
     ]
     _require_no_repositories([prefix + name for name in new if name.endswith("/")])
     await git.add("--update")
-    await _update_index(git, "--add", [*new, *(one.path for one in inner if one.is_filled)])
+    await _update_index(git, "--add", [*new, *[one.path for one in inner if await one.is_filled()]])
     # The worker may have staged or committed by itself.
     listing = ("diff", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", "--diff-filter=A", base)
     added = {name: mode for mode, name in _ADDED.findall(await git.run(*listing, "--"))}
@@ -120,7 +122,7 @@ async def _merge(git: Git, worktree: Worktree, prefix: str, commit: str) -> list
         return []
     conflicts = {name: [prefix + name] for name in await _unmerged(git)}
     for one in await submodules.submodules_of(git):
-        if one.is_filled and {2, 3} <= one.commits.keys():
+        if await one.is_filled() and {2, 3} <= one.commits.keys():
             await submodules.fetch(one.git, worktree.source / prefix / one.path, one.commits[3])
             conflicts[one.path] = await _merge(one.git, worktree, f"{prefix}{one.path}/", one.commits[3])
             if not conflicts[one.path]:

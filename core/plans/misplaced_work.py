@@ -14,7 +14,7 @@ class WorkMisplaced(CrewError):
 async def return_to_branch(git: Git, branch: str, plan_ref: str) -> None:
     """With what was committed here meanwhile. The other branch is never moved, and its own commits are never taken."""
     for state in ("rebase-merge", "rebase-apply"):
-        if git.host.exists(await git.own_path(state)):
+        if await git.host.exists(await git.own_path(state)):
             raise WorkMisplaced("A rebase was left unfinished in the worktree. Finish it, or abort it.")
     ref = f"refs/heads/{branch}"
     if (now := await git.line("symbolic-ref", "--quiet", "HEAD", accept=(0, 1))) == ref:
@@ -48,7 +48,7 @@ async def is_emptied(git: Git) -> bool:
         return [name for name in names if not name.startswith(".")]
 
     top = visible(await git.names("ls-tree", "--name-only", "HEAD"))
-    if not top or any(git.host.exists(git.folder / name) for name in top):
+    if not top or any([await git.host.exists(git.folder / name) for name in top]):
         return False
     before = visible(await git.names("ls-tree", "-r", "--name-only", "HEAD"))
     now = visible(await git.names("ls-files", "--cached", "--others", "--exclude-standard"))

@@ -6,7 +6,6 @@ from pathlib import Path
 from core.agents import Agent, Agents, Profile
 from core.health.limited import Limited
 from core.hosts import Host
-from core.kinds.claude.installation import Installation
 from core.lifecycle.coordinator import Coordinator
 from core.plans.board import PlanStatus
 from core.plans.engine import Engine
@@ -40,7 +39,6 @@ class PlanParts:
     events: EventLog
     host: Host
     home: Path
-    claude: Installation
     projects: Projects
     worktrees: Worktrees
     coordinator: Coordinator

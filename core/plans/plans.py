@@ -6,6 +6,8 @@ from functools import partial
 from core import events
 from core.background import Background
 from core.events import Event
+from core.files import is_folder
+from core.hosts import blocking
 from core.plans import reports
 from core.plans.drafts import Drafts
 from core.plans.evaluator import evaluate
@@ -39,7 +41,7 @@ class Plans:
 
     def files_of(self, project: Project) -> list[str]:
         project.require_folder()
-        current = current_feature(project.path, self._parts.host.read_text)
+        current = current_feature(project.path, blocking.read_text)
         found = sorted(find_plans(project.path), key=lambda path: path.parent != current)
         return [str(path.relative_to(project.path)) for path in found]
 
@@ -100,7 +102,7 @@ class Plans:
     async def _follow_projects(self) -> None:
         parts = self._parts
         for plan in self.records.open_plans():
-            is_gone = not parts.host.is_folder(parts.projects.get(plan.project_id).path)
+            is_gone = not is_folder(parts.projects.get(plan.project_id).path)
             if is_gone and self._searched.get(plan.id) != (listed := parts.projects.all()):
                 await parts.follow_project(plan)
                 self._searched[plan.id] = listed

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from core.errors import CrewError
 from core.files import resolve_inside
+from core.hosts import blocking
 from core.plans.apart import apart
 from core.plans.board import Task, TaskStatus, TaskType, arrange
 from core.plans.branch import PlanBranch, has_branch
@@ -78,10 +79,10 @@ def as_git_has_it(project: Project, file: str) -> str:
 
 def read_source(parts: PlanParts, project: Project, file: str) -> Source:
     project.require_folder()
-    require_size(parts.host.size(project.path / file))
-    if (content := parts.host.read_bytes(project.path / file, MAX_BYTES)) is None:
+    require_size(blocking.size(project.path / file))
+    if (content := blocking.read_bytes(project.path / file, MAX_BYTES)) is None:
         raise PlanRefused("The plan file is gone, or cannot be read.", file)
-    state = read_tool_state(project.path / file, lambda path: parts.host.read_text(path, MAX_BYTES))
+    state = read_tool_state(project.path / file, lambda path: blocking.read_text(path, MAX_BYTES))
     return Source(content, state, parts.records.last_with(project.id, file, content, state.tag))
 
 

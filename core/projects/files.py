@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 
 from core.errors import CrewError, LimitExceeded
-from core.files import resolve_inside
 from core.hosts import Host
 from core.hosts.git import Git
 
@@ -25,7 +24,7 @@ async def find_files(host: Host, folder: Path, words: str) -> list[str]:
     if len(wanted) > _LONGEST_PATH or "\0" in wanted:
         raise FileUnavailable("That is not a file's name.")
     for spelling in (wanted, wanted.rstrip(".?!")):
-        if os.path.isfile(_inside(folder, spelling)):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+        if await host.is_file(await _inside(host, folder, spelling)):
             return [os.path.relpath(folder / spelling, folder)]
     known: list[str] = []
     with contextlib.suppress(CrewError):
@@ -43,17 +42,17 @@ def _named(known: list[str], said: str) -> list[str]:
     raise FileUnavailable("I found no such file in that project.", "Give its path from the project's folder.")
 
 
-def read_project_file(host: Host, folder: Path, path: str) -> bytes:
-    real = _inside(folder, path)
-    if host.size(real) > LARGEST_FILE:
+async def read_project_file(host: Host, folder: Path, path: str) -> bytes:
+    real = await _inside(host, folder, path)
+    if await host.size(real) > LARGEST_FILE:
         raise LimitExceeded(f"That file is over {LARGEST_FILE // 1_000_000} MB, so I won't send it.")
-    if (content := host.read_bytes(real, LARGEST_FILE)) is None:
+    if (content := await host.read_bytes(real, LARGEST_FILE)) is None:
         raise FileUnavailable("That file cannot be read.")
     return content
 
 
-def _inside(folder: Path, path: str) -> Path:
-    inside = resolve_inside(folder, path)
+async def _inside(host: Host, folder: Path, path: str) -> Path:
+    inside = await host.resolve_inside(folder, path)
     if inside is None or path.startswith("~") or ".git" in map(str.lower, inside.parts):
         raise FileUnavailable("That is outside the project's files, so I won't send it.")
     return folder / inside

@@ -50,7 +50,7 @@ def _added(projects: Projects, home: Project | Path) -> Project:
 async def project_now(host: Host, projects: Projects, project_id: int, revision: str) -> Project:
     """The project, or if its folder has gone, the one whose repository has `revision`. Its commands go with it."""
     project = projects.get(project_id)
-    if host.is_folder(project.path):
+    if await host.is_folder(project.path):
         return project
     found = []
     for other in projects.all():

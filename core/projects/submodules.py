@@ -18,14 +18,13 @@ class Submodule:
     """By stage of the index: 0, or in a conflict 2 for ours and 3 for theirs."""
     git: Git
 
-    @property
-    def is_filled(self) -> bool:
-        return self.git.host.exists(self.git.folder / ".git")
+    async def is_filled(self) -> bool:
+        return await self.git.host.exists(self.git.folder / ".git")
 
 
 async def submodules_of(git: Git) -> list[Submodule]:
     """`git` is at the top of a checkout."""
-    if not git.host.exists(git.folder / ".gitmodules"):
+    if not await git.host.exists(git.folder / ".gitmodules"):
         return []
     # While the file has conflict markers it cannot be read, and names none.
     listed = await git.run("config", "-z", "--file=.gitmodules", "--get-regexp", r"\.path$", accept=(0, 1, 128))
@@ -42,7 +41,7 @@ async def submodules_of(git: Git) -> list[Submodule]:
 async def checkouts(git: Git, prefix: str = "") -> AsyncIterator[tuple[str, Git]]:
     """This one and each filled submodule within it, the deepest first, with what goes before its files' names."""
     for submodule in await submodules_of(git):
-        if submodule.is_filled:
+        if await submodule.is_filled():
             async for inner in checkouts(submodule.git, f"{prefix}{submodule.path}/"):
                 yield inner
     yield prefix, git
@@ -53,17 +52,17 @@ async def fill(git: Git, source: Path) -> None:
     host = git.host
     for submodule in await submodules_of(git):
         inner, theirs = submodule.git, source / submodule.path
-        if (commit := submodule.commits.get(0)) is None or not host.is_folder(inner.folder):
+        if (commit := submodule.commits.get(0)) is None or not await host.is_folder(inner.folder):
             continue
-        if submodule.is_filled:
+        if await submodule.is_filled():
             pass
-        elif host.exists(theirs / ".git"):
+        elif await host.exists(theirs / ".git"):
             await git.having(_LOCALLY).run(
                 "clone", "--no-checkout", "--origin=origin", "--", str(theirs), str(inner.folder)
             )
             if url := await git.at(theirs).line("config", "remote.origin.url", accept=(0, 1)):
                 await inner.run("config", "remote.origin.url", url)
-        elif host.exists(theirs):
+        elif await host.exists(theirs):
             continue
         else:
             await git.run("submodule", "update", "--init", "--checkout", "--", f":(literal){submodule.path}")
@@ -85,7 +84,7 @@ async def fetch(git: Git, source: Path, commit: str) -> None:
 
 async def keep_commits(git: Git, source: Path, branch: str) -> bool:
     """Gives the person's submodule what was committed in the worktree's. False if that has nowhere to go."""
-    if not git.host.exists(source / ".git"):
+    if not await git.host.exists(source / ".git"):
         return not await git.run("rev-list", "--max-count=1", "HEAD", "--not", "--remotes", "--tags")
     if not await (theirs := git.at(source).having(_LOCALLY)).resolve(await git.head() or ""):
         kept = f"+HEAD:refs/heads/{await theirs.free_branch_name(branch)}"

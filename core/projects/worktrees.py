@@ -58,7 +58,7 @@ class Worktrees:
         elif lock is not None and await self._is_intact(project, worktree.root):
             await self._clear_locks(worktree)
             return worktree
-        elif lock is not None or self._host.exists(worktree.root):
+        elif lock is not None or await self._host.exists(worktree.root):
             await self.set_aside(project, name)
         await self._make(project, worktree, base)
         return worktree
@@ -82,8 +82,8 @@ class Worktrees:
     async def remove(self, project: Project, name: str) -> None:
         """Discards whatever is uncommitted in it. Its branch stays. It is moved first, so half of it is never left."""
         git, name = Git(self._host, project.path), _plain(name)
-        known = await self._registered(project, name) if self._host.is_folder(project.path) else {}
-        found = [path for home in self._homes for path in self._host.files_in(home, f"{project.id}-*/{name}*")]
+        known = await self._registered(project, name) if await self._host.is_folder(project.path) else {}
+        found = [path for home in self._homes for path in await self._host.files_in(home, f"{project.id}-*/{name}*")]
         for root in {*known, *(path.with_name(name) for path in found if path.name in (name, f"{name}.removed"))}:
             removed = f"{root}.removed"
             await self._delete(removed)
@@ -110,7 +110,7 @@ class Worktrees:
     async def clear_stale_locks(self, locks: list[Path]) -> None:
         """Left by a git that was killed. One that is at work lets go of its lock in a moment."""
         for _ in range(10 * LOCK_PATIENCE_SECONDS):
-            if not (locks := list(filter(self._host.exists, locks))):
+            if not (locks := [lock for lock in locks if await self._host.exists(lock)]):
                 return
             await asyncio.sleep(0.1)
         await self._shell('rm -f "$@"', *locks)
@@ -136,13 +136,13 @@ class Worktrees:
         return {Path(entry["worktree"]): entry.get("locked", "") for entry in entries if "worktree" in entry}
 
     async def _is_intact(self, project: Project, root: Path) -> bool:
-        pointer = (self._host.read_text(root / ".git") or "").removeprefix("gitdir:").strip()
-        if pointer and not self._host.is_folder(root / pointer):
+        pointer = (await self._host.read_text(root / ".git") or "").removeprefix("gitdir:").strip()
+        if pointer and not await self._host.is_folder(root / pointer):
             # The project has moved. `git worktree repair` would also take any folder at a worktree's path for whole.
             moved = await Git(self._host, project.path).own_path(f"worktrees/{Path(pointer).name}")
-            self._host.write(root / ".git", f"gitdir: {moved}\n", 0o644)
+            await self._host.write(root / ".git", f"gitdir: {moved}\n", 0o644)
             pointer = str(moved)
-        return bool(pointer and self._host.exists(root / pointer / "HEAD") and await Git(self._host, root).head())
+        return bool(pointer and await self._host.exists(root / pointer / "HEAD") and await Git(self._host, root).head())
 
     async def _make(self, project: Project, worktree: Worktree, base: str) -> None:
         """It stays locked until it is whole."""
@@ -162,7 +162,7 @@ class Worktrees:
         await submodules.fill(inside, worktree.source)
         # People prepare their checkouts with this hook. As after `git checkout`, its failing undoes nothing.
         hook = await replace(git, settings={}).own_path("hooks/post-checkout")
-        if self._host.exists(hook):
+        if await self._host.exists(hook):
             head = await inside.head() or ""
             await self._run_without_credentials([str(hook), "0" * len(head), head, "1"], worktree.root, GIT_SECONDS)
         await git.run("worktree", "unlock", root)
@@ -181,7 +181,9 @@ class Worktrees:
         locks = [await git.own_path(f"refs/heads/{worktree.branch}.lock")] if worktree.branch else []
         async for _, checkout in submodules.checkouts(git):
             own = Path(await checkout.line("rev-parse", "--absolute-git-dir"))
-            locks += [lock for pattern in ("*.lock", "refs/**/*.lock") for lock in self._host.files_in(own, pattern)]
+            locks += [
+                lock for pattern in ("*.lock", "refs/**/*.lock") for lock in await self._host.files_in(own, pattern)
+            ]
         await self.clear_stale_locks(locks)
 
     async def _delete(self, folder: str) -> None:
@@ -195,10 +197,13 @@ class Worktrees:
 
     async def _run_without_credentials(self, words: list[str], folder: Path, seconds: float) -> Finished:
         """These run code that a model wrote, and what they print goes to a model."""
-        host = Host(without_model_credentials(self._host.environment))
+        environment = self._host.environment
+        withheld = dict.fromkeys(environment.keys() - without_model_credentials(environment).keys())
         joined, keep = ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *words], Keep("end", KEPT_OUTPUT)
         try:
-            done = await host.run(joined, folder, seconds=seconds, keep=keep, ending=Ending.TERMINATED)
+            done = await self._host.run(
+                joined, folder, variables=withheld, seconds=seconds, keep=keep, ending=Ending.TERMINATED
+            )
         except ToolUnusable as error:
             return Finished(1, str(error), "")
         return replace(done, output=done.output.encode(errors="replace").decode())

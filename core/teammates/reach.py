@@ -5,7 +5,6 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 
 from core.errors import CrewError
-from core.files import resolve_inside
 from core.hosts.git import Git
 
 _PRIVATE = (".env", ".env.*", "*.env", ".envrc", ".ralph")
@@ -35,12 +34,12 @@ class Place:
 
 async def within_reach(git: Git, folder: Path, wanted: str) -> Place:
     """Where `wanted` really leads, once every link is followed."""
-    if (inside := resolve_inside(folder, wanted)) is None:
+    if (inside := await git.host.resolve_inside(folder, wanted)) is None:
         raise OutOfReach(f"{wanted} is outside the project.")
     if is_private(inside):
         raise OutOfReach(f"{wanted} is private.")
     above = [*reversed(inside.parents), inside]
-    tops = [Path(), *(place for place in above if place.parts and git.host.exists(folder / place / ".git"))]
+    tops = [Path(), *[place for place in above if place.parts and await git.host.exists(folder / place / ".git")]]
     for top, below in zip(tops, [*tops[1:], inside], strict=True):
         asked = f"./{below.relative_to(top)}"
         if below != top and await git.at(folder / top).run("check-ignore", "--", asked, accept=(0, 1)):

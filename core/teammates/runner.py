@@ -92,7 +92,7 @@ class Runner:
 
     async def _follow_project(self, teammate: Teammate) -> Teammate:
         parts = self._parts
-        if parts.host.is_folder(teammate.folder):
+        if await parts.host.is_folder(teammate.folder):
             return teammate
         was = parts.projects.get(teammate.project_id)
         now = await project_now(parts.host, parts.projects, was.id, await parts.base_of(teammate))

@@ -37,7 +37,7 @@ class Workspace:
         """A mistake goes back to the model as the result, for it to correct."""
         if name not in self.tools:
             return f"Error: you have no tool called {name}."
-        if not self._host.is_folder(self._folder):
+        if not await self._host.is_folder(self._folder):
             raise ProjectPathGone("The folder that it worked in is gone.", f"It was {self._folder}.")
         try:
             result: str = await getattr(self, name)(**dict(self.tools[name].model_validate_json(arguments or "{}")))
@@ -72,7 +72,7 @@ class Workspace:
         return await self._write(await self._changeable(path), content)
 
     async def edit_file(self, path: str, old: str, new: str) -> str:
-        text = self._text(inside := await self._changeable(path))
+        text = await self._text(inside := await self._changeable(path))
         if "\r\n" in text and old not in text:
             old, new = old.replace("\n", "\r\n"), new.replace("\n", "\r\n")
         if (times := text.count(old)) != 1:
@@ -105,7 +105,10 @@ class Workspace:
         place = await self._reach(path)
         if self._stages and place.submodule.parts:
             raise CrewError(f"{path} is in a submodule, which your patch cannot change. Say what it needs instead.")
-        if self._host.is_folder(self._folder / place.path) or self._host.size(self._folder / place.path) > LARGEST_FILE:
+        if (
+            await self._host.is_folder(self._folder / place.path)
+            or await self._host.size(self._folder / place.path) > LARGEST_FILE
+        ):
             raise CrewError(f"{path} is a folder, or too large to change.")
         return place.path
 
@@ -115,15 +118,15 @@ class Workspace:
         lines = [prefix + line[:LONGEST_MATCH] for line in done.output.split(separator) if line]
         return "\n".join(sorted(lines) if separator == "\0" else lines) + (_CUT_SHORT if done.is_cut else "")
 
-    def _text(self, inside: Path) -> str:
-        content = self._host.read_bytes(self._folder / inside, LARGEST_FILE)
+    async def _text(self, inside: Path) -> str:
+        content = await self._host.read_bytes(self._folder / inside, LARGEST_FILE)
         if content is None or b"\0" in content:
             raise CrewError(f"{inside} is missing, too large, or not a text file.")
         return content.decode(errors="surrogateescape")
 
     async def _write(self, inside: Path, content: str) -> str:
         target = self._folder / inside
-        mode = target.stat().st_mode & 0o777 if target.exists() else 0o644
+        mode = found.mode if (found := await self._host.status(target)) else 0o644
         # Staged first: after a crash the model looks at the file, and must not see there what its patch lacks.
         if self._stages:
             written = content.encode(errors="surrogateescape")
@@ -132,5 +135,5 @@ class Workspace:
             await self.git.run(
                 "update-index", "--add", "--cacheinfo", "100755" if mode & 0o100 else "100644", blob, from_top
             )
-        self._host.write(target, content, mode)
+        await self._host.write(target, content, mode)
         return f"Wrote {inside}."

@@ -8,7 +8,7 @@ import time
 import psutil
 
 from bridge.setup.daemon.awake import Hold
-from core.hosts import Host
+from core.hosts.local import LocalHost
 from tests.rig import processes
 from tests.rig.waiting import wait_for
 
@@ -28,8 +28,12 @@ def install(path, script):
 
 
 def test_an_inhibitor_that_is_missing_or_refuses_is_named_and_the_next_is_tried(tmp_path):
-    hold = Hold(host := Host({}))
-    host.which = lambda name: str(tmp_path / name) if (tmp_path / name).exists() else None
+    hold = Hold(host := LocalHost({}))
+
+    async def which(name):
+        return str(tmp_path / name) if (tmp_path / name).exists() else None
+
+    host.which = which
     assert "neither" in asyncio.run(hold.take())
     install(tmp_path / "caffeinate", "#!/bin/sh\necho 'Failed to create assertion' >&2; exit 1")
     assert asyncio.run(hold.take()).endswith("caffeinate refused: Failed to create assertion") and not hold.is_held

@@ -52,6 +52,10 @@ class Rig(Desk):
         return self._log_file.read_text(encoding="utf-8", errors="replace")
 
     @property
+    def claude_environment(self):
+        return self._environment
+
+    @property
     def has_polled(self):
         return self.telegram.updates.polls > self._polls_at_start
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bridge.messages.reply import Reply
 from core.files import write_atomically
-from core.kinds.claude.screen import read_screen
+from core.hosts.tmux import without_colour
 
 # An agent's words must not be able to drive the person's terminal.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -15,7 +15,7 @@ _HOW_TO_ANSWER = {"yes_no": "(yes or no)", "request.reply": "(approve or deny)"}
 def as_text(reply: Reply, files: Path) -> str:
     attached = ""
     if reply.attachment and reply.attachment.is_screen:
-        attached = read_screen(reply.attachment.content.decode(errors="replace")).text.strip("\n")
+        attached = without_colour(reply.attachment.content.decode(errors="replace")).strip("\n")
     elif reply.attachment:
         write_atomically(files / reply.attachment.name, reply.attachment.content)
         attached = f"Saved as {files / reply.attachment.name}"

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import subprocess
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 
 from core.background import Background
 from core.crew import Crew
@@ -15,11 +15,11 @@ _ASKING_SECONDS = 10
 _GATHER_SECONDS = 0.5
 
 
-def _inhibitors(host: Host) -> Iterator[list[str]]:
+async def _inhibitors(host: Host) -> AsyncIterator[list[str]]:
     """The best first. Each holds sleep off for as long as the command that is added to it runs."""
-    if caffeinate := host.which("caffeinate"):
+    if caffeinate := await host.which("caffeinate"):
         yield [caffeinate, "-i"]
-    if inhibit := host.which("systemd-inhibit"):
+    if inhibit := await host.which("systemd-inhibit"):
         # Outside a desktop log-in, polkit may grant only the second, which some desktops do not heed.
         for what in ("idle:sleep", "idle"):
             yield [inhibit, f"--what={what}", "--mode=block", "--who=crewcall", "--why=Agents are running"]
@@ -37,7 +37,7 @@ class Hold:
     async def take(self) -> str | None:
         """Returns why it cannot."""
         refusal = "neither caffeinate nor systemd-inhibit is installed"
-        for words in _inhibitors(self._host):
+        async for words in _inhibitors(self._host):
             self.release()
             try:
                 # cat ends with its input, so the hold cannot outlive this process, however that dies.

@@ -35,7 +35,7 @@ async def cancel(terminal: Terminal, has_worked: Callable[[], Awaitable[bool]]) 
         screen = await terminal.look_until(lambda screen: not screen.is_inserting)
     worked = False
     for attempt in range(2):
-        keys = ("Escape",) if screen.has_dialog else terminal.keys.cancel
+        keys = ("Escape",) if screen.has_dialog else (await terminal.keys()).cancel
         # Ctrl-C cannot be rebound. Should the turn have just ended, it would clear a draft.
         if (attempt or not keys) and (screen.draft == "" or not keys):
             keys = ("C-c",)

@@ -11,17 +11,17 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from core.hosts.mailbox import EXITED, HookCall
+from core.hosts.mailbox import HookCall
 from core.kinds import reports
-from core.kinds.claude.forms import as_questions
-from core.kinds.claude.launcher import TEAM_HOOKS, explain_exit
-from core.kinds.claude.session_file import SessionStatus
+from core.kinds.claude.launcher import EXITED, TEAM_HOOKS, explain_exit
+from core.kinds.claude.requests import call_of, read_ask
+from core.kinds.claude.sessions import SessionStatus
+from core.kinds.claude.status_line import read_gauges
 from core.kinds.claude.transcript import ReplyComplete, SentBack, TurnOver, read_line
 from core.kinds.kind import Batch, Session
 from core.kinds.reports import Report
 
 log = logging.getLogger(__name__)
-_KEPT_OF_STATUS_LINE = ("context_window", "cost", "model", "rate_limits")
 _CLOCK_GRAIN_SECONDS = 0.01
 # With no session file and no transcript, nothing will ever show more than the Stop hook did.
 _UNOBSERVABLE_SECONDS = 3
@@ -144,7 +144,7 @@ class Decoder:
         at, stop, is_main = call.at, self._cursor.stop, not payload.get("agent_id")
         if call.event == "StatusLine":
             if payload["session_id"] == self._session.id:
-                yield reports.StatusShown(at, {key: payload[key] for key in _KEPT_OF_STATUS_LINE if key in payload})
+                yield reports.GaugesRead(at, read_gauges(payload, at))
             return
         if stop and is_main and payload.get("prompt_id", stop.prompt_id) != stop.prompt_id:
             self._end_turn(stop.at)
@@ -159,12 +159,11 @@ class Decoder:
             case "PreToolUse":
                 yield reports.Working(at, str(payload["tool_name"]))
             case "PostToolUse" | "PostToolUseFailure":
-                yield reports.ToolFinished(at, payload["tool_name"], payload.get("tool_input"), payload.get("agent_id"))
-            case "PermissionRequest":
-                yield reports.Asked(at, call.name, payload)
-            case "Elicitation":
-                if form := as_questions(payload):
-                    yield reports.Asked(at, call.name, form)
+                yield reports.ToolFinished(at, call_of(payload))
+            case "PermissionRequest" | "Elicitation":
+                # Reading it also shows whether it can be read.
+                if read_ask(payload).questions or call.event == "PermissionRequest":
+                    yield reports.Asked(at, call.name, payload)
                 else:
                     self.passed_over.append(call.name)
             case "Stop":

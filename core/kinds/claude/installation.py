@@ -27,10 +27,10 @@ class Installation:
         self._logged_in = False
         self._has_tmux = False
 
-    def command(self) -> list[str]:
+    async def command(self) -> list[str]:
         # Its installer's place, which is on no PATH until the person's next log-in.
         installed = self._host.user_folder / ".local/bin" / self._command[0]
-        if (program := self._host.which(self._command[0]) or self._host.which(str(installed))) is None:
+        if (program := await self._host.which(self._command[0]) or await self._host.which(str(installed))) is None:
             raise ToolUnusable("Claude Code is not installed, or I can't find it.", INSTALL)
         return [program, *self._command[1:]]
 
@@ -40,7 +40,7 @@ class Installation:
         return await self.require_claude()
 
     async def require_claude(self) -> str:
-        command = self.command()
+        command = await self.command()
         if self._version is None:
             answer = await self._host.run([*command, "--version"], Path("/"))
             if answer.status:
@@ -60,7 +60,7 @@ class Installation:
         """`folder` must be trusted: its settings can name a command that supplies the key."""
         if self._logged_in:
             return
-        answer = await self._host.run([*self.command(), "auth", "status"], folder)
+        answer = await self._host.run([*await self.command(), "auth", "status"], folder)
         try:
             logged_out = json.loads(answer.output)["loggedIn"] is False
         except (ValueError, LookupError, TypeError):

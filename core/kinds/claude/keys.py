@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from core.hosts import Host
-from core.kinds.claude.session_file import configuration_folder
+from core.kinds.claude.sessions import configuration_folder
 
 _DEFAULTS = {"enter": "chat:submit", "escape": "chat:cancel", "ctrl+s": "chat:stash"}
 _SPELLINGS = {"return": "enter", "esc": "escape", "control": "ctrl", "alt": "meta", "opt": "meta", "option": "meta"}
@@ -22,10 +22,10 @@ class Keys:
     stash: Chord
 
 
-def read_keys(host: Host) -> Keys:
+async def read_keys(host: Host) -> Keys:
     """Read at each use, since Claude Code follows the file as it changes."""
     try:
-        blocks = json.loads(host.read_text(configuration_folder(host) / "keybindings.json") or "")["bindings"]
+        blocks = json.loads(await host.read_text(configuration_folder(host) / "keybindings.json") or "")["bindings"]
         own = [binding for block in blocks if block["context"] == "Chat" for binding in block["bindings"].items()]
     except (ValueError, LookupError, TypeError, AttributeError):
         own = []

@@ -4,18 +4,18 @@ import contextlib
 import json
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from core.errors import CrewError, Refused, ToolUnusable
 from core.hosts import Host
-from core.hosts.mailbox import EXITED, Mailbox
 from core.kinds.claude.on_glm import GlmLogin, chooses_model_or_login
 from core.kinds.claude.screen import read_screen
-from core.kinds.claude.session_file import configuration_folder
+from core.kinds.claude.sessions import configuration_folder
 from core.kinds.kind import Launch, Session
 
+EXITED = "Exited"
 TEAM_HOOKS = ("SubagentStop", "TeammateIdle", "TaskCompleted")
 REPORTED_HOOKS = (
     "SessionStart",
@@ -44,19 +44,20 @@ status=$?
 """
 
 
-def write_launcher(
-    host: Host, spool: Mailbox, session: Session, launch: Launch, command: Sequence[str], glm: GlmLogin | None
+async def write_launcher(
+    host: Host, mailbox: Path, session: Session, launch: Launch, command: Sequence[str], glm: GlmLogin | None
 ) -> Path:
     tag, folder = session.tag, session.folder
-    spool.prepare(tag)
-    private = spool.folder(tag)
+    private = mailbox / tag
+    for part in ("spool", "gates"):
+        await host.make_folder(private / part)
 
     def script(name: str, *arguments: str) -> str:
-        return shlex.join(["/bin/sh", str(spool.script(name)), str(private), *arguments])
+        return shlex.join(["/bin/sh", str(mailbox / name), str(private), *arguments])
 
     def report(event: str) -> str:
         """Read by the shell that Claude Code has started already, since the turn waits for it."""
-        return f"set -- {shlex.quote(str(private))} {event}; . {shlex.quote(str(spool.script('report.sh')))}"
+        return f"set -- {shlex.quote(str(private))} {event}; . {shlex.quote(str(mailbox / 'report.sh'))}"
 
     def hook(command_line: str, **options: object) -> list[dict[str, Any]]:
         return [{"hooks": [{"type": "command", "command": command_line, **options}]}]
@@ -64,7 +65,8 @@ def write_launcher(
     def request(event: str, **options: object) -> list[dict[str, Any]]:
         return hook("exec " + script("ask.sh", event), timeout=REQUEST_WAIT_SECONDS, **options)
 
-    own_line = _persons_status_line(host, folder)
+    # A status line in `--settings` replaces the person's, so ours has to run theirs.
+    own_line = await _persons_setting(host, folder, "statusLine", "command")
     settings: dict[str, Any] = {
         "permissions": {"additionalDirectories": [str(launch.uploads)]},
         "hooks": {event: hook(report(event)) for event in REPORTED_HOOKS}
@@ -76,13 +78,14 @@ def write_launcher(
         | {"type": "command", "command": "exec " + script("status-line.sh", own_line.get("command", ""))},
     }
     # Auto mode's check needs a Claude model, and without one it opens a dialog that no hook reports.
-    needs_mode = glm and _persons_permission_mode(host, folder) in (None, "auto")
+    own_mode = (await _persons_setting(host, folder, "permissions", "defaultMode")).get("defaultMode")
+    needs_mode = glm and own_mode in (None, "auto")
     if mode := launch.permission_mode or (needs_mode and "default"):
         command = [*command, "--permission-mode", mode]
     # A shell refuses to set the first few.
     left_out = {"SHELLOPTS", "BASHOPTS", "UID", "EUID", "PPID"}
     if glm:
-        settings |= glm.settings(host, folder)
+        settings |= await glm.settings(host, folder)
         left_out |= set(filter(chooses_model_or_login, host.environment))
         command = [*command, "--model", glm.model]
     exports = (
@@ -90,17 +93,17 @@ def write_launcher(
         for name, value in {**host.environment, **launch.variables}.items()
         if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name not in left_out
     )
-    host.write(private / "settings.json", json.dumps(settings, indent=2))
-    host.write(private / "environment", "".join(exports))
+    await host.write(private / "settings.json", json.dumps(settings, indent=2))
+    await host.write(private / "environment", "".join(exports))
     launcher = _LAUNCHER.format(
         environment=shlex.quote(str(private / "environment")),
         folder=shlex.quote(str(folder)),
         command=shlex.join([*command, "--settings", str(private / "settings.json"), *launch.arguments]),
-        tmux=shlex.quote(host.which("tmux") or "tmux"),
+        tmux=shlex.quote(await host.which("tmux") or "tmux"),
         report=script("report.sh"),
         exited=EXITED,
     )
-    host.write(private / "launch.sh", launcher)
+    await host.write(private / "launch.sh", launcher)
     return private / "launch.sh"
 
 
@@ -121,29 +124,14 @@ def stuck_on_first_run(question: str) -> CrewError:
     )
 
 
-def _persons_status_line(host: Host, folder: Path) -> dict[str, Any]:
-    """A status line in `--settings` replaces the person's, so ours has to run theirs."""
-    for settings in _persons_settings(host, folder):
-        match settings:
-            case {"statusLine": {"command": str()} as line}:
-                return dict(line)
-    return {}
-
-
-def _persons_permission_mode(host: Host, folder: Path) -> str | None:
-    for settings in _persons_settings(host, folder):
-        match settings:
-            case {"permissions": {"defaultMode": str(mode)}}:
-                return mode
-    return None
-
-
-def _persons_settings(host: Host, folder: Path) -> Iterator[Any]:
-    """The file that takes precedence comes first."""
+async def _persons_setting(host: Host, folder: Path, name: str, part: str) -> dict[str, Any]:
+    """The one that takes precedence, of those that have this part."""
     for path in (
         folder / ".claude/settings.local.json",
         folder / ".claude/settings.json",
         configuration_folder(host) / "settings.json",
     ):
-        with contextlib.suppress(ValueError):
-            yield json.loads((host.read_text(path) or "{}").lstrip("\ufeff"))
+        with contextlib.suppress(ValueError, LookupError, TypeError):
+            if isinstance((setting := json.loads(await host.read_text(path) or "{}")[name])[part], str):
+                return dict(setting)
+    return {}

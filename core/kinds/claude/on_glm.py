@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from core.hosts import Host
-from core.kinds.claude.session_file import configuration_folder
+from core.kinds.claude.sessions import configuration_folder
 
 # Claude Code adds such variables with most releases, so they are known by the words in their names.
 _ROUTING = re.compile(
@@ -44,15 +43,16 @@ class GlmLogin:
     url: str
     model: str
 
-    def settings(self, host: Host, folder: Path) -> dict[str, Any]:
+    async def settings(self, host: Host, folder: Path) -> dict[str, Any]:
         """They outrank the person's own settings, which can set variables too."""
-        emptied = (*_ALWAYS_EMPTIED, *filter(chooses_model_or_login, _set_in_settings(host, folder)))
+        emptied = (*_ALWAYS_EMPTIED, *filter(chooses_model_or_login, await _set_in_settings(host, folder)))
         variables = {"ANTHROPIC_AUTH_TOKEN": self.key, "ANTHROPIC_BASE_URL": self.url, "API_TIMEOUT_MS": "3000000"}
         overridden = dict.fromkeys(emptied, "") | dict.fromkeys(_MODEL_VARIABLES, self.model)
         return {"env": overridden | variables, "apiKeyHelper": ""}
 
 
-def _set_in_settings(host: Host, folder: Path) -> Iterator[str]:
+async def _set_in_settings(host: Host, folder: Path) -> list[str]:
+    names: list[str] = []
     own = configuration_folder(host)
     in_projects = (
         above / ".claude" / name
@@ -61,6 +61,7 @@ def _set_in_settings(host: Host, folder: Path) -> Iterator[str]:
     )
     for path in (own / "settings.json", own / ".claude.json", host.user_folder / ".claude.json", *in_projects):
         try:
-            yield from json.loads((host.read_text(path) or "{}").lstrip("\ufeff"))["env"].keys()
+            names += json.loads(await host.read_text(path) or "{}")["env"].keys()
         except (ValueError, LookupError, TypeError, AttributeError):
             continue
+    return names

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from rich.ansi import AnsiDecoder
 from rich.style import Style
 
-_CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+from core.hosts.tmux import without_colour
+from core.kinds import kind
+
+_CONTEXT_LINE = re.compile(r"\[ctx: (\d+)% used, ([\d.]+[kM]?) remaining\]")
 _DIALOG_ABOVE_BOX = "Send or clear your message to answer"
 # The box's own mark scrolls away with the first line of a long text.
 _SCROLLED_BOX = re.compile(r"─+ ↑ \d+ more ")
@@ -105,9 +108,22 @@ class Screen:
         dialog = re.split(r"^[─▔]{20}", self.text, flags=re.MULTILINE)[-1] if self.has_dialog else ""
         return hashlib.sha256((re.sub(r"[^A-Za-z]", "", self.text) + dialog + self.selected).encode()).hexdigest()[:12]
 
+    def in_general(self) -> kind.Screen:
+        # Only below the input box, since an agent can print anything above it.
+        found = _CONTEXT_LINE.search(self.footer)
+        return kind.Screen(
+            *(self.coloured, self.text, self.has_dialog, self.fingerprint),
+            # What an interruption prints is no progress.
+            progress=self.output if self.may_be_busy else None,
+            has_unsent_text=bool(self.draft) or self.has_stash,
+            has_text_field=self.has_text_field,
+            permission_mode=self.permission_mode,
+            context_line=(int(found[1]), found[2]) if found else None,
+        )
+
 
 def read_screen(coloured: str) -> Screen:
-    text = _CODES.sub("", coloured)
+    text = without_colour(coloured)
     lines = text.split("\n")
     rules = [number for number, line in enumerate(lines) if line.startswith("──")]
     top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)

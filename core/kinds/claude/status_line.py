@@ -1,30 +1,39 @@
-"""What the status line's input says of context, cost and the subscription's limits."""
+"""Reads what Claude Code says of context, cost and limits."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
-# Above every count of tokens, and below the times that a date cannot hold.
-_LARGEST = 10**11
+from core.kinds.gauges import LARGEST, Context, Gauges, Limit
 
-
-@dataclass(frozen=True)
-class Context:
-    percent_used: int
-    tokens_used: int
-    tokens_left: int
+_RESETS = re.compile(r"resets (?:at )?(\d{1,2})(?::(\d\d))? ?([ap]m) \(([\w/+-]+)\)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Limit:
-    window: str
-    """`five_hour` or `seven_day`."""
-    percent_used: float
-    resets_at: float | None
+def read_gauges(status: Mapping[str, Any], at: float) -> Gauges:
+    limits = (
+        Limit(window, percent, _number(status, "rate_limits", window, "resets_at"))
+        for window in ("five_hour", "seven_day")
+        if (percent := _number(status, "rate_limits", window, "used_percentage")) is not None
+    )
+    return Gauges(at, _context(status), _number(status, "cost", "total_cost_usd") or 0, tuple(limits))
 
 
-def context_of(status: Mapping[str, Any]) -> Context | None:
-    """None before the first reply, and after a compaction until the next."""
+def reset_named_in(message: str, after: float) -> float | None:
+    """Claude Code words it as "resets 5pm (Europe/Berlin)"."""
+    if (found := _RESETS.search(message)) is None:
+        return None
+    try:
+        now = datetime.fromtimestamp(after, ZoneInfo(found[4]))
+        hour = int(found[1]) % 12 + 12 * (found[3].lower() == "pm")
+        reset = now.replace(hour=hour, minute=int(found[2] or 0), second=0, microsecond=0)
+    except (LookupError, ValueError, OSError):
+        return None
+    return (reset if reset > now else reset + timedelta(days=1)).timestamp()
+
+
+def _context(status: Mapping[str, Any]) -> Context | None:
     kinds = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
     used = round(sum(_number(status, "context_window", "current_usage", kind) or 0 for kind in kinds))
     percent = _number(status, "context_window", "used_percentage")
@@ -32,24 +41,11 @@ def context_of(status: Mapping[str, Any]) -> Context | None:
         return None
     # The percentage follows the auto-compact window, whose size is not given.
     size = used * 100 / percent if percent else _number(status, "context_window", "context_window_size") or used
-    return Context(round(percent), used, max(round(min(size, _LARGEST) - used), 0))
-
-
-def cost_of(status: Mapping[str, Any]) -> float:
-    return float(_number(status, "cost", "total_cost_usd") or 0)
-
-
-def limits_of(status: Mapping[str, Any]) -> list[Limit]:
-    """Empty with an API key: only subscriptions have them."""
-    return [
-        Limit(window, percent, _number(status, "rate_limits", window, "resets_at"))
-        for window in ("five_hour", "seven_day")
-        if (percent := _number(status, "rate_limits", window, "used_percentage")) is not None
-    ]
+    return Context(round(percent), max(round(min(size, LARGEST) - used), 0))
 
 
 def _number(value: object, *keys: str) -> float | None:
-    """The input is stored as it came, so a field of another shape must count as missing, not fail every reader."""
+    """A field of another shape counts as missing."""
     for key in keys:
         value = value.get(key) if isinstance(value, Mapping) else None
-    return value if isinstance(value, int | float) and 0 <= value < _LARGEST else None
+    return value if isinstance(value, int | float) and 0 <= value < LARGEST else None

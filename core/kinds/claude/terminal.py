@@ -8,9 +8,8 @@ from collections.abc import Callable
 from core.errors import Refused
 from core.hosts import Pane, Tmux
 from core.hosts.tmux import Keyboard
-from core.kinds.claude.box_text import others_text, shows_end_of, shows_exactly
+from core.kinds.claude.input_box import others_text, pastes, shows_end_of, shows_exactly
 from core.kinds.claude.keys import Keys, read_keys
-from core.kinds.claude.prompt_text import pastes
 from core.kinds.claude.screen import Screen, read_screen
 from core.kinds.kind import Held, Hold, Progress, Step
 
@@ -28,9 +27,8 @@ class Terminal:
         self._pane = pane
         self._draft_set_aside: str | None = None
 
-    @property
-    def keys(self) -> Keys:
-        return read_keys(self._tmux.host)
+    async def keys(self) -> Keys:
+        return await read_keys(self._tmux.host)
 
     async def look(self) -> Screen:
         return read_screen(await self._tmux.capture(self._pane))
@@ -70,7 +68,7 @@ class Terminal:
 
     async def submit(self, text: str, progress: Progress) -> None:
         """Types it into the agent's own box, alone, and submits it. A draft is stashed, and comes back afterwards."""
-        keys = self.keys
+        keys = await self.keys()
         if not keys.submit:
             raise Refused(
                 "No key that I can press submits a prompt.",
@@ -92,7 +90,7 @@ class Terminal:
         if shows_exactly(await self.look(), text):
             async with self._tmux.keyboard(self._pane) as keyboard:
                 if shows_exactly(screen := await self._look_alone(keyboard), text) and not screen.has_dialog:
-                    await keyboard.press(*self.keys.submit)
+                    await keyboard.press(*(await self.keys()).submit)
 
     async def take_back(self, text: str, seconds: float = 0) -> bool:
         """Removes the text from the box, and leaves what the person has typed around it. False if it is not there."""
@@ -179,7 +177,7 @@ class Terminal:
         for _ in range(2 if self._draft_set_aside else 0):
             now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), 0.4)
             if _is_free(now) and now.has_stash:
-                await keyboard.press(*self.keys.stash)
+                await keyboard.press(*(await self.keys()).stash)
 
     async def _look_for_end_of(self, text: str) -> Screen:
         return await self.look_until(lambda screen: screen.has_dialog or shows_end_of(screen, text))

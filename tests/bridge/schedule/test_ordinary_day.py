@@ -1,4 +1,3 @@
-import json
 import random
 from collections import Counter
 
@@ -6,6 +5,7 @@ from bridge.schedule.rounds import digest_timetable
 from bridge.timing import read_schedule
 from core import events
 from core.agents import Reason, State
+from core.kinds.gauges import Context, Gauges
 
 
 def enlist(service, number):
@@ -18,8 +18,7 @@ def enlist(service, number):
 
 
 def fill_context(service, agent, percent):
-    window = {"used_percentage": percent, "current_usage": {"input_tokens": percent * 4000}}
-    service.scene.crew.agents.roster.note(agent, status_line=json.dumps({"context_window": window}))
+    service.scene.crew.agents.roster.note_gauges(agent, Gauges(context=Context(percent, (100 - percent) * 4000)))
 
 
 def test_an_ordinary_day_with_five_agents_repeats_no_message(service):
@@ -43,8 +42,8 @@ def test_an_ordinary_day_with_five_agents_repeats_no_message(service):
                     )
                     roster.move(agent, State.IDLE)
             fill_context(service, alex, min(7 * (hour - 7), 97))
-            used = {"used_percentage": min(20 * (hour - 8), 100), "resets_at": service.instant("2027-06-07 14:00")}
-            crew.store.set_fact("rate_limits", {"five_hour": used})
+            used = {"percent_used": min(20 * (hour - 8), 100), "resets_at": service.instant("2027-06-07 14:00")}
+            crew.store.set_fact("limits", [{"window": "five_hour", **used}])
         match hour:
             case 8:
                 roster.move(cleo, State.WAITING, Reason.TRUST)

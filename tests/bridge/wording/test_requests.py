@@ -1,14 +1,14 @@
+import asyncio
+
 import pytest
 
 from bridge.wording.requests import particulars, spoken_wish
-from core.hosts import Host
-from core.kinds.claude.file_diff import proposed_diff
-from core.kinds.request import Request
+from core.hosts.local import LocalHost
+from core.kinds.claude.requests import read_ask, with_diff
 
 
 def request(tool, **tool_input):
-    diff = proposed_diff(Host({}), tool, tool_input)
-    return Request(1, 1, "hook", {"tool_name": tool, "tool_input": tool_input, "diff": diff}, 0, [], [], None)
+    return read_ask(asyncio.run(with_diff(LocalHost({}), {"tool_name": tool, "tool_input": tool_input})))
 
 
 def test_nothing_in_a_command_can_be_hidden():

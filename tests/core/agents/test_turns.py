@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from core.agents import Agents
 from core.agents.startup import AgentOptions
-from core.hosts import Host, Tmux
-from core.hosts.mailbox import Mailbox
-from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode
-from core.kinds.claude.installation import Installation
+from core.hosts import Tmux
+from core.hosts.local import LocalHost
+from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode, ClaudeOptions
 from core.kinds.claude.transcript import read_line
 from core.kinds.reports import Said
 from core.projects import Projects
@@ -22,20 +21,20 @@ from core.store import EventLog, Store
 NOW = float(int(time.time()))
 
 
-class CountingHost(Host):
+class CountingHost(LocalHost):
     bytes_read = 0
 
-    def read_lines(self, path, offset, budget):
-        lines = super().read_lines(path, offset, budget)
-        self.bytes_read += sum(map(len, lines))
-        return lines
+    async def read(self, path, size, offset=0):
+        content = await super().read(path, size, offset)
+        self.bytes_read += len(content or b"")
+        return content
 
 
 class Conversation:
     def __init__(self, folder):
         store, self.host = Store(folder / "store.db"), CountingHost({})
-        tmux, options = Tmux(self.host, folder), AgentOptions(folder, "", ("claude",), None, 5)
-        self.kind = ClaudeCode(self.host, tmux, Mailbox(folder), Installation(self.host, ("claude",)), None)
+        tmux, options = Tmux(self.host, folder), AgentOptions(folder, "", None, 5)
+        self.kind = ClaudeCode(tmux, folder, ClaudeOptions(("claude",)))
         self.agents = Agents(store, EventLog(store), None, self.kind, tmux, None, options, lambda: False)
         self.file = folder / "transcript.jsonl"
         self.file.touch()

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from core.errors import LimitExceeded
-from core.hosts import Host, host
 from core.hosts.environment import persons_environment
+from core.hosts.local import LocalHost
 from core.hosts.programs import Keep
 from core.projects.worktrees import Worktrees
 
@@ -19,7 +19,7 @@ async def test_a_check_that_prints_150_megabytes_holds_a_few(tmp_path):
     tracemalloc.start()
     try:
         check = "head -c 150000000 /dev/zero; echo; echo 3 failed >&2; exit 3"
-        done = await Worktrees(Host(PLAIN), tmp_path).run_command(check, tmp_path)
+        done = await Worktrees(LocalHost(PLAIN), tmp_path).run_command(check, tmp_path)
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
         tracemalloc.stop()
@@ -27,21 +27,21 @@ async def test_a_check_that_prints_150_megabytes_holds_a_few(tmp_path):
 
 
 async def test_a_program_that_prints_without_end_is_ended():
-    done = await Host(PLAIN).run(["yes"], keep=Keep("start", 4))
+    done = await LocalHost(PLAIN).run(["yes"], keep=Keep("start", 4))
     assert (done.output, done.is_cut) == ("y\ny\n", True)
     with pytest.raises(LimitExceeded, match="yes printed more than 32 MB"):
-        await Host(PLAIN).run(["yes"])
+        await LocalHost(PLAIN).run(["yes"])
 
 
 async def test_a_setup_that_leaves_a_server_running_has_finished(tmp_path):
-    done = await Worktrees(Host(PLAIN), tmp_path).run_command("sleep 60 & echo $!", tmp_path, seconds=30)
+    done = await Worktrees(LocalHost(PLAIN), tmp_path).run_command("sleep 60 & echo $!", tmp_path, seconds=30)
     assert done.status == 0
     psutil.Process(int(done.output)).kill()
 
 
 async def test_a_command_that_is_out_of_time_may_clean_up_and_is_then_ended(tmp_path):
     command = "trap 'touch cleaned' TERM; echo $$ > pid; while :; do sleep 0.1 & wait; done"
-    running = asyncio.create_task(Worktrees(Host(PLAIN), tmp_path).run_command(command, tmp_path, seconds=2))
+    running = asyncio.create_task(Worktrees(LocalHost(PLAIN), tmp_path).run_command(command, tmp_path, seconds=2))
     assert "did not finish in 2 seconds" in (await running).output
     assert (tmp_path / "cleaned").exists() and not psutil.pid_exists(int((tmp_path / "pid").read_text()))
 
@@ -57,7 +57,7 @@ async def test_commands_get_no_models_credential_and_all_else(tmp_path):
     cloud = {"AWS_SECRET_ACCESS_KEY": "for-the-cloud"}
 
     async def seen(environment):
-        done = await Worktrees(Host(PLAIN | environment), tmp_path).run_command("env", tmp_path)
+        done = await Worktrees(LocalHost(PLAIN | environment), tmp_path).run_command("env", tmp_path)
         return {line.partition("=")[0] for line in done.output.splitlines()} & environment.keys()
 
     assert await seen(secret | needed | cloud) == {*needed, *cloud}
@@ -66,10 +66,3 @@ async def test_commands_get_no_models_credential_and_all_else(tmp_path):
 
 def test_the_repository_that_the_service_was_started_from_is_not_passed_on():
     assert persons_environment({"GIT_DIR": ".git", "GIT_SSH": "ssh"}, ()).keys() == {"GIT_SSH", "PATH"}
-
-
-def test_a_transcripts_endless_line_is_read_in_pieces_and_passed(tmp_path, monkeypatch):
-    monkeypatch.setattr(host, "LONGEST_LINE", 10)
-    (file := tmp_path / "transcript").write_bytes(b"x" * 25 + b"\nnext\nhalf")
-    assert Host({}).read_lines(file, 0, 5) == [b"x" * 10]
-    assert Host({}).read_lines(file, 10, 100) == [b"x" * 10, b"xxxxx\n", b"next\n"]

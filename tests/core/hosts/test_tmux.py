@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from core.errors import ToolUnusable
-from core.hosts import Host, Pane, Tmux
+from core.hosts import Pane, Tmux
+from core.hosts.local import LocalHost
 from tests.rig.desk import Desk
 from tests.rig.waiting import wait_for
 
@@ -21,7 +22,7 @@ def echo():
         environment = {"PATH": os.environ["PATH"], "HOME": folder}
         with closing(Desk(Path(folder) / "socket", environment)) as desk:
             desk.tmux("new-session", "-d", "cat", ";", "set-option", "-p", "@crewcall", "tag")
-            yield desk, Tmux(Host(environment), Path(folder)), Pane(str(desk.socket), "%0", "tag")
+            yield desk, Tmux(LocalHost(environment), Path(folder)), Pane(str(desk.socket), "%0", "tag")
 
 
 def shown_after(desk, mark):
@@ -31,7 +32,7 @@ def shown_after(desk, mark):
 
 async def test_a_call_that_timed_out_never_acts(echo, monkeypatch):
     desk, tmux, pane = echo
-    monkeypatch.setattr("core.hosts.host.TMUX_SECONDS", 1.1)
+    monkeypatch.setattr("core.hosts.local.TMUX_SECONDS", 1.1)
     monkeypatch.setattr("core.hosts.tmux.FRESH_SECONDS", 1)
     server = int(desk.tmux("display-message", "-p", "#{pid}"))
     os.kill(server, signal.SIGSTOP)

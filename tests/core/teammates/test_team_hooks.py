@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from core.events import TeamNewsHeard
+from core.kinds.claude.team_news import read_team_news
 from core.teammates.team_hooks import TeamHooks
 
 pytestmark = pytest.mark.anyio
@@ -18,7 +19,7 @@ PAYLOADS = [
 async def test_claude_codes_own_teams_show_in_the_team_status_and_compaction_does_not(bench):
     async with bench:
         agents = SimpleNamespace(roster={7: SimpleNamespace(project_id=bench.project.id)})
-        hooks = TeamHooks(bench.store, bench.teammates.publisher, agents, bench.projects)
+        hooks = TeamHooks(bench.store, bench.teammates.publisher, agents, bench.projects, read_team_news)
         for name, payload in PAYLOADS:
             hooks.on_event(TeamNewsHeard(agent_id=7, name=name, payload=payload))
     ralph = bench.path / ".ralph"

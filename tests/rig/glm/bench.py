@@ -9,7 +9,7 @@ from unittest import mock
 from huggingface_hub import constants
 
 from core.background import Background
-from core.hosts import Host
+from core.hosts.local import LocalHost
 from core.lifecycle.environment import GlmAccess
 from core.projects import Projects
 from core.projects.worktrees import Worktrees
@@ -41,7 +41,7 @@ class Bench:
     async def __aenter__(self):
         self._models.start()
         self.store, self._background = Store(self.home / "crewcall.db"), Background()
-        self.events, self.projects, self.host = EventLog(self.store), Projects(self.store), Host(self.environment)
+        self.events, self.projects, self.host = EventLog(self.store), Projects(self.store), LocalHost(self.environment)
         self.project = self.projects.add(self.path)
         self.teammates = Teammates(
             *(self.store, self.events, self._background, self.host, self.projects, Worktrees(self.host, self.home)),

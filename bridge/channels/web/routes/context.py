@@ -1,21 +1,15 @@
 """How full an agent's context is."""
 
-import re
-import time
 from typing import Literal
 
 from fastapi import APIRouter
 
 from bridge.channels.web.caller import Id, TheSite
 from bridge.channels.web.shape import Shape
-from core.agents import Agent
+from core.agents.agent import READING_SECONDS
 from core.errors import ToolUnusable
-from core.kinds.claude.screen import Screen
 
 router = APIRouter(tags=["agents"])
-_STATUS_LINE = re.compile(r"\[ctx: (\d+)% used, ([\d.]+[kM]?) remaining\]")
-# The status line runs about half a second after a turn ends.
-_LAG_SECONDS = 1.5
 
 
 class ContextReading(Shape):
@@ -32,7 +26,7 @@ class NoReading(Shape):
 @router.get("/agents/{agent_id}/context")
 async def check_context(agent_id: Id, site: TheSite) -> ContextReading | NoReading:
     roster = site.crew.agents.roster
-    await roster.changed.until(lambda: not _is_lagging(roster.get(agent_id)), _LAG_SECONDS)
+    await roster.changed.until(lambda: not roster.get(agent_id).is_reading_due, READING_SECONDS)
     agent = roster.get(agent_id)
     try:
         screen = await site.crew.agents.screen(agent) if agent.is_live else None
@@ -44,16 +38,6 @@ async def check_context(agent_id: Id, site: TheSite) -> ContextReading | NoReadi
     if reported := agent.context:
         left = f"{(reported.tokens_left + 500) // 1000}k"
         return ContextReading(percent_used=reported.percent_used, remaining_tokens=left)
-    return read_status_line(screen)
-
-
-def read_status_line(screen: Screen) -> ContextReading | NoReading:
-    """Only below the input box, since an agent can print anything above it."""
-    if screen.draft is not None and (found := _STATUS_LINE.search(screen.text.rpartition("\n──")[2])):
-        return ContextReading(percent_used=int(found[1]), remaining_tokens=found[2])
+    if shown := screen.context_line:
+        return ContextReading(percent_used=shown[0], remaining_tokens=shown[1])
     return NoReading(reason="statusline_not_found")
-
-
-def _is_lagging(agent: Agent) -> bool:
-    active_at = agent.active_at or 0
-    return not agent.is_mid_task and time.time() - active_at < _LAG_SECONDS and agent.status.get("at", 0) < active_at

@@ -14,7 +14,7 @@ from bridge.channels.web.site import Site
 from bridge.commands.telling import QUEUED
 from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import Form, Letter
-from core.kinds.claude.screen import read_screen
+from core.hosts.tmux import without_colour
 
 router = APIRouter(tags=["conversation"])
 LISTED = 30
@@ -50,9 +50,7 @@ def reply_view(site: Site, letter: Letter) -> ReplyView | None:
     if letter.form is Form.VOICE or not headline:
         return None
     attachment = site.chat.attachment(letter.id)
-    screen = (
-        read_screen(attachment.content.decode(errors="replace")).text if attachment and attachment.is_screen else ""
-    )
+    screen = without_colour(attachment.content.decode(errors="replace")) if attachment and attachment.is_screen else ""
     return ReplyView(
         id=letter.id,
         at=moment(letter.created_at),

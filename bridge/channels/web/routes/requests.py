@@ -86,7 +86,7 @@ async def answer(request_id: Id, given: Answer, site: TheSite, caller: TheCaller
 
 
 def _view(request: Request, agent: Agent) -> RequestView:
-    saved = listed([wording.rule_and_place(suggestion) for suggestion in request.suggestions])
+    saved = listed([wording.rule_and_place(suggestion) for suggestion in request.rules])
     is_question = request.kind is RequestKind.QUESTION
     return RequestView(
         id=request.id,
@@ -98,7 +98,7 @@ def _view(request: Request, agent: Agent) -> RequestView:
         asked_at=moment(request.asked_at),
         wish="ask you something" if is_question else wording.wish(request),
         particulars="" if is_question else wording.particulars(request),
-        is_diff=request.diff is not None,
+        is_diff=request.is_diff,
         always="accept all edits (for this session)" if request.kind is RequestKind.PLAN else saved or None,
         question=_open_question(request) if is_question else None,
     )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from httpx_sse import connect_sse
 
-from bridge.channels.web.routes.context import read_status_line
 from core.agents.roster import Roster
 from core.kinds.claude.screen import read_screen
 from core.projects import Projects
@@ -85,7 +84,7 @@ def test_an_agents_whole_life(rig):
     reading = api.until(f"{betty}/context", lambda reading: reading["available"])
     shown = f"[ctx: {reading['percent_used']}% used, {reading['remaining_tokens']} remaining]"
     assert api.token not in api.until(f"{betty}/screen", lambda screen: shown in screen["text"])["text"]
-    assert read_status_line(read_screen(rig.screen("Betty"))).model_dump() == reading
+    assert f"[ctx: {reading['percent_used']}% used, {reading['remaining_tokens']} remaining]" in rig.screen("Betty")
     assert f"Betty has used {reading['percent_used']} percent" in say("check context for Betty")
 
     before = api.until(betty, lambda agent: agent["state"] == "idle")
@@ -118,9 +117,11 @@ def test_an_agents_whole_life(rig):
 
 def test_a_status_line_that_an_agent_printed_is_not_believed():
     screen = "● [ctx: 1% used, 999k remaining]\n────\n❯ \n────\n  [ctx: no reading yet]\n"
-    assert read_status_line(read_screen(screen)).reason == "statusline_not_found"
-    reading = read_status_line(read_screen(screen.replace("no reading yet", "45% used, 110k remaining")))
-    assert (reading.percent_used, reading.remaining_tokens) == (45, "110k")
+    assert read_screen(screen).in_general().context_line is None
+    assert read_screen(screen.replace("no reading yet", "45% used, 110k remaining")).in_general().context_line == (
+        45,
+        "110k",
+    )
 
 
 def test_teammates_and_a_plan(rig, glm):

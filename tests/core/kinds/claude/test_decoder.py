@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from core.hosts.mailbox import HookCall
 from core.kinds.claude.decoder import Cursor, Decoder, Evidence
-from core.kinds.claude.session_file import SessionStatus
+from core.kinds.claude.sessions import SessionStatus
 from core.kinds.kind import Session
 from core.kinds.reports import PromptRefused, PromptTaken, TurnEnded, TurnFailed, TurnInterrupted
 
@@ -27,7 +27,7 @@ def line(at, **fields):
 
 
 def call(at, event, **fields):
-    return HookCall(f"{event}.7.{at}", event, 7, T + at, json.dumps({"session_id": "s", **fields}))
+    return HookCall(f"{event}.7.{at}", T + at, json.dumps({"session_id": "s", **fields}))
 
 
 def prompt(at, text, source="human"):

@@ -1,6 +1,6 @@
 import pytest
 
-from core.kinds.claude.box_text import shows_exactly
+from core.kinds.claude.input_box import shows_exactly
 from core.kinds.claude.screen import read_screen
 
 RULE = "─" * 60

@@ -1,0 +1,174 @@
+"""What every kind of agent must do, against its real program and a scripted model. A new kind joins `KINDS`."""
+
+import asyncio
+import contextlib
+import json
+from dataclasses import replace
+
+import pytest
+
+from bridge.demo.sandbox import bundled_claude
+from core.hosts import Tmux
+from core.hosts.local import LocalHost
+from core.kinds import reports
+from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
+from core.kinds.kind import Held, Hold, Launch, Session, Startup, Step
+from core.kinds.request import Outcome, Request, RequestKind
+from tests.rig.waiting import wait_for
+
+pytestmark = pytest.mark.anyio
+KINDS = {"claude": lambda tmux, mailbox: ClaudeCode(tmux, mailbox, ClaudeOptions((str(bundled_claude()),)))}
+
+
+class Driven:
+    """Keeps one session as the store would."""
+
+    def __init__(self, rig, make_kind):
+        self._rig, self._tmux = rig, Tmux(LocalHost(rig.claude_environment), rig.folder / "run")
+        self.kind = make_kind(self._tmux, rig.folder / "run")
+        self.session = Session("Alex", "tag", rig.add_project("work", trusted=False), None, None, "", None, {}, False)
+        self._unread = []
+
+    async def start(self, *, resumes=False):
+        launch = Launch(resumes, "default", False, (), {}, self._rig.cwd)
+        script, new_id = await self.kind.prepare(self.session, launch)
+        pane = await self._tmux.open(str(self._rig.socket), "tag", "Alex", script)
+        self.session = replace(self.session, pane=pane, pid=None, id=new_id or self.session.id)
+        stages = []
+        async with asyncio.timeout(60):
+            while Startup.READY not in stages:
+                await self._read()
+                stages.append((await self.kind.startup(self.session, on_glm=False, is_slow=False))[0])
+                if stages[-1] is Startup.ASKS_FOR_TRUST:
+                    await self.kind.trust(self.session)
+        self._rig.remember_processes()
+        return stages
+
+    async def say(self, words):
+        async with asyncio.timeout(30):
+            while True:
+                with contextlib.suppress(Held):
+                    return await self.kind.deliver(self.session, words, lambda step: True)
+
+    async def next(self, *wanted):
+        """Passes over the reports of other sorts that come first."""
+        async with asyncio.timeout(30):
+            while not (self._unread and isinstance(report := self._unread.pop(0), wanted)):
+                if not self._unread:
+                    await self._read()
+        return report
+
+    async def request(self):
+        asked = await self.next(reports.Asked)
+        unanswered = {"answers": [], "ticked": [], "outcome": None, "reason": None, "is_handed_over": False}
+        known = {"id": 1, "agent_id": 1, "key": asked.key, "payload": asked.payload, "asked_at": asked.at}
+        await self.until_it_is("waiting")
+        return Request(**vars(self.kind.read_ask(json.loads(json.dumps(asked.payload)))), **known, **unanswered)
+
+    async def until_it_is(self, state):
+        async with asyncio.timeout(30):
+            while not (seen := await self.kind.activity(self.session, may_look=True)) or seen.state != state:
+                await asyncio.sleep(0.05)
+
+    async def _read(self):
+        await asyncio.sleep(0.02)
+        # As after a crash before the commit: what was read and not stored comes again.
+        lost, batch = await self.kind.read(self.session), await self.kind.read(self.session)
+        assert len(batch.reports) >= len(lost.reports)
+        await self.kind.acknowledge(self.session, batch)
+        self.session = replace(self.session, cursor=json.loads(json.dumps(batch.cursor)))
+        for report in batch.reports:
+            if isinstance(report, reports.SessionStarted):
+                self.session = replace(self.session, id=report.session_id, transcript=report.transcript, pid=report.pid)
+        self._unread += batch.reports
+
+
+@pytest.fixture(params=KINDS)
+async def agent(rig, request):
+    agent = Driven(rig, KINDS[request.param])
+    await agent.kind.listen(lambda tag: None)
+    assert await agent.kind.check()
+    assert Startup.ASKS_FOR_TRUST in await agent.start()
+    yield agent
+    agent.kind.close()
+
+
+async def test_words_stay_words_and_each_turn_ends_once_in_its_own_way(agent, rig):
+    for words in ("hello\nthere 👍🏽", "!touch ran", "/clear", "exit"):
+        await agent.say(prompt := agent.kind.as_prompt(words))
+        taken = await agent.next(reports.PromptTaken, reports.TurnEnded)
+        assert (taken.text, taken.is_typed) == (prompt, True)
+        assert words in (await agent.next(reports.TurnEnded)).text and rig.heard()[-1] == prompt
+    assert len(rig.heard()) == 4 and not (agent.session.folder / "ran").exists()
+    while not (await agent.next(reports.GaugesRead)).gauges.context:
+        pass
+
+    await agent.say("MOCK_ERROR 429")
+    assert (await agent.next(reports.TurnFailed, reports.TurnEnded)).error == "rate_limit"
+
+    assert await agent.kind.interrupt(agent.session, is_stopping=False) is None
+    await agent.say("MOCK_HOLD long")
+    await asyncio.to_thread(wait_for, lambda: "Holding long" in rig.screen("Alex"), "the answer to begin")
+    await agent.until_it_is("working")
+    assert await agent.kind.interrupt(agent.session, is_stopping=False) is True
+    assert isinstance(await agent.next(reports.TurnInterrupted, reports.TurnEnded), reports.TurnInterrupted)
+
+    steps = []
+    await agent.kind.deliver(agent.session, "called off", lambda step: steps.append(step) or step is Step.TYPING)
+    await agent.say("last")
+    await agent.next(reports.TurnEnded)
+    assert steps[-1] is Step.SUBMITTING and not any("called off" in text for text in rig.heard())
+
+
+async def test_requests_are_read_hold_prompts_and_take_their_answers(agent):
+    async def answer(request, outcome, **more):
+        assert await agent.kind.is_asking(agent.session, request)
+        assert await agent.kind.answer(agent.session, replace(request, outcome=outcome, **more))
+        ended = await agent.next(reports.TurnEnded)
+        assert await agent.kind.is_asking(agent.session, request) is False
+        return ended.text
+
+    await agent.say("MOCK_BASH touch refused")
+    request = await agent.request()
+    assert (request.kind, request.action, request.target) == (RequestKind.PERMISSION, "run", "touch refused")
+    with pytest.raises(Held, match=Hold.DIALOG):
+        await agent.kind.deliver(agent.session, "yes", lambda step: True)
+    assert "not that file" in await answer(request, Outcome.DENIED, reason="not that file")
+
+    await agent.say("MOCK_BASH touch allowed")
+    await answer(await agent.request(), Outcome.ALLOWED)
+    assert [path.name for path in agent.session.folder.glob("[ar]*")] == ["allowed"]
+
+    await agent.say("MOCK_ASK")
+    request = await agent.request()
+    assert [option.label for option in request.questions[0].options] == ["Red", "Green", "Blue"]
+    assert "Green" in await answer(request, Outcome.ANSWERED, answers=["Green"])
+
+    await agent.say("MOCK_BASH touch at-the-end")
+    await agent.request()
+    assert await agent.kind.ask_to_exit(agent.session)
+    assert (await agent.next(reports.Exited)).is_clean and not (agent.session.folder / "at-the-end").exists()
+
+
+async def test_a_conversation_is_compacted_cleared_ended_and_resumed(agent, rig):
+    await agent.say("first")
+    await agent.next(reports.TurnEnded)
+    await agent.say("/compact")
+    assert (await agent.next(reports.Compacted)).manual
+    await agent.until_it_is("idle")
+    before = agent.session.id
+    await agent.say("/clear")
+    while (await agent.next(reports.SessionStarted)).session_id == before:
+        pass
+    await agent.say("second")
+    await agent.next(reports.TurnEnded)
+    assert "Scripted reply: second" in (await agent.kind.screen(agent.session)).text
+
+    assert await agent.kind.ask_to_exit(agent.session)
+    await agent.next(reports.Exited)
+    await agent.kind.forget("tag")
+    await asyncio.to_thread(wait_for, lambda: not rig.panes(), "its pane to close")
+    assert Startup.ASKS_FOR_TRUST not in await agent.start(resumes=True)
+    await agent.say("third")
+    assert (await agent.next(reports.TurnEnded)).text == "Scripted reply: third"
+    assert len({prompt.session_id for prompt in rig.model.prompts[-2:]}) == 1
