@@ -23,7 +23,7 @@ FRESH_SECONDS = 4
 # tmux gives the keyboard back by itself after this long, in case the service has died.
 LEASE_SECONDS = 15
 _RECENT_KEY_SECONDS = 2
-_CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
+_CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 
 
 def without_colour(captured: str) -> str:

@@ -52,7 +52,7 @@ class Workspace:
         return await self._lines(await self._reach(path), listing, "\0")
 
     async def read_file(self, path: str, first_line: int) -> str:
-        text = self._text((await self._reach(path)).path).removesuffix("\n")
+        text = (await self._text((await self._reach(path)).path)).removesuffix("\n")
         lines = islice(io.StringIO(text, newline="\n"), first_line - 1, first_line - 1 + LONGEST_RESULT)
         return "".join(f"{number}\t{line}" for number, line in enumerate(lines, first_line))
 
