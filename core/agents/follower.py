@@ -117,8 +117,8 @@ class Follower:
             case reports.Compacted(manual=manual):
                 self._record(agent, events.AgentCompacted(manual=manual, at_desk=agent.at_desk))
                 self._stop_compacting(agent, manual)
-            case reports.CommandFailed(command=command, reason=reason):
-                if not agent.at_desk and command == "/compact":
+            case reports.NotCompacted(reason=reason):
+                if not agent.at_desk:
                     self._record(agent, events.AgentNotCompacted(reason=reason))
                 self._stop_compacting(agent, agent.activity == COMPACTING)
             case reports.GaugesRead(gauges=gauges):

@@ -128,10 +128,7 @@ class Compacted(Report):
 
 
 @dataclass(frozen=True)
-class CommandFailed(Report):
-    """One of the program's own slash commands."""
-
-    command: str
+class NotCompacted(Report):
     reason: str
 
 

@@ -64,6 +64,7 @@ def test_a_long_turn_has_one_quiet_message_and_can_be_interrupted(rig):
 def test_compact_clear_model_and_resume_keep_the_name_and_follow_the_conversation(rig):
     phone = rig.phone
     rig.agent()
+    assert "Not enough messages" in phone.ask("compact Alex", "was not compacted").text
     phone.ask("tell Alex remember the first thing", "Scripted reply")
     phone.ask("compact Alex", "conversation is compacted")
     phone.ask("check context for Alex", "no context reading yet")

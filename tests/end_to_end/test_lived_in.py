@@ -82,6 +82,9 @@ def test_interrupting_permissions_and_commands_follow_the_persons_keys(rig):
     assert "your own hooks" in phone.tap(asked, "Allow")
     assert (project / "fine").exists() and not (project / "forbidden").exists()
 
+    tall = "\n".join(f"line {number} of more than the pane holds" for number in range(90))
+    phone.ask(f"/tell Alex {tall}", "Scripted reply: line 0")
+    assert rig.heard()[-1] == tall
     phone.ask("switch Alex to Sonnet", "Alex is now on Sonnet")
     phone.ask("kill Alex", "Alex has ended")
 

@@ -23,6 +23,7 @@ def start_lived_in(rig):
     }
     settings = {
         "editorMode": "vim",
+        "tui": "default",
         "statusLine": {"type": "command", "command": 'line=own; if true; then echo "my $line line"; fi'},
         "permissions": {"ask": ["Bash(touch:*)"], "allow": ["Bash(echo:*)"]},
         "hooks": {event: [{"hooks": [{"type": "command", "command": line}]}] for event, line in hooks.items()},

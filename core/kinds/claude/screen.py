@@ -17,6 +17,10 @@ _SCROLLED_BOX = re.compile(r"─+ ↑ \d+ more ")
 # The list of sessions and a subagent's view have a box too. With the mark in the footer, keys go there.
 _ANOTHER_BOX = re.compile(r"^❯.(describe a task for a new session|Message @\S+…)", re.MULTILINE)
 _FOCUS_ELSEWHERE = re.compile(r"^(❯ |\s*◯ main\b|\s*↑/↓ to select|.*\bspace to reply\b)", re.MULTILINE)
+# Outside full-screen mode the box does not scroll, and its top leaves the screen.
+_TALLER_THAN_THE_PANE = re.compile(
+    r"(?:(?:  .*)?\n){5,}+──.*\n(?:  .*\n){0,6}  .*(?:mode|edits|permissions|ask) on\b.*\s*"
+)
 _TRUST = re.compile(r"trust (this|the files in this) (folder|repository)", re.IGNORECASE)
 _FIRST_RUN = re.compile(
     r"Detected a custom API key|Choose the text style|Select login method|Unable to connect to Anthropic services"
@@ -123,13 +127,15 @@ class Screen:
 
 
 def read_screen(coloured: str) -> Screen:
-    text = without_colour(coloured)
-    lines = text.split("\n")
+    text, drawn = without_colour(coloured), coloured
+    if _TALLER_THAN_THE_PANE.fullmatch(text):
+        drawn = f"── ↑ 1 more ──\n{coloured}"
+    lines = without_colour(drawn).split("\n")
     rules = [number for number, line in enumerate(lines) if line.startswith("──")]
     top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)
     box, footer = "\n".join(lines[top + 1 : bottom]), "\n".join(lines[bottom + 1 :])
     is_box = box.startswith(("❯", "!\xa0")) or (box and _SCROLLED_BOX.match(lines[top]))
-    draft = _typed(coloured.split("\n")[top : bottom + 1]) if is_box else None
+    draft = _typed(drawn.split("\n")[top : bottom + 1]) if is_box else None
     if draft is None or _FOCUS_ELSEWHERE.search(footer) or (not draft and _ANOTHER_BOX.match(box)):
         return Screen(coloured, text, draft=None, has_dialog=True, is_busy=False)
     above = lines[max(top - 4, 0) : top]

@@ -79,10 +79,8 @@ def _reports(record: dict[str, Any], at: float, line: bytes) -> Iterator[Report]
             yield reports.PromptQueued(at, _text(content))
         case {"type": "system", "subtype": "turn_duration"}:
             yield TurnOver(at)
-        case {"type": "system", "commandOutcome": {"kind": "failed"}, "commandRun": {"command": command}}:
-            yield reports.CommandFailed(
-                at, f"/{command}", re.sub(r"</?local-command-\w+>", "", _text(record["content"]))
-            )
+        case {"type": "system", "commandRun": {"command": "compact"}, "content": said} if "Compacted" not in said:
+            yield reports.NotCompacted(at, re.sub(r"</?local-command-\w+>", "", _text(said)))
         case {"type": "system", "content": str(content)} if found := _REFUSAL.match(content):
             reason, _, prompt = _text(content[found.end() :]).partition("Original prompt: ")
             reason = record.get("promptSubmitEnding", {}).get("ending", {}).get("reason") or reason
