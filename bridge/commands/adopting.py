@@ -9,6 +9,8 @@ from bridge.conversation.subject import Action, Arguments, Relation, Slash, Step
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, count
 from core import events
+from core.errors import AgentEnded
+from core.hosts import blocking
 from core.kinds.kind import RunningSession
 from core.projects import Project
 from core.projects.locating import home_of
@@ -49,6 +51,8 @@ def _choice(session: RunningSession, home: Project | Path) -> Arguments:
 def _take(scene: Scene, arguments: Arguments) -> None:
     """A folder becomes a project only here, once its session is chosen."""
     session, projects = RunningSession(**arguments["session"]), scene.crew.projects
+    if not blocking.is_running(session.pid):
+        raise AgentEnded("That Claude Code is no longer running.")
     folder = arguments.get("folder")
     project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
     scene.speak_of(scene.crew.agents.adopt(project, session, scene.origin))
