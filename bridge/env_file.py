@@ -1,6 +1,5 @@
 """Reads a `.env` file as people really save it, and adds to one."""
 
-import codecs
 import io
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from core.files import write_atomically
+from core.text import decode_text
 
 _CURLY_QUOTED = re.compile(r"[“”„‘’](.*)[“”‘’]", re.DOTALL)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a\x00")) | {0xA0: " "}
@@ -21,12 +21,11 @@ class SettingsError(Exception):
 def read_env_file(path: Path) -> dict[str, str]:
     """Lines that are not ours may be anything, since a project's own `.env` can lie in the working directory."""
     try:
-        text = _decode(path.read_bytes())
+        text = _text_of(path)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         return {}
-    except (OSError, UnicodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "it is not text"
-        raise SettingsError(f"{path} cannot be read: {cause}. Save it as UTF-8, readable by you.") from None
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be read: {error.strerror}. Make it readable by you.") from None
     values = {}
     for binding in parse_stream(io.StringIO(text.translate(_INVISIBLE), newline=None)):
         source = binding.original.string
@@ -46,7 +45,7 @@ def read_env_file(path: Path) -> dict[str, str]:
 
 def save_setting(path: Path, name: str, value: str) -> None:
     """Keeps every other line, and leaves the file readable by its owner alone. `value` must need no quotes."""
-    lines = io.StringIO(_decode(path.read_bytes()) if path.exists() else "", newline=None).read().splitlines()
+    lines = io.StringIO(_text_of(path) if path.exists() else "", newline=None).read().splitlines()
     binding = re.compile(rf"\s*(export\s+)?{name}\s*=", re.IGNORECASE)
     saved = [f"{name}={value}" if binding.match(line) else line for line in lines]
     if not any(map(binding.match, lines)):
@@ -54,12 +53,7 @@ def save_setting(path: Path, name: str, value: str) -> None:
     write_atomically(path.resolve(), "\n".join(saved) + "\n", mode=0o600)
 
 
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
+def _text_of(path: Path) -> str:
+    if (decoded := decode_text(path.read_bytes())) is None:
+        raise SettingsError(f"{path} cannot be read: it is not text. Save it as UTF-8.")
+    return decoded.text
