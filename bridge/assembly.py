@@ -7,8 +7,8 @@ from bridge.conversation.scene import Scene
 from bridge.home import own_program, socket_path
 from bridge.messages.audience import Audience
 from bridge.messages.inbox import Inbox
+from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import Outbox
-from bridge.messages.post import Post
 from bridge.messages.topics import Topics
 from bridge.network import unsettled_environment
 from bridge.redaction import Redactor
@@ -73,5 +73,7 @@ def make_scene(settings: Settings, store: Store, background: Background) -> Scen
     inbox, outbox, access = Inbox(store), Outbox(store), Access(store, settings.telegram_allowed_users)
     audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
     quiet = Quiet(store, settings.zone, settings.quiet_hours)
-    post = Post(inbox, outbox, Redactor(settings.secrets), audience, quiet, Topics(store), settings.voice_replies)
-    return Scene(crew, settings, background, inbox, outbox, post, ChatMemory(store), all_subjects())
+    notifier = Notifier(
+        inbox, outbox, Redactor(settings.secrets), audience, quiet, Topics(store), settings.voice_replies
+    )
+    return Scene(crew, settings, background, inbox, outbox, notifier, ChatMemory(store), all_subjects())

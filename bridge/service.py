@@ -16,10 +16,10 @@ from bridge.assembly import make_scene
 from bridge.channels.telegram.access import Access
 from bridge.channels.telegram.bot import CHANNEL, make_bot
 from bridge.channels.telegram.channel import TelegramChannel
-from bridge.channels.telegram.mouth import Mouth
 from bridge.channels.telegram.sending import Sender
 from bridge.channels.telegram.threads import Threads
 from bridge.channels.terminal.channel import TerminalChannel
+from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.api_token import with_api_token
 from bridge.channels.web.opening import open_web
 from bridge.conversation.conversation import Conversation
@@ -27,8 +27,8 @@ from bridge.conversation.ears import Ears
 from bridge.home import database_path
 from bridge.logs import start_logging
 from bridge.messages.dispatch import Dispatch
-from bridge.messages.forwarding import Forwarding
 from bridge.messages.outbox import Outbox
+from bridge.messages.rerouting import Rerouter
 from bridge.redaction import Redactor
 from bridge.schedule.clockwork import Clockwork
 from bridge.schedule.gaps import Gaps
@@ -87,11 +87,11 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
         if settings.telegram_bot_token:
             token = settings.telegram_bot_token.get_secret_value()
             bot = make_bot(token, settings.telegram_api_url, Gaps(scene).note_contact)
-            mouth = Mouth(settings.voice, ThreadPoolExecutor(1))
-            threads = Threads(bot, scene.post.topics, partial(_topic_title, crew))
-            forwarding = Forwarding(store, outbox, scene.post.audience, scene.post.topics)
-            sender = Sender(bot, dispatch, forwarding, background, mouth, threads, settings.messages_per_second)
-            telegram = TelegramChannel(bot, scene, conversation, access, dispatch, forwarding, sender)
+            voice_notes = VoiceNotes(settings.voice, ThreadPoolExecutor(1))
+            threads = Threads(bot, scene.notifier.topics, partial(_topic_title, crew))
+            rerouter = Rerouter(store, outbox, scene.notifier.audience, scene.notifier.topics)
+            sender = Sender(bot, dispatch, rerouter, background, voice_notes, threads, settings.messages_per_second)
+            telegram = TelegramChannel(bot, scene, conversation, access, dispatch, rerouter, sender)
             ears.download_with(CHANNEL, telegram.download)
             lasting.append(telegram.run())
             if not access.users() and prompt is None:

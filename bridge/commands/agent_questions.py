@@ -100,9 +100,9 @@ def _answered(scene: Scene, event: events.QuestionAnswered) -> None:
 
 
 def _ticked(scene: Scene, event: events.OptionTicked) -> None:
-    reply = scene.post.without_secrets(question_reply(scene, scene.crew.agents.requests.get(event.request_id)))
-    for letter in scene.outbox.cards(reply.card or ""):
-        scene.outbox.revise(letter, reply)
+    reply = scene.notifier.without_secrets(question_reply(scene, scene.crew.agents.requests.get(event.request_id)))
+    for entry in scene.outbox.cards(reply.card or ""):
+        scene.outbox.revise(entry, reply)
 
 
 SUBJECT = Subject(

@@ -83,8 +83,8 @@ def _extended(scene: Scene, event: events.TurnExtended) -> None:
     """The Stop hook has only an answer's last block. The rest can reach the transcript a moment later."""
     agent, card = scene.agent_of(event), f"turn:{event.turn_id}"
     if turn := scene.crew.agents.turns.get(event.turn_id):
-        for letter in scene.outbox.cards(card):
-            scene.outbox.revise(letter, scene.post.without_secrets(_said(scene, agent, turn, card)))
+        for entry in scene.outbox.cards(card):
+            scene.outbox.revise(entry, scene.notifier.without_secrets(_said(scene, agent, turn, card)))
 
 
 def _interrupted(scene: Scene, event: events.TurnInterrupted) -> None:

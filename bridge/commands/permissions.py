@@ -123,9 +123,9 @@ def _unseen(scene: Scene, command: Command) -> str | None:
     if len(scene.crew.agents.requests.open(scene.agent(command))) > 1:
         return f"{command.agent} has several requests open."
     cards = [
-        letter
-        for letter in scene.outbox.cards(f"request:{request.id}:0")
-        if main_chat(letter.chat) == main_chat(message.chat)
+        entry
+        for entry in scene.outbox.cards(f"request:{request.id}:0")
+        if main_chat(entry.chat) == main_chat(message.chat)
     ]
     return (
         None if any(scene.outbox.was_seen(card, message) for card in cards) else "You may not have seen this request."
@@ -146,9 +146,9 @@ def _closed(scene: Scene, event: events.RequestClosed) -> None:
     request, outcome = scene.crew.agents.requests.get(event.request_id), Outcome(event.outcome)
     if outcome == Outcome.BY_HOOK:
         # It can have been closed a moment ago, as answered at the terminal.
-        for letter in scene.outbox.cards(f"request:{request.id}:0"):
-            if letter.reply.footer == _OUTCOMES[Outcome.ELSEWHERE]:
-                scene.outbox.close(letter, _OUTCOMES[outcome])
+        for entry in scene.outbox.cards(f"request:{request.id}:0"):
+            if entry.reply.footer == _OUTCOMES[Outcome.ELSEWHERE]:
+                scene.outbox.close(entry, _OUTCOMES[outcome])
     scene.outbox.close_cards(f"request:{request.id}:*", _OUTCOMES[outcome])
     if scene.cause:
         scene.answer(_receipt(scene, request, outcome))

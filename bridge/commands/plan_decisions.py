@@ -24,9 +24,9 @@ _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWE
 
 def ask_again(scene: Scene, plans: list[Plan]) -> Reply | None:
     """To be asked again in this chat, where it is then the only one that an answer can be for."""
-    for letter in scene.outbox.open_questions(scene.message.chat):
-        if (letter.reply.card or "").startswith("task:"):
-            scene.outbox.close(letter, "Asked again.")
+    for entry in scene.outbox.open_questions(scene.message.chat):
+        if (entry.reply.card or "").startswith("task:"):
+            scene.outbox.close(entry, "Asked again.")
     for plan in plans:
         board = scene.crew.plans.records.board(plan.id)
         failed = [task for task in board.own_tasks() if task.status is TaskStatus.FAILED]

@@ -29,10 +29,10 @@ def _started(scene: Scene, event: events.PlanStarted) -> None:
 
 def _changed(scene: Scene, event: events.PlanChanged) -> None:
     card = replace(_progress_card(scene, scene.crew.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
-    card = scene.post.without_secrets(card)
-    for letter in scene.outbox.cards(card.card or ""):
-        if letter.chat != TERMINAL and (letter.reply.headline, letter.reply.detail) != (card.headline, card.detail):
-            scene.outbox.revise(letter, replace(card, priority=card.priority if letter.shown_at else letter.priority))
+    card = scene.notifier.without_secrets(card)
+    for entry in scene.outbox.cards(card.card or ""):
+        if entry.chat != TERMINAL and (entry.reply.headline, entry.reply.detail) != (card.headline, card.detail):
+            scene.outbox.revise(entry, replace(card, priority=card.priority if entry.shown_at else entry.priority))
 
 
 def _status_changed(scene: Scene, event: events.PlanStatusChanged) -> None:

@@ -41,13 +41,13 @@ def _turn_over(scene: Scene, event: events.StateChanged) -> None:
         scene.crew.store.set_fact(f"progress:{event.agent_id}", None)
         agent = scene.crew.agents.roster.get(event.agent_id or 0)
         over = _card(agent, f"{agent.name} worked for {duration(event.at - shown['began'])}.", shown["card"])
-        for letter in scene.outbox.cards(shown["card"]):
-            if letter.chat != TERMINAL:
-                scene.outbox.revise(letter, over)
+        for entry in scene.outbox.cards(shown["card"]):
+            if entry.chat != TERMINAL:
+                scene.outbox.revise(entry, over)
 
 
 def _card(agent: Agent, headline: str, card: str) -> Reply:
-    return Reply(headline, card=card, agent_id=agent.id, priority=Priority.ORNAMENT, silent=True)
+    return Reply(headline, card=card, agent_id=agent.id, priority=Priority.COSMETIC, silent=True)
 
 
 SUBJECT = Subject(

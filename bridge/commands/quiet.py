@@ -17,7 +17,7 @@ WHAT_STILL_COMES = (
 
 
 def mute(scene: Scene, command: Command) -> Reply:
-    now, zone, quiet = time.time(), scene.settings.zone, scene.post.quiet
+    now, zone, quiet = time.time(), scene.settings.zone, scene.notifier.quiet
     try:
         wanted = read_quiet(command.text or "", now, zone)
     except UnreadableTime as question:
@@ -35,7 +35,7 @@ def mute(scene: Scene, command: Command) -> Reply:
 
 
 def unmute(scene: Scene, command: Command) -> Reply:
-    now, quiet = time.time(), scene.post.quiet
+    now, quiet = time.time(), scene.notifier.quiet
     if "quiet hours" in (command.text or "").casefold():
         return mute(scene, Command(Intent.MUTE, text="no quiet hours"))
     was_quiet = quiet.ends_after(now) is not None

@@ -50,7 +50,7 @@ def _ready(scene: Scene, event: events.AgentReady) -> None:
 def open_topic(scene: Scene, agent: Agent) -> None:
     greeting = Reply(f"What you say in {agent.name}'s topic goes to {agent.name}.", agent_id=agent.id, silent=True)
     if not agent.profile.managed:
-        scene.post.open_topics(greeting, agent.id, scene.cause)
+        scene.notifier.open_topics(greeting, agent.id, scene.cause)
 
 
 def _whereabouts(scene: Scene, agent: Agent) -> str:

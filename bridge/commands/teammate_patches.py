@@ -106,8 +106,8 @@ def _offered(scene: Scene, event: events.PatchMoved) -> None:
 
 def _offered_again(scene: Scene, event: events.PatchMoved) -> None:
     teammate = scene.crew.teammates.get(event.teammate_id)
-    for letter in scene.outbox.cards(patch_card(teammate)):
-        scene.outbox.give_up_card(letter.chat, patch_card(teammate), "Offered again below.")
+    for entry in scene.outbox.cards(patch_card(teammate)):
+        scene.outbox.give_up_card(entry.chat, patch_card(teammate), "Offered again below.")
     if offered := offer(scene, teammate):
         scene.announce(replace(offered, headline="The patch was not applied.", detail=event.reason, attachment=None))
 

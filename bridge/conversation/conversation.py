@@ -14,7 +14,7 @@ from bridge.conversation.scene import Scene
 from bridge.conversation.split_paste import gather_pieces, is_late_piece, joined, may_be_cut
 from bridge.conversation.unasked import offer_to_send
 from bridge.conversation.uploads import gather_album, save_album
-from bridge.messages.audience import Address
+from bridge.messages.audience import Recipient
 from bridge.messages.message import Kind, Message
 from bridge.messages.reply import Reply
 from bridge.speech.errors import SpeechError
@@ -86,7 +86,7 @@ class Conversation:
     def _may_go_ahead(self, message: Message) -> bool:
         if message.kind is not Kind.WORDS or message.spoken or message.file or may_be_cut(message):
             return False
-        if is_late_piece(self._scene.inbox, message) or not self._scene.post.audience.allows(message.sender):
+        if is_late_piece(self._scene.inbox, message) or not self._scene.notifier.audience.allows(message.sender):
             return False
         scene = replace(self._scene, cause=message)
         return only_looks(scene, understand(message.text, scene.world()))
@@ -107,7 +107,7 @@ class Conversation:
         await self._until_replied_to_is_known(message)
         if self._scene.inbox.is_finished(message):
             return
-        if not self._scene.post.audience.allows(message.sender):
+        if not self._scene.notifier.audience.allows(message.sender):
             self._scene.inbox.finish(message)
         elif message.spoken and message.heard is None:
             await self._listen(message)
@@ -129,7 +129,7 @@ class Conversation:
                 await inbox.changed.wait(None)
 
     async def _until_replied_to_is_known(self, message: Message) -> None:
-        """A reply can come in before the channel has said what number it gave the letter that is replied to."""
+        """A reply can come in before the channel has said what number it gave the entry that is replied to."""
         outbox, deadline = self._scene.outbox, time.monotonic() + LANDING_SECONDS
         while message.replied_to and not outbox.shown_as(message.chat, message.replied_to):
             if not outbox.is_any_in_flight() or time.monotonic() > deadline:
@@ -156,8 +156,8 @@ class Conversation:
         # A note that has waited for one load takes its outcome. Another try could keep it waiting for ever.
         if message.id not in self._awaiting_model and not await self._ears.ready_soon():
             self._awaiting_model.add(message.id)
-            address = Address(message.chat, message.sender)
-            self._scene.outbox.post_to(address, replace(_STILL_LOADING, origin=message.origin))
+            recipient = Recipient(message.chat, message.sender)
+            self._scene.outbox.post_to(recipient, replace(_STILL_LOADING, origin=message.origin))
             return None
         self._awaiting_model.discard(message.id)
         try:
@@ -192,7 +192,7 @@ class Conversation:
             answer_with(scene, partial(decide, scene))
             # A decision is acknowledged when the agent has shown that it took it.
             if not scene.crew.agents.requests.is_answer_due(scene.message.origin):
-                scene.post.acknowledge(scene.message)
+                scene.notifier.acknowledge(scene.message)
 
     def _notice(self, event: Event) -> None:
         if is_watched_elsewhere(event.origin) and not isinstance(event, _ALWAYS_TOLD):

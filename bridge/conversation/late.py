@@ -8,7 +8,7 @@ from typing import Any
 from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Arguments, Subject
 from bridge.conversation.yes_no import DECLINE, yes_no_question
-from bridge.messages.outbox import Letter
+from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import count, duration, some_of
@@ -29,17 +29,17 @@ def lateness(scene: Scene) -> str:
 
 def hold_if_late(scene: Scene, command: Command, bind: Callable[[], Call]) -> bool:
     """A prompt that is fresh, but was written behind a held one for the same agent, is held too: it must not pass."""
-    letter, earlier = _open_question(scene)
+    entry, earlier = _open_question(scene)
     is_behind = any(prompt["agent"] == command.agent for prompt in earlier)
-    if not (lateness(scene) or (letter and is_behind and not scene.outbox.was_seen(letter, scene.message))):
+    if not (lateness(scene) or (entry and is_behind and not scene.outbox.was_seen(entry, scene.message))):
         return False
-    if letter and len(earlier) < MOST_TOGETHER:
-        scene.outbox.close(letter, "Asked again below, with more.")
+    if entry and len(earlier) < MOST_TOGETHER:
+        scene.outbox.close(entry, "Asked again below, with more.")
     else:
         earlier = []
     prompt = {"agent": command.agent, "text": command.text, "origin": scene.origin, "at": scene.message.sent_at}
     question = _question([*earlier, prompt | {"send": bind().arguments}], gathers=True)
-    scene.post.answer(scene.message, question, 0 if scene.in_terminal else GATHER_SECONDS)
+    scene.notifier.answer(scene.message, question, 0 if scene.in_terminal else GATHER_SECONDS)
     return True
 
 
@@ -58,11 +58,11 @@ def _age(sent_at: float) -> str:
     return f"You sent that {duration(time.time() - sent_at)} ago."
 
 
-def _open_question(scene: Scene) -> tuple[Letter | None, list[Prompt]]:
-    for letter in scene.open_questions():
-        yes = letter.reply.question.arguments.get("yes") if letter.reply.question else None
+def _open_question(scene: Scene) -> tuple[OutboxEntry | None, list[Prompt]]:
+    for entry in scene.open_questions():
+        yes = entry.reply.question.arguments.get("yes") if entry.reply.question else None
         if isinstance(yes, dict) and yes["name"] == "late.send" and yes["arguments"]["gathers"]:
-            return letter, yes["arguments"]["prompts"]
+            return entry, yes["arguments"]["prompts"]
     return None, []
 
 

@@ -14,11 +14,11 @@ def _quoted(scene: Scene) -> str:
     message = scene.message
     if message.quote or message.replied_to is None:
         return message.quote
-    letter = scene.outbox.shown_as(message.chat, message.replied_to)
-    if letter is None:
+    entry = scene.outbox.shown_as(message.chat, message.replied_to)
+    if entry is None:
         return message.replied_text
-    if letter.reply.agent_id is None or letter.reply.turn_id is None:
+    if entry.reply.agent_id is None or entry.reply.turn_id is None:
         return ""
     # An agent knows what it said last.
-    latest = scene.crew.agents.turns.last_reply(scene.crew.agents.roster.get(letter.reply.agent_id))
-    return "" if latest and latest.id == letter.reply.turn_id else message.replied_text
+    latest = scene.crew.agents.turns.last_reply(scene.crew.agents.roster.get(entry.reply.agent_id))
+    return "" if latest and latest.id == entry.reply.turn_id else message.replied_text

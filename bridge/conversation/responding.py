@@ -14,7 +14,7 @@ from bridge.conversation.subject import Step
 from bridge.conversation.time_questions import is_a_schedule
 from bridge.conversation.unasked import offer_to_send
 from bridge.messages.message import Kind, agent_of_topic
-from bridge.messages.outbox import Letter
+from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
 from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_no
@@ -66,15 +66,15 @@ def _with_those_it_ends(scene: Scene, reading: Reading) -> Reading:
 
 def _to_words(scene: Scene, reading: Reading) -> Reply | None:
     message = scene.message
-    letter = scene.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    entry = scene.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
     slash = _SLASH.fullmatch(message.text.strip())
     own_slash = scene.subjects.slashes.get(slash[1].casefold()) if slash else None
     is_slash_command = bool(own_slash or (slash and reading.outcome is not Outcome.NONE))
-    if letter and (step := _to_reply(scene, letter, reading, is_slash_command=is_slash_command)):
+    if entry and (step := _to_reply(scene, entry, reading, is_slash_command=is_slash_command)):
         return step()
     if slash and own_slash:
         return run_slash(scene, slash[1].casefold(), slash[2] or "")
-    if not is_slash_command and not letter and (step := open_questions.answer_in_turn(scene)):
+    if not is_slash_command and not entry and (step := open_questions.answer_in_turn(scene)):
         return step()
     if (listener := scene.listener) and not is_slash_command:
         if (command := command_in_dictation(scene, listener, reading)) is None:
@@ -89,9 +89,9 @@ def _to_words(scene: Scene, reading: Reading) -> Reply | None:
 def _to_files(scene: Scene) -> Reply | None:
     """Files are for an agent: the one replied to, named in the caption, or talked to. They answer no question."""
     message, roster = scene.message, scene.crew.agents.roster
-    letter = scene.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
-    if letter and letter.reply.agent_id:
-        return pass_on(scene, roster.get(letter.reply.agent_id))
+    entry = scene.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    if entry and entry.reply.agent_id:
+        return pass_on(scene, roster.get(entry.reply.agent_id))
     reading = understand(message.text, scene.world())
     intents = {command.intent for command in reading.commands}
     if not agent_of_topic(message.chat) and intents and intents <= {Intent.TELL, Intent.CREATE}:
@@ -105,16 +105,16 @@ def _to_files(scene: Scene) -> Reply | None:
     return offer_to_send(scene, Reply(f"{have}." if roster.live() else f"{have}, but no agent is running."))
 
 
-def _to_reply(scene: Scene, letter: Letter, reading: Reading, *, is_slash_command: bool) -> Step | None:
+def _to_reply(scene: Scene, entry: OutboxEntry, reading: Reading, *, is_slash_command: bool) -> Step | None:
     """A reply is for the message that it replies to: its buttons, its question, or its agent."""
-    if step := open_questions.button_named(scene, letter):
+    if step := open_questions.button_named(scene, entry):
         return step
-    if letter.reply.question:
+    if entry.reply.question:
         if is_slash_command and not any(one.intent in (Intent.APPROVE, Intent.DENY) for one in reading.commands):
             return None
-        if step := open_questions.answer_by_reply(scene, letter):
+        if step := open_questions.answer_by_reply(scene, entry):
             return step
-    agent_id = letter.reply.agent_id
+    agent_id = entry.reply.agent_id
     return (lambda: pass_on(scene, scene.crew.agents.roster.get(agent_id))) if agent_id else None
 
 

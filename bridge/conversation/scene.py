@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bridge.conversation.chat_memory import ChatMemory, Memory
-from bridge.messages.audience import Reach
+from bridge.messages.audience import Scope
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import TERMINAL, Message, agent_of_topic
-from bridge.messages.outbox import Letter, Outbox
-from bridge.messages.post import Post
+from bridge.messages.notifier import Notifier
+from bridge.messages.outbox import Outbox, OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.settings import Settings
 from core import events
@@ -36,7 +36,7 @@ class Scene:
     background: Background
     inbox: Inbox
     outbox: Outbox
-    post: Post
+    notifier: Notifier
     chats: ChatMemory
     subjects: "Subject"
     cause: Message | None = None
@@ -91,13 +91,13 @@ class Scene:
         if self.cause is None:
             self.announce(reply)
         else:
-            self.post.answer(self.cause, reply)
+            self.notifier.answer(self.cause, reply)
 
     def announce(self, reply: Reply, delay: float = 0) -> None:
         """News, which must reach a phone even if the work began in the terminal."""
         # A plan's agents come and go too fast to have topics.
         is_passing = bool(reply.agent_id and self.crew.agents.roster.get(reply.agent_id).profile.managed)
-        for chat in self.post.announce(reply, self.cause, delay, in_topic=not is_passing):
+        for chat in self.notifier.announce(reply, self.cause, delay, in_topic=not is_passing):
             if reply.agent_id and not reply.silent and self.chats.of(chat).last_agent != reply.agent_id:
                 self.chats.change(chat, last_agent=reply.agent_id, named_by_person=False)
             is_question = _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])
@@ -114,13 +114,13 @@ class Scene:
     def remember(self, **changes: Any) -> None:
         self.chats.change(self.message.chat, self.message.sender, **changes)
 
-    def was_asked(self, letter: Letter) -> bool:
+    def was_asked(self, entry: OutboxEntry) -> bool:
         """Whether this speaker's words can answer it. News that nobody caused asks everyone."""
-        is_for_anyone = letter.reach is Reach.EVERYONE or letter.person in ("", self.message.sender)
-        return is_for_anyone or not self.post.audience.allows(letter.person)
+        is_for_anyone = entry.scope is Scope.EVERYONE or entry.person in ("", self.message.sender)
+        return is_for_anyone or not self.notifier.audience.allows(entry.person)
 
-    def open_questions(self) -> list[Letter]:
-        return [letter for letter in self.outbox.open_questions(self.message.chat) if self.was_asked(letter)]
+    def open_questions(self) -> list[OutboxEntry]:
+        return [entry for entry in self.outbox.open_questions(self.message.chat) if self.was_asked(entry)]
 
     def world(self) -> World:
         agents = self.crew.agents

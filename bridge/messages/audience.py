@@ -7,8 +7,8 @@ from enum import StrEnum
 from bridge.messages.message import is_phone, main_chat
 
 
-class Reach(StrEnum):
-    """Whom a letter concerns, which decides where it goes if its chat cannot have it."""
+class Scope(StrEnum):
+    """Whom an entry concerns, which decides where it goes if its chat cannot have it."""
 
     ANSWER = "answer"
     """Its person alone."""
@@ -19,10 +19,10 @@ class Reach(StrEnum):
 
 
 @dataclass(frozen=True)
-class Address:
+class Recipient:
     chat: str
     person: str = ""
-    reach: Reach = Reach.ANSWER
+    scope: Scope = Scope.ANSWER
 
 
 class Audience:
@@ -38,11 +38,11 @@ class Audience:
         """What comes from the terminal or the dashboard has no sender."""
         return not sender or sender in self._chats_by_person()
 
-    def admits(self, address: Address) -> bool:
-        if not is_phone(address.chat):
+    def admits(self, recipient: Recipient) -> bool:
+        if not is_phone(recipient.chat):
             return True
         people = self._chats_by_person()
-        return address.person in people or any(main_chat(address.chat) in chats for chats in people.values())
+        return recipient.person in people or any(main_chat(recipient.chat) in chats for chats in people.values())
 
     def is_closed(self, chat: str) -> bool:
         return main_chat(chat) in self._closed
@@ -54,23 +54,23 @@ class Audience:
     def note_open(self, chat: str) -> None:
         self._closed.discard(main_chat(chat))
 
-    def everyone(self) -> list[Address]:
+    def everyone(self) -> list[Recipient]:
         """Someone whose chats are all closed is still tried."""
         people = self._chats_by_person().items()
         homes = {next(iter(self._open(chats)), chats[-1]): person for person, chats in people}
-        return [Address(chat, person, Reach.EVERYONE) for chat, person in homes.items()]
+        return [Recipient(chat, person, Scope.EVERYONE) for chat, person in homes.items()]
 
-    def instead_of(self, address: Address) -> list[Address]:
+    def instead_of(self, recipient: Recipient) -> list[Recipient]:
         """The open chats that stand in for one that is closed, or no longer admitted."""
-        is_for_all = address.reach is Reach.EVERYONE
+        is_for_all = recipient.scope is Scope.EVERYONE
         own = {
             chat: person
             for person, chats in self._chats_by_person().items()
-            if person == address.person or (is_for_all and main_chat(address.chat) in chats)
+            if person == recipient.person or (is_for_all and main_chat(recipient.chat) in chats)
             for chat in self._open(chats)[:1]
         }
-        if own or address.reach is not Reach.NEWS:
-            return [replace(address, chat=chat, person=person) for chat, person in own.items()]
+        if own or recipient.scope is not Scope.NEWS:
+            return [replace(recipient, chat=chat, person=person) for chat, person in own.items()]
         return [other for other in self.everyone() if not self.is_closed(other.chat)]
 
     def _open(self, chats: Sequence[str]) -> list[str]:

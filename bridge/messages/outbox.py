@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
-from bridge.messages.audience import Address, Reach
+from bridge.messages.audience import Recipient, Scope
 from bridge.messages.message import Message, conversation_of, main_chat
 from bridge.messages.reply import Button, Priority, Reply, decode, decode_button, encode
 from core.store import Store
@@ -24,13 +24,13 @@ class Form(StrEnum):
 
 
 @dataclass(frozen=True)
-class Letter:
+class OutboxEntry:
     id: int
     chat: str
     form: Form
     reply: Reply
     ref: str | None
-    """The message that it reacts to, the tap that it answers, or the letter that it reads aloud."""
+    """The message that it reacts to, the tap that it answers, or the entry that it reads aloud."""
     priority: Priority
     revision: int
     attempts: int
@@ -40,13 +40,13 @@ class Letter:
     due_at: float
     shown_at: float | None
     person: str
-    reach: Reach
+    scope: Scope
     copy_of: int | None
-    """The first letter of the same news, when that went to several chats."""
+    """The first entry of the same news, when that went to several chats."""
 
     @property
-    def address(self) -> Address:
-        return Address(self.chat, self.person, self.reach)
+    def recipient(self) -> Recipient:
+        return Recipient(self.chat, self.person, self.scope)
 
     @property
     def is_open(self) -> bool:
@@ -61,33 +61,33 @@ class Letter:
 class Outbox:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._listeners: list[Callable[[Letter], None]] = []
+        self._listeners: list[Callable[[OutboxEntry], None]] = []
 
-    def subscribe(self, listener: Callable[[Letter], None]) -> None:
-        """It hears of each new or changed letter, after the commit."""
+    def subscribe(self, listener: Callable[[OutboxEntry], None]) -> None:
+        """It hears of each new or changed entry, after the commit."""
         self._listeners.append(listener)
 
     def post(self, chat: str, reply: Reply, form: Form = Form.MESSAGE, ref: str | None = None, delay: float = 0) -> int:
-        return self.post_to(Address(chat), reply, form, ref, delay)
+        return self.post_to(Recipient(chat), reply, form, ref, delay)
 
     def post_to(
         self,
-        address: Address,
+        recipient: Recipient,
         reply: Reply,
         form: Form = Form.MESSAGE,
         ref: str | None = None,
         delay: float = 0,
         copy_of: int | None = None,
     ) -> int:
-        """Returns the letter's id."""
-        if reply.card and (shown := self.cards(reply.card, address.chat)):
+        """Returns the entry's id."""
+        if reply.card and (shown := self.cards(reply.card, recipient.chat)):
             self.revise(shown[0], replace(reply, heard=reply.heard or shown[0].reply.heard))
             return shown[0].id
         now = time.time()
         times = {"created_at": now, "due_at": now + delay}
-        letter_id = self._store.insert(
+        entry_id = self._store.insert(
             "outbox",
-            **asdict(address),
+            **asdict(recipient),
             copy_of=copy_of,
             form=form,
             ref=ref,
@@ -96,82 +96,82 @@ class Outbox:
             **times,
             **_content(reply),
         )
-        self._posted(letter_id)
-        return letter_id
+        self._posted(entry_id)
+        return entry_id
 
-    def revise(self, letter: Letter, reply: Reply) -> None:
+    def revise(self, entry: OutboxEntry, reply: Reply) -> None:
         # An edit gives way to new messages, unless the person is waiting to tap it.
-        priority = reply.priority if reply.buttons else _edit_priority(letter, reply)
-        self._store.update("outbox", letter.id, priority=priority, revision=letter.revision + 1, **_content(reply))
-        self._posted(letter.id)
+        priority = reply.priority if reply.buttons else _edit_priority(entry, reply)
+        self._store.update("outbox", entry.id, priority=priority, revision=entry.revision + 1, **_content(reply))
+        self._posted(entry.id)
 
-    def send_again(self, letter: Letter) -> None:
-        self._store.update("outbox", letter.id, state="waiting")
-        self._tell_listeners(letter)
+    def send_again(self, entry: OutboxEntry) -> None:
+        self._store.update("outbox", entry.id, state="waiting")
+        self._tell_listeners(entry)
 
-    def close(self, letter: Letter, outcome: str) -> None:
+    def close(self, entry: OutboxEntry, outcome: str) -> None:
         """Ends its question: the buttons go, and a last line says what became of it."""
-        if letter.shown_at is None and letter.due_at > letter.created_at:
-            self._store.update("outbox", letter.id, state="dropped", asks=False, revision=letter.revision + 1)
+        if entry.shown_at is None and entry.due_at > entry.created_at:
+            self._store.update("outbox", entry.id, state="dropped", asks=False, revision=entry.revision + 1)
         else:
-            self.revise(letter, replace(letter.reply, footer=outcome, buttons=()))
-            self._store.update("outbox", letter.id, asks=False)
+            self.revise(entry, replace(entry.reply, footer=outcome, buttons=()))
+            self._store.update("outbox", entry.id, asks=False)
 
     def close_cards(self, pattern: str, outcome: str) -> None:
-        for letter in self.where("asks AND card GLOB ?", pattern):
-            self.close(letter, outcome)
+        for entry in self.where("asks AND card GLOB ?", pattern):
+            self.close(entry, outcome)
 
     def give_up_card(self, chat: str, card: str, note: str) -> None:
         """The next reply with this card is a new message, at the foot of the chat."""
-        for letter in self.cards(card, chat):
-            self.close(letter, note)
-            self._store.update("outbox", letter.id, card=None)
+        for entry in self.cards(card, chat):
+            self.close(entry, note)
+            self._store.update("outbox", entry.id, card=None)
 
-    def cards(self, card: str, chat: str | None = None) -> list[Letter]:
+    def cards(self, card: str, chat: str | None = None) -> list[OutboxEntry]:
         if chat is None:
             return self.where("card = ?", card)
         return self.where(f"card = ? AND {_IN_CONVERSATION}", card, *[conversation_of(chat)] * 2)
 
-    def copies(self, letter: Letter) -> list[Letter]:
+    def copies(self, entry: OutboxEntry) -> list[OutboxEntry]:
         """Itself among them."""
-        return self.where("id = ? OR copy_of = ?", *[letter.copy_of or letter.id] * 2)
+        return self.where("id = ? OR copy_of = ?", *[entry.copy_of or entry.id] * 2)
 
-    def open_questions(self, chat: str) -> list[Letter]:
+    def open_questions(self, chat: str) -> list[OutboxEntry]:
         asking = self.where(f"asks AND {_IN_CONVERSATION} ORDER BY +id DESC LIMIT 50", *[conversation_of(chat)] * 2)
-        return [letter for letter in asking if letter.is_open]
+        return [entry for entry in asking if entry.is_open]
 
-    def was_seen(self, letter: Letter, message: Message) -> bool:
-        """Whether the letter was in the chat when the message was written, which can be long before it arrived."""
-        if letter.shown_at is None or letter.shown_at > message.received_at:
+    def was_seen(self, entry: OutboxEntry, message: Message) -> bool:
+        """Whether the entry was in the chat when the message was written, which can be long before it arrived."""
+        if entry.shown_at is None or entry.shown_at > message.received_at:
             return False
         # Telegram's times are whole seconds, on its own clock. Where they disagree with ours, its numbering decides.
-        if letter.shown_at <= message.sent_at + 1 or not (message.ref or "").isdecimal():
+        if entry.shown_at <= message.sent_at + 1 or not (message.ref or "").isdecimal():
             return True
-        first = self._store.one("SELECT ref FROM parts WHERE outbox_id = ? AND position = 0", letter.id)
+        first = self._store.one("SELECT ref FROM parts WHERE outbox_id = ? AND position = 0", entry.id)
         return first is not None and int(first["ref"]) < int(message.ref or 0)
 
-    def shown_as(self, chat: str, ref: str) -> Letter | None:
+    def shown_as(self, chat: str, ref: str) -> OutboxEntry | None:
         """A voice note stands for the text that it reads aloud, so replying to either does the same."""
         numbered = self.where("id IN (SELECT outbox_id FROM parts WHERE ref = ?)", ref)
-        letters = [letter for letter in numbered if main_chat(letter.chat) == main_chat(chat)]
-        if letters and letters[0].form is Form.VOICE:
-            letters = self.where("id = ?", letters[0].ref) or letters
-        return next(iter(letters), None)
+        entries = [entry for entry in numbered if main_chat(entry.chat) == main_chat(chat)]
+        if entries and entries[0].form is Form.VOICE:
+            entries = self.where("id = ?", entries[0].ref) or entries
+        return next(iter(entries), None)
 
     def is_any_in_flight(self) -> bool:
         return bool(self._store.one("SELECT 1 FROM outbox WHERE state = 'waiting' AND maybe_sent LIMIT 1"))
 
-    def button(self, chat: str, token: str) -> tuple[Letter, Button] | None:
+    def button(self, chat: str, token: str) -> tuple[OutboxEntry, Button] | None:
         row = self._store.one("SELECT * FROM buttons WHERE token = ?", token)
-        if row is None or main_chat((letter := self.where("id = ?", row["outbox_id"])[0]).chat) != main_chat(chat):
+        if row is None or main_chat((entry := self.where("id = ?", row["outbox_id"])[0]).chat) != main_chat(chat):
             return None
-        return letter, decode_button(json.loads(row["button"]))
+        return entry, decode_button(json.loads(row["button"]))
 
-    def spend(self, letter: Letter, button: Button) -> bool:
-        """In every copy of the letter. False if it was spent already, and has not been offered again since."""
-        if self._store.one("SELECT 1 FROM buttons WHERE token = ? AND spent", letter.token(button)):
+    def spend(self, entry: OutboxEntry, button: Button) -> bool:
+        """In every copy of the entry. False if it was spent already, and has not been offered again since."""
+        if self._store.one("SELECT 1 FROM buttons WHERE token = ? AND spent", entry.token(button)):
             return False
-        for copy in self.copies(letter):
+        for copy in self.copies(entry):
             others = tuple(other for other in copy.reply.buttons if other.call != button.call)
             # A card is redrawn by whatever the button does.
             if others != copy.reply.buttons and not copy.reply.card:
@@ -191,36 +191,36 @@ class Outbox:
         is_needed = "state = 'waiting' OR (asks AND card IS NOT NULL)"
         self._store.execute(f"DELETE FROM outbox WHERE created_at < ? AND NOT ({is_needed})", before)
 
-    def where(self, condition: str, *values: object) -> list[Letter]:
+    def where(self, condition: str, *values: object) -> list[OutboxEntry]:
         return [
-            Letter(
+            OutboxEntry(
                 *(row["id"], row["chat"], Form(row["form"]), decode(row["reply"], row["attachment"]), row["ref"]),
                 *(Priority(row["priority"]), row["revision"], row["attempts"], bool(row["maybe_sent"])),
                 *(bool(row["asks"]), row["created_at"], row["due_at"], row["shown_at"]),
-                *(row["person"], Reach(row["reach"]), row["copy_of"]),
+                *(row["person"], Scope(row["scope"]), row["copy_of"]),
             )
             for row in self._store.all(f"SELECT * FROM outbox WHERE {condition}", *values)
         ]
 
-    def _posted(self, letter_id: int) -> None:
-        letter = self.where("id = ?", letter_id)[0]
-        for button in letter.reply.buttons:
+    def _posted(self, entry_id: int) -> None:
+        entry = self.where("id = ?", entry_id)[0]
+        for button in entry.reply.buttons:
             self._store.execute(
                 "INSERT OR REPLACE INTO buttons (token, outbox_id, button) VALUES (?, ?, ?)",
-                *(letter.token(button), letter.id, json.dumps(asdict(button))),
+                *(entry.token(button), entry.id, json.dumps(asdict(button))),
             )
-        self._tell_listeners(letter)
+        self._tell_listeners(entry)
 
-    def _tell_listeners(self, letter: Letter) -> None:
+    def _tell_listeners(self, entry: OutboxEntry) -> None:
         def tell_listeners() -> None:
             for listener in self._listeners:
-                listener(letter)
+                listener(entry)
 
         self._store.after_commit(tell_listeners)
 
 
-def _edit_priority(letter: Letter, reply: Reply) -> Priority:
-    return max(reply.priority, Priority.UPDATE) if letter.shown_at else reply.priority
+def _edit_priority(entry: OutboxEntry, reply: Reply) -> Priority:
+    return max(reply.priority, Priority.UPDATE) if entry.shown_at else reply.priority
 
 
 def _content(reply: Reply) -> dict[str, object]:

@@ -12,7 +12,7 @@ class Priority(IntEnum):
     ANSWER = 1
     VOICE = 2
     UPDATE = 3
-    ORNAMENT = 4
+    COSMETIC = 4
 
 
 @dataclass(frozen=True)

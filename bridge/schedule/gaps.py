@@ -8,7 +8,7 @@ from dataclasses import replace
 from bridge.channels.telegram.bot import CHANNEL
 from bridge.conversation.scene import Scene
 from bridge.messages.message import channel_of
-from bridge.messages.outbox import Letter
+from bridge.messages.outbox import OutboxEntry
 
 TAP_KEPT_SECONDS = 150
 # What Telegram did keep comes first, and may answer the question.
@@ -40,19 +40,19 @@ class Gaps:
         shown = self._scene.outbox.where("asks AND card IS NOT NULL AND shown_at < ? ORDER BY id DESC", lost_before)
         waiting = [one for one in shown if one.is_open and one.reply.buttons and channel_of(one.chat) == CHANNEL]
         with self._scene.crew.store.transaction():
-            for chat in {letter.chat for letter in waiting}:
+            for chat in {entry.chat for entry in waiting}:
                 own = sorted((one for one in waiting if one.chat == chat), key=lambda one: one.reply.priority)
-                for letter in reversed(own[:MOST_SHOWN]):
-                    self._repeat(letter)
+                for entry in reversed(own[:MOST_SHOWN]):
+                    self._repeat(entry)
         with contextlib.suppress(OSError):
             self._mark.touch()
 
-    def _repeat(self, letter: Letter) -> None:
-        reply, outbox = letter.reply, self._scene.outbox
+    def _repeat(self, entry: OutboxEntry) -> None:
+        reply, outbox = entry.reply, self._scene.outbox
         # A sleeping laptop wakes for a moment many times a night.
         was_repeated = _NOTE in reply.footer
-        silent = was_repeated or self._scene.post.quiet.ends_after(time.time()) is not None
+        silent = was_repeated or self._scene.notifier.quiet.ends_after(time.time()) is not None
         footer = reply.footer if was_repeated else f"{reply.footer}\n{_NOTE}".strip()
-        outbox.give_up_card(letter.chat, reply.card or "", "Shown again below.")
+        outbox.give_up_card(entry.chat, reply.card or "", "Shown again below.")
         again = replace(reply, footer=footer, silent=silent, heard=None)
-        outbox.post_to(letter.address, again, copy_of=letter.copy_of or letter.id)
+        outbox.post_to(entry.recipient, again, copy_of=entry.copy_of or entry.id)

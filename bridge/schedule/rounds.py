@@ -23,7 +23,7 @@ async def make_round(scene: Scene, now: float) -> None:
     await health.check(now)
     health.limited.release_due(now)
     news = health.ledger.news(now)
-    if scene.post.quiet.ends_after(now):
+    if scene.notifier.quiet.ends_after(now):
         if news and not store.fact("pings_held"):
             store.set_fact("pings_held", True)
         if (all_well := _all_well_timetable(scene, now)).is_due(now):
@@ -49,7 +49,7 @@ def next_round(scene: Scene, now: float) -> float | None:
     times = [
         *(standing.due_at for timetable in timetables if (standing := timetable.standing)),
         *(stoppage.retry_at for stoppage in scene.crew.health.limited.all() if stoppage.carries_on),
-        scene.post.quiet.ends_after(now) or 0,
+        scene.notifier.quiet.ends_after(now) or 0,
     ]
     return min((at for at in times if at > now), default=None)
 

@@ -41,8 +41,8 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
         scene.inbox.finish(scene.inbox.unhandled("telegram:1")[0])
         for reply in (Reply("sent"), Reply("open", question=Call("task.words"), card="task:1"), Reply("unsent")):
             scene.outbox.post("telegram:1", reply)
-        for letter in scene.outbox.where("1")[:2]:
-            Dispatch(store, scene.outbox).settle(letter)
+        for entry in scene.outbox.where("1")[:2]:
+            Dispatch(store, scene.outbox).settle(entry)
     for name in ("old", "new"):
         (tmp_path / "uploads" / name).mkdir(parents=True)
         (tmp_path / "uploads" / name / "photo.jpg").touch()
@@ -56,7 +56,7 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
     assert agents.turns.of(agent)[0].text == "Turn 5"
     assert [row["text"] for row in store.all("SELECT text FROM orders")] == ["held"]
     assert len(store.all("SELECT id FROM inbox")) == len(scene.inbox.unhandled("telegram:1")) == 1
-    assert [letter.reply.headline for letter in scene.outbox.where("1")] == ["open", "unsent"]
+    assert [entry.reply.headline for entry in scene.outbox.where("1")] == ["open", "unsent"]
     facts = store.all("SELECT key FROM facts WHERE key LIKE '%:%' ORDER BY key")
     assert [row["key"] for row in facts] == [f"home_chat:{ended.id}", f"usage:{agent.id}"]
     assert [int(row["entry"]) for row in store.all("SELECT entry FROM hooked_tasks")] == list(range(250, 350))

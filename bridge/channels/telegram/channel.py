@@ -22,10 +22,10 @@ from bridge.conversation.conversation import Conversation
 from bridge.conversation.scene import Scene
 from bridge.env_file import SettingsError
 from bridge.messages.dispatch import Dispatch
-from bridge.messages.forwarding import Forwarding
 from bridge.messages.message import TERMINAL, Kind, main_chat
 from bridge.messages.message import Message as Received
 from bridge.messages.reply import Reply
+from bridge.messages.rerouting import Rerouter
 from bridge.speech.errors import SpeechError
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class TelegramChannel:
         conversation: Conversation,
         access: Access,
         dispatch: Dispatch,
-        forwarding: Forwarding,
+        rerouter: Rerouter,
         sender: Sender,
     ) -> None:
         self._bot = bot
@@ -52,7 +52,7 @@ class TelegramChannel:
         self._conversation = conversation
         self._access = access
         self._dispatch = dispatch
-        self._forwarding = forwarding
+        self._rerouter = rerouter
         self._sender = sender
         self._rival_told_at = 0.0
         self._username = ""
@@ -60,7 +60,7 @@ class TelegramChannel:
         self._poller = Poller(bot, self._receive, self._report_rival)
         self.tried = asyncio.Event()
         """Set once the first try to connect has ended in anything but a refused token."""
-        scene.outbox.subscribe(lambda letter: sender.wake(letter.chat, letter.form))
+        scene.outbox.subscribe(lambda entry: sender.wake(entry.chat, entry.form))
         for chat in dispatch.waiting_chats():
             sender.wake(chat)
 
@@ -72,12 +72,12 @@ class TelegramChannel:
         """Outlasts any outage. It ends only if Telegram's first answer is to refuse the token."""
         await self._connect()
         self._scene.background.spawn(self._publish_menu())
-        self._scene.background.every(ACCESS_SECONDS, self._forwarding.follow_access)
+        self._scene.background.every(ACCESS_SECONDS, self._rerouter.follow_access)
         await self._poller.run()
 
     async def alarm(self, text: str) -> bool:
         """Goes round the outbox, for when that cannot be written. Says whether anyone was reached."""
-        sending = (self._bot.send_message(chat_id(one.chat), text) for one in self._scene.post.audience.everyone())
+        sending = (self._bot.send_message(chat_id(one.chat), text) for one in self._scene.notifier.audience.everyone())
         return any(isinstance(sent, Message) for sent in await asyncio.gather(*sending, return_exceptions=True))
 
     async def download(self, file_id: str, path: Path) -> None:
@@ -137,7 +137,7 @@ class TelegramChannel:
             self._accept(tap, f"{bot_id}:{update.update_id}:{tap.ref}")
         elif sent and (message := from_message(sent, self._chat_of(sent), edited=update.message is None)):
             is_private = sent.chat.type == sent.chat.PRIVATE
-            self._scene.post.topics.note_support(
+            self._scene.notifier.topics.note_support(
                 message.chat, self._has_private_topics if is_private else bool(sent.chat.is_forum)
             )
             if is_private or sent.chat.is_forum:
@@ -150,18 +150,18 @@ class TelegramChannel:
                 self._accept(replace(message, sent_at=time.time()), f"{key}:edit:{words}")
 
     def _accept(self, message: Received, key: str) -> None:
-        self._forwarding.heard_from(message.sender, message.chat)
+        self._rerouter.heard_from(message.sender, message.chat)
         self._conversation.receive(message, key)
 
     def _note_membership(self, change: ChatMemberUpdated) -> None:
         chat, member = chat_name(change.chat.id), change.new_chat_member
         if member.status in (member.LEFT, member.BANNED):
-            self._forwarding.chat_closed(chat, "I was removed or blocked there.")
+            self._rerouter.chat_closed(chat, "I was removed or blocked there.")
         else:
-            self._forwarding.heard_from(str(change.from_user.id), chat)
+            self._rerouter.heard_from(str(change.from_user.id), chat)
 
     def _chat_of(self, sent: MaybeInaccessibleMessage) -> str:
-        return self._scene.post.topics.chat_of(chat_name(sent.chat.id), thread_of(sent))
+        return self._scene.notifier.topics.chat_of(chat_name(sent.chat.id), thread_of(sent))
 
     def _is_for_another_bot(self, sent: Message) -> bool:
         addressed = _ADDRESSED_COMMAND.match(sent.text or "")

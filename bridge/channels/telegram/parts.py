@@ -1,4 +1,4 @@
-"""Lays a letter out as the Telegram messages that carry it."""
+"""Lays an entry out as the Telegram messages that carry it."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
 from bridge.channels.telegram.formatting import Piece, pieces
-from bridge.messages.outbox import Letter
+from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Attachment, Reply
 from bridge.wording.long_text import LONGEST_DETAIL
 
@@ -33,12 +33,12 @@ class Part:
         return ("file:" if self.attachment else "text:") + hashlib.sha256(shown.encode() + content).hexdigest()[:16]
 
 
-def lay_out(letter: Letter) -> list[Part]:
-    reply = letter.reply
+def lay_out(entry: OutboxEntry) -> list[Part]:
+    reply = entry.reply
     parts = _as_text(reply) or _as_file(reply)
     if reply.attachment:
         parts = _with_file(parts, reply.attachment)
-    return [*parts[:-1], replace(parts[-1], keyboard=_keyboard(letter))] if parts else []
+    return [*parts[:-1], replace(parts[-1], keyboard=_keyboard(entry))] if parts else []
 
 
 def _as_text(reply: Reply) -> list[Part]:
@@ -86,10 +86,10 @@ def _units(piece: Piece) -> int:
     return len(piece.plain.encode("utf-16-le")) // 2
 
 
-def _keyboard(letter: Letter) -> InlineKeyboardMarkup | None:
+def _keyboard(entry: OutboxEntry) -> InlineKeyboardMarkup | None:
     rows: list[list[InlineKeyboardButton]] = []
-    for button in letter.reply.buttons:
-        key = InlineKeyboardButton(button.label[:LONGEST_LABEL].strip() or "…", callback_data=letter.token(button))
+    for button in entry.reply.buttons:
+        key = InlineKeyboardButton(button.label[:LONGEST_LABEL].strip() or "…", callback_data=entry.token(button))
         # The buttons of a row share its width equally.
         if rows and max(len(other.text) for other in (*rows[-1], key)) * (len(rows[-1]) + 1) <= ROW_CHARACTERS:
             rows[-1].append(key)

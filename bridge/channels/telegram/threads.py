@@ -1,4 +1,4 @@
-"""Sends into a letter's topic, making it if need be. Where that fails, the letter goes to the main chat."""
+"""Sends into an entry's topic, making it if need be. Where that fails, the entry goes to the main chat."""
 
 import logging
 from collections.abc import Awaitable, Callable

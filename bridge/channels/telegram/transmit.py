@@ -1,4 +1,4 @@
-"""The Bot API calls that show one part of a letter."""
+"""The Bot API calls that show one part of an entry."""
 
 import asyncio
 from typing import Any

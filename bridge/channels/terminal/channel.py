@@ -17,7 +17,7 @@ from bridge.conversation.conversation import Conversation
 from bridge.home import control_socket
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.message import TERMINAL, Message
-from bridge.messages.outbox import Letter, Outbox
+from bridge.messages.outbox import Outbox, OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.redaction import Redactor
 
@@ -63,14 +63,14 @@ class TerminalChannel:
         finally:
             self._readers.remove(reader)
 
-    def _show(self, letter: Letter) -> None:
-        if letter.chat != TERMINAL:
+    def _show(self, entry: OutboxEntry) -> None:
+        if entry.chat != TERMINAL:
             return
-        self._dispatch.settle(letter)
+        self._dispatch.settle(entry)
         # A terminal cannot edit. Of the changes to a message, only an answer that has grown is worth printing again.
-        if letter.revision == 0 or letter.reply.turn_id:
+        if entry.revision == 0 or entry.reply.turn_id:
             for reader in self._readers:
-                reader(letter.reply)
+                reader(entry.reply)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         def send(**line: str) -> None:

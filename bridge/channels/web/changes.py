@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bridge.channels.web.chat import WEB, WebChat
 from bridge.conversation.scene import Scene
-from bridge.messages.outbox import Letter
+from bridge.messages.outbox import OutboxEntry
 from core.background import Pulse
 
 
@@ -22,7 +22,7 @@ class Changes:
         crew.events.subscribe(lambda event: crew.store.after_commit(self._note))
         relay = self._scene.background.spawn(self._follow_agents())
         try:
-            with self._chat.reading(self._note_letter):
+            with self._chat.reading(self._note_entry):
                 yield
         finally:
             relay.cancel()
@@ -34,8 +34,8 @@ class Changes:
         self.count += 1
         self._pulse.fire()
 
-    def _note_letter(self, letter: Letter) -> None:
-        if letter.chat == WEB:
+    def _note_entry(self, entry: OutboxEntry) -> None:
+        if entry.chat == WEB:
             self._note()
 
     async def _follow_agents(self) -> None:

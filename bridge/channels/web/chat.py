@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from bridge.conversation.scene import Scene
 from bridge.messages.dispatch import Dispatch
-from bridge.messages.outbox import Form, Letter
+from bridge.messages.outbox import Form, OutboxEntry
 from bridge.messages.reply import Attachment, Priority
 from core.events import Event
 
@@ -19,43 +19,43 @@ class WebChat:
     def __init__(self, scene: Scene, dispatch: Dispatch) -> None:
         self._scene = scene
         self._dispatch = dispatch
-        self._readers: list[Callable[[Letter], None]] = []
+        self._readers: list[Callable[[OutboxEntry], None]] = []
         self._attachments: dict[int, Attachment] = {}
 
     def open(self) -> None:
         """Call after the conversation has opened, since its notices must be stored before this looks for them."""
         self._scene.crew.events.subscribe(self._pass_on_what_blocks)
         self._scene.outbox.subscribe(self._take)
-        for letter in self._scene.outbox.where("state = 'waiting' AND chat = ?", WEB):
-            self._take(letter)
+        for entry in self._scene.outbox.where("state = 'waiting' AND chat = ?", WEB):
+            self._take(entry)
 
-    def latest(self, limit: int) -> list[Letter]:
+    def latest(self, limit: int) -> list[OutboxEntry]:
         return self._scene.outbox.where("chat = ? ORDER BY id DESC LIMIT ?", WEB, limit)[::-1]
 
-    def attachment(self, letter_id: int) -> Attachment | None:
+    def attachment(self, entry_id: int) -> Attachment | None:
         """The store drops one once it is sent, so the last few are kept here."""
-        return self._attachments.get(letter_id)
+        return self._attachments.get(entry_id)
 
     @contextlib.contextmanager
-    def reading(self, reader: Callable[[Letter], None]) -> Iterator[None]:
-        """The reader sees the letters of every chat."""
+    def reading(self, reader: Callable[[OutboxEntry], None]) -> Iterator[None]:
+        """The reader sees the entries of every chat."""
         self._readers.append(reader)
         try:
             yield
         finally:
             self._readers.remove(reader)
 
-    def _take(self, letter: Letter) -> None:
-        if letter.chat == WEB:
-            self._dispatch.settle(letter)
-            if (attachment := letter.reply.attachment) and attachment.content:
-                self._attachments = dict([*self._attachments.items(), (letter.id, attachment)][-KEPT_ATTACHMENTS:])
+    def _take(self, entry: OutboxEntry) -> None:
+        if entry.chat == WEB:
+            self._dispatch.settle(entry)
+            if (attachment := entry.reply.attachment) and attachment.content:
+                self._attachments = dict([*self._attachments.items(), (entry.id, attachment)][-KEPT_ATTACHMENTS:])
         for reader in self._readers:
-            reader(letter)
+            reader(entry)
 
     def _pass_on_what_blocks(self, event: Event) -> None:
         """Nobody may be looking at the page. This commits with the event, so the phone is told exactly once."""
         new = "state = 'waiting' AND chat = ? AND form = ? AND priority = ? AND revision = 0"
-        for letter in self._scene.outbox.where(new, WEB, Form.MESSAGE, Priority.BLOCKING):
-            self._dispatch.settle(letter)
-            self._scene.announce(letter.reply, letter.due_at - letter.created_at)
+        for entry in self._scene.outbox.where(new, WEB, Form.MESSAGE, Priority.BLOCKING):
+            self._dispatch.settle(entry)
+            self._scene.announce(entry.reply, entry.due_at - entry.created_at)

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from bridge.channels.telegram.mouth import Mouth
+from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.changes import Changes
 from bridge.channels.web.chat import WebChat
 from bridge.channels.web.credentials import Credentials
@@ -24,4 +24,4 @@ class Site:
         self.credentials = Credentials(settings.api_token.get_secret_value())
         self.recordings = Recordings(settings.home, scene.inbox)
         self.redactor = Redactor(settings.secrets)
-        self.mouth = Mouth(settings.voice, ThreadPoolExecutor(1))
+        self.voice_notes = VoiceNotes(settings.voice, ThreadPoolExecutor(1))

@@ -1,6 +1,6 @@
--- Tables of bridge/. A letter knows whom it is for, and which other letters are copies of it.
+-- Tables of bridge/. An outbox entry knows whom it is for, and which other entries are copies of it.
 ALTER TABLE outbox ADD COLUMN person TEXT NOT NULL DEFAULT '';
-ALTER TABLE outbox ADD COLUMN reach TEXT NOT NULL DEFAULT 'answer';
+ALTER TABLE outbox ADD COLUMN scope TEXT NOT NULL DEFAULT 'answer';
 ALTER TABLE outbox ADD COLUMN copy_of INTEGER;
 CREATE INDEX copies ON outbox (copy_of) WHERE copy_of IS NOT NULL;
 CREATE INDEX stranded ON outbox (person) WHERE state = 'stranded';
@@ -18,7 +18,7 @@ UPDATE outbox SET person = coalesce((
     FROM in_use JOIN inbox ON inbox.id = cause WHERE in_use.id = outbox.id
 ), '') WHERE id IN (SELECT id FROM in_use);
 
-UPDATE outbox SET reach = CASE
+UPDATE outbox SET scope = CASE
     WHEN person = '' THEN 'everyone'
     WHEN priority = 0 OR json_extract(reply, '$.agent_id') OR NOT asks THEN 'news'
     ELSE 'answer'

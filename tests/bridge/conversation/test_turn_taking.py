@@ -50,10 +50,10 @@ class Bench:
 
     async def replies(self, chat, count):
         async with asyncio.timeout(30):
-            while len(letters := self.outbox.where("chat = ? ORDER BY id", chat)) < count:
+            while len(entries := self.outbox.where("chat = ? ORDER BY id", chat)) < count:
                 await asyncio.sleep(0.01)
-        assert all(letter.form is Form.MESSAGE for letter in letters)
-        return [letter.reply for letter in letters]
+        assert all(entry.form is Form.MESSAGE for entry in entries)
+        return [entry.reply for entry in entries]
 
     def play(self, story):
         async def run():

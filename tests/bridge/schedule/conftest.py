@@ -47,9 +47,9 @@ class SimulatedService:
     def sleep_until(self, local):
         self.now = self.instant(local)
 
-    def _hear(self, letter):
-        if letter.chat == TERMINAL and letter.revision == 0:
-            self.said.append((f"{datetime.fromtimestamp(self.now, BERLIN):%m-%d %H:%M %Z}", letter.reply))
+    def _hear(self, entry):
+        if entry.chat == TERMINAL and entry.revision == 0:
+            self.said.append((f"{datetime.fromtimestamp(self.now, BERLIN):%m-%d %H:%M %Z}", entry.reply))
 
 
 @pytest.fixture

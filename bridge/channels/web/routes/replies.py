@@ -13,7 +13,7 @@ from bridge.channels.web.shape import Shape, moment
 from bridge.channels.web.site import Site
 from bridge.commands.telling import QUEUED
 from bridge.messages.message import Kind, Message
-from bridge.messages.outbox import Form, Letter
+from bridge.messages.outbox import Form, OutboxEntry
 from core.hosts.tmux import without_colour
 
 router = APIRouter(tags=["conversation"])
@@ -41,24 +41,24 @@ class ReplyView(Shape):
     spoken: bool
 
 
-def reply_view(site: Site, letter: Letter) -> ReplyView | None:
+def reply_view(site: Site, entry: OutboxEntry) -> ReplyView | None:
     """None for what only Telegram needs: a voice note, an empty toast, or a reaction beside words that say the same."""
-    reply, cause = letter.reply, _cause(site, letter)
+    reply, cause = entry.reply, _cause(site, entry)
     spoken, headline = bool(cause and cause.spoken), reply.headline
-    if letter.form is Form.REACTION and not spoken:
+    if entry.form is Form.REACTION and not spoken:
         headline = "Queued." if reply.reaction == QUEUED else "Delivered."
-    if letter.form is Form.VOICE or not headline:
+    if entry.form is Form.VOICE or not headline:
         return None
-    attachment = site.chat.attachment(letter.id)
+    attachment = site.chat.attachment(entry.id)
     screen = without_colour(attachment.content.decode(errors="replace")) if attachment and attachment.is_screen else ""
     return ReplyView(
-        id=letter.id,
-        at=moment(letter.created_at),
+        id=entry.id,
+        at=moment(entry.created_at),
         headline=headline,
         detail=screen.strip("\n") or reply.detail,
         form="code" if screen else reply.form,
         footer=reply.footer,
-        buttons=[ButtonView(label=button.label, token=letter.token(button)) for button in reply.buttons],
+        buttons=[ButtonView(label=button.label, token=entry.token(button)) for button in reply.buttons],
         file=attachment.name if attachment and not screen else None,
         card=reply.card,
         is_agents_answer=reply.turn_id is not None,
@@ -70,7 +70,7 @@ def reply_view(site: Site, letter: Letter) -> ReplyView | None:
 
 @router.get("/replies")
 async def list_replies(site: TheSite) -> list[ReplyView]:
-    return [view for letter in site.chat.latest(LISTED) if (view := reply_view(site, letter))]
+    return [view for entry in site.chat.latest(LISTED) if (view := reply_view(site, entry))]
 
 
 @router.get("/replies/{reply_id}/file", response_class=Response)
@@ -84,14 +84,14 @@ async def download_file(reply_id: Id, site: TheSite) -> Response:
 @router.get("/replies/{reply_id}/voice", response_class=Response)
 async def read_aloud(reply_id: Id, site: TheSite) -> Response:
     """The headline, as OGG/Opus."""
-    letters = site.scene.outbox.where("id = ?", reply_id)
-    if not letters or (view := reply_view(site, letters[0])) is None:
+    entries = site.scene.outbox.where("id = ?", reply_id)
+    if not entries or (view := reply_view(site, entries[0])) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such reply")
-    return Response(await site.mouth.speak(view.headline), media_type="audio/ogg")
+    return Response(await site.voice_notes.speak(view.headline), media_type="audio/ogg")
 
 
-def _cause(site: Site, letter: Letter) -> Message | None:
+def _cause(site: Site, entry: OutboxEntry) -> Message | None:
     inbox = site.scene.inbox
-    if letter.chat == WEB and letter.form in (Form.TOAST, Form.REACTION):
-        return inbox.keyed(letter.ref or "")
-    return inbox.of_origin(letter.reply.origin)
+    if entry.chat == WEB and entry.form in (Form.TOAST, Form.REACTION):
+        return inbox.keyed(entry.ref or "")
+    return inbox.of_origin(entry.reply.origin)

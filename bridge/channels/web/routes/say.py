@@ -14,7 +14,7 @@ from bridge.channels.web.failures import AlreadyDone
 from bridge.channels.web.routes.replies import ReplyView, reply_view
 from bridge.channels.web.shape import Shape
 from bridge.messages.message import Kind, Message
-from bridge.messages.outbox import Letter
+from bridge.messages.outbox import OutboxEntry
 
 router = APIRouter(tags=["conversation"])
 _NOT_YET = "There is no reply yet. The message is stored, so don't send it again; ask for the status."
@@ -78,13 +78,13 @@ async def _read(request: Request) -> tuple[str, bytes | None]:
 
 async def _exchange(caller: Caller, unsent: Message) -> Exchange:
     site = caller.site
-    posted: list[Letter] = []
+    posted: list[OutboxEntry] = []
     with site.chat.reading(posted.append):
         if (message := site.conversation.receive(unsent, caller.key)) is None:
             raise AlreadyDone
         answered = await site.conversation.until_answered(message, ANSWER_SECONDS)
-    latest = {letter.id: letter for letter in posted if letter.chat == caller.chat}
-    views = [view for letter in latest.values() if (view := reply_view(site, letter)) and view.message_id == message.id]
+    latest = {entry.id: entry for entry in posted if entry.chat == caller.chat}
+    views = [view for entry in latest.values() if (view := reply_view(site, entry)) and view.message_id == message.id]
     files = site.scene.settings.home / "attachments"
     texts = [as_text(latest[view.id].reply, files) or view.headline for view in views]
     reply = "\n".join(texts if answered else [*texts, _NOT_YET])

@@ -13,9 +13,9 @@ from bridge.channels.telegram.bot import chat_name
 from bridge.channels.telegram.threads import Threads
 from bridge.messages.audience import Audience
 from bridge.messages.dispatch import Dispatch
-from bridge.messages.forwarding import Forwarding
 from bridge.messages.outbox import Form, Outbox
 from bridge.messages.reply import Attachment, Button, Call, Reply
+from bridge.messages.rerouting import Rerouter
 from bridge.messages.topics import Topics
 from core.background import Background
 from core.store import Store
@@ -31,14 +31,14 @@ def office(tmp_path, fake_telegram):
     with closing(Store(tmp_path / "crewcall.db")) as store:
         outbox = Outbox(store)
         dispatch = Dispatch(store, outbox)
-        forwarding = Forwarding(store, outbox, Audience(lambda: {"1": [CHAT]}), Topics(store))
+        rerouter = Rerouter(store, outbox, Audience(lambda: {"1": [CHAT]}), Topics(store))
         phone = Phone(fake_telegram, 1)
 
         async def deliver(until, url, patience):
             background = Background()
             bot = Bot(fake_telegram.token, f"{url}/bot", request=HTTPXRequest(read_timeout=patience))
             threads = Threads(bot, Topics(store), str)
-            sending.Sender(bot, dispatch, forwarding, background, None, threads, per_second=1000).wake(CHAT)
+            sending.Sender(bot, dispatch, rerouter, background, None, threads, per_second=1000).wake(CHAT)
             async with asyncio.timeout(30):
                 while not until():
                     await asyncio.sleep(0.01)
@@ -197,8 +197,8 @@ def test_no_reply_floods_the_chat_and_all_of_it_can_be_read(office, fake_telegra
 
 def test_a_spent_button_leaves_a_file_that_is_no_longer_stored(office, fake_telegram):
     office.send(Reply("Failed.", attachment=Attachment("a.md", b"so far"), buttons=QUESTION.buttons))
-    (letter,) = office.outbox.where("1")
-    assert office.outbox.spend(letter, letter.reply.buttons[0])
+    (entry,) = office.outbox.where("1")
+    assert office.outbox.spend(entry, entry.reply.buttons[0])
     office.send()
     assert [(message.file, message.buttons) for message in office.phone.messages] == [(b"so far", [])]
     assert not fake_telegram.refused

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from bridge.speech.speaker import Speaker
 
 
-class Mouth:
+class VoiceNotes:
     def __init__(self, name: str | None, threads: Executor) -> None:
         self._name = name
         self._threads = threads

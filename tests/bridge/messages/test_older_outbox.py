@@ -1,4 +1,4 @@
-"""Letters and buttons in a database of version 7, which did not record whom they were for."""
+"""Entries and buttons in a database of version 7, which did not record whom they were for."""
 
 import json
 import sqlite3
@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import asdict
 from importlib import resources
 
-from bridge.messages.audience import Address, Reach
+from bridge.messages.audience import Recipient, Scope
 from bridge.messages.outbox import Outbox
 from bridge.messages.reply import Button, Call, Reply, encode
 from core.store import Store
@@ -16,7 +16,7 @@ AGAIN = Button("Try again", Call("propose"))
 
 def test_they_learn_their_person_their_copies_and_whether_they_were_tapped(tmp_path):
     news = Reply("Alex stopped.", buttons=(AGAIN,))
-    letters = [
+    entries = [
         ("telegram:-5", encode(Reply("Kill Alex?", question=Call("yes_no"), origin="message:1")), 1),
         ("telegram:-5", encode(Reply("Alex: done.", agent_id=1, origin="message:1")), 0),
         ("telegram:7", encode(news), 0),
@@ -32,7 +32,7 @@ def test_they_learn_their_person_their_copies_and_whether_they_were_tapped(tmp_p
         old.executemany(
             """INSERT INTO outbox (chat, reply, asks, form, priority, state, created_at, due_at)
                VALUES (?, ?, ?, 'message', 1, 'waiting', 0, 0)""",
-            letters,
+            entries,
         )
         old.executemany(
             "INSERT INTO buttons VALUES (?, 3, ?)", [(t, json.dumps(asdict(AGAIN))) for t in ("tapped", "no")]
@@ -41,8 +41,8 @@ def test_they_learn_their_person_their_copies_and_whether_they_were_tapped(tmp_p
     with closing(Store(tmp_path / "crewcall.db")) as store:
         outbox = Outbox(store)
         question, answer, first, second, _ = outbox.where("1 ORDER BY id")
-        assert question.address == Address("telegram:-5", "7", Reach.ANSWER)
-        assert answer.address == Address("telegram:-5", "7", Reach.NEWS)
-        assert first.reach is Reach.EVERYONE
+        assert question.recipient == Recipient("telegram:-5", "7", Scope.ANSWER)
+        assert answer.recipient == Recipient("telegram:-5", "7", Scope.NEWS)
+        assert first.scope is Scope.EVERYONE
         assert outbox.copies(second) == [first, second]
         assert dict(map(tuple, store.all("SELECT token, spent FROM buttons"))) == {"tapped": 1, "no": 0}
