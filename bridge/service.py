@@ -25,6 +25,7 @@ from bridge.channels.web.opening import open_web
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.ears import Ears
 from bridge.home import database_path
+from bridge.keep_awake import StayingAwake
 from bridge.logs import start_logging
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.outbox import Outbox
@@ -34,8 +35,7 @@ from bridge.schedule.clockwork import Clockwork
 from bridge.schedule.gaps import Gaps
 from bridge.schedule.store_watch import StoreWatch
 from bridge.settings import Settings
-from bridge.setup.daemon.awake import StayingAwake
-from bridge.setup.tool_checks import missing_tools
+from bridge.setup.doctor import missing_tools
 from core.background import Background
 from core.crew import Crew
 from core.errors import CrewError

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,14 @@ WHEEL = {
     "crewcall-1.dist-info/entry_points.txt": "[console_scripts]\ncrewcall = tiny:main\n",
     "crewcall-1.dist-info/RECORD": "",
 }
+# Installing pip into each new environment would take most of the test's time, so it is lent from this one.
+LENT_PIP = """
+import venv
+def lend(self, context):
+    with open(self._venv_path(context.env_dir, "purelib") + "/pip.pth", "w") as file:
+        file.write(__file__.rpartition("/")[0] + "/lent")
+venv.EnvBuilder._setup_pip = lend
+"""
 # Answers the scripts' questions as that version would, and notes any other use.
 OTHER_VERSION = """#!{python}
 import sys
@@ -51,6 +60,9 @@ class Clone:
             for name, content in WHEEL.items():
                 wheel.writestr(name, content)
         self.programs.mkdir()
+        (self.programs / "sitecustomize.py").write_text(LENT_PIP)
+        (self.programs / "lent").mkdir()
+        (self.programs / "lent/pip").symlink_to(Path(find_spec("pip").origin).parent)
         for name in (*TOOLS, "git", "tmux"):
             (self.programs / name).symlink_to(shutil.which(name))
 
@@ -60,6 +72,7 @@ class Clone:
 
     def run(self, shell=("/bin/sh",), **variables):
         fixed = {"PATH": self.programs, "HOME": self.programs, "PIP_NO_INDEX": "1", "CREWCALL_CLAUDE_COMMAND": "x"}
+        fixed["PYTHONPATH"] = self.programs
         command = [*shell, self.root / "scripts/run"]
         return subprocess.run(command, env=fixed | variables, input="", capture_output=True, text=True, check=False)
 

@@ -23,6 +23,11 @@ SUBCOMMANDS = {
     "service": "Run crewcall in the background, under systemd or launchd.",
     "doctor": "Check everything, and name the cure for each failure.",
 }
+# The others each have a module of their own name.
+_MODULES = {
+    **dict.fromkeys(("say", "attach", "claude", "teammate", "dashboard"), "clients"),
+    **dict.fromkeys(("doctor", "pair", "models"), "setup"),
+}
 
 
 class _LazyGroup(click.Group):
@@ -32,7 +37,9 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUBCOMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(f"bridge.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(
+            importlib.import_module(f"bridge.cli.{_MODULES.get(cmd_name, cmd_name)}"), cmd_name
+        )
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

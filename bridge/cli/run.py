@@ -3,14 +3,19 @@ import contextlib
 import logging
 import os
 import sys
+from collections.abc import Iterator
 
 import click
 
-from bridge.home import service_is_running
+from bridge.cli.failures import explain
+from bridge.home import find_home, service_is_running
 from bridge.network import settle_network
 from bridge.service import serve
 from bridge.settings import Settings, load_settings
-from bridge.setup.daemon.supervised import leaving_word_of_failure
+from bridge.setup.service_managers import MANAGER_VARIABLE, failure_file
+from core.files import write_atomically
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -25,9 +30,31 @@ def run(demo: bool) -> None:
     elif has_terminal:
         _run_in_terminal()
     else:
-        with leaving_word_of_failure():
+        with _recording_failure():
             asyncio.run(serve(_settings()))
     _leave()
+
+
+@contextlib.contextmanager
+def _recording_failure() -> Iterator[None]:
+    """For the doctor to read. It may come before there is a log."""
+    if MANAGER_VARIABLE not in os.environ:
+        yield
+        return
+    file = failure_file(find_home())
+    file.unlink(missing_ok=True)
+    try:
+        yield
+    except Exception as error:
+        explained = explain(error)
+        if explained is None:
+            log.exception("crewcall failed")
+        with contextlib.suppress(OSError):
+            # The words of an error that nobody foresaw might hold a secret.
+            write_atomically(file, explained.message if explained else f"{type(error).__name__}.")
+        # Wrong settings stay wrong, and launchd starts again whatever has not exited with 0.
+        if not (os.environ[MANAGER_VARIABLE] == "launchd" and explained and explained.exit_code == 2):
+            raise
 
 
 def _settings() -> Settings:

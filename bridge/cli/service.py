@@ -9,10 +9,8 @@ import click
 from bridge.home import find_home
 from bridge.network import settle_network
 from bridge.settings import load_settings
-from bridge.setup.daemon.definition import Definition, Manager, define, left_behind
-from bridge.setup.daemon.launchd import launchd, privacy_warning
-from bridge.setup.daemon.systemd import systemd
-from bridge.setup.data_checks import folders_used
+from bridge.setup.doctor import folders_used
+from bridge.setup.service_managers import Definition, Manager, define, launchd, left_behind, privacy_warning, systemd
 from core.files import write_atomically
 
 # launchd kills after 20.

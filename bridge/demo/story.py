@@ -4,8 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from bridge.demo.prompts import Prompt
-from bridge.demo.script import Reply, text, tool
+from bridge.demo.script import Prompt, Reply, text, tool
 
 PROJECT = "billing-api"
 SUGGESTIONS = (

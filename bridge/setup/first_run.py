@@ -10,10 +10,9 @@ from bridge.channels.telegram.access import Access
 from bridge.channels.terminal.prompt import greeting
 from bridge.home import database_path
 from bridge.settings import Settings, load_settings
-from bridge.setup.bot_token import ask_for_token
-from bridge.setup.pairing import show_pairing
+from bridge.setup.bot import ask_for_token, show_pairing
+from bridge.setup.doctor import missing_tools
 from bridge.setup.repositories import nearby_repositories, offer_projects
-from bridge.setup.tool_checks import missing_tools
 from core.projects import Projects
 from core.store import Store
 

@@ -15,7 +15,7 @@ from core.agents.roster import Roster
 from core.agents.startup import AgentOptions, Starter
 from core.agents.turns import Turns
 from core.agents.watch import Watch
-from core.agents.worker import Worker
+from core.agents.worker import AgentWorker
 from core.background import Background, Pulse
 from core.errors import (
     AgentEnded,
@@ -79,7 +79,7 @@ class Agents:
         self._ending = ending = Ending(store, events, background, kind, tmux, roster, orders, requests, options.socket)
         self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, ending)
         starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
-        self._worker = Worker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
+        self._worker = AgentWorker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
         self._watch = Watch(kind, tmux, roster, requests, follower, ending)
 
     async def open(self) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import signal
 import time
+from dataclasses import dataclass
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -22,32 +23,20 @@ EXIT_SECONDS = 5
 SIGNAL_SECONDS = 2
 
 
+@dataclass
 class Ending:
-    def __init__(
-        self,
-        store: Store,
-        events: EventLog,
-        background: Background,
-        kind: AgentKind,
-        tmux: Tmux,
-        roster: Roster,
-        orders: Orders,
-        requests: Requests,
-        socket: str,
-    ) -> None:
-        self._store = store
-        self._events = events
-        self._background = background
-        self._kind = kind
-        self._tmux = tmux
-        self._host = tmux.host
-        self._roster = roster
-        self._orders = orders
-        self._requests = requests
-        self._socket = socket
+    store: Store
+    events: EventLog
+    background: Background
+    kind: AgentKind
+    tmux: Tmux
+    roster: Roster
+    orders: Orders
+    requests: Requests
+    socket: str
 
     async def process_of(self, agent: Agent) -> Process | None:
-        return await self._host.running(agent.pid, agent.active_at or agent.launched_at)
+        return await self.tmux.host.running(agent.pid, agent.active_at or agent.launched_at)
 
     async def is_running(self, agent: Agent) -> bool:
         """Whether its process is there, whatever has become of its pane."""
@@ -55,53 +44,53 @@ class Ending:
 
     async def shut_down(self, agent: Agent) -> None:
         def is_over() -> bool:
-            return self._roster.current(agent) is None
+            return self.roster.current(agent) is None
 
         if agent.pane is None:
             return self.retire(agent, Reason.KILLED)
         if agent.profile.adopted:
             return await self._end_adopted(agent)
-        with self._store.transaction():
-            for request in self._requests.open(agent):
-                self._requests.decide(request, Outcome.ENDED)
-        await self._roster.changed.until(lambda: not self._requests.unclosed(agent), SIGNAL_SECONDS)
+        with self.store.transaction():
+            for request in self.requests.open(agent):
+                self.requests.decide(request, Outcome.ENDED)
+        await self.roster.changed.until(lambda: not self.requests.unclosed(agent), SIGNAL_SECONDS)
         with contextlib.suppress(ToolUnusable):
-            if agent.ready_at and await self._kind.ask_to_exit(agent.session):
-                await self._roster.changed.until(is_over, EXIT_SECONDS)
+            if agent.ready_at and await self.kind.ask_to_exit(agent.session):
+                await self.roster.changed.until(is_over, EXIT_SECONDS)
         with contextlib.suppress(ToolUnusable):
             for number in (signal.SIGTERM, signal.SIGKILL):
                 if not is_over():
-                    for child in await self._host.children(await self._tmux.process_id(agent.pane), recursive=True):
-                        await self._host.send_signal(child.pid, number)
-                    await self._roster.changed.until(is_over, SIGNAL_SECONDS)
+                    for child in await self.tmux.host.children(await self.tmux.process_id(agent.pane), recursive=True):
+                        await self.tmux.host.send_signal(child.pid, number)
+                    await self.roster.changed.until(is_over, SIGNAL_SECONDS)
         if not is_over() and agent.pid and await self.is_running(agent):
             # It has outlived its pane, or tmux is out of reach.
-            await self._host.send_signal(agent.pid, signal.SIGKILL)
+            await self.tmux.host.send_signal(agent.pid, signal.SIGKILL)
         with contextlib.suppress(ToolUnusable):
-            await self._tmux.close(agent.pane)
+            await self.tmux.close(agent.pane)
         return self.retire(agent, Reason.KILLED)
 
     def retire(self, agent: Agent, reason: Reason, failure: CrewError | None = None) -> None:
         """Records that the agent has ended, and what became of all that waited on it."""
-        with self._store.transaction():
-            if (now := self._roster.current(agent)) is None:
+        with self.store.transaction():
+            if (now := self.roster.current(agent)) is None:
                 return
             relaunching = now.ending is Reason.RELAUNCHING
             if not relaunching:
-                self._roster.move(now, State.ENDED, now.ending or reason, failure=failure)
-            for request in self._requests.unclosed(now):
-                self._requests.close(request, Outcome.ENDED)
-            for order in self._orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED):
+                self.roster.move(now, State.ENDED, now.ending or reason, failure=failure)
+            for request in self.requests.unclosed(now):
+                self.requests.close(request, Outcome.ENDED)
+            for order in self.orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED):
                 if order.state not in (Stage.QUEUED, Stage.TYPING):
-                    self._orders.conclude(order, events.OrderUnsure(cause=f"{now.name} has ended."))
+                    self.orders.conclude(order, events.OrderUnsure(cause=f"{now.name} has ended."))
                 elif relaunching:
-                    self._orders.mark(order, Stage.QUEUED)
+                    self.orders.mark(order, Stage.QUEUED)
                 else:
-                    self._orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
-            self._store.after_commit(lambda: self._background.spawn(self._kind.forget(now.tag)))
+                    self.orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
+            self.store.after_commit(lambda: self.background.spawn(self.kind.forget(now.tag)))
             if relaunching:
-                self._roster.change_profile(now, adopted=False, arguments=())
-                self._roster.reopen(now, self._socket, now.origin)
+                self.roster.change_profile(now, adopted=False, arguments=())
+                self.roster.reopen(now, self.socket, now.origin)
 
     async def _end_adopted(self, agent: Agent) -> None:
         """The pane and its shell are the person's, so only the agent's program is ended."""
@@ -114,22 +103,22 @@ class Ending:
         if agent.ending is Reason.RELAUNCHING and not await self._may_reopen(agent):
             return
         with contextlib.suppress(ToolUnusable):
-            if await self.is_running(agent) and await self._kind.ask_to_exit(agent.session):
+            if await self.is_running(agent) and await self.kind.ask_to_exit(agent.session):
                 await wait_for_exit(EXIT_SECONDS)
         for number in (signal.SIGTERM, signal.SIGKILL):
             if agent.pid and await self.is_running(agent):
-                await self._host.send_signal(agent.pid, number)
+                await self.tmux.host.send_signal(agent.pid, number)
                 await wait_for_exit(SIGNAL_SECONDS)
         self.retire(agent, Reason.KILLED)
 
     async def _may_reopen(self, agent: Agent) -> bool:
         """Not over a draft or a dialog, which would be lost. Its permission mode is carried over."""
         with contextlib.suppress(ToolUnusable):
-            screen = await self._kind.screen(agent.session)
-            if not (screen.has_unsent_text or screen.has_dialog or await self._kind.is_busy(agent.session)):
-                self._roster.change_profile(agent, permission_mode=screen.permission_mode)
+            screen = await self.kind.screen(agent.session)
+            if not (screen.has_unsent_text or screen.has_dialog or await self.kind.is_busy(agent.session)):
+                self.roster.change_profile(agent, permission_mode=screen.permission_mode)
                 return True
-        with self._store.transaction():
-            self._roster.note(agent, ending=None)
-            self._events.record(events.AgentNotReopened(agent_id=agent.id, origin=agent.origin))
+        with self.store.transaction():
+            self.roster.note(agent, ending=None)
+            self.events.record(events.AgentNotReopened(agent_id=agent.id, origin=agent.origin))
         return False

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -27,36 +27,26 @@ _SAME_MOMENT_SECONDS = 0.02
 _AWAITED = (*UNDER_WAY, Stage.UNSURE)
 
 
+@dataclass
 class Follower:
-    def __init__(
-        self,
-        store: Store,
-        events: EventLog,
-        kind: AgentKind,
-        roster: Roster,
-        orders: Orders,
-        requests: Requests,
-        turns: Turns,
-        ending: Ending,
-    ) -> None:
-        self._store = store
-        self._events = events
-        self._kind = kind
-        self._roster = roster
-        self._orders = orders
-        self._requests = requests
-        self._turns = turns
-        self._ending = ending
-        self._readers: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+    store: Store
+    events: EventLog
+    kind: AgentKind
+    roster: Roster
+    orders: Orders
+    requests: Requests
+    turns: Turns
+    ending: Ending
+    _readers: defaultdict[int, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def catch_up(self, agent_id: int) -> bool:
         """Returns whether another report is about to follow."""
         async with self._readers[agent_id]:
-            while (agent := self._roster.get(agent_id)).is_live:
-                batch = await self._kind.read(agent.session)
+            while (agent := self.roster.get(agent_id)).is_live:
+                batch = await self.kind.read(agent.session)
                 if batch.reports or batch.cursor != agent.cursor:
                     self._commit(agent, batch)
-                    await self._kind.acknowledge(agent.session, batch)
+                    await self.kind.acknowledge(agent.session, batch)
                 if not batch.has_more:
                     return batch.is_settling
                 await asyncio.sleep(0)
@@ -64,15 +54,15 @@ class Follower:
         return False
 
     def _commit(self, agent: Agent, batch: Batch) -> None:
-        with self._store.transaction():
-            if (now := self._roster.current(agent)) is None or now.cursor != agent.cursor:
+        with self.store.transaction():
+            if (now := self.roster.current(agent)) is None or now.cursor != agent.cursor:
                 return
-            self._roster.note(agent, cursor=json.dumps(batch.cursor))
+            self.roster.note(agent, cursor=json.dumps(batch.cursor))
             for report in batch.reports:
-                if (now := self._roster.current(agent)) is None:
+                if (now := self.roster.current(agent)) is None:
                     return
                 try:
-                    with self._store.transaction():
+                    with self.store.transaction():
                         self._apply(now, report)
                 except Exception as error:
                     if is_store_failure(error):
@@ -81,38 +71,38 @@ class Follower:
 
     def _apply(self, agent: Agent, report: reports.Report) -> None:
         if not isinstance(report, reports.GaugesRead) and report.at > (agent.active_at or 0):
-            self._roster.note(agent, active_at=report.at)
+            self.roster.note(agent, active_at=report.at)
         match report:
             case reports.SessionStarted():
                 self._session_started(agent, report)
             case reports.PromptSubmitted():
                 self._submitted(agent, report)
             case reports.PromptQueued(at, text):
-                for order in self._orders.matching(agent, text, at, *_AWAITED)[:1]:
+                for order in self.orders.matching(agent, text, at, *_AWAITED)[:1]:
                     self._received(agent, order)
             case reports.PromptTaken():
                 self._taken(agent, report)
             case reports.PromptRefused():
                 self._refused(agent, report)
             case reports.Said():
-                self._turns.add_from_transcript(agent, report)
+                self.turns.add_from_transcript(agent, report)
             case reports.TokensUsed():
-                self._turns.count_tokens(agent, report)
+                self.turns.count_tokens(agent, report)
             case reports.Working(tool=tool):
                 self._at_work(agent, tool)
             case reports.ToolFinished():
                 self._tool_finished(agent, report)
             case reports.Asked():
-                self._requests.receive(agent, report)
+                self.requests.receive(agent, report)
             case reports.DecidedByHook(at):
-                self._requests.credit_to_hook(agent, at)
+                self.requests.credit_to_hook(agent, at)
             case reports.TurnEnded() | reports.TurnFailed():
                 self._turn_ended(agent, report)
             case reports.TurnInterrupted():
                 self._interrupted(agent, report)
             case reports.Compacting(manual=manual):
-                if manual and not any(one.kind is Kind.SLASH for one in self._orders.at(agent, Stage.ATTEMPTING)):
-                    self._roster.note(agent, at_desk=True)
+                if manual and not any(one.kind is Kind.SLASH for one in self.orders.at(agent, Stage.ATTEMPTING)):
+                    self.roster.note(agent, at_desk=True)
                 self._at_work(agent, COMPACTING)
             case reports.Compacted(manual=manual):
                 self._record(agent, events.AgentCompacted(manual=manual, at_desk=agent.at_desk))
@@ -124,111 +114,111 @@ class Follower:
             case reports.GaugesRead(gauges=gauges):
                 self._gauges_read(agent, gauges)
             case reports.TeamNews(name=name, payload=payload):
-                self._events.record(events.TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))
+                self.events.record(events.TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))
             case reports.Exited(explanation=error) if agent.ready_at is None:
-                self._ending.retire(agent, Reason.FAILED, error)
+                self.ending.retire(agent, Reason.FAILED, error)
             case reports.Exited(is_clean=is_clean):
-                self._ending.retire(agent, Reason.EXITED if is_clean else Reason.DIED)
+                self.ending.retire(agent, Reason.EXITED if is_clean else Reason.DIED)
 
     def _session_started(self, agent: Agent, report: reports.SessionStarted) -> None:
-        self._roster.note(agent, pid=report.pid, transcript=report.transcript and str(report.transcript))
+        self.roster.note(agent, pid=report.pid, transcript=report.transcript and str(report.transcript))
         if report.session_id != agent.session_id:
-            self._roster.note(agent, session_id=report.session_id)
-            self._roster.note_gauges(agent, replace(agent.gauges, context=None))
+            self.roster.note(agent, session_id=report.session_id)
+            self.roster.note_gauges(agent, replace(agent.gauges, context=None))
             if agent.ready_at:
-                self._roster.move(agent, State.IDLE)
+                self.roster.move(agent, State.IDLE)
 
     def _submitted(self, agent: Agent, report: reports.PromptSubmitted) -> None:
-        turn_id = self._turns.add_from_hook(agent, "user", report.text, report.at)
+        turn_id = self.turns.add_from_hook(agent, "user", report.text, report.at)
         self._at_work(agent, agent.activity)
-        for order in self._orders.matching(agent, report.text, report.at, Stage.ATTEMPTING, Stage.TYPING)[:1]:
-            self._roster.note(agent, at_desk=False, origin=order.origin)
-            self._orders.mark(order, Stage.SUBMITTED, turn_id)
+        for order in self.orders.matching(agent, report.text, report.at, Stage.ATTEMPTING, Stage.TYPING)[:1]:
+            self.roster.note(agent, at_desk=False, origin=order.origin)
+            self.orders.mark(order, Stage.SUBMITTED, turn_id)
 
     def _received(self, agent: Agent, order: Order) -> None:
-        self._roster.note(agent, at_desk=False, origin=order.origin)
-        self._orders.conclude(order, events.OrderReceived())
+        self.roster.note(agent, at_desk=False, origin=order.origin)
+        self.orders.conclude(order, events.OrderReceived())
 
     def _taken(self, agent: Agent, report: reports.PromptTaken) -> None:
-        if ours := self._orders.matching(agent, report.text, report.at, Stage.RECEIVED, *_AWAITED):
+        if ours := self.orders.matching(agent, report.text, report.at, Stage.RECEIVED, *_AWAITED):
             self._received(agent, ours[0])
-            self._orders.mark(ours[0], Stage.DONE)
+            self.orders.mark(ours[0], Stage.DONE)
         elif report.starts_turn or not agent.is_mid_task:
-            was_sent = any(self._orders.was_just_sent(agent, report.at, kind, report.text) for kind in Kind)
-            self._roster.note(agent, at_desk=report.is_typed and not was_sent)
+            was_sent = any(self.orders.was_just_sent(agent, report.at, kind, report.text) for kind in Kind)
+            self.roster.note(agent, at_desk=report.is_typed and not was_sent)
             if not report.is_typed and (agent.origin or "").startswith(DESK):
                 # Whoever started it at the desk did not ask for this turn, and may not be there.
-                self._roster.note(agent, origin=None)
+                self.roster.note(agent, origin=None)
         if report.starts_turn:
             self._at_work(agent, agent.activity)
 
     def _refused(self, agent: Agent, report: reports.PromptRefused) -> None:
         # A long prompt is quoted in part.
-        under_way = [one for one in self._orders.at(agent, Stage.SUBMITTED) if one.text[:20] == report.text[:20]]
-        for order in (self._orders.matching(agent, report.text, report.at, *UNDER_WAY) or under_way)[:1]:
-            self._turns.remove_unwritten(order.turn_id)
-            self._orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=report.reason))
+        under_way = [one for one in self.orders.at(agent, Stage.SUBMITTED) if one.text[:20] == report.text[:20]]
+        for order in (self.orders.matching(agent, report.text, report.at, *UNDER_WAY) or under_way)[:1]:
+            self.turns.remove_unwritten(order.turn_id)
+            self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=report.reason))
             if self._began_turn(agent, order):
-                self._roster.move(agent, State.IDLE)
+                self.roster.move(agent, State.IDLE)
 
     def _at_work(self, agent: Agent, activity: str | None) -> None:
-        self._roster.note(agent, activity=activity)
-        if not self._requests.open(agent):
-            self._roster.move(agent, State.WORKING)
+        self.roster.note(agent, activity=activity)
+        if not self.requests.open(agent):
+            self.roster.move(agent, State.WORKING)
 
     def _tool_finished(self, agent: Agent, report: reports.ToolFinished) -> None:
-        self._roster.note(agent, activity=None)
-        for request in self._requests.open(agent):
+        self.roster.note(agent, activity=None)
+        for request in self.requests.open(agent):
             if request.call == report.call:
-                return self._requests.decide(request, Outcome.ELSEWHERE)
+                return self.requests.decide(request, Outcome.ELSEWHERE)
         return None
 
     def _turn_ended(self, agent: Agent, report: reports.TurnEnded | reports.TurnFailed) -> None:
-        for request in self._requests.open(agent):
+        for request in self.requests.open(agent):
             # A subagent in the background can go on waiting after the turn.
             if not request.is_background and request.asked_at <= report.at:
-                self._requests.decide(request, Outcome.ELSEWHERE)
-        for order in self._orders.at(agent, Stage.SUBMITTED):
+                self.requests.decide(request, Outcome.ELSEWHERE)
+        for order in self.orders.at(agent, Stage.SUBMITTED):
             # The prompt that began this turn has reached the model, whether or not a transcript says so.
             if self._began_turn(agent, order):
                 self._received(agent, order)
-                self._orders.mark(order, Stage.DONE)
+                self.orders.mark(order, Stage.DONE)
         at_desk, began = agent.at_desk, agent.turn_started_at or report.at
         if isinstance(report, reports.TurnFailed):
             self._record(agent, events.TurnFailed(error=report.error, said=report.said, at_desk=at_desk, began=began))
         else:
-            turn_id, left = self._turns.end(agent, report.text, report.at), report.background_tasks
+            turn_id, left = self.turns.end(agent, report.text, report.at), report.background_tasks
             self._record(agent, events.TurnFinished(turn_id=turn_id, background=left, at_desk=at_desk, began=began))
-        if self._requests.open(agent):
-            self._roster.note(agent, turn_started_at=None)
+        if self.requests.open(agent):
+            self.roster.note(agent, turn_started_at=None)
         else:
-            self._roster.move(agent, State.IDLE)
+            self.roster.move(agent, State.IDLE)
 
     def _interrupted(self, agent: Agent, report: reports.TurnInterrupted) -> None:
-        sent = any(self._orders.was_just_sent(agent, report.at, kind) for kind in (Kind.INTERRUPT, Kind.KEY))
+        sent = any(self.orders.was_just_sent(agent, report.at, kind) for kind in (Kind.INTERRUPT, Kind.KEY))
         if not (sent or agent.ending or agent.at_desk):
             self._record(agent, events.TurnInterrupted())
-        if not self._requests.open(agent) and not self._orders.at(agent, Stage.SUBMITTED):
-            self._roster.move(agent, State.IDLE, interrupted=True)
+        if not self.requests.open(agent) and not self.orders.at(agent, Stage.SUBMITTED):
+            self.roster.move(agent, State.IDLE, interrupted=True)
 
     def _stop_compacting(self, agent: Agent, is_all: bool) -> None:
-        self._roster.note(agent, activity=None)
+        self.roster.note(agent, activity=None)
         if is_all:
-            self._roster.move(agent, State.IDLE)
+            self.roster.move(agent, State.IDLE)
 
     def _gauges_read(self, agent: Agent, gauges: Gauges) -> None:
-        self._roster.note_gauges(agent, gauges)
+        self.roster.note_gauges(agent, gauges)
         if agent.profile.glm:
             # It is priced as if it were Claude.
             return
         # The total starts again with a new conversation, and may or may not be restored by a resume.
         if (spent := gauges.dollars - agent.gauges.dollars) > 0:
-            self._store.set_fact("dollars", self._store.fact("dollars", 0) + spent)
+            self.store.set_fact("dollars", self.store.fact("dollars", 0) + spent)
         if gauges.limits and gauges.limits != agent.gauges.limits:
-            self._store.set_fact("limits", [asdict(limit) for limit in gauges.limits])
+            self.store.set_fact("limits", [asdict(limit) for limit in gauges.limits])
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
-        self._events.record(replace(event, agent_id=agent.id, origin=agent.origin))
+        self.events.record(replace(event, agent_id=agent.id, origin=agent.origin))
 
     def _began_turn(self, agent: Agent, order: Order) -> bool:
         return order.since - (agent.turn_started_at or 0) < _SAME_MOMENT_SECONDS

@@ -27,13 +27,6 @@ CALL_SIGNS = (
     *("Samantha", "Benjamin", "Rebecca", "Edward", "Joseph", "Charlie", "Lucy", "Nicholas"),
     *("Jennifer", "Felix", "Susan", "Natasha", "Jessica", "Patrick", "Diana", "Simon"),
 )
-
-
-def next_call_sign(in_use: Collection[str], last_used: Mapping[str, float]) -> str:
-    """The one that has rested longest, so that an agent that just ended can still be resumed by name."""
-    return min((name for name in CALL_SIGNS if name not in in_use), key=lambda name: last_used.get(name, 0))
-
-
 _EVENTS: dict[State, type[events.StateChanged]] = {
     State.STARTING: events.AgentStarting,
     State.IDLE: events.AgentIdle,
@@ -43,6 +36,11 @@ _EVENTS: dict[State, type[events.StateChanged]] = {
 }
 _GAUGES = TypeAdapter(Gauges)
 _SELECT = "SELECT agents.*, projects.name AS project FROM agents JOIN projects ON projects.id = project_id"
+
+
+def next_call_sign(in_use: Collection[str], last_used: Mapping[str, float]) -> str:
+    """The one that has rested longest, so that an agent that just ended can still be resumed by name."""
+    return min((name for name in CALL_SIGNS if name not in in_use), key=lambda name: last_used.get(name, 0))
 
 
 class Roster:

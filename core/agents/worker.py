@@ -29,7 +29,7 @@ _EMPTY_QUEUE_SECONDS = 3
 
 
 @dataclass
-class Worker:
+class AgentWorker:
     store: Store
     kind: AgentKind
     tmux: Tmux

@@ -7,7 +7,7 @@ import time
 
 import psutil
 
-from bridge.setup.daemon.awake import Hold
+from bridge.keep_awake import Hold
 from core.hosts.local import LocalHost
 from tests.rig import processes
 from tests.rig.waiting import wait_for

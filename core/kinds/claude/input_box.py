@@ -14,6 +14,7 @@ PREFIX = "> "
 _PASTE = re.compile(r"(?:[^\n]{0,190}\n){0,2}[^\n]{0,200}")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff]")
 _ORDER_TO_CLI = re.compile(r"!|/[^\s/]*(\s|$)|(exit|quit|:w?q!?)$", re.IGNORECASE)
+_TAIL = 40
 
 
 def as_prompt(words: str) -> str:
@@ -26,9 +27,6 @@ def pastes(text: str) -> list[str]:
     """The closing space keeps Enter from completing a final `\\`, `:emoji` or `@file` instead of submitting."""
     *first, last = filter(None, _PASTE.findall(text))
     return [*first, last + " "]
-
-
-_TAIL = 40
 
 
 def shows_exactly(screen: Screen, text: str) -> bool:

@@ -1,15 +1,46 @@
+"""The subcommands that get a machine ready."""
+
 import contextlib
 import sys
+import textwrap
 
 import click
 
 from bridge.channels.telegram.access import Access
 from bridge.home import database_path, service_is_running
 from bridge.network import settle_network
+from bridge.redaction import Redactor
 from bridge.settings import Settings, load_settings
-from bridge.setup.bot_token import ask_for_token
-from bridge.setup.pairing import show_pairing
+from bridge.setup.bot import ask_for_token, show_pairing
+from bridge.setup.doctor import Verdict, examine
+from bridge.speech.errors import SpeechError
+from core.encoder import MODEL, download_encoder
 from core.store import Store
+
+_COLOURS = {Verdict.OK: "green", Verdict.NOTE: "yellow", Verdict.FAILED: "red"}
+_VERDICT_WIDTH, _SUBJECT_WIDTH = 6, 15
+
+
+@click.command()
+def doctor() -> None:
+    """Check everything, and name the cure for each failure.
+
+    Exit status: 0 if nothing failed, 1 if something did, 2 if a setting is wrong.
+    """
+    settings = load_settings(working_directory=True)
+    settle_network(settings)
+    redactor = Redactor(settings.secrets)
+    failures = []
+    for subject, finding in examine(settings):
+        verdict = click.style(finding.verdict.ljust(_VERDICT_WIDTH), fg=_COLOURS[finding.verdict])
+        click.echo(redactor.clean(f"{verdict}{subject:{_SUBJECT_WIDTH}}{finding.fact}"))
+        if finding.cure:
+            click.echo(redactor.clean(textwrap.indent(finding.cure, " " * (_VERDICT_WIDTH + _SUBJECT_WIDTH))))
+        if finding.verdict is Verdict.FAILED:
+            failures.append(subject)
+    click.echo(f"\nTo cure: {', '.join(failures)}." if failures else "\nNothing failed.")
+    if failures:
+        raise SystemExit(1)
 
 
 @click.command()
@@ -56,3 +87,25 @@ def _remove(settings: Settings, access: Access, user: int) -> None:
     if not was_paired:
         raise click.ClickException(f"{user} is not paired. `crewcall pair --list` shows who is.")
     click.echo(f"Removed {user}")
+
+
+@click.command()
+def models() -> None:
+    """Download the speech models and the sentence encoder now. After that they load with no network."""
+    from bridge.speech.models import DEFAULT_VOICE, DEFAULT_WHISPER
+    from bridge.speech.speaker import Speaker
+    from bridge.speech.transcriber import Transcriber
+    from core.hub import show_progress
+
+    settings = load_settings()
+    settle_network(settings)
+    show_progress()
+    try:
+        Transcriber(settings.whisper_model, settings.language)
+        click.echo(f"The Whisper model {settings.whisper_model or DEFAULT_WHISPER} is ready.")
+        Speaker(settings.voice).speak("Ready.")
+        click.echo(f"The voice {settings.voice or DEFAULT_VOICE} is ready.")
+    except SpeechError as error:
+        raise click.ClickException(str(error)) from error
+    download_encoder()
+    click.echo(f"The sentence encoder {MODEL} is ready.")

@@ -14,9 +14,8 @@ from click.testing import CliRunner
 from bridge import network
 from bridge.cli.service import service
 from bridge.settings import load_settings
-from bridge.setup.daemon.definition import Definition
-from bridge.setup.daemon.launchd import launchd
-from bridge.setup.data_checks import check_folder_access, check_service
+from bridge.setup.doctor import check_folder_access, check_service
+from bridge.setup.service_managers import Definition, launchd
 from tests.rig.rig import CREWCALL
 
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linux's")
