@@ -26,7 +26,7 @@ SIGNAL_SECONDS = 2
 @dataclass
 class Ending:
     store: Store
-    events: EventLog
+    event_log: EventLog
     background: Background
     kind: AgentKind
     tmux: Tmux
@@ -120,5 +120,5 @@ class Ending:
                 return True
         with self.store.transaction():
             self.roster.note(agent, ending=None)
-            self.events.record(events.AgentNotReopened(agent_id=agent.id, origin=agent.origin))
+            self.event_log.record(events.AgentNotReopened(agent_id=agent.id, origin=agent.origin))
         return False

@@ -30,7 +30,7 @@ _AWAITED = (*UNDER_WAY, Stage.UNSURE)
 @dataclass
 class Follower:
     store: Store
-    events: EventLog
+    event_log: EventLog
     kind: AgentKind
     roster: Roster
     orders: Orders
@@ -114,7 +114,7 @@ class Follower:
             case reports.GaugesRead(gauges=gauges):
                 self._gauges_read(agent, gauges)
             case reports.TeamNews(name=name, payload=payload):
-                self.events.record(events.TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))
+                self.event_log.record(events.TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))
             case reports.Exited(explanation=error) if agent.ready_at is None:
                 self.ending.retire(agent, Reason.FAILED, error)
             case reports.Exited(is_clean=is_clean):
@@ -218,7 +218,7 @@ class Follower:
             self.store.set_fact("limits", [asdict(limit) for limit in gauges.limits])
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
-        self.events.record(replace(event, agent_id=agent.id, origin=agent.origin))
+        self.event_log.record(replace(event, agent_id=agent.id, origin=agent.origin))
 
     def _began_turn(self, agent: Agent, order: Order) -> bool:
         return order.since - (agent.turn_started_at or 0) < _SAME_MOMENT_SECONDS

@@ -44,7 +44,7 @@ class AgentOptions:
 @dataclass
 class Starter:
     store: Store
-    events: EventLog
+    event_log: EventLog
     kind: AgentKind
     tmux: Tmux
     worktrees: Worktrees
@@ -85,7 +85,7 @@ class Starter:
             self.roster.note(agent, **where, session_id=session.id, transcript=str(session.transcript))
             self.roster.note(agent, cursor=json.dumps(session.cursor), ready_at=time.time())
             self.roster.move(agent, State.WORKING if is_busy else State.IDLE)
-            self.events.record(events.AgentAdopted(agent_id=agent.id, origin=agent.origin))
+            self.event_log.record(events.AgentAdopted(agent_id=agent.id, origin=agent.origin))
         await self.follower.catch_up(agent.id)
 
     async def _open_pane(self, agent: Agent) -> None:
@@ -167,6 +167,6 @@ class Starter:
                 self.roster.note(now, ready_at=time.time())
                 if not now.is_mid_task:
                     self.roster.move(now, State.IDLE)
-                self.events.record(
+                self.event_log.record(
                     events.AgentReady(agent_id=now.id, origin=now.origin, resumed=self.turns.has_any(now))
                 )

@@ -46,3 +46,8 @@ def test_it_imports_nothing_heavy_until_it_is_called():
         "sys.exit(any(name in sys.modules for name in ('numpy', 'onnxruntime', 'huggingface_hub')))"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_onnxruntime_is_told_not_to_report_its_use_before_anything_can_load_it():
+    code = "import os, sys, core; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], env={}, text=True) == "1 False\n"
