@@ -17,13 +17,12 @@ from bridge.settings import Settings
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.crew import Crew, CrewOptions
+from core.glm.settings import GlmSettings
 from core.health import HealthOptions
 from core.hosts import Host
 from core.hosts.environment import persons_environment
 from core.hosts.local import LocalHost
 from core.kinds.claude.driver import ClaudeOptions
-from core.kinds.claude.on_glm import GlmLogin
-from core.lifecycle.environment import GlmAccess
 from core.plans.parts import PlanOptions
 from core.store import Store
 from core.teammates.teammate import TeammateOptions
@@ -32,15 +31,16 @@ from core.teammates.teammate import TeammateOptions
 def crew_options(settings: Settings) -> CrewOptions:
     socket = settings.tmux_socket or socket_path(settings.home, "tmux.sock")
     key = settings.z_ai_api_key.get_secret_value() if settings.z_ai_api_key else None
+    glm = GlmSettings(key, settings.glm5_api_endpoint, settings.glm5_anthropic_endpoint, settings.glm5_model)
     return CrewOptions(
         AgentOptions(settings.home, str(socket), settings.permission_mode, settings.max_agents, own_program()),
         ClaudeOptions(
             settings.claude_command,
-            GlmLogin(key, settings.glm5_anthropic_endpoint, settings.glm5_model) if key else None,
+            glm if key else None,
             settings.agent_teams,
         ),
         settings.project_roots,
-        GlmAccess(key, settings.glm5_api_endpoint, settings.glm5_anthropic_endpoint, settings.glm5_model),
+        glm,
         settings.release_url,
         settings.stop_wait,
         HealthOptions(

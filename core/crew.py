@@ -8,14 +8,14 @@ from core.agents import Agent, Agents, Profile
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.digest import Digests
+from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
 from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
 from core.kinds.claude.team_news import read_team_news
-from core.lifecycle.coordinator import Coordinator, load_session
-from core.lifecycle.environment import Environment, GlmAccess, check_environment
-from core.lifecycle.session import Status
-from core.lifecycle.state_files import StateFiles
+from core.lifecycle.coordinator import Coordinator, load_state
+from core.lifecycle.environment import Environment, check_environment
+from core.lifecycle.state import StateFiles, Status
 from core.lifecycle.updates import Updates
 from core.plans.parts import PlanOptions, PlanParts
 from core.plans.plans import Plans
@@ -32,7 +32,7 @@ class CrewOptions:
     agents: AgentOptions
     claude: ClaudeOptions
     project_roots: tuple[Path, ...]
-    glm: GlmAccess
+    glm: GlmSettings
     release_url: str | None
     stop_wait: float
     health: HealthOptions
@@ -53,7 +53,7 @@ class Crew:
         kind = ClaudeCode(tmux, options.agents.home / "run", options.claude)
         self.agents = Agents(
             *(store, self.events, background, kind, tmux, self.worktrees, options.agents),
-            may_launch=lambda: load_session(store).status is Status.ACTIVE,
+            may_launch=lambda: load_state(store).status is Status.ACTIVE,
         )
         files = StateFiles(options.agents.home)
         self.coordinator = Coordinator(
@@ -79,7 +79,7 @@ class Crew:
         )
         plan_parts = PlanParts(
             *(store, self.events, host, options.agents.home, self.projects, self.worktrees),
-            *(self.coordinator, self.agents, self.teammates, self.health.limited, options.plans),
+            *(self.coordinator, self.agents, self.teammates, self.health.limit_stops, options.plans),
         )
         self.plans = Plans(plan_parts, background, has_glm=options.glm.key is not None)
 

@@ -10,7 +10,7 @@ from bridge.wording.phrases import count, duration, listed, some_of
 from bridge.wording.plans import plan_name
 from core import events
 from core.agents import Agent
-from core.lifecycle.session import Status
+from core.lifecycle.state import Status
 from core.origins import PLAN
 from core.plans.board import PlanStatus
 from core.plans.records import Plan

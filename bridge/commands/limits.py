@@ -13,18 +13,18 @@ from bridge.wording.phrases import duration
 from core import events
 from core.agents import Agent
 from core.errors import RequestClosed
-from core.health.limited import RETRY_SECONDS
+from core.health.limit_stops import RETRY_SECONDS
 from core.origins import CARRY_ON
 from intents.replies import asks_to_carry_on_at_reset
 
 
 def means_carry_on_at_reset(scene: Scene, agent: Agent, words: str) -> bool:
     """Sent as a prompt, "carry on when the limit resets" would only hit the same limit."""
-    return scene.crew.health.limited.of(agent) is not None and asks_to_carry_on_at_reset(words)
+    return scene.crew.health.limit_stops.of(agent) is not None and asks_to_carry_on_at_reset(words)
 
 
 def carry_on(scene: Scene, agent: Agent) -> Reply:
-    stoppage = scene.crew.health.limited.carry_on_at_reset(agent)
+    stoppage = scene.crew.health.limit_stops.carry_on_at_reset(agent)
     if stoppage.resets_at is None:
         return Reply(f"I don't know when it resets, so {agent.name} will try again every {duration(RETRY_SECONDS)}.")
     when = spoken_time(stoppage.resets_at, time.time(), scene.settings.zone)
@@ -33,14 +33,14 @@ def carry_on(scene: Scene, agent: Agent) -> Reply:
 
 def _move_to_glm(scene: Scene, arguments: Arguments) -> None:
     agent = scene.tagged(arguments)
-    if scene.crew.health.limited.of(agent) is None or agent.is_mid_task:
+    if scene.crew.health.limit_stops.of(agent) is None or agent.is_mid_task:
         raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
     scene.crew.agents.move_to_glm(agent, "Carry on where you left off.", scene.origin)
 
 
 def _stopped(scene: Scene, event: events.LimitStopped) -> None:
     agent = scene.agent_of(event)
-    if event.origin == CARRY_ON or (stoppage := scene.crew.health.limited.of(agent)) is None:
+    if event.origin == CARRY_ON or (stoppage := scene.crew.health.limit_stops.of(agent)) is None:
         return
     resets = (
         f" It resets {spoken_time(stoppage.resets_at, event.at, scene.settings.zone)}." if stoppage.resets_at else ""
@@ -76,7 +76,7 @@ SUBJECT = Subject(
     },
     taps={
         "carry_on": lambda scene, arguments: carry_on(scene, scene.tagged(arguments)),
-        "stay_stopped": lambda scene, arguments: scene.crew.health.limited.stay_stopped(
+        "stay_stopped": lambda scene, arguments: scene.crew.health.limit_stops.stay_stopped(
             scene.tagged(arguments), scene.origin
         ),
         "move_to_glm": _move_to_glm,

@@ -14,7 +14,7 @@ from core.agents import Agent, Reason, State
 from core.errors import RequestClosed
 from core.kinds.request import RequestKind
 from core.lifecycle.environment import SECRETS_FILE
-from core.lifecycle.session import Status
+from core.lifecycle.state import Status
 from intents import Command, Intent
 
 MOST_BUTTONS = 6

@@ -6,14 +6,13 @@ from bridge.conversation.scene import Scene
 from bridge.conversation.subject import Section, Subject
 from bridge.wording.phrases import aloud, clipped, count, duration, listed, tokens
 from core.digest import Digest
-from core.teammates.teammate import Part, Status, Teammate
-from core.teammates.unfinished import STOPPED
+from core.teammates.teammate import STOPPED, Status, Teammate, TeamPart
 
 MOST_LINES = 15
 
 
 def title(teammate: Teammate) -> str:
-    return "team" if teammate.part is Part.LEAD else aloud(teammate.role)
+    return "team" if teammate.part is TeamPart.LEAD else aloud(teammate.role)
 
 
 def whereabouts(scene: Scene, teammate: Teammate) -> str:
@@ -25,7 +24,7 @@ def line(scene: Scene, teammate: Teammate) -> str:
     facts = ["paused for the quota" if teammates.paused(teammate) else str(teammate.status)]
     if teammate.is_live:
         facts[0] += f" ({duration(time.time() - teammate.since)})"
-    if subtasks := teammates.records.members(teammate, Part.SUBTASK):
+    if subtasks := teammates.records.members(teammate, TeamPart.SUBTASK):
         facts.append(f"{sum(one.status is Status.COMPLETED for one in subtasks)} of {len(subtasks)} subtasks done")
     facts.append(tokens(teammate.tokens))
     if teammate.patch_state:

@@ -4,7 +4,7 @@ must wait for something slower that came before them."""
 from bridge.conversation.scene import Scene
 from core.agents import Agent, State
 from core.agents.orders import Kind
-from core.lifecycle.session import Status
+from core.lifecycle.state import Status
 from intents import Command, Intent
 
 LONGEST_WAIT = 30

@@ -19,7 +19,7 @@ from core.agents import Agent, Reason
 from core.background import Background
 from core.crew import Crew
 from core.errors import AgentEnded, CrewError, UnknownAgent
-from core.lifecycle.session import Status
+from core.lifecycle.state import Status
 from intents import Command, KnownAgent, World
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from bridge.schedule.rounds import make_round, next_round
 from core import events
 from core.agents import Reason
 from core.events import Event
-from core.health import Ailment
+from core.health import TroubleKind
 from core.network import NETWORK_ERRORS
 
 log = logging.getLogger(__name__)
@@ -85,7 +85,7 @@ class Clockwork:
     async def _beat(self) -> None:
         """The monitor raises the alarm when these stop, so none is sent while crewcall could not raise one itself."""
         url = self._scene.settings.heartbeat_url
-        disk_is_full = any(trouble.kind is Ailment.DISK for trouble in self._scene.crew.health.ledger.current())
+        disk_is_full = any(trouble.kind is TroubleKind.DISK for trouble in self._scene.crew.health.troubles.current())
         if url is None or disk_is_full or self._round_failed or not self._can_reach_person():
             return
         try:

@@ -19,7 +19,7 @@ MOST_BUTTONS = 6
 
 def digest_reply(scene: Scene, digest: Digest) -> Reply:
     roster = scene.crew.agents.roster
-    stopped = {stoppage.agent_id for stoppage in scene.crew.health.limited.all() if not stoppage.carries_on}
+    stopped = {stoppage.agent_id for stoppage in scene.crew.health.limit_stops.all() if not stoppage.carries_on}
     waiting = [agent for agent in roster.live() if agent.state is State.WAITING or agent.id in stopped]
     working = [agent.name for agent in roster.live() if agent.state is State.WORKING]
     finished, failed = digest.count(events.TurnFinished), len(list(_failures(scene, digest)))

@@ -11,7 +11,7 @@ from bridge.schedule.trouble_wording import began, ping
 from bridge.timing import read_schedule
 from bridge.wording.phrases import count, first_that_fits
 from core.agents import State
-from core.health import Ailment
+from core.health import TroubleKind
 
 
 def digest_timetable(scene: Scene) -> Timetable:
@@ -21,8 +21,8 @@ def digest_timetable(scene: Scene) -> Timetable:
 async def make_round(scene: Scene, now: float) -> None:
     health, store = scene.crew.health, scene.crew.store
     await health.check(now)
-    health.limited.release_due(now)
-    news = health.ledger.news(now)
+    health.limit_stops.release_due(now)
+    news = health.troubles.news(now)
     if scene.notifier.quiet.ends_after(now):
         if news and not store.fact("pings_held"):
             store.set_fact("pings_held", True)
@@ -33,7 +33,7 @@ async def make_round(scene: Scene, now: float) -> None:
         was_held = store.fact("pings_held", False)
         if news:
             scene.announce(ping(scene, news, now, was_held=was_held))
-            health.ledger.mark_told(news, now)
+            health.troubles.mark_told(news, now)
         if was_held:
             store.set_fact("pings_held", False)
     await _send_digest_if_due(scene, now)
@@ -48,7 +48,7 @@ def next_round(scene: Scene, now: float) -> float | None:
     timetables = (digest_timetable(scene), _all_well_timetable(scene, now))
     times = [
         *(standing.due_at for timetable in timetables if (standing := timetable.standing)),
-        *(stoppage.retry_at for stoppage in scene.crew.health.limited.all() if stoppage.carries_on),
+        *(stoppage.retry_at for stoppage in scene.crew.health.limit_stops.all() if stoppage.carries_on),
         scene.notifier.quiet.ends_after(now) or 0,
     ]
     return min((at for at in times if at > now), default=None)
@@ -84,7 +84,7 @@ def _all_well(scene: Scene, now: float) -> Reply:
     local = datetime.fromtimestamp(now, scene.settings.zone)
     at = f"{local.hour % 12 or 12}:{local:%M} {'am' if local.hour < 12 else 'pm'} on {local:%A}"
     # A death has been told, and is over.
-    troubles = [trouble for trouble in scene.crew.health.ledger.current() if trouble.kind is not Ailment.DIED]
+    troubles = [trouble for trouble in scene.crew.health.troubles.current() if trouble.kind is not TroubleKind.DIED]
     if troubles:
         detail = "\n".join(began(scene, trouble, now) for trouble in troubles)
         return Reply(f"I'm running at {at}, with {count(len(troubles), 'trouble')} still open.", detail, silent=True)

@@ -9,23 +9,23 @@ from bridge.conversation.scene import Scene
 from bridge.messages.reply import Button, Reply
 from bridge.timing import spoken_time
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of
-from core.health import Ailment, News, Trouble
+from core.health import Trouble, TroubleKind, TroubleNews
 from intents import Command, Intent
 
 MOST_BUTTONS = 12
 _CURES = {
-    Ailment.DIED: {"Resume": Intent.RESUME},
-    Ailment.STALLED: {"Screen": Intent.SCREEN, "Interrupt": Intent.INTERRUPT},
-    Ailment.CONTEXT: {"Compact": Intent.COMPACT},
+    TroubleKind.DIED: {"Resume": Intent.RESUME},
+    TroubleKind.STALLED: {"Screen": Intent.SCREEN, "Interrupt": Intent.INTERRUPT},
+    TroubleKind.CONTEXT: {"Compact": Intent.COMPACT},
 }
 
 
-def ping(scene: Scene, news: News, now: float, *, was_held: bool) -> Reply:
+def ping(scene: Scene, news: TroubleNews, now: float, *, was_held: bool) -> Reply:
     sentences = [*(began(scene, one, now) for one in news.current), *(_ended(scene, one) for one in news.cleared)]
     sentences = list(dict.fromkeys(sentences))
     opening = "While I was quiet: " if was_held else ""
     whole = opening + " ".join(sentences)
-    dead = [_name(scene, trouble) for trouble in news.current if trouble.kind is Ailment.DIED]
+    dead = [_name(scene, trouble) for trouble in news.current if trouble.kind is TroubleKind.DIED]
     first, rest = (f"{some_of(dead, 'agent')} died.", len(dead)) if len(dead) > 1 else (sentences[0], 1)
     more = f" And {count(len(sentences) - rest, 'more thing')}." if len(sentences) > rest else ""
     headline = first_that_fits(whole, opening + first + more)
@@ -36,7 +36,7 @@ def ping(scene: Scene, news: News, now: float, *, was_held: bool) -> Reply:
         headline,
         "" if headline == whole else "\n".join(sentences),
         buttons=(*resume_all, *cures(scene, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
-        silent=not news.current and all(trouble.kind is Ailment.STALLED for trouble in news.cleared),
+        silent=not news.current and all(trouble.kind is TroubleKind.STALLED for trouble in news.cleared),
     )
 
 
@@ -45,26 +45,26 @@ def began(scene: Scene, trouble: Trouble, now: float) -> str:
     agent = scene.crew.agents.roster.get(trouble.agent_id) if trouble.agent_id else None
     resets = f" It resets {spoken_time(data['resets_at'], now, scene.settings.zone)}." if data.get("resets_at") else ""
     match trouble.kind:
-        case Ailment.DIED if agent:
+        case TroubleKind.DIED if agent:
             return f"{agent.name} died in {aloud(agent.project)}."
-        case Ailment.WAITING if agent:
+        case TroubleKind.WAITING if agent:
             return f"{agent.name} has waited {lasted}, and {doing(scene, agent)}."
-        case Ailment.STALLED if agent:
+        case TroubleKind.STALLED if agent:
             return f"{agent.name} has shown no sign of progress for {lasted}."
-        case Ailment.CONTEXT if agent:
+        case TroubleKind.CONTEXT if agent:
             return f"{agent.name}'s context is {data['percent']} percent full."
-        case Ailment.LIMIT_NEAR:
+        case TroubleKind.LIMIT_NEAR:
             return f"You have used {data['percent']} percent of the {_window(trouble)} limit.{resets}"
-        case Ailment.LIMIT_HIT:
+        case TroubleKind.LIMIT_HIT:
             return f"You have hit the {_window(trouble)} limit.{resets}"
-        case Ailment.DISK:
+        case TroubleKind.DISK:
             return f"The disk is nearly full: {data['megabytes']:,} megabytes left."
     return "GLM is unreachable." if data["fault"] == "unreachable" else f"GLM can't be used: {data['fault']}."
 
 
 def cures(scene: Scene, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:
     for trouble in troubles:
-        if trouble.kind is Ailment.WAITING:
+        if trouble.kind is TroubleKind.WAITING:
             yield from way_to_answer(scene, scene.crew.agents.roster.get(trouble.agent_id or 0))
         for label, intent in _CURES.get(trouble.kind, {}).items():
             name = _name(scene, trouble)
@@ -73,11 +73,11 @@ def cures(scene: Scene, troubles: list[Trouble], *, name_agents: bool) -> Iterat
 
 def _ended(scene: Scene, trouble: Trouble) -> str:
     match trouble.kind:
-        case Ailment.STALLED:
+        case TroubleKind.STALLED:
             return f"{_name(scene, trouble)} is making progress again."
-        case Ailment.DISK:
+        case TroubleKind.DISK:
             return "The disk has room again."
-        case Ailment.GLM:
+        case TroubleKind.GLM:
             return "GLM is reachable again."
     return f"The {_window(trouble)} limit has reset."
 

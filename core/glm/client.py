@@ -18,25 +18,25 @@ from tenacity import (
     wait_random,
 )
 
-from core.glm.completion import Completion
+from core.glm.chat import ChatRequest, Completion
 from core.glm.failures import UNREACHABLE, GlmBusy, GlmFailure, NoGlmKey, failure_for
-from core.glm.request import Request
-from core.lifecycle.environment import GlmAccess
+from core.glm.settings import GlmSettings
 from core.network import NETWORK_ERRORS
 
 ATTEMPTS = 7
 LONGEST_WAIT = 60
 SILENT_SECONDS = 300
+PROBE_SECONDS = 4
 _TIMEOUT = httpx.Timeout(15, read=SILENT_SECONDS)
 
 
 class GlmClient:
-    def __init__(self, access: GlmAccess, first_wait: float) -> None:
-        self.access = access
+    def __init__(self, settings: GlmSettings, first_wait: float) -> None:
+        self.settings = settings
         self._back_off = wait_exponential(first_wait, LONGEST_WAIT) + wait_random(0, first_wait)
 
     async def complete(
-        self, request: Request, on_reasoning: Callable[[str], None], on_answer: Callable[[Completion], None]
+        self, request: ChatRequest, on_reasoning: Callable[[str], None], on_answer: Callable[[Completion], None]
     ) -> Completion:
         """Returns a whole answer. `on_answer` also gets each that is not whole, since it has cost tokens."""
 
@@ -59,8 +59,8 @@ class GlmClient:
         error = state.outcome.exception() if state.outcome else None
         return max(self._back_off(state), min(error.retry_after, LONGEST_WAIT) if isinstance(error, GlmBusy) else 0)
 
-    async def _send(self, request: Request, on_reasoning: Callable[[str], None]) -> Completion:
-        if not (key := (self.access.key or "").strip()):
+    async def _send(self, request: ChatRequest, on_reasoning: Callable[[str], None]) -> Completion:
+        if not (key := (self.settings.key or "").strip()):
             raise NoGlmKey
         if not re.fullmatch(r"[!-~]+", key):
             raise GlmFailure("The Z.ai key holds characters that no key has.", "Check Z_AI_API_KEY.")
@@ -70,14 +70,29 @@ class GlmClient:
             async with (
                 asyncio.timeout(SILENT_SECONDS) as until_headers,
                 httpx.AsyncClient(timeout=_TIMEOUT, verify=self._certificates) as client,
-                client.stream("POST", self.access.chat_url, content=body, headers=headers) as response,
+                client.stream("POST", self.settings.chat_url, content=body, headers=headers) as response,
             ):
                 until_headers.reschedule(None)
                 if response.status_code != 200:
                     raise await _refusal(response)
                 return await _read(response, on_reasoning)
         except NETWORK_ERRORS as error:
-            raise GlmBusy(UNREACHABLE, f"{type(error).__name__} at {self.access.chat_url}.") from None
+            raise GlmBusy(UNREACHABLE, f"{type(error).__name__} at {self.settings.chat_url}.") from None
+
+
+async def probe_glm(url: str, key: str, model: str) -> str | None:
+    """Why GLM cannot be used, or None. The request has no messages, so no model runs: a good key earns a 400."""
+    try:
+        async with asyncio.timeout(2 * PROBE_SECONDS), httpx.AsyncClient(timeout=PROBE_SECONDS) as client:
+            body = {"model": model, "messages": [], "max_tokens": 1}
+            answer = await client.post(url, json=body, headers={"Authorization": f"Bearer {key}"})
+    except (*NETWORK_ERRORS, UnicodeError):
+        return "unreachable"
+    if answer.status_code in (401, 403):
+        return "key refused"
+    if answer.status_code == 429 and "1113" in answer.text:
+        return "no balance, or the key is for another endpoint"
+    return None if answer.status_code in (200, 400, 422, 429) else f"HTTP {answer.status_code}"
 
 
 async def _refusal(response: httpx.Response) -> GlmFailure:

@@ -1,5 +1,4 @@
 from core.health.health import Health, HealthOptions
-from core.health.ledger import News
-from core.health.trouble import Ailment, Trouble
+from core.health.troubles import Trouble, TroubleKind, TroubleNews
 
-__all__ = ["Ailment", "Health", "HealthOptions", "News", "Trouble"]
+__all__ = ["Health", "HealthOptions", "Trouble", "TroubleKind", "TroubleNews"]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agents, State
+from core.glm.client import probe_glm
+from core.glm.settings import GlmSettings
 from core.health import symptoms
-from core.health.ledger import Ledger
-from core.health.limited import Limited
+from core.health.limit_stops import LimitStops
 from core.health.stalls import Stalls
-from core.health.trouble import Ailment, Trouble
+from core.health.troubles import Trouble, TroubleKind, Troubles
 from core.hosts import Host
-from core.lifecycle.environment import GlmAccess, probe_glm
 from core.store import EventLog, Store
 
 CHECKS_BETWEEN_PROBES = 5
@@ -36,7 +36,7 @@ class Health:
         agents: Agents,
         host: Host,
         home: Path,
-        glm: GlmAccess,
+        glm: GlmSettings,
         options: HealthOptions,
     ) -> None:
         self._agents = agents
@@ -48,37 +48,37 @@ class Health:
         self._checked_at = 0.0
         self._probed_at = 0.0
         self._glm_faults: list[str] = []
-        self.ledger = Ledger(store, events)
-        self.limited = Limited(store, events, agents)
+        self.troubles = Troubles(store, events)
+        self.limit_stops = LimitStops(store, events, agents)
 
     async def check(self, now: float) -> None:
-        options, before = self._options, self.ledger.current()
+        options, before = self._options, self.troubles.current()
         if now - self._checked_at > 2 * options.interval + _SLEPT_SECONDS:
             self._stalls.forget()
         self._checked_at = now
-        already_stalled = {trouble.agent_id for trouble in before if trouble.kind is Ailment.STALLED}
+        already_stalled = {trouble.agent_id for trouble in before if trouble.kind is TroubleKind.STALLED}
         stalled = await self._stalls.stalled_since(now, already_stalled)
-        glm = await self._glm_trouble(now, [trouble for trouble in before if trouble.kind is Ailment.GLM])
+        glm = await self._glm_trouble(now, [trouble for trouble in before if trouble.kind is TroubleKind.GLM])
         found = [
             *symptoms.deaths(self._agents),
             *symptoms.long_waits(self._agents, now, options.wait_after),
-            *(Trouble(f"stalled:{agent}", Ailment.STALLED, since, agent) for agent, since in stalled.items()),
+            *(Trouble(f"stalled:{agent}", TroubleKind.STALLED, since, agent) for agent, since in stalled.items()),
             *symptoms.full_contexts(self._agents, now),
-            *symptoms.spent_limits(self._agents, self.limited.all(), now),
+            *symptoms.spent_limits(self._agents, self.limit_stops.all(), now),
             *await self._full_disks(now, {trouble.key for trouble in before}),
             *glm,
         ]
-        self.ledger.update(found, now, lambda trouble: self._end_is_news(trouble, now))
+        self.troubles.update(found, now, lambda trouble: self._end_is_news(trouble, now))
 
     def _end_is_news(self, trouble: Trouble, now: float) -> bool:
         """Not where the person cured it, or has heard from the agent since."""
         match trouble.kind:
-            case Ailment.STALLED:
+            case TroubleKind.STALLED:
                 agent = self._agents.roster.get(trouble.agent_id or 0)
                 return agent.state is State.WORKING and agent.since <= trouble.since
-            case Ailment.LIMIT_HIT | Ailment.LIMIT_NEAR:
+            case TroubleKind.LIMIT_HIT | TroubleKind.LIMIT_NEAR:
                 return (trouble.data["resets_at"] or now + 1) <= now
-        return trouble.kind in (Ailment.DISK, Ailment.GLM)
+        return trouble.kind in (TroubleKind.DISK, TroubleKind.GLM)
 
     async def _full_disks(self, now: float, known: set[str]) -> list[Trouble]:
         folders = [self._home, *(agent.folder for agent in self._agents.roster.live())]
@@ -88,7 +88,7 @@ class Health:
             if key.startswith("disk:") and (space := await self._host.disk_space(Path(key.removeprefix("disk:")))):
                 disks[space.mount] = space.free
         return [
-            Trouble(key, Ailment.DISK, now, None, {"mount": str(mount), "megabytes": free // 1_000_000})
+            Trouble(key, TroubleKind.DISK, now, None, {"mount": str(mount), "megabytes": free // 1_000_000})
             for mount, free in disks.items()
             if free < self._options.disk_floor * (_DISK_MARGIN if (key := f"disk:{mount}") in known else 1)
         ]
@@ -103,4 +103,4 @@ class Health:
             self._glm_faults = [*self._glm_faults[-1:], fault] if fault else []
         if len(self._glm_faults) + len(known) < 2:
             return []
-        return [Trouble("glm", Ailment.GLM, now, None, {"fault": self._glm_faults[-1]})]
+        return [Trouble("glm", TroubleKind.GLM, now, None, {"fault": self._glm_faults[-1]})]

@@ -13,8 +13,7 @@ from core.errors import CoordinatorStopping, CrewError
 from core.events import Event
 from core.kinds.kind import Hold
 from core.lifecycle.environment import Environment
-from core.lifecycle.session import Session, Stats, Status
-from core.lifecycle.state_files import StateFiles, describe
+from core.lifecycle.state import CoordinatorState, StateFiles, Stats, Status, describe
 from core.lifecycle.updates import Updates
 from core.store import EventLog, Store
 
@@ -36,11 +35,11 @@ class Participant(Protocol):
         """Ends all that is still active, once the wait is over."""
 
 
-def load_session(store: Store) -> Session:
+def load_state(store: Store) -> CoordinatorState:
     if (saved := store.fact("coordinator")) is None:
-        return Session()
+        return CoordinatorState()
     parts = {"environment": Environment(**saved["environment"]), "stats": Stats(**saved["stats"])}
-    return Session(**saved | parts | {"status": Status(saved["status"])})
+    return CoordinatorState(**saved | parts | {"status": Status(saved["status"])})
 
 
 class Coordinator:
@@ -66,8 +65,8 @@ class Coordinator:
         self.stop_wait = stop_wait
 
     @property
-    def session(self) -> Session:
-        return load_session(self._store)
+    def session(self) -> CoordinatorState:
+        return load_state(self._store)
 
     def enrol(self, participant: Participant) -> None:
         self._participants.append(participant)
@@ -134,7 +133,7 @@ class Coordinator:
             self._events.record(event)
             self._store.after_commit(lambda: self._background.kick("coordinator", self._advance))
 
-    def _save(self, session: Session) -> None:
+    def _save(self, session: CoordinatorState) -> None:
         self._store.set_fact("coordinator", asdict(session))
 
     async def _advance(self) -> None:

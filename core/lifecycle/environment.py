@@ -1,27 +1,17 @@
 """Which other models and tools this machine can use. None of them is required."""
 
-import asyncio
 import io
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-import httpx
 from dotenv import dotenv_values
 
+from core.glm.client import probe_glm
+from core.glm.settings import GlmSettings
 from core.hosts import Host
-from core.network import NETWORK_ERRORS
 
 SECRETS_FILE = ".config/secrets/ai.env"
-PROBE_SECONDS = 4
 _GLM_HOSTS = ("z.ai", "bigmodel.cn")
-
-
-@dataclass(frozen=True)
-class GlmAccess:
-    key: str | None
-    chat_url: str
-    anthropic_url: str
-    model: str
 
 
 @dataclass(frozen=True)
@@ -34,7 +24,7 @@ class Environment:
     has_secrets_file: bool = False
 
 
-async def check_environment(host: Host, glm: GlmAccess) -> Environment:
+async def check_environment(host: Host, glm: GlmSettings) -> Environment:
     saved = await host.read_text(host.user_folder / SECRETS_FILE)
     in_file = dotenv_values(stream=io.StringIO(saved or ""))
     # The token and its address come from one place, or another service's token could be sent to Z.ai.
@@ -57,21 +47,6 @@ async def check_environment(host: Host, glm: GlmAccess) -> Environment:
         glm_fault=fault,
         has_secrets_file=saved is not None,
     )
-
-
-async def probe_glm(url: str, key: str, model: str) -> str | None:
-    """Why GLM cannot be used, or None. The request has no messages, so no model runs: a good key earns a 400."""
-    try:
-        async with asyncio.timeout(2 * PROBE_SECONDS), httpx.AsyncClient(timeout=PROBE_SECONDS) as client:
-            body = {"model": model, "messages": [], "max_tokens": 1}
-            answer = await client.post(url, json=body, headers={"Authorization": f"Bearer {key}"})
-    except (*NETWORK_ERRORS, UnicodeError):
-        return "unreachable"
-    if answer.status_code in (401, 403):
-        return "key refused"
-    if answer.status_code == 429 and "1113" in answer.text:
-        return "no balance, or the key is for another endpoint"
-    return None if answer.status_code in (200, 400, 422, 429) else f"HTTP {answer.status_code}"
 
 
 def _is_glm_host(url: str) -> bool:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from core.lifecycle.state_files import iso_time
+from core.lifecycle.state import iso_time
 from core.plans.board import Board, TaskStatus
 from core.plans.transitions import Happening
 from core.store import Store

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
-from core.health.limited import Limited
+from core.health.limit_stops import LimitStops
 from core.hosts import Host
 from core.lifecycle.coordinator import Coordinator
 from core.plans.board import PlanStatus
@@ -44,7 +44,7 @@ class PlanParts:
     coordinator: Coordinator
     agents: Agents
     teammates: Teammates
-    limited: Limited
+    limited: LimitStops
     options: PlanOptions
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from core import events
 from core.agents import Agent, Reason, State
 from core.events import Event
 from core.glm.failures import would_stop_any_task
-from core.lifecycle.session import Status
+from core.lifecycle.state import Status
 from core.plans.board import PlanStatus
 from core.plans.briefs import REMINDER, Verdict, read_verdict
 from core.plans.parts import PlanParts

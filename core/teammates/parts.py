@@ -48,7 +48,7 @@ class Parts:
         return (await opening(project, worktree_name(teammate), base=base)).folder
 
     def without_key(self, text: str) -> str:
-        key = (self.client.access.key or "").strip()
+        key = (self.client.settings.key or "").strip()
         return text.replace(key, "[secret]") if holds_secret(text, [key]) else text
 
 

@@ -7,7 +7,7 @@ from core.hosts import Host
 from core.hosts.git import PLAIN_DIFF, Git
 from core.hosts.programs import Ending
 from core.projects.worktrees import Worktrees
-from core.teammates.reach import NOT_PRIVATE
+from core.teammates.file_access import NOT_PRIVATE
 from core.teammates.teammate import Patch
 
 _APPLY = ("apply", "--whitespace=nowarn")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from core.errors import CrewError
 from core.projects import Project, Projects
-from core.teammates.journal import Journal, write_json
 from core.teammates.records import Records
-from core.teammates.teammate import Part, Status, Teammate
+from core.teammates.status_files import Journal, write_json
+from core.teammates.teammate import Status, Teammate, TeamPart
 
 log = logging.getLogger(__name__)
 MOST_LISTED = 100
@@ -32,7 +32,7 @@ class Publisher:
             if teammate.status in (Status.QUEUED, Status.PAUSED):
                 write_json(queued, journal.describe(teammate))
             elif not teammate.is_live:
-                results = self._agents_folder / ("coordinated" if teammate.part is Part.LEAD else "output")
+                results = self._agents_folder / ("coordinated" if teammate.part is TeamPart.LEAD else "output")
                 write_json(results / queued.name, journal.describe(teammate) | {"output": teammate.answer})
             if log_it:
                 patch = f", patch {teammate.patch_state}" if teammate.patch_state else ""

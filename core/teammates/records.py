@@ -8,9 +8,9 @@ from pathlib import Path
 from core import events
 from core.background import Pulse
 from core.errors import CrewError
-from core.glm.completion import ChatMessage, Completion
+from core.glm.chat import ChatMessage, Completion
 from core.store import EventLog, Row, Store
-from core.teammates.teammate import LIVE, Outcome, Part, Patch, PatchState, Status, Teammate
+from core.teammates.teammate import LIVE, Outcome, Patch, PatchState, Status, Teammate, TeamPart
 
 _IS_LIVE = f"status IN ({', '.join(repr(str(status)) for status in LIVE)})"
 
@@ -38,7 +38,7 @@ class Records:
     def live(self) -> list[Teammate]:
         return self.where(f"{_IS_LIVE} ORDER BY id")
 
-    def members(self, lead: Teammate, part: Part | None = None) -> list[Teammate]:
+    def members(self, lead: Teammate, part: TeamPart | None = None) -> list[Teammate]:
         return [member for member in self.where("lead_id = ? ORDER BY id", lead.id) if part in (None, member.part)]
 
     def add(self, *, task: str, folder: Path, **columns: object) -> Teammate:
@@ -47,7 +47,7 @@ class Records:
             added = self.store.insert(
                 "teammates", task=_storable(task), folder=str(folder), created_at=now, since=now, **columns
             )
-            if columns.get("part") is not Part.LEAD:
+            if columns.get("part") is not TeamPart.LEAD:
                 self._events.record(events.TeammateSpawned(teammate_id=added))
             return self._moved(added, Status.QUEUED)
 
@@ -160,7 +160,7 @@ def _storable_json(message: ChatMessage) -> str:
 
 def _teammate(row: Row) -> Teammate:
     typed = {
-        "part": Part(row["part"]),
+        "part": TeamPart(row["part"]),
         "folder": Path(row["folder"]),
         "status": Status(row["status"]),
         "patch_state": row["patch_state"] and PatchState(row["patch_state"]),

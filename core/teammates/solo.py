@@ -6,12 +6,12 @@ import logging
 from core.errors import CrewError
 from core.glm.failures import QuotaSpent
 from core.hosts.git import Git
-from core.teammates.journal import Journal
 from core.teammates.memory import Memory
 from core.teammates.parts import Parts
 from core.teammates.patches import staged_patch
 from core.teammates.roles import Role, load_role
-from core.teammates.teammate import Outcome, Part, Teammate
+from core.teammates.status_files import Journal
+from core.teammates.teammate import Outcome, Teammate, TeamPart
 from core.teammates.tool_loop import ToolLoop
 from core.teammates.workspace import Workspace
 
@@ -29,7 +29,7 @@ async def work_alone(parts: Parts, teammate: Teammate) -> Outcome:
     project = parts.projects.get(teammate.project_id)
     journal, role = Journal(project), load_role(project.path, teammate.role)
     await Git(parts.host, teammate.folder).run("rev-parse", "--git-dir")
-    writes = role.writes and teammate.part not in (Part.SPLIT, Part.REPORT)
+    writes = role.writes and teammate.part not in (TeamPart.SPLIT, TeamPart.REPORT)
     makes_patch = writes and not teammate.in_place
     is_new = not parts.records.messages(teammate)
     folder = await parts.open_worktree(teammate, has_work=not is_new) if makes_patch else teammate.folder
@@ -37,7 +37,7 @@ async def work_alone(parts: Parts, teammate: Teammate) -> Outcome:
     memory = memory_of(parts, teammate)
     if is_new:
         # A report is about the results that it is given, and recall can take seconds.
-        recalled = "" if teammate.part is Part.REPORT else await asyncio.to_thread(_begin, memory, teammate)
+        recalled = "" if teammate.part is TeamPart.REPORT else await asyncio.to_thread(_begin, memory, teammate)
         system = _instructions(role, recalled)
         parts.records.add_messages(
             teammate, {"role": "system", "content": system}, {"role": "user", "content": teammate.task}

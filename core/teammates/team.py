@@ -9,7 +9,7 @@ from core.teammates import patches
 from core.teammates.parts import Parts
 from core.teammates.roles import load_role, role_names
 from core.teammates.subtasks import Subtask, UnreadableSubtasks, read_subtasks
-from core.teammates.teammate import Outcome, Part, Patch, Status, Teammate
+from core.teammates.teammate import Outcome, Patch, Status, Teammate, TeamPart
 
 MOST_PLANNED = 8
 QUOTED_CHARACTERS = 20_000
@@ -39,13 +39,13 @@ class Team:
         with self._records.store.transaction():
             for number, subtask in enumerate(subtasks, 1):
                 role = load_role(self._project.path, subtask.agent_type or self._lead.role).name
-                self._add(f"task-{number}", Part.SUBTASK, role, subtask.description + context)
+                self._add(f"task-{number}", TeamPart.SUBTASK, role, subtask.description + context)
 
     async def lead(self) -> Outcome:
         """Each step first looks for the members that an earlier run left."""
-        if not self._members(Part.SUBTASK):
+        if not self._members(TeamPart.SUBTASK):
             await self._split()
-        members = await self._ended(Part.SUBTASK)
+        members = await self._ended(TeamPart.SUBTASK)
         done = [member for member in members if member.status is Status.COMPLETED]
         results = "\n\n".join(map(_result, members))
         if len(members) == 1 and (only := members[0]).status is not Status.CANCELLED:
@@ -55,19 +55,21 @@ class Team:
         folder, patch, notes = await self._combine(done)
         if missing := len(members) - len(done):
             notes.insert(0, f"{missing} of {len(members)} subtasks did not finish.")
-        if not self._members(Part.REPORT):
+        if not self._members(TeamPart.REPORT):
             quoted = "\n\n".join([*notes, *(_result(member)[:QUOTED_CHARACTERS] for member in members)])
-            self._add("report", Part.REPORT, "reviewer", _REPORT.format(task=self._lead.task, results=quoted), folder)
-        (report,) = await self._ended(Part.REPORT)
+            self._add(
+                "report", TeamPart.REPORT, "reviewer", _REPORT.format(task=self._lead.task, results=quoted), folder
+            )
+        (report,) = await self._ended(TeamPart.REPORT)
         checked = report.answer if report.status is Status.COMPLETED else f"These results are unchecked. {report.error}"
         return Outcome("\n\n".join([*notes[: bool(missing)], checked, *notes[bool(missing) :], results]), patch)
 
     async def _split(self) -> None:
         lead, roles = self._lead, self._allowed_roles()
-        if not self._members(Part.SPLIT):
+        if not self._members(TeamPart.SPLIT):
             asking = _SPLIT.format(most=MOST_PLANNED, roles=", ".join(roles), role=lead.role, task=lead.task)
-            self._add("split", Part.SPLIT, "planner", asking)
-        (planner,) = await self._ended(Part.SPLIT)
+            self._add("split", TeamPart.SPLIT, "planner", asking)
+        (planner,) = await self._ended(TeamPart.SPLIT)
         try:
             planned = read_subtasks(planner.answer)
         except UnreadableSubtasks:
@@ -113,14 +115,14 @@ class Team:
                 return [f"The project's {name} fails with the changes combined:\n```\n{output}\n```"]
         return ["The project's check passes with the changes combined."]
 
-    def _members(self, part: Part) -> list[Teammate]:
+    def _members(self, part: TeamPart) -> list[Teammate]:
         return self._records.members(self._lead, part)
 
-    async def _ended(self, part: Part) -> list[Teammate]:
+    async def _ended(self, part: TeamPart) -> list[Teammate]:
         await self._records.changed.until(lambda: not any(member.is_live for member in self._members(part)), None)
         return self._members(part)
 
-    def _add(self, name: str, part: Part, role: str, task: str, folder: Path | None = None) -> None:
+    def _add(self, name: str, part: TeamPart, role: str, task: str, folder: Path | None = None) -> None:
         lead = self._records.get(self._lead.id)
         if not lead.is_live:
             raise CrewError("The team was cancelled.")

@@ -7,7 +7,7 @@ from typing import Any
 from core import events
 from core.agents import Agents
 from core.events import Event
-from core.lifecycle.state_files import iso_time
+from core.lifecycle.state import iso_time
 from core.projects import Projects
 from core.store import Store
 from core.teammates.publishing import Publisher

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+STOPPED = "The coordinator was stopped."
+"""The `cause` of a teammate that a stop cancelled. What it had written is kept."""
+
 
 class Status(StrEnum):
     QUEUED = "queued"
@@ -17,7 +20,7 @@ class Status(StrEnum):
 LIVE = (Status.QUEUED, Status.RUNNING, Status.PAUSED)
 
 
-class Part(StrEnum):
+class TeamPart(StrEnum):
     ALONE = "alone"
     LEAD = "lead"
     """Stands for a whole team, and calls no model itself."""
@@ -49,7 +52,7 @@ class Teammate:
     role: str
     task: str
     origin: str | None
-    part: Part
+    part: TeamPart
     lead_id: int | None
     folder: Path
     """The checkout that it reads, and that its patch is for."""

@@ -8,21 +8,20 @@ from core.background import Background
 from core.errors import EmptyText, RequestClosed
 from core.glm.client import GlmClient
 from core.glm.failures import NoGlmKey
+from core.glm.settings import GlmSettings
 from core.hosts import Host
-from core.lifecycle.environment import GlmAccess
 from core.projects import Project, Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
-from core.teammates.journal import LONGEST_REASONING, Journal
 from core.teammates.parts import FollowUp, Parts
 from core.teammates.publishing import Publisher
 from core.teammates.records import Records
 from core.teammates.roles import load_role
-from core.teammates.runner import Runner
+from core.teammates.status_files import LONGEST_REASONING, Journal
 from core.teammates.subtasks import Subtask, calls_for_team
 from core.teammates.team import Team
-from core.teammates.teammate import Part, PatchState, Status, Teammate, TeammateOptions
-from core.teammates.unfinished import STOPPED
+from core.teammates.teammate import STOPPED, PatchState, Status, Teammate, TeammateOptions, TeamPart
+from core.teammates.worker import Runner
 
 
 class Teammates:
@@ -35,7 +34,7 @@ class Teammates:
         projects: Projects,
         worktrees: Worktrees,
         home: Path,
-        glm: GlmAccess,
+        glm: GlmSettings,
         options: TeammateOptions,
         start_coordinator: Callable[[str | None], object],
     ) -> None:
@@ -79,7 +78,7 @@ class Teammates:
                 role=role,
                 task=task,
                 origin=origin,
-                part=Part.LEAD if is_team else Part.ALONE,
+                part=TeamPart.LEAD if is_team else TeamPart.ALONE,
                 folder=folder or checkout or project.path,
                 in_place=folder is not None,
             )
@@ -89,7 +88,7 @@ class Teammates:
 
     def require_role(self, project: Project, role: str) -> str:
         """Its proper name, if a teammate of that role could start now."""
-        if not self._parts.client.access.key:
+        if not self._parts.client.settings.key:
             raise NoGlmKey
         project.require_folder()
         return load_role(project.path, role).name
@@ -166,7 +165,7 @@ class Teammates:
     def reasoning(self, teammate: Teammate, most: int = LONGEST_REASONING) -> str:
         """About its last `most` bytes, which a team's members share."""
         journal = self.journal(teammate)
-        if teammate.part is not Part.LEAD:
+        if teammate.part is not TeamPart.LEAD:
             return journal.reasoning(teammate, most)
         members = self.records.members(teammate)
         thoughts = {member.task_id: journal.reasoning(member, most // len(members)) for member in members}

@@ -3,11 +3,10 @@
 from functools import partial
 
 from core.errors import LimitExceeded
-from core.glm.completion import ChatMessage, Completion
-from core.glm.request import Request
-from core.teammates.journal import Journal
+from core.glm.chat import ChatMessage, ChatRequest, Completion
 from core.teammates.parts import Parts
 from core.teammates.roles import Role
+from core.teammates.status_files import Journal
 from core.teammates.teammate import Teammate
 from core.teammates.tools import described
 from core.teammates.workspace import Workspace
@@ -42,8 +41,8 @@ class ToolLoop:
             raise LimitExceeded("It used all of its tokens.", f"GLM5_MAX_TOKENS is {options.max_tokens:,}.")
         if steps_left == 1:
             messages = [*messages, {"role": "user", "content": _LAST_STEP}]
-        model, thinking = self._role.model or parts.client.access.model, self._role.thinking and options.thinking
-        request = Request(model, messages, described(self._workspace.tools), thinking)
+        model, thinking = self._role.model or parts.client.settings.model, self._role.thinking and options.thinking
+        request = ChatRequest(model, messages, described(self._workspace.tools), thinking)
         # No call is run before its answer is whole, so an answer that was cut off can be asked for again.
         completion = await parts.client.complete(request, partial(self._journal.add_reasoning, teammate), self._account)
         with parts.records.store.transaction():

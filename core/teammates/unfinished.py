@@ -4,15 +4,13 @@ from core.hosts.git import Git
 from core.projects.worktrees import WorktreeGone
 from core.teammates import patches
 from core.teammates.parts import Parts, worktree_name
-from core.teammates.teammate import Part, Patch, Teammate
-
-STOPPED = "The coordinator was stopped."
+from core.teammates.teammate import STOPPED, Patch, Teammate, TeamPart
 
 
 async def keep_unfinished_work(parts: Parts, teammate: Teammate) -> None:
     if teammate.cause != STOPPED or teammate.in_place or parts.records.patch(teammate):
         return
-    if patch := await (_of_team if teammate.part is Part.LEAD else _of_one)(parts, teammate):
+    if patch := await (_of_team if teammate.part is TeamPart.LEAD else _of_one)(parts, teammate):
         parts.records.keep_patch(teammate, patch)
 
 

@@ -10,8 +10,8 @@ from core.hosts.git import PLAIN_DIFF, Git
 from core.hosts.programs import Keep
 from core.projects import Project
 from core.projects.worktrees import Worktrees
+from core.teammates.file_access import NOT_PRIVATE, Place, within_reach
 from core.teammates.patches import working_tree
-from core.teammates.reach import NOT_PRIVATE, Place, within_reach
 from core.teammates.tools import tools_for
 
 LONGEST_RESULT = 40_000

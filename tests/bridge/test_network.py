@@ -17,7 +17,7 @@ from bridge import network
 from bridge.channels.telegram import bot
 from bridge.env_file import SettingsError
 from bridge.settings import load_settings
-from core.lifecycle import environment
+from core.glm import client
 from core.lifecycle.updates import UpdateCheckFailed, Updates
 from tests.rig.proxy import Proxy
 from tests.rig.waiting import wait_for
@@ -115,7 +115,7 @@ async def test_a_proxy_that_fails_is_an_outage_to_every_client(settle, proxy, be
     with pytest.raises(NetworkError, match="The proxy failed") as failure:
         await telegram.get_me()
     assert isinstance(failure.value.__cause__, httpx.ConnectError)
-    assert await environment.probe_glm(FAR_AWAY, "key", "glm") == "unreachable"
+    assert await client.probe_glm(FAR_AWAY, "key", "glm") == "unreachable"
     async with bench:
         assert "cannot be reached" in (await bench.run("reviewer", "Go")).cause
         with pytest.raises(UpdateCheckFailed, match="couldn't reach"):
@@ -123,10 +123,10 @@ async def test_a_proxy_that_fails_is_an_outage_to_every_client(settle, proxy, be
 
     proxy.fault = "say nothing"
     monkeypatch.setattr(bot, "CALL_SECONDS", 0.1)
-    monkeypatch.setattr(environment, "PROBE_SECONDS", 0.1)
+    monkeypatch.setattr(client, "PROBE_SECONDS", 0.1)
     with pytest.raises(TimedOut):
         await telegram.get_me()
-    assert await environment.probe_glm(FAR_AWAY, "key", "glm") == "unreachable"
+    assert await client.probe_glm(FAR_AWAY, "key", "glm") == "unreachable"
 
 
 def test_the_service_works_behind_a_socks_proxy_and_each_command_names_a_wrong_one(rig):

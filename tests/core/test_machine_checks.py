@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+from core.glm.settings import GlmSettings
 from core.hosts.local import LocalHost
-from core.lifecycle.environment import GlmAccess, check_environment
+from core.lifecycle.environment import check_environment
 from core.projects.registry import find_repositories
 
 
@@ -20,7 +21,7 @@ from core.projects.registry import find_repositories
 def test_a_fault_in_ai_env_is_reported_and_stops_nothing(tmp_path, saved, fault):
     (tmp_path / ".config/secrets").mkdir(parents=True)
     (tmp_path / ".config/secrets/ai.env").write_text(saved)
-    glm = GlmAccess(None, "http://127.0.0.1:port", "http://127.0.0.1:port", "glm")
+    glm = GlmSettings(None, "http://127.0.0.1:port", "http://127.0.0.1:port", "glm")
     host = LocalHost({"HOME": str(tmp_path), "ANTHROPIC_AUTH_TOKEN": "for another service"})
     found = asyncio.run(check_environment(host, glm))
     assert (found.glm_available, found.glm_fault, found.has_secrets_file) == (False, fault, True)

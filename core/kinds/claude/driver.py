@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import GlmKeyMissing, Refused, ToolUnusable
+from core.glm.settings import GlmSettings
 from core.hosts import Pane, Tmux
 from core.hosts.programs import Ending, Keep
 from core.kinds.claude import controls
@@ -17,7 +18,6 @@ from core.kinds.claude.decoder import Cursor, Decoder, Evidence
 from core.kinds.claude.input_box import as_prompt
 from core.kinds.claude.installation import LOG_IN, Installation
 from core.kinds.claude.launcher import stuck_on_first_run, write_launcher
-from core.kinds.claude.on_glm import GlmLogin
 from core.kinds.claude.requests import hook_output, read_ask, with_diff
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status, running_sessions, transcript_of
@@ -40,7 +40,7 @@ _CHOOSES_CONVERSATION = ("-c", "--continue", "-r", "--resume", "--session-id", "
 @dataclass(frozen=True)
 class ClaudeOptions:
     command: tuple[str, ...]
-    glm: GlmLogin | None = None
+    glm: GlmSettings | None = None
     with_teams: bool = False
 
 

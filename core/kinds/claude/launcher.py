@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import CrewError, Refused, ToolUnusable
+from core.glm.settings import GlmSettings
 from core.hosts import Host
-from core.kinds.claude.on_glm import GlmLogin, chooses_model_or_login
+from core.kinds.claude.on_glm import chooses_model_or_login, settings_for_glm
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import configuration_folder
 from core.kinds.kind import Launch, Session
@@ -45,7 +46,7 @@ status=$?
 
 
 async def write_launcher(
-    host: Host, mailbox: Path, session: Session, launch: Launch, command: Sequence[str], glm: GlmLogin | None
+    host: Host, mailbox: Path, session: Session, launch: Launch, command: Sequence[str], glm: GlmSettings | None
 ) -> Path:
     tag, folder = session.tag, session.folder
     private = mailbox / tag
@@ -85,7 +86,7 @@ async def write_launcher(
     # A shell refuses to set the first few.
     left_out = {"SHELLOPTS", "BASHOPTS", "UID", "EUID", "PPID"}
     if glm:
-        settings |= await glm.settings(host, folder)
+        settings |= await settings_for_glm(glm, host, folder)
         left_out |= set(filter(chooses_model_or_login, host.environment))
         command = [*command, "--model", glm.model]
     exports = (

@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from core.glm.settings import GlmSettings
 from core.hosts import Host
 from core.kinds.claude.sessions import configuration_folder
 
@@ -37,18 +37,12 @@ def chooses_model_or_login(name: str) -> bool:
     return _ROUTING.fullmatch(name) is not None and not re.search("_(DISABLE|PROXY)_", name)
 
 
-@dataclass(frozen=True)
-class GlmLogin:
-    key: str
-    url: str
-    model: str
-
-    async def settings(self, host: Host, folder: Path) -> dict[str, Any]:
-        """They outrank the person's own settings, which can set variables too."""
-        emptied = (*_ALWAYS_EMPTIED, *filter(chooses_model_or_login, await _set_in_settings(host, folder)))
-        variables = {"ANTHROPIC_AUTH_TOKEN": self.key, "ANTHROPIC_BASE_URL": self.url, "API_TIMEOUT_MS": "3000000"}
-        overridden = dict.fromkeys(emptied, "") | dict.fromkeys(_MODEL_VARIABLES, self.model)
-        return {"env": overridden | variables, "apiKeyHelper": ""}
+async def settings_for_glm(glm: GlmSettings, host: Host, folder: Path) -> dict[str, Any]:
+    """They outrank the person's own settings, which can set variables too."""
+    emptied = (*_ALWAYS_EMPTIED, *filter(chooses_model_or_login, await _set_in_settings(host, folder)))
+    login = {"ANTHROPIC_AUTH_TOKEN": glm.key, "ANTHROPIC_BASE_URL": glm.anthropic_url, "API_TIMEOUT_MS": "3000000"}
+    overridden = dict.fromkeys(emptied, "") | dict.fromkeys(_MODEL_VARIABLES, glm.model)
+    return {"env": overridden | login, "apiKeyHelper": ""}
 
 
 async def _set_in_settings(host: Host, folder: Path) -> list[str]:

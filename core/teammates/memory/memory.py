@@ -7,7 +7,7 @@ from pathlib import Path
 from core.encoder import Encoder
 from core.errors import CrewError
 from core.teammates.memory.entries import KINDS, SCOPES, Entry, EntryFiles, Kind, Scope, shortened, storable
-from core.teammates.ralph import ralph_folder
+from core.teammates.ralph_folder import ralph_folder
 
 MOST_RECALLED = 5
 # Code takes more tokens than prose, and a Chinese character, at three bytes, about one.

@@ -9,8 +9,8 @@ from unittest import mock
 from huggingface_hub import constants
 
 from core.background import Background
+from core.glm.settings import GlmSettings
 from core.hosts.local import LocalHost
-from core.lifecycle.environment import GlmAccess
 from core.projects import Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
@@ -25,7 +25,7 @@ class Bench:
     def __init__(self, folder, glm, *, encoder=False):
         self.home, self.path = folder / "home", folder / "zephyr"
         self.options = TeammateOptions(first_retry_wait=0.001)
-        self.access = GlmAccess(glm.key, glm.url, glm.url, "glm-5.3")
+        self.access = GlmSettings(glm.key, glm.url, glm.url, "glm-5.3")
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
         # Unless asked, memory recalls by words alone, whether or not this machine has the encoder.
         cache = constants.HF_HUB_CACHE if encoder else str(folder / "no-models")

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 
 from bridge.channels.web.caller import TheCaller, TheSite
 from bridge.channels.web.shape import Shape, moment
-from core.lifecycle.session import Stats, Status
+from core.lifecycle.state import Stats, Status
 
 router = APIRouter(tags=["lifecycle"])
 

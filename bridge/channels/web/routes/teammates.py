@@ -13,7 +13,7 @@ from bridge.channels.web.routes.projects import InProject, usable_project
 from bridge.channels.web.shape import Shape, moment
 from bridge.channels.web.site import Site
 from core.errors import CrewError
-from core.teammates.journal import LONGEST_REASONING
+from core.teammates.status_files import LONGEST_REASONING
 from core.teammates.teammate import PatchState, Status, Teammate
 
 router = APIRouter(tags=["teammates"])

@@ -1,12 +1,41 @@
-"""Which troubles the person has been told of. What began and ended untold is never mentioned."""
+"""What is wrong now, and whether the person has been told. What began and ended untold is never mentioned."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
 
 from core import events
-from core.health.trouble import Ailment, Trouble
 from core.store import EventLog, Row, Store
+
+
+class TroubleKind(StrEnum):
+    """The most pressing first."""
+
+    DIED = "died"
+    WAITING = "waiting"
+    STALLED = "stalled"
+    LIMIT_HIT = "limit_hit"
+    DISK = "disk"
+    CONTEXT = "context"
+    LIMIT_NEAR = "limit_near"
+    GLM = "glm"
+
+
+@dataclass(frozen=True)
+class Trouble:
+    key: str
+    """The same for as long as it is the same trouble."""
+    kind: TroubleKind
+    since: float
+    agent_id: int | None = None
+    data: Mapping[str, Any] = field(default_factory=dict)
+    supersedes: str | None = None
+    """The key of a milder trouble that goes without saying."""
+    is_known: bool = False
+    """The person has heard of it in some other way."""
+
 
 HOUR = 3600
 # How long an agent has waited at each reminder. After the last there are no more.
@@ -14,7 +43,7 @@ REMINDERS = (1 * HOUR, 4 * HOUR, 12 * HOUR, 24 * HOUR, 72 * HOUR)
 
 
 @dataclass(frozen=True)
-class News:
+class TroubleNews:
     current: list[Trouble]
     """Newly begun, or due a reminder."""
     cleared: list[Trouble]
@@ -23,7 +52,7 @@ class News:
         return bool(self.current or self.cleared)
 
 
-class Ledger:
+class Troubles:
     def __init__(self, store: Store, events: EventLog) -> None:
         self._store = store
         self._events = events
@@ -47,14 +76,14 @@ class Ledger:
                 elif not row["cleared"]:
                     self._store.execute("UPDATE troubles SET cleared = 1 WHERE key = ?", key)
 
-    def news(self, now: float) -> News:
+    def news(self, now: float) -> TroubleNews:
         rows = self._store.all("SELECT * FROM troubles")
-        return News(
+        return TroubleNews(
             _in_order([row for row in rows if not row["cleared"] and _is_due(row, now)]),
             _in_order([row for row in rows if row["cleared"]]),
         )
 
-    def mark_told(self, news: News, now: float) -> None:
+    def mark_told(self, news: TroubleNews, now: float) -> None:
         """Call it in the transaction that stores the telling."""
         for trouble in news.current:
             self._mark_told(trouble.key, now, only_if_untold=False)
@@ -81,13 +110,15 @@ class Ledger:
 def _is_due(row: Row, now: float) -> bool:
     if row["told_at"] is None:
         return True
-    reminders = (row["since"] + waited for waited in REMINDERS if row["kind"] == Ailment.WAITING)
+    reminders = (row["since"] + waited for waited in REMINDERS if row["kind"] == TroubleKind.WAITING)
     return any(row["told_at"] + HOUR / 2 < at <= now for at in reminders)
 
 
 def _trouble(row: Row) -> Trouble:
-    return Trouble(row["key"], Ailment(row["kind"]), row["since"], row["agent_id"], json.loads(row["data"]))
+    return Trouble(row["key"], TroubleKind(row["kind"]), row["since"], row["agent_id"], json.loads(row["data"]))
 
 
 def _in_order(rows: list[Row]) -> list[Trouble]:
-    return sorted(map(_trouble, rows), key=lambda trouble: (list(Ailment).index(trouble.kind), trouble.agent_id or 0))
+    return sorted(
+        map(_trouble, rows), key=lambda trouble: (list(TroubleKind).index(trouble.kind), trouble.agent_id or 0)
+    )

@@ -13,7 +13,7 @@ from core.teammates import patches
 from core.teammates.parts import Parts, worktree_name
 from core.teammates.solo import memory_of, work_alone
 from core.teammates.team import Team
-from core.teammates.teammate import Outcome, Part, PatchState, Status, Teammate
+from core.teammates.teammate import Outcome, PatchState, Status, Teammate, TeamPart
 from core.teammates.unfinished import keep_unfinished_work
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Runner:
 
     async def _work(self, teammate: Teammate) -> None:
         await self._wait_out_pause(teammate)
-        is_lead = teammate.part is Part.LEAD
+        is_lead = teammate.part is TeamPart.LEAD
         async with contextlib.nullcontext() if is_lead else self._slots:
             if teammate.status is not Status.RUNNING:
                 self._records.move(teammate, Status.RUNNING, cause="", cure="")

@@ -1,15 +1,42 @@
-"""`state.json`, its archives and `.agents/`. They are written from the store, for other tools to read."""
+"""The coordinator's state, and `state.json`, which is written from it for other tools to read."""
 
 import json
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from core.errors import CrewError
 from core.files import write_atomically
-from core.lifecycle.session import Session
+from core.lifecycle.environment import Environment
+
+
+class Status(StrEnum):
+    STOPPED = "STOPPED"
+    STARTING = "STARTING"
+    ACTIVE = "ACTIVE"
+    STOPPING = "STOPPING"
+
+
+@dataclass(frozen=True)
+class Stats:
+    tasks_completed: int = 0
+    tasks_failed: int = 0
+    total_agents_spawned: int = 0
+
+
+@dataclass(frozen=True)
+class CoordinatorState:
+    status: Status = Status.STOPPED
+    since: float = 0
+    origin: str | None = None
+    """What asked for the last start or stop."""
+    started_at: float | None = None
+    environment: Environment = field(default_factory=Environment)
+    stats: Stats = field(default_factory=Stats)
+
 
 log = logging.getLogger(__name__)
 _ENVIRONMENT_KEYS = ("glm_available", "codex_available", "gemini_available", "zai_endpoint")
@@ -19,7 +46,9 @@ class FoldersUnwritable(CrewError):
     pass
 
 
-def describe(session: Session, version: str, active: list[str], last_update_check: float | None) -> dict[str, Any]:
+def describe(
+    session: CoordinatorState, version: str, active: list[str], last_update_check: float | None
+) -> dict[str, Any]:
     return {
         "status": session.status,
         "started_at": iso_time(session.started_at),

@@ -10,10 +10,10 @@ from typing import Any
 
 from core.errors import CrewError
 from core.files import write_atomically
-from core.lifecycle.state_files import iso_time
+from core.lifecycle.state import iso_time
 from core.projects import Project
-from core.teammates.ralph import ralph_folder
-from core.teammates.teammate import Part, Patch, Status, Teammate
+from core.teammates.ralph_folder import ralph_folder
+from core.teammates.teammate import Patch, Status, Teammate, TeamPart
 
 SUMMARY_CHARACTERS = 500
 LONGEST_REASONING = 2_000_000
@@ -105,7 +105,7 @@ class Journal:
             "created": min(began, default=None),
             "completed_tasks": completed,
             "pending_tasks": [{"id": one.task_id, "description": one.task, "status": one.status} for one in live],
-            "active_teammates": sum(one.status is Status.RUNNING and one.part is not Part.LEAD for one in live),
+            "active_teammates": sum(one.status is Status.RUNNING and one.part is not TeamPart.LEAD for one in live),
             "version": TEAM_STATUS_VERSION,
         }
         write_json(self._place("team-status.json"), status)

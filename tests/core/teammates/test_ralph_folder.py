@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from core.errors import CrewError
-from core.teammates.ralph import ralph_folder
+from core.teammates.ralph_folder import ralph_folder
 
 
 def git(folder, *arguments):

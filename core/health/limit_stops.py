@@ -15,7 +15,7 @@ SPENT_PERCENT = 99
 
 
 @dataclass(frozen=True)
-class Stoppage:
+class LimitStop:
     agent_id: int
     at: float
     resets_at: float | None
@@ -26,42 +26,42 @@ class Stoppage:
         return self.resets_at or self.at + RETRY_SECONDS
 
 
-class Limited:
+class LimitStops:
     def __init__(self, store: Store, events: EventLog, agents: Agents) -> None:
         self._store = store
         self._events = events
         self._agents = agents
         events.subscribe(self._on_event)
 
-    def all(self) -> list[Stoppage]:
+    def all(self) -> list[LimitStop]:
         """The status line can bring the time of the reset after the failure, and its word is the latest."""
-        stored = [Stoppage(**fields) for fields in self._store.fact("limited", [])]
+        stored = [LimitStop(**fields) for fields in self._store.fact("limited", [])]
         return [replace(one, resets_at=self._reset_after(one) or one.resets_at) for one in stored]
 
-    def of(self, agent: Agent) -> Stoppage | None:
-        return next((stoppage for stoppage in self.all() if stoppage.agent_id == agent.id), None)
+    def of(self, agent: Agent) -> LimitStop | None:
+        return next((stop for stop in self.all() if stop.agent_id == agent.id), None)
 
-    def carry_on_at_reset(self, agent: Agent) -> Stoppage:
-        if (stoppage := self.of(agent)) is None:
+    def carry_on_at_reset(self, agent: Agent) -> LimitStop:
+        if (stop := self.of(agent)) is None:
             raise RequestClosed(f"{agent.name} is not stopped by a limit.")
-        self._save(agent.id, replace(stoppage, carries_on=True))
+        self._save(agent.id, replace(stop, carries_on=True))
         self._events.record(events.LimitAwaited(agent_id=agent.id))
-        return stoppage
+        return stop
 
     def stay_stopped(self, agent: Agent, origin: str | None) -> None:
         """Neither crewcall nor Claude Code itself will carry on."""
-        if (stoppage := self.of(agent)) is None:
+        if (stop := self.of(agent)) is None:
             raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
-        self._save(agent.id, replace(stoppage, carries_on=False))
+        self._save(agent.id, replace(stop, carries_on=False))
         self._agents.stay_stopped(agent, origin)
 
     def release_due(self, now: float) -> None:
-        for stoppage in self.all():
-            if stoppage.carries_on and stoppage.retry_at <= now:
+        for stop in self.all():
+            if stop.carries_on and stop.retry_at <= now:
                 with self._store.transaction():
                     # It stays on the list until a turn finishes, in case the limit has not reset after all.
-                    self._save(stoppage.agent_id, replace(stoppage, at=now, resets_at=None))
-                    agent = self._agents.roster.get(stoppage.agent_id)
+                    self._save(stop.agent_id, replace(stop, at=now, resets_at=None))
+                    agent = self._agents.roster.get(stop.agent_id)
                     if agent.state is State.IDLE and not agent.ending and not self._agents.orders.unfinished(agent):
                         self._agents.tell(agent, PROMPT, CARRY_ON)
 
@@ -70,7 +70,7 @@ class Limited:
             case events.TurnFailed(error="rate_limit", agent_id=agent_id):
                 before = self.of(self._agents.roster.get(agent_id))
                 resets_at = self._agents.kind.reset_time(event.said, event.at)
-                self._save(agent_id, Stoppage(agent_id, event.at, resets_at, bool(before and before.carries_on)))
+                self._save(agent_id, LimitStop(agent_id, event.at, resets_at, bool(before and before.carries_on)))
                 self._events.record(events.LimitStopped(**vars(event)))
             case (
                 events.TurnFailed()
@@ -81,12 +81,12 @@ class Limited:
             ) if self.of(self._agents.roster.get(event.agent_id)):
                 self._save(event.agent_id, None)
 
-    def _reset_after(self, stoppage: Stoppage) -> float | None:
-        if self._agents.roster.get(stoppage.agent_id).profile.glm:
+    def _reset_after(self, stop: LimitStop) -> float | None:
+        if self._agents.roster.get(stop.agent_id).profile.glm:
             return None
         spent = (limit.resets_at or 0 for limit in self._agents.limits() if limit.percent_used >= SPENT_PERCENT)
-        return max((resets_at for resets_at in spent if resets_at > stoppage.at), default=None)
+        return max((resets_at for resets_at in spent if resets_at > stop.at), default=None)
 
-    def _save(self, agent_id: int, stoppage: Stoppage | None) -> None:
+    def _save(self, agent_id: int, stop: LimitStop | None) -> None:
         others = [fields for fields in self._store.fact("limited", []) if fields["agent_id"] != agent_id]
-        self._store.set_fact("limited", [*others, *([asdict(stoppage)] if stoppage else [])])
+        self._store.set_fact("limited", [*others, *([asdict(stop)] if stop else [])])
