@@ -1,18 +1,18 @@
 """Builds core and the conversation's parts from the settings. Nothing is started here."""
 
 from bridge.channels.telegram.access import Access
-from bridge.commands import all_subjects
+from bridge.commands import all_handlers
 from bridge.conversation.chat_memory import ChatMemory
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.home import own_program, socket_path
 from bridge.messages.audience import Audience
+from bridge.messages.do_not_disturb import DoNotDisturb
 from bridge.messages.inbox import Inbox
 from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import Outbox
 from bridge.messages.topics import Topics
 from bridge.network import unsettled_environment
 from bridge.redaction import Redactor
-from bridge.schedule.quiet import Quiet
 from bridge.settings import Settings
 from core.agents.startup import AgentOptions
 from core.background import Background
@@ -68,12 +68,12 @@ def local_host(settings: Settings) -> Host:
     return LocalHost(persons_environment(unsettled_environment(), settings.secrets))
 
 
-def make_scene(settings: Settings, store: Store, background: Background) -> Scene:
+def make_context(settings: Settings, store: Store, background: Background) -> Context:
     crew = Crew(store, local_host(settings), background, crew_options(settings))
     inbox, outbox, access = Inbox(store), Outbox(store), Access(store, settings.telegram_allowed_users)
     audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
-    quiet = Quiet(store, settings.zone, settings.quiet_hours)
+    quiet = DoNotDisturb(store, settings.zone, settings.quiet_hours)
     notifier = Notifier(
         inbox, outbox, Redactor(settings.secrets), audience, quiet, Topics(store), settings.voice_replies
     )
-    return Scene(crew, settings, background, inbox, outbox, notifier, ChatMemory(store), all_subjects())
+    return Context(crew, settings, background, inbox, outbox, notifier, ChatMemory(store), all_handlers())

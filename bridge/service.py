@@ -12,10 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from bridge.assembly import make_scene
+from bridge.assembly import make_context
 from bridge.channels.telegram.access import Access
 from bridge.channels.telegram.bot import CHANNEL, make_bot
 from bridge.channels.telegram.channel import TelegramChannel
+from bridge.channels.telegram.lost_taps import LostTaps
 from bridge.channels.telegram.sending import Sender
 from bridge.channels.telegram.threads import Threads
 from bridge.channels.terminal.channel import TerminalChannel
@@ -23,7 +24,7 @@ from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.api_token import with_api_token
 from bridge.channels.web.opening import open_web
 from bridge.conversation.conversation import Conversation
-from bridge.conversation.ears import Ears
+from bridge.conversation.speech_input import SpeechInput
 from bridge.home import database_path
 from bridge.keep_awake import StayingAwake
 from bridge.logs import start_logging
@@ -31,8 +32,7 @@ from bridge.messages.dispatch import Dispatch
 from bridge.messages.outbox import Outbox
 from bridge.messages.rerouting import Rerouter
 from bridge.redaction import Redactor
-from bridge.schedule.clockwork import Clockwork
-from bridge.schedule.gaps import Gaps
+from bridge.schedule.scheduler import Scheduler
 from bridge.schedule.store_watch import StoreWatch
 from bridge.settings import Settings
 from bridge.setup.doctor import missing_tools
@@ -76,38 +76,38 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
         settings = with_api_token(settings)
         start_logging(settings.home, Redactor(settings.secrets), settings.zone, quiet=prompt is not None)
         background = Background()
-        scene = make_scene(settings, store, background)
+        ctx = make_context(settings, store, background)
         _forget_secrets(settings)
-        crew, outbox, access = scene.crew, scene.outbox, Access(store, settings.telegram_allowed_users)
-        ears = Ears(settings, ThreadPoolExecutor(LISTENING_THREADS))
-        conversation, dispatch = Conversation(scene, ears), Dispatch(store, outbox)
+        crew, outbox, access = ctx.crew, ctx.outbox, Access(store, settings.telegram_allowed_users)
+        speech_input = SpeechInput(settings, ThreadPoolExecutor(LISTENING_THREADS))
+        conversation, dispatch = Conversation(ctx, speech_input), Dispatch(store, outbox)
         terminal = TerminalChannel(settings.home, conversation, outbox, dispatch)
         lasting: list[Awaitable[object]] = [_signalled()]
         telegram: TelegramChannel | None = None
         if settings.telegram_bot_token:
             token = settings.telegram_bot_token.get_secret_value()
-            bot = make_bot(token, settings.telegram_api_url, Gaps(scene).note_contact)
+            bot = make_bot(token, settings.telegram_api_url, LostTaps(ctx).note_contact)
             voice_notes = VoiceNotes(settings.voice, ThreadPoolExecutor(1))
-            threads = Threads(bot, scene.notifier.topics, partial(_topic_title, crew))
-            rerouter = Rerouter(store, outbox, scene.notifier.audience, scene.notifier.topics)
+            threads = Threads(bot, ctx.notifier.topics, partial(_topic_title, crew))
+            rerouter = Rerouter(store, outbox, ctx.notifier.audience, ctx.notifier.topics)
             sender = Sender(bot, dispatch, rerouter, background, voice_notes, threads, settings.messages_per_second)
-            telegram = TelegramChannel(bot, scene, conversation, access, dispatch, rerouter, sender)
-            ears.download_with(CHANNEL, telegram.download)
+            telegram = TelegramChannel(bot, ctx, conversation, access, dispatch, rerouter, sender)
+            speech_input.download_with(CHANNEL, telegram.download)
             lasting.append(telegram.run())
             if not access.users() and prompt is None:
                 log.warning("Nobody may use the bot yet. Run `crewcall pair`, or set TELEGRAM_ALLOWED_USERS.")
         if prompt:
             lasting.append(prompt(terminal))
-        clockwork = Clockwork(scene, can_reach_person=lambda: telegram is None or telegram.is_connected)
-        store_watch = StoreWatch(scene, telegram.alarm if telegram else None)
+        scheduler = Scheduler(ctx, can_reach_person=lambda: telegram is None or telegram.is_connected)
+        store_watch = StoreWatch(ctx, telegram.alarm if telegram else None)
         awake = StayingAwake(crew, background)
         try:
             store_watch.open()
             conversation.open()
-            clockwork.open()
+            scheduler.open()
             # Its lines would push a pairing code off a small terminal.
             is_pairing = bool(prompt and telegram and not access.users())
-            open_web(scene, conversation, dispatch, ears, show_link=not is_pairing)
+            open_web(ctx, conversation, dispatch, speech_input, show_link=not is_pairing)
             await crew.open()
             await terminal.open()
             if settings.keep_awake:
@@ -116,13 +116,13 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             if prompt is None:
                 background.spawn(_warn_of_missing_tools(settings))
             if settings.preload_speech:
-                background.spawn(_preload(ears, telegram))
+                background.spawn(_preload(speech_input, telegram))
             log.info("crewcall %s is running, with its data in %s", crew.updates.version, settings.home)
             await _until_one_ends([*lasting, store_watch.until_damaged()])
             await _let_replies_land(outbox)
         finally:
             terminal.close()
-            clockwork.close()
+            scheduler.close()
             crew.close()
             await background.close()
             awake.close()
@@ -138,11 +138,11 @@ async def _warn_of_missing_tools(settings: Settings) -> None:
         log.warning("%s", missing)
 
 
-async def _preload(ears: Ears, telegram: TelegramChannel | None) -> None:
+async def _preload(speech_input: SpeechInput, telegram: TelegramChannel | None) -> None:
     """After the token has been tried: the exit over a refused one would otherwise wait for the model's download."""
     if telegram:
         await telegram.tried.wait()
-    ears.load()
+    speech_input.load()
 
 
 def _signalled() -> Awaitable[object]:

@@ -80,7 +80,8 @@ def _zone_name(value: str) -> str:
 
 
 def _schedule(value: str) -> str:
-    from bridge.timing import UnreadableTime, read_schedule
+    from bridge.times import read_schedule
+    from intents.times import UnreadableTime
 
     try:
         read_schedule(value, time.time(), ZoneInfo("UTC"))
@@ -90,7 +91,8 @@ def _schedule(value: str) -> str:
 
 
 def _quiet_hours(value: str) -> str:
-    from bridge.timing import UnreadableTime, read_quiet_hours
+    from bridge.times import read_quiet_hours
+    from intents.times import UnreadableTime
 
     try:
         read_quiet_hours(value)

@@ -5,16 +5,16 @@ from bridge.commands import (
     agent_questions,
     answers,
     changes,
-    context,
     controls,
     digests,
     ending,
     fetching,
     focus,
-    guide,
+    help,
     housekeeping,
     lifecycle,
     limits,
+    muting,
     permissions,
     plan_decisions,
     plan_news,
@@ -24,7 +24,6 @@ from bridge.commands import (
     plan_task_cancelling,
     progress,
     projects,
-    quiet,
     screens,
     starting,
     status,
@@ -33,22 +32,23 @@ from bridge.commands import (
     teammate_wording,
     teammates,
     telling,
+    usage,
 )
 from bridge.conversation import commands, readings, yes_no
-from bridge.conversation.subject import Subject, combine
+from bridge.conversation.handlers import Handlers, combine
 
 
-def all_subjects() -> Subject:
+def all_handlers() -> Handlers:
     """In the order of the help page."""
     return combine(
-        module.SUBJECT
+        module.HANDLERS
         for module in (
             *(commands, readings, yes_no),
-            *(starting, telling, status, context, ending, permissions, agent_questions),
+            *(starting, telling, status, usage, ending, permissions, agent_questions),
             *(answers, progress, focus, screens, changes, fetching, controls, adopting),
             *(plan_starting, plan_status, plan_steering, plan_task_cancelling, plan_news, plan_decisions),
             *(teammates, teammate_results, teammate_patches, teammate_wording),
-            *(digests, quiet, limits),
-            *(projects, lifecycle, housekeeping, guide),
+            *(digests, muting, limits),
+            *(projects, lifecycle, housekeeping, help),
         )
     )

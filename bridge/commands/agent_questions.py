@@ -1,7 +1,7 @@
 """An agent's own questions, one at a time: a tap, an option's words, or the person's own words answer each."""
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject, always_repeatable, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Relation, Step, always_repeatable, on
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
@@ -12,8 +12,8 @@ from intents import Outcome, choose, understand, yes_or_no
 from intents.replies import is_plain_pick
 
 
-def question_reply(scene: Scene, request: Request) -> Reply:
-    number, name = len(request.answers), scene.crew.agents.roster.get(request.agent_id).name
+def question_reply(ctx: Context, request: Request) -> Reply:
+    number, name = len(request.answers), ctx.crew.agents.roster.get(request.agent_id).name
     question, at = request.questions[number], {"request": request.id, "number": number}
     asks = f"{name} asks{f', {number + 1} of {len(request.questions)}' if len(request.questions) > 1 else ''}:"
     opening, labels = gist(question.text, 19), [option.label for option in question.options]
@@ -46,70 +46,70 @@ def _how_to_reply(question: Question) -> str:
     return f"Or reply {words}." if question.options else f"Reply {words}."
 
 
-def _pick(scene: Scene, arguments: Arguments) -> None:
-    requests = scene.crew.agents.requests
+def _pick(ctx: Context, arguments: Arguments) -> None:
+    requests = ctx.crew.agents.requests
     question = requests.get(arguments["request"]).questions[arguments["number"]]
     if not question.several:
-        return _answer(scene, arguments, question.options[arguments["option"]].label)
+        return _answer(ctx, arguments, question.options[arguments["option"]].label)
     requests.toggle(arguments["request"], arguments["number"], arguments["option"])
     return None
 
 
-def _done(scene: Scene, arguments: Arguments) -> None:
-    request = scene.crew.agents.requests.get(arguments["request"])
+def _done(ctx: Context, arguments: Arguments) -> None:
+    request = ctx.crew.agents.requests.get(arguments["request"])
     options = request.questions[arguments["number"]].options
     ticked = request.ticked if len(request.answers) == arguments["number"] else []
-    return _answer(scene, arguments, ", ".join(options[index].label for index in ticked))
+    return _answer(ctx, arguments, ", ".join(options[index].label for index in ticked))
 
 
-def _words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    request, words = scene.crew.agents.requests.get(arguments["request"]), scene.message.text
+def _words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+    request, words = ctx.crew.agents.requests.get(arguments["request"]), ctx.message.text
     question = request.questions[arguments["number"]]
     labels = [option.label for option in question.options]
     picked = choose(words, labels, several=question.several)
     chosen = ", ".join(labels[index] for index in sorted({*picked, *request.ticked}))
     if picked and is_plain_pick(words, labels, picked):
-        return lambda: _answer(scene, arguments, chosen)
+        return lambda: _answer(ctx, arguments, chosen)
     if request.ticked and is_plain_pick(words, ["Done"], (0,)) and "done" in words.casefold():
-        return lambda: _done(scene, arguments)
+        return lambda: _done(ctx, arguments)
     is_a_guess = bool(picked) and yes_or_no(words) is None
     if relation is not Relation.REPLY:
-        focus = scene.memory.focus
+        focus = ctx.memory.focus
         is_addressed = focus == request.agent_id or (focus is None and relation is Relation.NEXT)
-        reading = understand(words, scene.world(), spoken=scene.message.spoken)
+        reading = understand(words, ctx.world(), spoken=ctx.message.spoken)
         is_command = reading.certain if focus or is_a_guess else reading.outcome is not Outcome.NONE
         if is_command or not (is_addressed or is_a_guess):
             return None
     if not is_a_guess:
-        return lambda: _answer(scene, arguments, words)
+        return lambda: _answer(ctx, arguments, words)
     guess, own = (Call("question.answer", {**arguments, "answer": answer}) for answer in (chosen, words))
     return lambda: yes_no_question(
         Reply(f"Do you mean “{clipped(chosen, 20)}”?"), ("Yes", guess), ("No, send my words", own)
     )
 
 
-def _answer(scene: Scene, arguments: Arguments, answer: str) -> None:
-    scene.crew.agents.requests.answer(arguments["request"], arguments["number"], answer, scene.origin)
+def _answer(ctx: Context, arguments: Arguments, answer: str) -> None:
+    ctx.crew.agents.requests.answer(arguments["request"], arguments["number"], answer, ctx.origin)
 
 
-def _answered(scene: Scene, event: events.QuestionAnswered) -> None:
-    request, number = scene.crew.agents.requests.get(event.request_id), event.number
-    scene.outbox.close_cards(f"request:{request.id}:{number}", f"→ {clipped(request.answers[number], 30)}")
+def _answered(ctx: Context, event: events.QuestionAnswered) -> None:
+    request, number = ctx.crew.agents.requests.get(event.request_id), event.number
+    ctx.outbox.close_cards(f"request:{request.id}:{number}", f"→ {clipped(request.answers[number], 30)}")
     if len(request.answers) < len(request.questions):
-        (scene.announce if scene.in_terminal else scene.answer)(question_reply(scene, request))
+        (ctx.announce if ctx.in_terminal else ctx.answer)(question_reply(ctx, request))
 
 
-def _ticked(scene: Scene, event: events.OptionTicked) -> None:
-    reply = scene.notifier.without_secrets(question_reply(scene, scene.crew.agents.requests.get(event.request_id)))
-    for entry in scene.outbox.cards(reply.card or ""):
-        scene.outbox.revise(entry, reply)
+def _ticked(ctx: Context, event: events.OptionTicked) -> None:
+    reply = ctx.notifier.without_secrets(question_reply(ctx, ctx.crew.agents.requests.get(event.request_id)))
+    for entry in ctx.outbox.cards(reply.card or ""):
+        ctx.outbox.revise(entry, reply)
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     taps={
         "question.pick": _pick,
         "question.done": _done,
-        "question.answer": lambda scene, arguments: _answer(scene, arguments, arguments["answer"]),
+        "question.answer": lambda ctx, arguments: _answer(ctx, arguments, arguments["answer"]),
     },
     repeatable=always_repeatable("question.pick", "question.done"),
     answers={"question.words": _words},

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from bridge.conversation.commands import command_button
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Subject, always_repeatable, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Arguments, Handlers, always_repeatable, on
 from bridge.messages.message import main_chat
-from bridge.messages.reply import Button, Call, Reply
+from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.gist import gist
-from bridge.wording.long_text import with_long_detail_as_file
 from bridge.wording.phrases import HEADLINE_WORDS
 from core import events
 from core.agents import Agent
@@ -27,17 +26,17 @@ _FAILURES = {
 }
 
 
-async def read(scene: Scene, command: Command) -> Reply:
-    await scene.crew.agents.catch_up(scene.agent(command))
-    agent = scene.agent(command)
-    if turn := scene.crew.agents.turns.last_reply(agent):
-        return _said(scene, agent, turn, in_full=True)
+async def read(ctx: Context, command: Command) -> Reply:
+    await ctx.crew.agents.catch_up(ctx.agent(command))
+    agent = ctx.agent(command)
+    if turn := ctx.crew.agents.turns.last_reply(agent):
+        return _said(ctx, agent, turn, in_full=True)
     return Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)
 
 
-def _said(scene: Scene, agent: Agent, turn: Turn, card: str | None = None, *, in_full: bool = False) -> Reply:
+def _said(ctx: Context, agent: Agent, turn: Turn, card: str | None = None, *, in_full: bool = False) -> Reply:
     """What it said between its tool calls comes too, unless that was only running commentary."""
-    earlier = [one.text for one in scene.crew.agents.turns.leading_up_to(turn)]
+    earlier = [one.text for one in ctx.crew.agents.turns.leading_up_to(turn)]
     is_whole = in_full or not earlier or any(len(text) > LONGEST_COMMENTARY for text in earlier)
     opening, text = gist(turn.text, HEADLINE_WORDS - 1), "\n\n".join([*earlier, turn.text]) if is_whole else turn.text
     reply = Reply(
@@ -52,64 +51,64 @@ def _said(scene: Scene, agent: Agent, turn: Turn, card: str | None = None, *, in
     return with_long_detail_as_file(reply, f"{agent.name}-answer.md")
 
 
-def _read_whole(scene: Scene, arguments: Arguments) -> Reply:
-    agents = scene.crew.agents
+def _read_whole(ctx: Context, arguments: Arguments) -> Reply:
+    agents = ctx.crew.agents
     turn = agents.turns.get(arguments["turn"])
     if turn is None:
         return Reply("That turn is no longer kept.", brief=True)
-    return _said(scene, agents.roster.get(arguments["agent"]), turn, in_full=True)
+    return _said(ctx, agents.roster.get(arguments["agent"]), turn, in_full=True)
 
 
-def _finished(scene: Scene, event: events.TurnFinished) -> None:
-    agent = scene.agent_of(event)
+def _finished(ctx: Context, event: events.TurnFinished) -> None:
+    agent = ctx.agent_of(event)
     # An adopted session was adopted in order to be heard from, so its desk turns come too, silently.
     if event.at_desk and not agent.profile.adopted:
         return
-    turn = scene.crew.agents.turns.get(event.turn_id or 0)
+    turn = ctx.crew.agents.turns.get(event.turn_id or 0)
     nothing = Reply(f"{agent.name} has finished, and said nothing.", card=f"event:{event.id}", agent_id=agent.id)
     # Everyone who had a hand in the turn hears how it ended.
-    others = map(scene.inbox.of_origin, scene.crew.agents.orders.origins_since(agent, event.began))
+    others = map(ctx.inbox.of_origin, ctx.crew.agents.orders.origins_since(agent, event.began))
     causes = {
         main_chat(cause.chat): cause
         for cause in others
-        if cause and scene.cause and main_chat(cause.chat) != main_chat(scene.cause.chat)
+        if cause and ctx.cause and main_chat(cause.chat) != main_chat(ctx.cause.chat)
     }
-    for cause in (scene.cause, *causes.values()):
-        reply = _said(scene, agent, turn, f"turn:{turn.id}") if turn else nothing
-        replace(scene, cause=cause).announce(replace(reply, silent=event.at_desk))
+    for cause in (ctx.cause, *causes.values()):
+        reply = _said(ctx, agent, turn, f"turn:{turn.id}") if turn else nothing
+        replace(ctx, cause=cause).announce(replace(reply, silent=event.at_desk))
 
 
-def _extended(scene: Scene, event: events.TurnExtended) -> None:
+def _extended(ctx: Context, event: events.TurnExtended) -> None:
     """The Stop hook has only an answer's last block. The rest can reach the transcript a moment later."""
-    agent, card = scene.agent_of(event), f"turn:{event.turn_id}"
-    if turn := scene.crew.agents.turns.get(event.turn_id):
-        for entry in scene.outbox.cards(card):
-            scene.outbox.revise(entry, scene.notifier.without_secrets(_said(scene, agent, turn, card)))
+    agent, card = ctx.agent_of(event), f"turn:{event.turn_id}"
+    if turn := ctx.crew.agents.turns.get(event.turn_id):
+        for entry in ctx.outbox.cards(card):
+            ctx.outbox.revise(entry, ctx.notifier.without_secrets(_said(ctx, agent, turn, card)))
 
 
-def _interrupted(scene: Scene, event: events.TurnInterrupted) -> None:
-    agent = scene.agent_of(event)
-    scene.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
+def _interrupted(ctx: Context, event: events.TurnInterrupted) -> None:
+    agent = ctx.agent_of(event)
+    ctx.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
 
 
 def failure(agent: Agent, error: str) -> str:
     return f"{agent.name} {_FAILURES.get(error, 'stopped on an API error')}."
 
 
-def retry_button(scene: Scene, agent: Agent) -> Button:
-    return command_button(scene, "Try again", Command(Intent.TELL, agent.name, text="Please continue."))
+def retry_button(ctx: Context, agent: Agent) -> Button:
+    return command_button(ctx, "Try again", Command(Intent.TELL, agent.name, text="Please continue."))
 
 
-def _failed(scene: Scene, event: events.TurnFailed) -> None:
-    agent, error, said = scene.agent_of(event), event.error, event.said
+def _failed(ctx: Context, event: events.TurnFailed) -> None:
+    agent, error, said = ctx.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
     if error != "rate_limit":
-        detail = f"{said}\n{scene.crew.agents.kind.login_cure}" if error == "authentication_failed" else said
-        buttons = (retry_button(scene, agent),)
-        scene.announce(Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk))
+        detail = f"{said}\n{ctx.crew.agents.kind.login_cure}" if error == "authentication_failed" else said
+        buttons = (retry_button(ctx, agent),)
+        ctx.announce(Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.READ: Action(read, "An agent's last reply", "read {agent}'s last reply", reads_only=True)},
     taps={"turn.read": _read_whole},
     repeatable=always_repeatable("turn.read"),

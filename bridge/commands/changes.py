@@ -1,7 +1,7 @@
 """What has changed in an agent's work tree."""
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers
 from bridge.messages.reply import Attachment, Reply
 from bridge.wording.phrases import aloud, count
 from core.projects.changes import LARGEST_PATCH
@@ -10,9 +10,9 @@ from intents import Command, Intent
 MOST_FILES_LISTED = 30
 
 
-async def diff(scene: Scene, command: Command) -> Reply:
-    agent = scene.agent(command)
-    changes = await scene.crew.agents.changes(agent)
+async def diff(ctx: Context, command: Command) -> Reply:
+    agent = ctx.agent(command)
+    changes = await ctx.crew.agents.changes(agent)
     files = changes.files
     if not files:
         return Reply(f"{agent.name} has no uncommitted changes in {aloud(agent.project)}.", agent_id=agent.id)
@@ -30,6 +30,6 @@ async def diff(scene: Scene, command: Command) -> Reply:
     )
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.DIFF: Action(diff, "What an agent has changed", "show {agent}'s changes", reads_only=True)}
 )

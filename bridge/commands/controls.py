@@ -4,8 +4,8 @@ import re
 
 from bridge.commands.screens import screen_reply
 from bridge.commands.telling import order_of
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Slash, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers, Slash, on
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clipped
 from core import events
@@ -14,71 +14,71 @@ from intents import Command, Intent
 _USAGE = "Send /cc, the agent's name and Claude Code's command: /cc Alex /context"
 
 
-def interrupt(scene: Scene, command: Command) -> None:
-    scene.crew.agents.interrupt(scene.agent(command), scene.origin)
+def interrupt(ctx: Context, command: Command) -> None:
+    ctx.crew.agents.interrupt(ctx.agent(command), ctx.origin)
 
 
-def compact(scene: Scene, command: Command) -> None:
-    scene.crew.agents.run_slash_command(scene.agent(command), "/compact", scene.origin)
+def compact(ctx: Context, command: Command) -> None:
+    ctx.crew.agents.run_slash_command(ctx.agent(command), "/compact", ctx.origin)
 
 
-def clear(scene: Scene, command: Command) -> None:
-    scene.crew.agents.run_slash_command(scene.agent(command), "/clear", scene.origin)
+def clear(ctx: Context, command: Command) -> None:
+    ctx.crew.agents.run_slash_command(ctx.agent(command), "/clear", ctx.origin)
 
 
-def model(scene: Scene, command: Command) -> None:
-    scene.crew.agents.switch_model(scene.agent(command), command.text or "", scene.origin)
+def model(ctx: Context, command: Command) -> None:
+    ctx.crew.agents.switch_model(ctx.agent(command), command.text or "", ctx.origin)
 
 
-def claude_command(scene: Scene, words: str) -> Reply | None:
+def claude_command(ctx: Context, words: str) -> Reply | None:
     found = re.fullmatch(r"(?:([A-Za-z]+)[,:]?\s+)?(/?\w.*)", words.strip(), re.DOTALL)
     if found is None or not (found[1] or found[2].startswith("/")):
         return Reply("Which agent, and which command?", _USAGE)
-    agent = scene.agent_named(found[1] or "")
-    scene.crew.agents.run_slash_command(agent, found[2], scene.origin)
-    scene.speak_of(agent)
+    agent = ctx.agent_named(found[1] or "")
+    ctx.crew.agents.run_slash_command(agent, found[2], ctx.origin)
+    ctx.speak_of(agent)
     return None
 
 
-def _interrupted(scene: Scene, event: events.InterruptTried) -> None:
-    agent = scene.agent_of(event)
+def _interrupted(ctx: Context, event: events.InterruptTried) -> None:
+    agent = ctx.agent_of(event)
     if event.has_more:
         headline = f"{agent.name} is interrupted, and goes on to the messages that were queued."
     elif event.goes_on:
         headline = f"I tried to interrupt {agent.name}, but the turn has not ended."
     else:
         headline = f"{agent.name} is interrupted." if event.interrupted else f"{agent.name} wasn't working on anything."
-    scene.answer(Reply(headline, agent_id=agent.id))
+    ctx.answer(Reply(headline, agent_id=agent.id))
 
 
-def _switched(scene: Scene, event: events.ModelSwitched) -> None:
-    scene.answer(Reply(f"{scene.agent_of(event).name} is now on {event.model}.", agent_id=event.agent_id))
+def _switched(ctx: Context, event: events.ModelSwitched) -> None:
+    ctx.answer(Reply(f"{ctx.agent_of(event).name} is now on {event.model}.", agent_id=event.agent_id))
 
 
-def _typed(scene: Scene, event: events.CommandTyped) -> None:
-    agent, order = order_of(scene, event)
+def _typed(ctx: Context, event: events.CommandTyped) -> None:
+    agent, order = order_of(ctx, event)
     if order.text == "/clear" and event.cleared:
-        scene.answer(Reply(f"{agent.name} is cleared, and has a fresh start.", agent_id=agent.id))
+        ctx.answer(Reply(f"{agent.name} is cleared, and has a fresh start.", agent_id=agent.id))
     elif order.text != "/compact" or not event.reacted:
         command = clipped(order.text[1:], 1, 30).rstrip("…")
         headline = f"I sent {agent.name} the {command} command. This is the screen."
-        scene.answer(screen_reply(scene, agent, headline, event.screen, f"screen:{event.id}"))
+        ctx.answer(screen_reply(ctx, agent, headline, event.screen, f"screen:{event.id}"))
     elif agent.is_mid_task:
-        scene.answer(Reply(f"{agent.name} is compacting.", agent_id=agent.id))
+        ctx.answer(Reply(f"{agent.name} is compacting.", agent_id=agent.id))
 
 
-def _compacted(scene: Scene, event: events.AgentCompacted) -> None:
+def _compacted(ctx: Context, event: events.AgentCompacted) -> None:
     if event.manual and not event.at_desk:
-        agent = scene.agent_of(event)
-        scene.announce(Reply(f"{agent.name}'s conversation is compacted.", agent_id=agent.id))
+        agent = ctx.agent_of(event)
+        ctx.announce(Reply(f"{agent.name}'s conversation is compacted.", agent_id=agent.id))
 
 
-def _not_compacted(scene: Scene, event: events.AgentNotCompacted) -> None:
-    agent = scene.agent_of(event)
-    scene.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.reason, agent_id=agent.id))
+def _not_compacted(ctx: Context, event: events.AgentNotCompacted) -> None:
+    agent = ctx.agent_of(event)
+    ctx.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.reason, agent_id=agent.id))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.INTERRUPT: Action(interrupt, "Stop the current turn, and keep the agent", "interrupt {agent}"),
         Intent.COMPACT: Action(compact, "Compact an agent's conversation", "compact {agent}"),
@@ -86,7 +86,7 @@ SUBJECT = Subject(
             clear,
             "Give an agent a fresh start",
             "clear {agent}",
-            concern=lambda scene, command: f"{command.agent} will forget the whole conversation.",
+            concern=lambda ctx, command: f"{command.agent} will forget the whole conversation.",
         ),
         Intent.MODEL: Action(model, "Change an agent's model", "switch {agent} to this model"),
     },

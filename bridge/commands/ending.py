@@ -1,8 +1,8 @@
 """Killing agents, and telling how one ended. A death is told by the health pings."""
 
 from bridge.conversation.commands import command_button
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers, on
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count, some_of
 from core import events
@@ -12,71 +12,71 @@ from core.errors import UnknownAgent
 from intents import ALL, Command, Intent
 
 
-def kill(scene: Scene, command: Command) -> None:
-    doomed = _doomed(scene, command)
+def kill(ctx: Context, command: Command) -> None:
+    doomed = _doomed(ctx, command)
     # With none left to end, the refusal is the answer.
     for agent in [agent for agent in doomed if not agent.ending] or doomed:
-        scene.crew.agents.kill(agent, scene.origin)
+        ctx.crew.agents.kill(agent, ctx.origin)
 
 
-def _doomed(scene: Scene, command: Command) -> list[Agent]:
-    agents = scene.crew.agents.roster.live() if command.agent == ALL else [scene.agent(command)]
+def _doomed(ctx: Context, command: Command) -> list[Agent]:
+    agents = ctx.crew.agents.roster.live() if command.agent == ALL else [ctx.agent(command)]
     if not agents:
         raise UnknownAgent("No agents are running.")
     return agents
 
 
-def _wording(scene: Scene, command: Command) -> str:
-    return f"kill {some_of([agent.name for agent in _doomed(scene, command)], 'agent')}"
+def _wording(ctx: Context, command: Command) -> str:
+    return f"kill {some_of([agent.name for agent in _doomed(ctx, command)], 'agent')}"
 
 
-def has_work(scene: Scene, agent: Agent) -> bool:
+def has_work(ctx: Context, agent: Agent) -> bool:
     """A prompt that is on its way counts, or "kill" straight after "tell" would cut it short unasked."""
-    return agent.is_mid_task or any(order.kind is Kind.PROMPT for order in scene.crew.agents.orders.unfinished(agent))
+    return agent.is_mid_task or any(order.kind is Kind.PROMPT for order in ctx.crew.agents.orders.unfinished(agent))
 
 
-def work_at_stake(scene: Scene, agents: list[Agent]) -> list[str]:
-    return [f"work:{agent.tag}" for agent in agents if has_work(scene, agent)]
+def work_at_stake(ctx: Context, agents: list[Agent]) -> list[str]:
+    return [f"work:{agent.tag}" for agent in agents if has_work(ctx, agent)]
 
 
-def _concern(scene: Scene, command: Command) -> str | None:
-    agents = _doomed(scene, command)
-    if busy := [agent.name for agent in agents if agent.is_mid_task or (agent.ready_at and has_work(scene, agent))]:
+def _concern(ctx: Context, command: Command) -> str | None:
+    agents = _doomed(ctx, command)
+    if busy := [agent.name for agent in agents if agent.is_mid_task or (agent.ready_at and has_work(ctx, agent))]:
         return f"{some_of(busy, 'agent')} {'is' if len(busy) == 1 else 'are'} in mid-task."
     return f"That ends {count(len(agents), 'agent')}." if command.agent == ALL else None
 
 
-def _ended(scene: Scene, event: events.AgentEnded) -> None:
-    roster = scene.crew.agents.roster
-    agent = scene.agent_of(event)
+def _ended(ctx: Context, event: events.AgentEnded) -> None:
+    roster = ctx.crew.agents.roster
+    agent = ctx.agent_of(event)
     match agent.reason:
         case Reason.KILLED:
             together = [other for other in roster.with_origin(event.origin or "") if other.ending] or [agent]
             if not any(other.is_live for other in together):
                 names = [other.name for other in together]
                 kept = [f"{other.name}'s worktree is kept: {other.folder}" for other in together if other.branch]
-                scene.answer(
+                ctx.answer(
                     Reply(f"{some_of(names, 'agent')} {'has' if len(names) == 1 else 'have'} ended.", "\n".join(kept))
                 )
         case Reason.UNTRUSTED:
-            scene.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
+            ctx.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
         case Reason.FAILED:
-            scene.answer(Reply(f"{agent.name} could not start. {event.cause}", event.cure or ""))
+            ctx.answer(Reply(f"{agent.name} could not start. {event.cause}", event.cure or ""))
         case Reason.EXITED:
-            resume = command_button(scene, "Resume", Command(Intent.RESUME, agent.name))
+            resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name))
             headline = f"{agent.name} was ended at the terminal."
-            scene.announce(Reply(headline, buttons=(resume,), agent_id=agent.id, silent=True))
+            ctx.announce(Reply(headline, buttons=(resume,), agent_id=agent.id, silent=True))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.KILL: Action(
             kill,
             "End an agent, or all of them",
             _wording,
             concern=_concern,
-            targets=lambda scene, command: [agent.tag for agent in _doomed(scene, command)],
-            stakes=lambda scene, command: work_at_stake(scene, _doomed(scene, command)),
+            targets=lambda ctx, command: [agent.tag for agent in _doomed(ctx, command)],
+            stakes=lambda ctx, command: work_at_stake(ctx, _doomed(ctx, command)),
         )
     },
     notices=(on(events.AgentEnded, _ended),),

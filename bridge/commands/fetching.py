@@ -1,8 +1,8 @@
 """Bringing a file of an agent's project to the phone."""
 
 from bridge.conversation.commands import command_button
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers
 from bridge.messages.reply import Attachment, Reply
 from bridge.wording.phrases import clipped, count
 from core.projects.files import find_files, read_project_file
@@ -11,13 +11,13 @@ from intents import Command, Intent
 MOST_OFFERED = 8
 
 
-async def fetch(scene: Scene, command: Command) -> Reply:
-    agent, host = scene.agent(command), scene.crew.host
-    folder = await scene.crew.agents.folder_of(agent)
+async def fetch(ctx: Context, command: Command) -> Reply:
+    agent, host = ctx.agent(command), ctx.crew.host
+    folder = await ctx.crew.agents.folder_of(agent)
     found = await find_files(host, folder, command.text or "")
     if len(found) > 1:
         choices = [Command(Intent.FETCH, agent.name, text=f"./{path}") for path in found[:MOST_OFFERED]]
-        buttons = tuple(command_button(scene, (choice.text or "")[2:][-60:], choice) for choice in choices)
+        buttons = tuple(command_button(ctx, (choice.text or "")[2:][-60:], choice) for choice in choices)
         return Reply(f"{count(len(found), 'file')} fit that. Which one?", "\n".join(found[:30]), buttons=buttons)
     content, name = await read_project_file(host, folder, found[0]), found[0].rpartition("/")[2]
     if not content:
@@ -27,6 +27,6 @@ async def fetch(scene: Scene, command: Command) -> Reply:
     )
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.FETCH: Action(fetch, "A file from an agent's project", "fetch this from {agent}", reads_only=True)}
 )

@@ -6,8 +6,8 @@ import shutil
 import time
 from pathlib import Path
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Handlers
 from core.store.retention import prune_records
 
 PRUNE_SECONDS = 3600
@@ -21,12 +21,12 @@ _FOLDERS = (
 )
 
 
-async def prune(scene: Scene) -> None:
-    store, before = scene.crew.store, time.time() - scene.settings.keep_days * 86400
-    await prune_records(store, scene.crew.plans.records, before)
-    scene.inbox.prune(before)
-    scene.outbox.prune(before)
-    await asyncio.to_thread(_prune_files, scene.settings.home, before)
+async def prune(ctx: Context) -> None:
+    store, before = ctx.crew.store, time.time() - ctx.settings.keep_days * 86400
+    await prune_records(store, ctx.crew.plans.records, before)
+    ctx.inbox.prune(before)
+    ctx.outbox.prune(before)
+    await asyncio.to_thread(_prune_files, ctx.settings.home, before)
 
 
 def _prune_files(home: Path, before: float) -> None:
@@ -40,4 +40,4 @@ def _prune_files(home: Path, before: float) -> None:
                 path.unlink()
 
 
-SUBJECT = Subject(chores=((PRUNE_SECONDS, prune),))
+HANDLERS = Handlers(chores=((PRUNE_SECONDS, prune),))

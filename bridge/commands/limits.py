@@ -4,12 +4,11 @@ import time
 from dataclasses import replace
 
 from bridge.commands.answers import failure, retry_button
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Slash, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Slash, on
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
-from bridge.timing import spoken_time
-from bridge.wording.phrases import duration
+from bridge.wording.phrases import duration, spoken_time
 from core import events
 from core.agents import Agent
 from core.errors import RequestClosed
@@ -18,33 +17,31 @@ from core.origins import CARRY_ON
 from intents.replies import asks_to_carry_on_at_reset
 
 
-def means_carry_on_at_reset(scene: Scene, agent: Agent, words: str) -> bool:
+def means_carry_on_at_reset(ctx: Context, agent: Agent, words: str) -> bool:
     """Sent as a prompt, "carry on when the limit resets" would only hit the same limit."""
-    return scene.crew.health.limit_stops.of(agent) is not None and asks_to_carry_on_at_reset(words)
+    return ctx.crew.health.limit_stops.of(agent) is not None and asks_to_carry_on_at_reset(words)
 
 
-def carry_on(scene: Scene, agent: Agent) -> Reply:
-    stoppage = scene.crew.health.limit_stops.carry_on_at_reset(agent)
+def carry_on(ctx: Context, agent: Agent) -> Reply:
+    stoppage = ctx.crew.health.limit_stops.carry_on_at_reset(agent)
     if stoppage.resets_at is None:
         return Reply(f"I don't know when it resets, so {agent.name} will try again every {duration(RETRY_SECONDS)}.")
-    when = spoken_time(stoppage.resets_at, time.time(), scene.settings.zone)
+    when = spoken_time(stoppage.resets_at, time.time(), ctx.settings.zone)
     return Reply(f"{agent.name} will carry on when the limit resets, {when}.")
 
 
-def _move_to_glm(scene: Scene, arguments: Arguments) -> None:
-    agent = scene.tagged(arguments)
-    if scene.crew.health.limit_stops.of(agent) is None or agent.is_mid_task:
+def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
+    agent = ctx.tagged(arguments)
+    if ctx.crew.health.limit_stops.of(agent) is None or agent.is_mid_task:
         raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
-    scene.crew.agents.move_to_glm(agent, "Carry on where you left off.", scene.origin)
+    ctx.crew.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
 
 
-def _stopped(scene: Scene, event: events.LimitStopped) -> None:
-    agent = scene.agent_of(event)
-    if event.origin == CARRY_ON or (stoppage := scene.crew.health.limit_stops.of(agent)) is None:
+def _stopped(ctx: Context, event: events.LimitStopped) -> None:
+    agent = ctx.agent_of(event)
+    if event.origin == CARRY_ON or (stoppage := ctx.crew.health.limit_stops.of(agent)) is None:
         return
-    resets = (
-        f" It resets {spoken_time(stoppage.resets_at, event.at, scene.settings.zone)}." if stoppage.resets_at else ""
-    )
+    resets = f" It resets {spoken_time(stoppage.resets_at, event.at, ctx.settings.zone)}." if stoppage.resets_at else ""
     reply = Reply(
         f"{failure(agent, 'rate_limit')}{resets} Carry on when it resets?",
         event.said,
@@ -56,28 +53,28 @@ def _stopped(scene: Scene, event: events.LimitStopped) -> None:
         ("Yes, carry on at the reset", Call("carry_on", {"agent": agent.tag})),
         ("No", Call("stay_stopped", {"agent": agent.tag})),
     )
-    buttons = [*question.buttons, retry_button(scene, agent)]
-    if scene.crew.agents.kind.can_use_glm and not agent.profile.glm:
+    buttons = [*question.buttons, retry_button(ctx, agent)]
+    if ctx.crew.agents.kind.can_use_glm and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
-    scene.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
+    ctx.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
 
 
-def _stays_stopped(scene: Scene, event: events.StaysStopped) -> None:
-    headline = f"All right, {scene.agent_of(event).name} stays stopped when the limit resets."
-    scene.answer(Reply(headline, agent_id=event.agent_id))
+def _stays_stopped(ctx: Context, event: events.StaysStopped) -> None:
+    headline = f"All right, {ctx.agent_of(event).name} stays stopped when the limit resets."
+    ctx.answer(Reply(headline, agent_id=event.agent_id))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     slashes={
         "carryon": Slash(
-            lambda scene, words: carry_on(scene, scene.agent_named(words)),
+            lambda ctx, words: carry_on(ctx, ctx.agent_named(words)),
             "Carry on when the usage limit resets: /carryon NAME",
         )
     },
     taps={
-        "carry_on": lambda scene, arguments: carry_on(scene, scene.tagged(arguments)),
-        "stay_stopped": lambda scene, arguments: scene.crew.health.limit_stops.stay_stopped(
-            scene.tagged(arguments), scene.origin
+        "carry_on": lambda ctx, arguments: carry_on(ctx, ctx.tagged(arguments)),
+        "stay_stopped": lambda ctx, arguments: ctx.crew.health.limit_stops.stay_stopped(
+            ctx.tagged(arguments), ctx.origin
         ),
         "move_to_glm": _move_to_glm,
     },

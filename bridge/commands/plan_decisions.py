@@ -2,8 +2,8 @@
 
 import time
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Relation, Step, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
@@ -22,21 +22,21 @@ _CHOICES = {"Retry": Choice.RETRY, "Skip": Choice.SKIP, "Cancel plan": Choice.CA
 _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWER: "The task has your answer."}
 
 
-def ask_again(scene: Scene, plans: list[Plan]) -> Reply | None:
+def ask_again(ctx: Context, plans: list[Plan]) -> Reply | None:
     """To be asked again in this chat, where it is then the only one that an answer can be for."""
-    for entry in scene.outbox.open_questions(scene.message.chat):
+    for entry in ctx.outbox.open_questions(ctx.message.chat):
         if (entry.reply.card or "").startswith("task:"):
-            scene.outbox.close(entry, "Asked again.")
+            ctx.outbox.close(entry, "Asked again.")
     for plan in plans:
-        board = scene.crew.plans.records.board(plan.id)
+        board = ctx.crew.plans.records.board(plan.id)
         failed = [task for task in board.own_tasks() if task.status is TaskStatus.FAILED]
         if not board.is_over and (waiting := board.having(TaskStatus.BLOCKED) or failed):
-            return _question(scene, plan, waiting[0], scene.message.origin)
+            return _question(ctx, plan, waiting[0], ctx.message.origin)
     return None
 
 
-def _question(scene: Scene, plan: Plan, task: Task, occasion: int | str) -> Reply:
-    name, at = plan_name(scene, plan), {"plan": plan.id, "task": task.key}
+def _question(ctx: Context, plan: Plan, task: Task, occasion: int | str) -> Reply:
+    name, at = plan_name(ctx, plan), {"plan": plan.id, "task": task.key}
     if task.status is TaskStatus.BLOCKED:
         opening = f"The {name} has a question"
         headline = first_that_fits(
@@ -64,40 +64,40 @@ def _card_key(key: str) -> str:
     return key.encode().hex()
 
 
-def _respond(scene: Scene, arguments: Arguments, text: str = "") -> Reply | None:
-    plans, choice = scene.crew.plans, Choice(arguments["choice"])
-    if not plans.respond(plan := plans.records.plan(arguments["plan"]), arguments["task"], choice, text, scene.origin):
+def _respond(ctx: Context, arguments: Arguments, text: str = "") -> Reply | None:
+    plans, choice = ctx.crew.plans, Choice(arguments["choice"])
+    if not plans.respond(plan := plans.records.plan(arguments["plan"]), arguments["task"], choice, text, ctx.origin):
         raise RequestClosed("That task has moved on since.")
     if choice not in _DONE:
         return None
     if plans.records.plan(plan.id).status is PlanStatus.PAUSED:
-        return Reply(f"Noted, but the {plan_name(scene, plan)} is paused. Say “resume the plan”.")
+        return Reply(f"Noted, but the {plan_name(ctx, plan)} is paused. Say “resume the plan”.")
     return Reply(_DONE[choice], brief=True)
 
 
-def _confirm_skip(scene: Scene, arguments: Arguments, task: Task) -> Reply:
+def _confirm_skip(ctx: Context, arguments: Arguments, task: Task) -> Reply:
     """A skip cannot be undone, and speech can be misheard."""
     at = {"plan": arguments["plan"], "task": task.key}
     return yes_no_question(
         Reply(f"Skip {spoken_title(task)}?"),
         ("Yes", Call("task.respond", {**at, "choice": Choice.SKIP})),
         ("No", DECLINE),
-        expires_at=time.time() + scene.settings.confirm_seconds,
+        expires_at=time.time() + ctx.settings.confirm_seconds,
     )
 
 
-def _words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    words = scene.message.text
-    task = scene.crew.plans.records.board(arguments["plan"]).tasks[arguments["task"]]
-    if relation is not Relation.REPLY and scene.memory.focus:
+def _words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+    words = ctx.message.text
+    task = ctx.crew.plans.records.board(arguments["plan"]).tasks[arguments["task"]]
+    if relation is not Relation.REPLY and ctx.memory.focus:
         return None
     # Cancelling is left to the command, which asks first when it should.
     labels = ["Retry", "Skip"] if task.status is TaskStatus.FAILED else ["Skip"]
     if (picked := choose(words, labels)) and labels[picked[0]].casefold() in words.casefold():
-        if labels[picked[0]] == "Skip" and scene.message.spoken:
-            return lambda: _confirm_skip(scene, arguments, task)
-        return lambda: _respond(scene, {**arguments, "choice": _CHOICES[labels[picked[0]]]})
-    reading = understand(words, scene.world(), spoken=scene.message.spoken)
+        if labels[picked[0]] == "Skip" and ctx.message.spoken:
+            return lambda: _confirm_skip(ctx, arguments, task)
+        return lambda: _respond(ctx, {**arguments, "choice": _CHOICES[labels[picked[0]]]})
+    reading = understand(words, ctx.world(), spoken=ctx.message.spoken)
     if relation is Relation.REPLY:
         is_answer = not (reading.certain and reading.commands[0].intent.startswith("plan_"))
     elif task.status is TaskStatus.FAILED:
@@ -105,46 +105,46 @@ def _words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | Non
     else:
         is_answer = relation is Relation.NEXT and reading.outcome is Outcome.NONE
     choice = Choice.ANSWER if task.status is TaskStatus.BLOCKED else Choice.RETRY
-    return (lambda: _respond(scene, {**arguments, "choice": choice}, words)) if is_answer else None
+    return (lambda: _respond(ctx, {**arguments, "choice": choice}, words)) if is_answer else None
 
 
-def _task_changed(scene: Scene, event: events.TaskChanged) -> None:
+def _task_changed(ctx: Context, event: events.TaskChanged) -> None:
     if event.was in (TaskStatus.BLOCKED, TaskStatus.FAILED):
-        scene.outbox.close_cards(f"task:{event.plan_id}:{_card_key(event.task)}:*", "Settled.")
+        ctx.outbox.close_cards(f"task:{event.plan_id}:{_card_key(event.task)}:*", "Settled.")
     if event.status == TaskStatus.BLOCKED:
-        _ask(scene, event)
+        _ask(ctx, event)
 
 
-def _ask(scene: Scene, event: events.TaskEvent) -> None:
-    plan = scene.crew.plans.records.plan(event.plan_id)
-    scene.announce(_question(scene, plan, scene.crew.plans.records.board(plan.id).tasks[event.task], event.id))
+def _ask(ctx: Context, event: events.TaskEvent) -> None:
+    plan = ctx.crew.plans.records.plan(event.plan_id)
+    ctx.announce(_question(ctx, plan, ctx.crew.plans.records.board(plan.id).tasks[event.task], event.id))
 
 
-def _plan_changed(scene: Scene, event: events.PlanStatusChanged) -> None:
+def _plan_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
     if event.status == PlanStatus.CANCELLED:
-        scene.outbox.close_cards(f"task:{event.plan_id}:*", "The plan was cancelled.")
+        ctx.outbox.close_cards(f"task:{event.plan_id}:*", "The plan was cancelled.")
 
 
-def _evaluated(scene: Scene, event: events.PlanEvaluated) -> None:
-    plan, action = scene.crew.plans.records.plan(event.plan_id), event.action
-    board, name = scene.crew.plans.records.board(plan.id), plan_name(scene, plan)
+def _evaluated(ctx: Context, event: events.PlanEvaluated) -> None:
+    plan, action = ctx.crew.plans.records.plan(event.plan_id), event.action
+    board, name = ctx.crew.plans.records.board(plan.id), plan_name(ctx, plan)
     reasoning = f"{event.reasoning} (confidence {event.confidence:.0%})" if event.reasoning else ""
     if action.startswith("retry "):
         task = board.tasks[action.removeprefix("retry ")]
-        scene.answer(Reply(f"On a second look at the {name}, I'm retrying {spoken_title(task)}.", reasoning))
+        ctx.answer(Reply(f"On a second look at the {name}, I'm retrying {spoken_title(task)}.", reasoning))
     elif action != ASK:
-        scene.answer(Reply(f"The {name} {'should go on as it is' if action == WAIT else 'can go on'}.", reasoning))
+        ctx.answer(Reply(f"The {name} {'should go on as it is' if action == WAIT else 'can go on'}.", reasoning))
     elif event.asked:
         # Unasked, there is nothing to add: each failed task's own question is still open.
         doubt = "I'm not sure what to do about" if reasoning else "The evaluator gave no usable answer on"
-        scene.answer(Reply(f"{doubt} the {name}, so it is your call.", reasoning, priority=Priority.BLOCKING))
+        ctx.answer(Reply(f"{doubt} the {name}, so it is your call.", reasoning, priority=Priority.BLOCKING))
         for task in board.own_tasks():
             if task.status in (TaskStatus.FAILED, TaskStatus.BLOCKED):
-                scene.outbox.close_cards(f"task:{plan.id}:{_card_key(task.key)}:*", "Asked again below.")
-                scene.answer(_question(scene, plan, task, event.id))
+                ctx.outbox.close_cards(f"task:{plan.id}:{_card_key(task.key)}:*", "Asked again below.")
+                ctx.answer(_question(ctx, plan, task, event.id))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     taps={"task.respond": _respond},
     answers={"task.words": _words},
     notices=(

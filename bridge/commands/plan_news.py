@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from bridge.commands.plan_steering import steering_call
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Handlers, on
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Priority, Reply
-from bridge.timing import spoken_time
-from bridge.wording.phrases import count, duration, first_that_fits
+from bridge.wording.phrases import count, duration, first_that_fits, spoken_time
 from bridge.wording.plans import plan_name, progress, tally
 from core import events
 from core.plans.board import PlanStatus, TaskStatus
@@ -19,55 +18,55 @@ from intents import Intent
 MOST_NAMED = 20
 
 
-def _progress_card(scene: Scene, plan: Plan) -> Reply:
-    return Reply(*progress(scene, plan), card=f"plan:{plan.id}", silent=True)
+def _progress_card(ctx: Context, plan: Plan) -> Reply:
+    return Reply(*progress(ctx, plan), card=f"plan:{plan.id}", silent=True)
 
 
-def _started(scene: Scene, event: events.PlanStarted) -> None:
-    scene.announce(_progress_card(scene, scene.crew.plans.records.plan(event.plan_id)))
+def _started(ctx: Context, event: events.PlanStarted) -> None:
+    ctx.announce(_progress_card(ctx, ctx.crew.plans.records.plan(event.plan_id)))
 
 
-def _changed(scene: Scene, event: events.PlanChanged) -> None:
-    card = replace(_progress_card(scene, scene.crew.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
-    card = scene.notifier.without_secrets(card)
-    for entry in scene.outbox.cards(card.card or ""):
+def _changed(ctx: Context, event: events.PlanChanged) -> None:
+    card = replace(_progress_card(ctx, ctx.crew.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
+    card = ctx.notifier.without_secrets(card)
+    for entry in ctx.outbox.cards(card.card or ""):
         if entry.chat != TERMINAL and (entry.reply.headline, entry.reply.detail) != (card.headline, card.detail):
-            scene.outbox.revise(entry, replace(card, priority=card.priority if entry.shown_at else entry.priority))
+            ctx.outbox.revise(entry, replace(card, priority=card.priority if entry.shown_at else entry.priority))
 
 
-def _status_changed(scene: Scene, event: events.PlanStatusChanged) -> None:
-    plan, why = scene.crew.plans.records.plan(event.plan_id), event.why
-    board, name = scene.crew.plans.records.board(plan.id), plan_name(scene, plan)
+def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
+    plan, why = ctx.crew.plans.records.plan(event.plan_id), event.why
+    board, name = ctx.crew.plans.records.board(plan.id), plan_name(ctx, plan)
     resume = (Button("Resume", steering_call(plan, Intent.PLAN_RESUME)),)
     match plan.status:
         case PlanStatus.COMPLETED:
             detail = f"The work is on the branch {plan.branch}. Your checkout is as it was, and nothing was pushed."
             if idle := [task.label for task in board.own_tasks() if task.merged and task.changed_nothing]:
                 detail += f"\n{count(len(idle), 'task')} changed no file: {', '.join(idle[:MOST_NAMED])}."
-            scene.announce(
+            ctx.announce(
                 Reply(f"The {name} is done, in {duration(event.at - plan.started_at)}: {tally(board)}.", detail)
             )
         case PlanStatus.CANCELLED:
-            scene.answer(
+            ctx.answer(
                 Reply(f"The {name} is cancelled: {tally(board)}.", f"What was finished is on the branch {plan.branch}.")
             )
         case PlanStatus.RUNNING:
-            scene.answer(Reply(f"The {name} is running again: {tally(board)}."))
+            ctx.answer(Reply(f"The {name} is running again: {tally(board)}."))
         case PlanStatus.PAUSED if why and why != STOPPED:
             cause, _, cure = why.partition(". ")
             until = (
-                f" It goes on {spoken_time(plan.resumes_at, event.at, scene.settings.zone)}." if plan.resumes_at else ""
+                f" It goes on {spoken_time(plan.resumes_at, event.at, ctx.settings.zone)}." if plan.resumes_at else ""
             )
-            scene.announce(
+            ctx.announce(
                 Reply(first_that_fits(f"The {name} is paused. {cause.rstrip('.')}.{until}"), cure, buttons=resume)
             )
         case PlanStatus.PAUSED:
             running = len(board.having(TaskStatus.IN_PROGRESS))
             finishing = f" {count(running, 'running task')} will finish." if running and not why else ""
-            scene.answer(Reply(f"The {name} is paused: {tally(board)}.{finishing}", buttons=resume))
+            ctx.answer(Reply(f"The {name} is paused: {tally(board)}.{finishing}", buttons=resume))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     notices=(
         on(events.PlanStarted, _started),
         on(events.PlanChanged, _changed),

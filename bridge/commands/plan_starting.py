@@ -3,11 +3,10 @@
 from dataclasses import asdict
 
 from bridge.conversation.commands import perform
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
-from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.long_text import with_long_detail_as_file
+from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import aloud, count
 from core import events
 from core.plans.proposal import Proposal, Terms
@@ -19,10 +18,10 @@ MOST_FILES_LISTED = 30
 MOST_TASKS_LISTED = 10
 
 
-async def plan_run(scene: Scene, command: Command) -> Reply:
+async def plan_run(ctx: Context, command: Command) -> Reply:
     """`text`, when there is any, is the file that the person chose."""
-    project = scene.crew.projects.named(command.project or "")
-    files = scene.crew.plans.files_of(project)
+    project = ctx.crew.projects.named(command.project or "")
+    files = ctx.crew.plans.files_of(project)
     if command.text and command.text in files:
         files = [command.text]
     if not files:
@@ -30,12 +29,12 @@ async def plan_run(scene: Scene, command: Command) -> Reply:
         return Reply(f"I found no plan file in {aloud(project.name)}.", cure)
     if len(files) > 1:
         return _which_file(project, files)
-    return _offer(await scene.crew.plans.propose(project, files[0]))
+    return _offer(await ctx.crew.plans.propose(project, files[0]))
 
 
-def plan_write(scene: Scene, command: Command) -> Reply:
-    project = scene.crew.projects.named(command.project or "")
-    scene.crew.plans.drafts.begin(project, command.text or "", scene.origin)
+def plan_write(ctx: Context, command: Command) -> Reply:
+    project = ctx.crew.projects.named(command.project or "")
+    ctx.crew.plans.drafts.begin(project, command.text or "", ctx.origin)
     return Reply(f"A planner is studying {aloud(project.name)}. I'll show you the plan before anything is saved.")
 
 
@@ -52,13 +51,13 @@ def _which_file(project: Project, files: list[str]) -> Reply:
     )
 
 
-def _chosen(scene: Scene, arguments: Arguments) -> None:
-    perform(scene, [Command(Intent.PLAN_RUN, project=arguments["project"], text=arguments["file"])])
+def _chosen(ctx: Context, arguments: Arguments) -> None:
+    perform(ctx, [Command(Intent.PLAN_RUN, project=arguments["project"], text=arguments["file"])])
 
 
-def _chosen_in_words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    picked = choose(scene.message.text, arguments["files"]) if relation is not Relation.LATER else ()
-    return (lambda: _chosen(scene, {**arguments, "file": arguments["files"][picked[0]]})) if picked else None
+def _chosen_in_words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+    picked = choose(ctx.message.text, arguments["files"]) if relation is not Relation.LATER else ()
+    return (lambda: _chosen(ctx, {**arguments, "file": arguments["files"][picked[0]]})) if picked else None
 
 
 def _offer(proposal: Proposal) -> Reply:
@@ -85,19 +84,19 @@ def _offer(proposal: Proposal) -> Reply:
     return yes_no_question(asking, ("Yes, start", Call("plan.start", asdict(proposal.terms))), ("No", DECLINE))
 
 
-def _start(scene: Scene, arguments: Arguments) -> None:
-    scene.crew.plans.agree(Terms(**arguments), scene.origin)
+def _start(ctx: Context, arguments: Arguments) -> None:
+    ctx.crew.plans.agree(Terms(**arguments), ctx.origin)
 
 
-def _refused(scene: Scene, event: events.PlanRefused) -> None:
-    scene.announce(Reply(event.cause, event.cure))
+def _refused(ctx: Context, event: events.PlanRefused) -> None:
+    ctx.announce(Reply(event.cause, event.cure))
 
 
-def _drafted(scene: Scene, event: events.PlanDrafted) -> None:
-    name = aloud(scene.crew.projects.get(event.project_id).name)
+def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
+    name = aloud(ctx.crew.projects.get(event.project_id).name)
     shown = Reply(f"The plan for {name} has {count(event.tasks, 'task')}. Save it?", event.text, "markdown")
     save = Call("plan.save", {"project": event.project_id, "goal": event.goal, "text": event.text})
-    scene.announce(
+    ctx.announce(
         yes_no_question(
             with_long_detail_as_file(shown, "PLAN.md"),
             ("Yes, save it", save),
@@ -107,21 +106,21 @@ def _drafted(scene: Scene, event: events.PlanDrafted) -> None:
     )
 
 
-def _save(scene: Scene, arguments: Arguments) -> None:
-    project = scene.crew.projects.get(arguments["project"])
-    path = scene.crew.plans.drafts.save(project, arguments["goal"], arguments["text"])
-    _chosen(scene, {"project": project.name, "file": path.name})
+def _save(ctx: Context, arguments: Arguments) -> None:
+    project = ctx.crew.projects.get(arguments["project"])
+    path = ctx.crew.plans.drafts.save(project, arguments["goal"], arguments["text"])
+    _chosen(ctx, {"project": project.name, "file": path.name})
 
 
-def _delayed(scene: Scene, event: events.PlanDraftDelayed) -> None:
-    scene.announce(Reply(f"The planner is paused, and will go on by itself. {event.cause}", event.cure))
+def _delayed(ctx: Context, event: events.PlanDraftDelayed) -> None:
+    ctx.announce(Reply(f"The planner is paused, and will go on by itself. {event.cause}", event.cure))
 
 
-def _undrafted(scene: Scene, event: events.PlanDraftFailed) -> None:
-    scene.announce(Reply(f"I have no plan for you. {event.cause}", event.cure))
+def _undrafted(ctx: Context, event: events.PlanDraftFailed) -> None:
+    ctx.announce(Reply(f"I have no plan for you. {event.cause}", event.cure))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.PLAN_RUN: Action(plan_run, "Run a project's plan file", "run the {project} plan", reads_only=True),
         Intent.PLAN_WRITE: Action(plan_write, "Have a planner write one", "have this planned for {project}"),

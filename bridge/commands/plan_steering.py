@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Relation, Step, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud
@@ -15,36 +15,36 @@ from core.plans.transitions import Choice
 from intents import Command, Intent, choose
 
 
-def plans_meant(scene: Scene, command: Command) -> list[Plan]:
-    plans = scene.crew.plans.records.open_plans()
+def plans_meant(ctx: Context, command: Command) -> list[Plan]:
+    plans = ctx.crew.plans.records.open_plans()
     if command.project:
         # By name, since a project that was moved and added again has a new id.
-        name = scene.crew.projects.named(command.project).name
-        plans = [plan for plan in plans if scene.crew.projects.get(plan.project_id).name == name]
+        name = ctx.crew.projects.named(command.project).name
+        plans = [plan for plan in plans if ctx.crew.projects.get(plan.project_id).name == name]
     if not plans:
         raise UnknownPlan(f"No plan is running{f' in {aloud(command.project)}' if command.project else ''}.")
     wanted = {Intent.PLAN_PAUSE: PlanStatus.RUNNING, Intent.PLAN_RESUME: PlanStatus.PAUSED}.get(command.intent)
     return [plan for plan in plans if plan.status is wanted] or plans
 
 
-def _pause(scene: Scene, plan: Plan) -> Reply | None:
-    return None if scene.crew.plans.pause(plan, scene.origin) else _already(scene, plan)
+def _pause(ctx: Context, plan: Plan) -> Reply | None:
+    return None if ctx.crew.plans.pause(plan, ctx.origin) else _already(ctx, plan)
 
 
-def _resume(scene: Scene, plan: Plan) -> Reply | None:
-    return None if scene.crew.plans.resume(plan, scene.origin) else _already(scene, plan)
+def _resume(ctx: Context, plan: Plan) -> Reply | None:
+    return None if ctx.crew.plans.resume(plan, ctx.origin) else _already(ctx, plan)
 
 
-def _cancel(scene: Scene, plan: Plan) -> Reply | None:
-    return None if scene.crew.plans.respond(plan, None, Choice.CANCEL_PLAN, "", scene.origin) else _already(scene, plan)
+def _cancel(ctx: Context, plan: Plan) -> Reply | None:
+    return None if ctx.crew.plans.respond(plan, None, Choice.CANCEL_PLAN, "", ctx.origin) else _already(ctx, plan)
 
 
-def _evaluate(scene: Scene, plan: Plan) -> Reply:
-    scene.crew.plans.evaluate(plan, scene.message.origin)
-    return Reply(f"I'm thinking the {plan_name(scene, plan)} over.", reaction="🤔")
+def _evaluate(ctx: Context, plan: Plan) -> Reply:
+    ctx.crew.plans.evaluate(plan, ctx.message.origin)
+    return Reply(f"I'm thinking the {plan_name(ctx, plan)} over.", reaction="🤔")
 
 
-_STEPS: dict[str, Callable[[Scene, Plan], Reply | None]] = {
+_STEPS: dict[str, Callable[[Context, Plan], Reply | None]] = {
     Intent.PLAN_PAUSE: _pause,
     Intent.PLAN_RESUME: _resume,
     Intent.PLAN_CANCEL: _cancel,
@@ -52,18 +52,18 @@ _STEPS: dict[str, Callable[[Scene, Plan], Reply | None]] = {
 }
 
 
-def steer(scene: Scene, command: Command) -> Reply | None:
-    plans = plans_meant(scene, command)
+def steer(ctx: Context, command: Command) -> Reply | None:
+    plans = plans_meant(ctx, command)
     if len(plans) == 1:
-        return _STEPS[command.intent](scene, plans[0])
-    labels = [f"{scene.crew.projects.get(plan.project_id).name}: {plan.file}" for plan in plans]
+        return _STEPS[command.intent](ctx, plans[0])
+    labels = [f"{ctx.crew.projects.get(plan.project_id).name}: {plan.file}" for plan in plans]
     calls = [steering_call(plan, command.intent) for plan in plans]
     return Reply(
         f"Which plan should I {command.intent.removeprefix('plan_')}?",
         "\n".join(f"{number}. {label}" for number, label in enumerate(labels, 1)),
         buttons=tuple(Button(label, call, closes=True) for label, call in zip(labels, calls, strict=True)),
         question=Call("plan.which", {"labels": labels, "choices": [call.arguments for call in calls], "closes": True}),
-        expires_at=time.time() + scene.settings.confirm_seconds,
+        expires_at=time.time() + ctx.settings.confirm_seconds,
     )
 
 
@@ -71,29 +71,29 @@ def steering_call(plan: Plan, intent: Intent) -> Call:
     return Call("plan.steer", {"plan": plan.id, "intent": intent})
 
 
-def _steered(scene: Scene, arguments: Arguments) -> Reply | None:
-    return _STEPS[arguments["intent"]](scene, scene.crew.plans.records.plan(arguments["plan"]))
+def _steered(ctx: Context, arguments: Arguments) -> Reply | None:
+    return _STEPS[arguments["intent"]](ctx, ctx.crew.plans.records.plan(arguments["plan"]))
 
 
-def _which(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    if relation is Relation.LATER or not (picked := choose(scene.message.text, arguments["labels"])):
+def _which(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+    if relation is Relation.LATER or not (picked := choose(ctx.message.text, arguments["labels"])):
         return None
     choice = arguments["choices"][picked[0]]
-    if choice["intent"] != Intent.PLAN_CANCEL or not scene.message.spoken:
-        return lambda: _steered(scene, choice)
-    asking = Reply(f"Cancel the {plan_name(scene, scene.crew.plans.records.plan(choice['plan']))}?")
-    expires_at = time.time() + scene.settings.confirm_seconds
+    if choice["intent"] != Intent.PLAN_CANCEL or not ctx.message.spoken:
+        return lambda: _steered(ctx, choice)
+    asking = Reply(f"Cancel the {plan_name(ctx, ctx.crew.plans.records.plan(choice['plan']))}?")
+    expires_at = time.time() + ctx.settings.confirm_seconds
     return lambda: yes_no_question(asking, ("Yes", Call("plan.steer", choice)), ("No", DECLINE), expires_at=expires_at)
 
 
-def _already(scene: Scene, plan: Plan) -> Reply:
-    return Reply(f"The {plan_name(scene, plan)} is already {plan.status}.")
+def _already(ctx: Context, plan: Plan) -> Reply:
+    return Reply(f"The {plan_name(ctx, plan)} is already {plan.status}.")
 
 
-def _wording(verb: str) -> Callable[[Scene, Command], str]:
-    def wording(scene: Scene, command: Command) -> str:
-        plans = plans_meant(scene, command)
-        return f"{verb} the {plan_name(scene, plans[0])}" if len(plans) == 1 else f"{verb} a plan"
+def _wording(verb: str) -> Callable[[Context, Command], str]:
+    def wording(ctx: Context, command: Command) -> str:
+        plans = plans_meant(ctx, command)
+        return f"{verb} the {plan_name(ctx, plans[0])}" if len(plans) == 1 else f"{verb} a plan"
 
     return wording
 
@@ -103,11 +103,11 @@ def _action(summary: str, verb: str) -> Action:
         steer,
         summary,
         _wording(verb),
-        targets=lambda scene, command: [str(plan.id) for plan in plans_meant(scene, command)],
+        targets=lambda ctx, command: [str(plan.id) for plan in plans_meant(ctx, command)],
     )
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.PLAN_PAUSE: _action("Start no more of its tasks", "pause"),
         Intent.PLAN_RESUME: _action("Let it go on", "resume"),

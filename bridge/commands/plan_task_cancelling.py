@@ -2,8 +2,8 @@
 
 import time
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Slash, Subject, always_repeatable
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Slash, always_repeatable
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.plans import plan_name, spoken_title
@@ -13,13 +13,13 @@ from core.plans.transitions import Choice
 _OVER = (TaskStatus.COMPLETED, TaskStatus.FAILED)
 
 
-def _cancel_task(scene: Scene, words: str) -> Reply:
+def _cancel_task(ctx: Context, words: str) -> Reply:
     """`words` is an id, and then perhaps a part of the project's name or of the plan file's."""
-    records, (label, _, where) = scene.crew.plans.records, words.strip().casefold().partition(" ")
+    records, (label, _, where) = ctx.crew.plans.records, words.strip().casefold().partition(" ")
     found = [
         (f"{name}: {task.title}", {"plan": plan.id, "task": task.key})
         for plan in records.open_plans()
-        if where.strip() in (name := f"{scene.crew.projects.get(plan.project_id).name} {plan.file}").casefold()
+        if where.strip() in (name := f"{ctx.crew.projects.get(plan.project_id).name} {plan.file}").casefold()
         for task in records.board(plan.id).tasks.values()
         if task.label.casefold() == label and task.status not in _OVER
     ]
@@ -28,7 +28,7 @@ def _cancel_task(scene: Scene, words: str) -> Reply:
             "No open plan has a task with that id still to do.", "Send /canceltask and an id from /plan_status."
         )
     if len(found) == 1:
-        return _ask_to_cancel_task(scene, found[0][1])
+        return _ask_to_cancel_task(ctx, found[0][1])
     return Reply(
         f"{len(found)} tasks have that id. Which one?",
         footer="Or add the project's name after the id.",
@@ -36,18 +36,18 @@ def _cancel_task(scene: Scene, words: str) -> Reply:
     )
 
 
-def _ask_to_cancel_task(scene: Scene, arguments: Arguments) -> Reply:
-    plan = scene.crew.plans.records.plan(arguments["plan"])
-    task = scene.crew.plans.records.board(plan.id).tasks[arguments["task"]]
+def _ask_to_cancel_task(ctx: Context, arguments: Arguments) -> Reply:
+    plan = ctx.crew.plans.records.plan(arguments["plan"])
+    task = ctx.crew.plans.records.board(plan.id).tasks[arguments["task"]]
     return yes_no_question(
-        Reply(f"Cancel {spoken_title(task)} in the {plan_name(scene, plan)}?"),
+        Reply(f"Cancel {spoken_title(task)} in the {plan_name(ctx, plan)}?"),
         ("Yes", Call("task.respond", {**arguments, "choice": Choice.CANCEL_TASK})),
         ("No", DECLINE),
-        expires_at=time.time() + scene.settings.confirm_seconds,
+        expires_at=time.time() + ctx.settings.confirm_seconds,
     )
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     slashes={"canceltask": Slash(_cancel_task, "Cancel one task of a plan: /canceltask ID")},
     taps={"task.ask_cancel": _ask_to_cancel_task},
     repeatable=always_repeatable("task.ask_cancel"),

@@ -3,8 +3,8 @@
 import time
 from dataclasses import replace
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Handlers, on
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Priority, Reply
 from bridge.wording.phrases import duration
@@ -15,42 +15,42 @@ LOOK_SECONDS = 2
 EDIT_SECONDS = 15
 
 
-async def _show_long_turns(scene: Scene) -> None:
-    for agent in scene.crew.agents.roster.working():
+async def _show_long_turns(ctx: Context) -> None:
+    for agent in ctx.crew.agents.roster.working():
         if agent.at_desk or agent.profile.managed or agent.turn_started_at is None:
             continue
         seconds = time.time() - agent.turn_started_at
-        shown = scene.crew.store.fact(f"progress:{agent.id}")
-        if seconds < scene.settings.progress_after or (shown and time.time() - shown["at"] < EDIT_SECONDS):
+        shown = ctx.crew.store.fact(f"progress:{agent.id}")
+        if seconds < ctx.settings.progress_after or (shown and time.time() - shown["at"] < EDIT_SECONDS):
             continue
         reply = _card(
             agent,
             f"{agent.name} is working: {duration(seconds)} so far.",
             f"progress:{agent.id}:{agent.turn_started_at}",
         )
-        with scene.crew.store.transaction():
-            scene.crew.store.set_fact(
+        with ctx.crew.store.transaction():
+            ctx.crew.store.set_fact(
                 f"progress:{agent.id}", {"card": reply.card, "at": time.time(), "began": agent.turn_started_at}
             )
             detail = f"Now: {agent.activity}" if agent.activity else ""
-            replace(scene, cause=scene.inbox.of_origin(agent.origin)).announce(replace(reply, detail=detail))
+            replace(ctx, cause=ctx.inbox.of_origin(agent.origin)).announce(replace(reply, detail=detail))
 
 
-def _turn_over(scene: Scene, event: events.StateChanged) -> None:
-    if shown := scene.crew.store.fact(f"progress:{event.agent_id}"):
-        scene.crew.store.set_fact(f"progress:{event.agent_id}", None)
-        agent = scene.crew.agents.roster.get(event.agent_id or 0)
+def _turn_over(ctx: Context, event: events.StateChanged) -> None:
+    if shown := ctx.crew.store.fact(f"progress:{event.agent_id}"):
+        ctx.crew.store.set_fact(f"progress:{event.agent_id}", None)
+        agent = ctx.crew.agents.roster.get(event.agent_id or 0)
         over = _card(agent, f"{agent.name} worked for {duration(event.at - shown['began'])}.", shown["card"])
-        for entry in scene.outbox.cards(shown["card"]):
+        for entry in ctx.outbox.cards(shown["card"]):
             if entry.chat != TERMINAL:
-                scene.outbox.revise(entry, over)
+                ctx.outbox.revise(entry, over)
 
 
 def _card(agent: Agent, headline: str, card: str) -> Reply:
     return Reply(headline, card=card, agent_id=agent.id, priority=Priority.COSMETIC, silent=True)
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     notices=(on(events.AgentIdle, _turn_over), on(events.AgentEnded, _turn_over)),
     chores=((LOOK_SECONDS, _show_long_turns),),
 )

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Slash, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers, Slash
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, count, first_that_fits, listed
 from core.files import is_folder
@@ -14,8 +14,8 @@ HOW_TO_ADD = "Send /addproject and the folder's full path, with “as NAME” af
 LONGEST_PATH = 1000
 
 
-def projects(scene: Scene, command: Command) -> Reply:
-    known = scene.crew.projects.all()
+def projects(ctx: Context, command: Command) -> Reply:
+    known = ctx.crew.projects.all()
     if not known:
         return Reply("There are no projects yet.", HOW_TO_ADD)
     opening = f"You have {count(len(known), 'project')}"
@@ -25,17 +25,17 @@ def projects(scene: Scene, command: Command) -> Reply:
     )
 
 
-def add_project(scene: Scene, words: str) -> Reply:
+def add_project(ctx: Context, words: str) -> Reply:
     folder, name = words.strip(), None
     if len(folder) > LONGEST_PATH or not re.match(r"[\"'“‘]?(/|~/)[^\0]*$", folder):
         return Reply("Which folder?", HOW_TO_ADD)
     if " as " in folder and not is_folder(Path(folder).expanduser()):
         folder, _, name = folder.rpartition(" as ")
-    project = scene.crew.projects.add(Path(folder.strip("\"'“”‘’ ")), name)
+    project = ctx.crew.projects.add(Path(folder.strip("\"'“”‘’ ")), name)
     return Reply(f"Added {aloud(project.name)}.", f"Say “start an agent for {aloud(project.name)}”.")
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.PROJECTS: Action(projects, "List projects", "list the projects", reads_only=True)},
     slashes={"addproject": Slash(add_project, "Add a project: /addproject PATH [as NAME]")},
 )

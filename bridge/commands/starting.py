@@ -1,7 +1,7 @@
 """Creating and resuming agents, and Claude Code's question of trust."""
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Arguments, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Arguments, Handlers, on
 from bridge.conversation.yes_no import yes_no_question
 from bridge.messages.reply import Call, Priority, Reply
 from bridge.wording.phrases import aloud, listed
@@ -12,63 +12,61 @@ from core.origins import is_watched_elsewhere
 from intents import Command, Intent
 
 
-def create(scene: Scene, command: Command) -> None:
-    project = scene.crew.projects.named(command.project or "")
-    scene.speak_of(
-        scene.crew.create_agent(
-            project, command.text, scene.origin, Profile(glm=command.glm, worktree=command.worktree)
-        )
+def create(ctx: Context, command: Command) -> None:
+    project = ctx.crew.projects.named(command.project or "")
+    ctx.speak_of(
+        ctx.crew.create_agent(project, command.text, ctx.origin, Profile(glm=command.glm, worktree=command.worktree))
     )
 
 
-def resume(scene: Scene, command: Command) -> None:
-    scene.crew.resume_agent(_ended(scene, command), scene.origin)
+def resume(ctx: Context, command: Command) -> None:
+    ctx.crew.resume_agent(_ended(ctx, command), ctx.origin)
 
 
-def _ended(scene: Scene, command: Command) -> Agent:
-    if (agent := _last_of_its_name(scene, command)).is_live:
+def _ended(ctx: Context, command: Command) -> Agent:
+    if (agent := _last_of_its_name(ctx, command)).is_live:
         raise AgentStillLive(f"{agent.name} is {'still shutting down' if agent.ending else 'already running'}.")
     return agent
 
 
-def _last_of_its_name(scene: Scene, command: Command) -> Agent:
-    ended = (agent for agent in scene.crew.agents.roster.resumable() if agent.name == command.agent)
-    return next(ended, None) or scene.agent(command)
+def _last_of_its_name(ctx: Context, command: Command) -> Agent:
+    ended = (agent for agent in ctx.crew.agents.roster.resumable() if agent.name == command.agent)
+    return next(ended, None) or ctx.agent(command)
 
 
-def _ready(scene: Scene, event: events.AgentReady) -> None:
-    agent = scene.agent_of(event)
+def _ready(ctx: Context, event: events.AgentReady) -> None:
+    agent = ctx.agent_of(event)
     resumed = ", with the conversation as it was" if event.resumed else ""
     model = ", on GLM" if agent.profile.glm else ""
     own = ", in its own worktree" if agent.profile.worktree else ""
     headline = f"{agent.name} is ready in {aloud(agent.project)}{own}{model}{resumed}."
     if not is_watched_elsewhere(event.origin):
-        scene.answer(Reply(headline, _whereabouts(scene, agent), agent_id=agent.id))
-    open_topic(scene, agent)
+        ctx.answer(Reply(headline, _whereabouts(ctx, agent), agent_id=agent.id))
+    open_topic(ctx, agent)
 
 
-def open_topic(scene: Scene, agent: Agent) -> None:
+def open_topic(ctx: Context, agent: Agent) -> None:
     greeting = Reply(f"What you say in {agent.name}'s topic goes to {agent.name}.", agent_id=agent.id, silent=True)
     if not agent.profile.managed:
-        scene.notifier.open_topics(greeting, agent.id, scene.cause)
+        ctx.notifier.open_topics(greeting, agent.id, ctx.cause)
 
 
-def _whereabouts(scene: Scene, agent: Agent) -> str:
+def _whereabouts(ctx: Context, agent: Agent) -> str:
     if agent.branch:
         return f"Branch {agent.branch}, in {agent.folder}"
     others = [
-        other.name for other in scene.crew.agents.roster.live() if other.folder == agent.folder and other.id != agent.id
+        other.name for other in ctx.crew.agents.roster.live() if other.folder == agent.folder and other.id != agent.id
     ]
     return f"Also in that folder: {listed(others)}. Add “in its own worktree” to keep an agent apart." if others else ""
 
 
-def _ask_about_trust(scene: Scene, event: events.AgentWaiting) -> None:
+def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
     if event.reason != Reason.TRUST:
         return
-    agent = scene.agent_of(event)
+    agent = ctx.agent_of(event)
     # Trust is given to a worktree's repository.
-    is_worktree = agent.folder.is_relative_to(scene.settings.home)
-    folder = scene.crew.projects.get(agent.project_id).path if is_worktree else agent.folder
+    is_worktree = agent.folder.is_relative_to(ctx.settings.home)
+    folder = ctx.crew.projects.get(agent.project_id).path if is_worktree else agent.folder
     asking = Reply(
         f"Claude Code asks: do you trust the folder of {aloud(agent.project)}?",
         f"{folder}\nFiles in a trusted folder can run code without asking. {agent.name} waits for your answer.",
@@ -77,26 +75,26 @@ def _ask_about_trust(scene: Scene, event: events.AgentWaiting) -> None:
     )
     yes, no = (Call("trust", {"agent": agent.tag, "trusted": trusted}) for trusted in (True, False))
     question = yes_no_question(asking, ("Yes, trust it", yes), ("No, don't start", no), standing=True)
-    (scene.announce if scene.in_terminal else scene.answer)(question)
+    (ctx.announce if ctx.in_terminal else ctx.answer)(question)
 
 
-def _answer_about_trust(scene: Scene, arguments: Arguments) -> None:
-    scene.crew.agents.answer_trust(scene.tagged(arguments), arguments["trusted"], scene.origin)
+def _answer_about_trust(ctx: Context, arguments: Arguments) -> None:
+    ctx.crew.agents.answer_trust(ctx.tagged(arguments), arguments["trusted"], ctx.origin)
 
 
-def _withdraw_trust_question(scene: Scene, event: events.StateChanged) -> None:
+def _withdraw_trust_question(ctx: Context, event: events.StateChanged) -> None:
     if event.was == State.WAITING:
-        scene.outbox.close_cards(f"trust:{scene.agent_of(event).tag}", "No longer open.")
+        ctx.outbox.close_cards(f"trust:{ctx.agent_of(event).tag}", "No longer open.")
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.CREATE: Action(create, "Start an agent in a project", "start an agent in {project}"),
         Intent.RESUME: Action(
             resume,
             "Bring an ended agent back",
             "bring {agent} back",
-            targets=lambda scene, command: [str(_last_of_its_name(scene, command).id)],
+            targets=lambda ctx, command: [str(_last_of_its_name(ctx, command).id)],
         ),
     },
     taps={"trust": _answer_about_trust},

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from bridge.commands.permissions import show_again
 from bridge.conversation.commands import command_button
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from core.agents import Agent, Reason, State
@@ -33,44 +33,44 @@ _TOGETHER = {
 }
 
 
-def status(scene: Scene, command: Command) -> None:
-    scene.answer(_status(scene, command))
-    if scene.in_terminal:
+def status(ctx: Context, command: Command) -> None:
+    ctx.answer(_status(ctx, command))
+    if ctx.in_terminal:
         # There is no button to tap there, and nobody may have been reading when it was asked.
-        for request in scene.crew.agents.requests.open(scene.agent(command) if command.agent else None):
+        for request in ctx.crew.agents.requests.open(ctx.agent(command) if command.agent else None):
             with contextlib.suppress(RequestClosed):
-                scene.answer(show_again(scene, request.id))
+                ctx.answer(show_again(ctx, request.id))
 
 
-def _status(scene: Scene, command: Command) -> Reply:
+def _status(ctx: Context, command: Command) -> Reply:
     if command.agent:
-        agent = scene.agent(command)
-        headline = f"{agent.name} {doing(scene, agent)}, in {aloud(agent.project)}."
-        return Reply(headline, agent_line(scene, agent), buttons=_buttons(scene, [agent]), agent_id=agent.id)
-    agents = sorted(scene.crew.agents.roster.live(), key=lambda agent: _ORDER.index(agent.state))
-    lines = "".join(f"{agent_line(scene, agent)}\n" for agent in agents)
-    sections = [section for part in scene.subjects.status_parts if (section := part(scene))]
+        agent = ctx.agent(command)
+        headline = f"{agent.name} {doing(ctx, agent)}, in {aloud(agent.project)}."
+        return Reply(headline, agent_line(ctx, agent), buttons=_buttons(ctx, [agent]), agent_id=agent.id)
+    agents = sorted(ctx.crew.agents.roster.live(), key=lambda agent: _ORDER.index(agent.state))
+    lines = "".join(f"{agent_line(ctx, agent)}\n" for agent in agents)
+    sections = [section for part in ctx.handlers.status_parts if (section := part(ctx))]
     lines += "".join("\n".join(["", section.title, *section.lines, ""]) for section in sections)
-    active = len(agents) + len(scene.crew.coordinator.others_active())
+    active = len(agents) + len(ctx.crew.coordinator.others_active())
     besides = f" {capitalised(listed([section.summary for section in sections]))}." if sections else ""
-    headline = _headline(scene, agents, besides)
-    return Reply(headline, f"{lines}\n{_report(scene, active)}".strip(), buttons=_buttons(scene, agents))
+    headline = _headline(ctx, agents, besides)
+    return Reply(headline, f"{lines}\n{_report(ctx, active)}".strip(), buttons=_buttons(ctx, agents))
 
 
-def doing(scene: Scene, agent: Agent) -> str:
+def doing(ctx: Context, agent: Agent) -> str:
     if agent.ending:
         return "is shutting down"
     if agent.state is State.WAITING:
-        requests = scene.crew.agents.requests.open(agent)
+        requests = ctx.crew.agents.requests.open(agent)
         return _NEEDS.get(requests[0].kind if requests else agent.reason or "", "needs you at a dialog")
     if agent.state is State.WORKING:
         return f"has been working for {duration(time.time() - (agent.turn_started_at or agent.since))}"
     return _TOGETHER[agent.state][0]
 
 
-def _headline(scene: Scene, agents: list[Agent], besides: str) -> str:
+def _headline(ctx: Context, agents: list[Agent], besides: str) -> str:
     if not agents:
-        coordinator = f" The coordinator is {scene.crew.coordinator.session.status.lower()}."
+        coordinator = f" The coordinator is {ctx.crew.coordinator.session.status.lower()}."
         return first_that_fits(f"No agents are running.{besides or coordinator}")
 
     def summary(told_singly: tuple[State, ...], most_names: int) -> str:
@@ -78,7 +78,7 @@ def _headline(scene: Scene, agents: list[Agent], besides: str) -> str:
         for state in _ORDER:
             group = [agent for agent in agents if agent.state is state and not agent.ending]
             if state in told_singly:
-                sentences += [f"{agent.name} {doing(scene, agent)}." for agent in group]
+                sentences += [f"{agent.name} {doing(ctx, agent)}." for agent in group]
             elif group:
                 names = some_of([agent.name for agent in group], "agent", most_names)
                 sentences.append(f"{names} {_TOGETHER[state][len(group) > 1]}.")
@@ -89,8 +89,8 @@ def _headline(scene: Scene, agents: list[Agent], besides: str) -> str:
     return first_that_fits(summary(_ORDER[:2], 3), summary(_ORDER[:1], 3), summary((), 3), summary((), 1))
 
 
-def agent_line(scene: Scene, agent: Agent) -> str:
-    facts = [doing(scene, agent)]
+def agent_line(ctx: Context, agent: Agent) -> str:
+    facts = [doing(ctx, agent)]
     if agent.state in (State.WAITING, State.IDLE):
         facts[0] += f" ({duration(time.time() - agent.since)})"
     elif agent.activity:
@@ -101,28 +101,28 @@ def agent_line(scene: Scene, agent: Agent) -> str:
     return f"{agent.name} ({agent.project}{kind}) {', '.join(facts)}"
 
 
-def way_to_answer(scene: Scene, agent: Agent) -> list[Button]:
+def way_to_answer(ctx: Context, agent: Agent) -> list[Button]:
     """The best first."""
     screen = Command(Intent.SCREEN, agent.name)
-    if requests := scene.crew.agents.requests.open(agent):
+    if requests := ctx.crew.agents.requests.open(agent):
         again = Button(f"{agent.name}'s request", Call("request.show", {"request": requests[0].id}))
-        return [again, command_button(scene, "Screen", screen)]
-    return [command_button(scene, f"Screen of {agent.name}", screen)]
+        return [again, command_button(ctx, "Screen", screen)]
+    return [command_button(ctx, f"Screen of {agent.name}", screen)]
 
 
-def _buttons(scene: Scene, agents: list[Agent]) -> tuple[Button, ...]:
-    return tuple(way_to_answer(scene, agent)[0] for agent in agents if agent.state is State.WAITING)[:MOST_BUTTONS]
+def _buttons(ctx: Context, agents: list[Agent]) -> tuple[Button, ...]:
+    return tuple(way_to_answer(ctx, agent)[0] for agent in agents if agent.state is State.WAITING)[:MOST_BUTTONS]
 
 
-def _report(scene: Scene, active: int) -> str:
-    session, glm = scene.crew.coordinator.session, scene.crew.options.glm
+def _report(ctx: Context, active: int) -> str:
+    session, glm = ctx.crew.coordinator.session, ctx.crew.options.glm
     found = session.environment
-    lines = ["Agent Coordinator Status", f"Status: {session.status}", f"Version: {scene.crew.updates.version}"]
+    lines = ["Agent Coordinator Status", f"Status: {session.status}", f"Version: {ctx.crew.updates.version}"]
     if session.started_at and session.status is not Status.STOPPED:
-        lines.append(f"Started: {datetime.fromtimestamp(session.started_at, scene.settings.zone):%Y-%m-%d %H:%M:%S}")
+        lines.append(f"Started: {datetime.fromtimestamp(session.started_at, ctx.settings.zone):%Y-%m-%d %H:%M:%S}")
         lines.append(f"Uptime: {duration(time.time() - session.started_at)}")
     if session.started_at:
-        lines += ["", "Available Agents:", *availability(scene)]
+        lines += ["", "Available Agents:", *availability(ctx)]
     lines += [
         *("", "Current Tasks:", f"- Active agents: {active}"),
         *(f"- Completed: {session.stats.tasks_completed}", f"- Failed: {session.stats.tasks_failed}"),
@@ -132,16 +132,16 @@ def _report(scene: Scene, active: int) -> str:
     return "\n".join(lines)
 
 
-def availability(scene: Scene) -> list[str]:
-    found = scene.crew.coordinator.session.environment
+def availability(ctx: Context) -> list[str]:
+    found = ctx.crew.coordinator.session.environment
     return [
-        f"- {scene.crew.options.glm.model.upper()} (via Z.ai) "
+        f"- {ctx.crew.options.glm.model.upper()} (via Z.ai) "
         + ("✓" if found.glm_available else f"✗ ({found.glm_fault})"),
         "- Codex " + ("✓" if found.codex_available else "✗ (not installed)"),
         "- Gemini " + ("✓" if found.gemini_available else "✗ (no API key)"),
     ]
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.STATUS: Action(status, "Who needs you, and who is working", "give the status", reads_only=True)}
 )

@@ -4,8 +4,8 @@ import time
 from dataclasses import replace
 
 from bridge.commands.teammate_wording import whereabouts
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Relation, Step, on
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Attachment, Button, Call, Reply
 from bridge.wording.phrases import count, first_that_fits
@@ -17,8 +17,8 @@ from intents.replies import patch_decision
 MOST_FILES_LISTED = 30
 
 
-def offer(scene: Scene, teammate: Teammate) -> Reply | None:
-    patch = scene.crew.teammates.records.patch(teammate)
+def offer(ctx: Context, teammate: Teammate) -> Reply | None:
+    patch = ctx.crew.teammates.records.patch(teammate)
     if patch is None or teammate.patch_state is not PatchState.OFFERED:
         return None
     lines = list(patch.files[:MOST_FILES_LISTED])
@@ -27,7 +27,7 @@ def offer(scene: Scene, teammate: Teammate) -> Reply | None:
     fits = len(patch.content) <= LARGEST_PATCH
     kind = "A patch" if teammate.status is Status.COMPLETED else "An unfinished patch"
     return Reply(
-        first_that_fits(f"{kind} from {whereabouts(scene, teammate)} changes {count(len(patch.files), 'file')}."),
+        first_that_fits(f"{kind} from {whereabouts(ctx, teammate)} changes {count(len(patch.files), 'file')}."),
         "\n".join(
             [*lines, *([] if fits else [_kept(teammate)]), f"Say “apply {teammate.id}” or “discard {teammate.id}”."]
         ),
@@ -52,67 +52,67 @@ def _kept(teammate: Teammate) -> str:
     return f"The patch is in the project, as .ralph/teammates/{teammate.task_id}/changes.patch"
 
 
-def _decide(scene: Scene, arguments: Arguments) -> None:
-    teammates = scene.crew.teammates
-    teammates.decide_patch(teammates.get(arguments["teammate"]), scene.origin, apply=arguments["apply"])
+def _decide(ctx: Context, arguments: Arguments) -> None:
+    teammates = ctx.crew.teammates
+    teammates.decide_patch(teammates.get(arguments["teammate"]), ctx.origin, apply=arguments["apply"])
 
 
-def _in_words(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    said, teammate = patch_decision(scene.message.text), scene.crew.teammates.get(arguments["teammate"])
+def _in_words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+    said, teammate = patch_decision(ctx.message.text), ctx.crew.teammates.get(arguments["teammate"])
     if said is None or said.number not in (None, teammate.id):
         return None
-    if relation is Relation.LATER and said.number is None and scene.memory.focus:
+    if relation is Relation.LATER and said.number is None and ctx.memory.focus:
         return None
     call = _call(teammate.id, said.apply)
-    if not scene.message.spoken:
-        return lambda: _decide(scene, call.arguments)
+    if not ctx.message.spoken:
+        return lambda: _decide(ctx, call.arguments)
     verb = "Apply" if said.apply else "Discard"
-    asking = Reply(first_that_fits(f"{verb} the patch from {whereabouts(scene, teammate)}?"))
-    expires_at = time.time() + scene.settings.confirm_seconds
+    asking = Reply(first_that_fits(f"{verb} the patch from {whereabouts(ctx, teammate)}?"))
+    expires_at = time.time() + ctx.settings.confirm_seconds
     return lambda: yes_no_question(asking, ("Yes", call), ("No", DECLINE), expires_at=expires_at)
 
 
-def _kept_at_a_stop(scene: Scene, event: events.PatchMoved) -> None:
+def _kept_at_a_stop(ctx: Context, event: events.PatchMoved) -> None:
     """To whoever stopped the coordinator, and to whoever gave the task."""
-    teammate = scene.crew.teammates.get(event.teammate_id)
-    if offered := offer(scene, teammate):
-        for cause in (scene.cause, scene.inbox.of_origin(teammate.origin) or scene.cause):
-            replace(scene, cause=cause).announce(offered)
+    teammate = ctx.crew.teammates.get(event.teammate_id)
+    if offered := offer(ctx, teammate):
+        for cause in (ctx.cause, ctx.inbox.of_origin(teammate.origin) or ctx.cause):
+            replace(ctx, cause=cause).announce(offered)
 
 
-def _decided(scene: Scene, event: events.PatchMoved) -> None:
-    teammate = scene.crew.teammates.get(event.teammate_id)
+def _decided(ctx: Context, event: events.PatchMoved) -> None:
+    teammate = ctx.crew.teammates.get(event.teammate_id)
     outcome, detail = {
         PatchState.APPLIED: ("is applied, and not committed", ""),
         PatchState.DISCARDED: ("is discarded", ""),
         PatchState.STALE: ("no longer applies, so nothing was changed", f"{event.reason}\n{_kept(teammate)}"),
     }[teammate.patch_state or PatchState.STALE]
-    scene.outbox.close_cards(patch_card(teammate), f"It {outcome}.")
-    if scene.cause:
-        headlines = (f"The patch from {whereabouts(scene, teammate)} {outcome}.", f"The patch {outcome}.")
-        scene.answer(Reply(first_that_fits(*headlines), detail))
+    ctx.outbox.close_cards(patch_card(teammate), f"It {outcome}.")
+    if ctx.cause:
+        headlines = (f"The patch from {whereabouts(ctx, teammate)} {outcome}.", f"The patch {outcome}.")
+        ctx.answer(Reply(first_that_fits(*headlines), detail))
 
 
-def _moved(scene: Scene, event: events.PatchMoved) -> None:
+def _moved(ctx: Context, event: events.PatchMoved) -> None:
     if event.state == PatchState.OFFERED:
-        _offered(scene, event)
+        _offered(ctx, event)
     elif event.state in (PatchState.APPLIED, PatchState.DISCARDED, PatchState.STALE):
-        _decided(scene, event)
+        _decided(ctx, event)
 
 
-def _offered(scene: Scene, event: events.PatchMoved) -> None:
-    (_offered_again if event.reason else _kept_at_a_stop)(scene, event)
+def _offered(ctx: Context, event: events.PatchMoved) -> None:
+    (_offered_again if event.reason else _kept_at_a_stop)(ctx, event)
 
 
-def _offered_again(scene: Scene, event: events.PatchMoved) -> None:
-    teammate = scene.crew.teammates.get(event.teammate_id)
-    for entry in scene.outbox.cards(patch_card(teammate)):
-        scene.outbox.give_up_card(entry.chat, patch_card(teammate), "Offered again below.")
-    if offered := offer(scene, teammate):
-        scene.announce(replace(offered, headline="The patch was not applied.", detail=event.reason, attachment=None))
+def _offered_again(ctx: Context, event: events.PatchMoved) -> None:
+    teammate = ctx.crew.teammates.get(event.teammate_id)
+    for entry in ctx.outbox.cards(patch_card(teammate)):
+        ctx.outbox.give_up_card(entry.chat, patch_card(teammate), "Offered again below.")
+    if offered := offer(ctx, teammate):
+        ctx.announce(replace(offered, headline="The patch was not applied.", detail=event.reason, attachment=None))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     taps={"teammate.patch": _decide},
     answers={"teammate.patch": _in_words},
     notices=(on(events.PatchMoved, _moved),),

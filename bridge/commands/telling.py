@@ -2,8 +2,8 @@
 
 from bridge.commands.limits import carry_on, means_carry_on_at_reset
 from bridge.conversation.commands import command_button
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject, on
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers, on
 from bridge.messages.reply import Button, Reply
 from core import events
 from core.agents import Agent
@@ -20,65 +20,63 @@ _HOLDS = {
 }
 
 
-def tell(scene: Scene, command: Command) -> Reply | None:
-    agent, words = scene.agent(command), command.text or ""
-    if means_carry_on_at_reset(scene, agent, words):
-        return carry_on(scene, agent)
-    scene.crew.agents.tell(agent, words, scene.origin)
+def tell(ctx: Context, command: Command) -> Reply | None:
+    agent, words = ctx.agent(command), command.text or ""
+    if means_carry_on_at_reset(ctx, agent, words):
+        return carry_on(ctx, agent)
+    ctx.crew.agents.tell(agent, words, ctx.origin)
     return None
 
 
-def order_of(scene: Scene, event: events.OrderEvent) -> tuple[Agent, Order]:
-    return scene.agent_of(event), scene.crew.agents.orders.get(event.order_id)
+def order_of(ctx: Context, event: events.OrderEvent) -> tuple[Agent, Order]:
+    return ctx.agent_of(event), ctx.crew.agents.orders.get(event.order_id)
 
 
-def _received(scene: Scene, event: events.OrderReceived) -> None:
-    agent, _ = order_of(scene, event)
+def _received(ctx: Context, event: events.OrderReceived) -> None:
+    agent, _ = order_of(ctx, event)
     if event.late:
-        scene.answer(Reply(f"Your message did reach {agent.name} after all.", agent_id=agent.id))
-    elif scene.cause:
-        scene.answer(
-            Reply(f"Sent to {agent.name}.", agent_id=agent.id, reaction=RECEIVED, silent=not scene.cause.spoken)
-        )
+        ctx.answer(Reply(f"Your message did reach {agent.name} after all.", agent_id=agent.id))
+    elif ctx.cause:
+        ctx.answer(Reply(f"Sent to {agent.name}.", agent_id=agent.id, reaction=RECEIVED, silent=not ctx.cause.spoken))
 
 
-def _held(scene: Scene, event: events.OrderHeld) -> None:
-    agent, order = order_of(scene, event)
-    if scene.cause is None:
+def _held(ctx: Context, event: events.OrderHeld) -> None:
+    agent, order = order_of(ctx, event)
+    if ctx.cause is None:
         return
     if headline := _HOLDS.get(Hold(event.why)):
-        scene.answer(Reply(headline.format(agent.name), buttons=_screen_button(scene, agent), agent_id=agent.id))
+        ctx.answer(Reply(headline.format(agent.name), buttons=_screen_button(ctx, agent), agent_id=agent.id))
     elif order.kind is Kind.PROMPT:
-        scene.answer(Reply(f"Queued for {agent.name}.", agent_id=agent.id, reaction=QUEUED))
+        ctx.answer(Reply(f"Queued for {agent.name}.", agent_id=agent.id, reaction=QUEUED))
     else:
-        scene.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
+        ctx.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
 
 
-def _unsure(scene: Scene, event: events.OrderUnsure) -> None:
-    agent, order = order_of(scene, event)
+def _unsure(ctx: Context, event: events.OrderUnsure) -> None:
+    agent, order = order_of(ctx, event)
     if order.kind is Kind.TRUST:
         # What became of the agent says it all.
         return
     headline = f"I'm not sure it arrived: {agent.name} gave no receipt. I won't repeat it."
     what = order.text if order.kind in (Kind.PROMPT, Kind.SLASH) else str(order.kind)
-    scene.answer(Reply(headline, what, buttons=_screen_button(scene, agent), agent_id=agent.id, shares=True))
+    ctx.answer(Reply(headline, what, buttons=_screen_button(ctx, agent), agent_id=agent.id, shares=True))
 
 
-def _failed(scene: Scene, event: events.OrderFailed) -> None:
-    _, order = order_of(scene, event)
+def _failed(ctx: Context, event: events.OrderFailed) -> None:
+    _, order = order_of(ctx, event)
     if order.kind is Kind.PROMPT:
         cure = event.cure or ""
         detail = f"{cure}\n\nYour message: {order.text}" if cure else order.text
-        scene.answer(Reply(event.cause + ("" if cure else " This was not delivered:"), detail, shares=True))
+        ctx.answer(Reply(event.cause + ("" if cure else " This was not delivered:"), detail, shares=True))
     else:
-        scene.answer(Reply(event.cause, event.cure or ""))
+        ctx.answer(Reply(event.cause, event.cure or ""))
 
 
-def _screen_button(scene: Scene, agent: Agent) -> tuple[Button, ...]:
-    return (command_button(scene, "Screen", Command(Intent.SCREEN, agent.name)),) if agent.is_live else ()
+def _screen_button(ctx: Context, agent: Agent) -> tuple[Button, ...]:
+    return (command_button(ctx, "Screen", Command(Intent.SCREEN, agent.name)),) if agent.is_live else ()
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.TELL: Action(tell, "Send an agent a prompt", "send this to {agent}")},
     notices=(
         on(events.OrderReceived, _received),

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import partial
 
 from bridge.conversation.commands import BROKEN, answer_with, is_behind, start_lookups
-from bridge.conversation.ears import Ears
+from bridge.conversation.context import Context
 from bridge.conversation.responding import only_looks, respond
-from bridge.conversation.scene import Scene
+from bridge.conversation.speech_input import SpeechInput
 from bridge.conversation.split_paste import gather_pieces, is_late_piece, joined, may_be_cut
 from bridge.conversation.unasked import offer_to_send
 from bridge.conversation.uploads import gather_album, save_album
@@ -38,58 +38,58 @@ _ALWAYS_TOLD = (events.RequestEvent, events.AgentWaiting, events.AgentStarting, 
 
 
 class Conversation:
-    def __init__(self, scene: Scene, ears: Ears) -> None:
-        self._scene = scene
-        self._ears = ears
+    def __init__(self, ctx: Context, speech_input: SpeechInput) -> None:
+        self._ctx = ctx
+        self._speech_input = speech_input
         self._awaiting_model: set[int] = set()
 
     @property
-    def scene(self) -> Scene:
-        return self._scene
+    def ctx(self) -> Context:
+        return self._ctx
 
     def open(self) -> None:
-        scene = self._scene
-        scene.crew.events.subscribe(self._notice)
-        for seconds, chore in scene.subjects.chores:
-            scene.background.every(seconds, partial(chore, scene))
-        self._ears.subscribe(self._take_up_unhandled)
+        ctx = self._ctx
+        ctx.crew.events.subscribe(self._notice)
+        for seconds, chore in ctx.handlers.chores:
+            ctx.background.every(seconds, partial(chore, ctx))
+        self._speech_input.subscribe(self._take_up_unhandled)
         self._take_up_unhandled()
-        for message in scene.inbox.with_lookups():
-            start_lookups(replace(scene, cause=message))
+        for message in ctx.inbox.with_deferred():
+            start_lookups(replace(ctx, cause=message))
 
     def receive(self, message: Message, key: str | None = None) -> Message | None:
         """The message is on disk when this returns. None for one that has come before."""
-        stored = self._scene.inbox.add(message, key)
+        stored = self._ctx.inbox.add(message, key)
         if stored:
             self._kick(stored.conversation)
-            is_behind_speech = self._scene.inbox.unhandled(stored.conversation, limit=1)[0].spoken
+            is_behind_speech = self._ctx.inbox.unhandled(stored.conversation, limit=1)[0].spoken
             if stored.kind is Kind.TAP or (is_behind_speech and self._may_go_ahead(stored)):
                 self._handle([stored], respond)
         return stored
 
     async def until_answered(self, message: Message, seconds: float) -> bool:
-        scene, deadline = self._scene, time.monotonic() + seconds
-        finished = await scene.inbox.changed.until(lambda: scene.inbox.is_finished(message), seconds)
-        while finished and scene.crew.is_answer_due(message.origin):
+        ctx, deadline = self._ctx, time.monotonic() + seconds
+        finished = await ctx.inbox.changed.until(lambda: ctx.inbox.is_finished(message), seconds)
+        while finished and ctx.crew.is_answer_due(message.origin):
             if time.monotonic() > deadline:
                 return False
-            await scene.crew.agents.roster.changed.wait(0.05)
+            await ctx.crew.agents.roster.changed.wait(0.05)
         return finished
 
     def _take_up_unhandled(self) -> None:
-        for chat in self._scene.inbox.conversations_with_unhandled():
+        for chat in self._ctx.inbox.conversations_with_unhandled():
             self._kick(chat)
 
     def _kick(self, chat: str) -> None:
-        self._scene.background.kick(("chat", chat), lambda: self._work_through(chat))
+        self._ctx.background.kick(("chat", chat), lambda: self._work_through(chat))
 
     def _may_go_ahead(self, message: Message) -> bool:
         if message.kind is not Kind.WORDS or message.spoken or message.file or may_be_cut(message):
             return False
-        if is_late_piece(self._scene.inbox, message) or not self._scene.notifier.audience.allows(message.sender):
+        if is_late_piece(self._ctx.inbox, message) or not self._ctx.notifier.audience.allows(message.sender):
             return False
-        scene = replace(self._scene, cause=message)
-        return only_looks(scene, understand(message.text, scene.world()))
+        ctx = replace(self._ctx, cause=message)
+        return only_looks(ctx, understand(message.text, ctx.world()))
 
     async def _work_through(self, chat: str) -> None:
         while message := self._next_in_turn(chat):
@@ -105,21 +105,21 @@ class Conversation:
     async def _take(self, message: Message) -> None:
         await self._until_earlier_ones_have_acted(message)
         await self._until_replied_to_is_known(message)
-        if self._scene.inbox.is_finished(message):
+        if self._ctx.inbox.is_finished(message):
             return
-        if not self._scene.notifier.audience.allows(message.sender):
-            self._scene.inbox.finish(message)
+        if not self._ctx.notifier.audience.allows(message.sender):
+            self._ctx.inbox.finish(message)
         elif message.spoken and message.heard is None:
             await self._listen(message)
         elif message.file or message.album:
             await self._take_files(message)
         else:
-            self._handle(await gather_pieces(self._scene.inbox, message), _respond_unless_cut_off)
+            self._handle(await gather_pieces(self._ctx.inbox, message), _respond_unless_cut_off)
 
     async def _until_earlier_ones_have_acted(self, message: Message) -> None:
         """Its words are read only then, since they may name an agent that is not there yet."""
-        inbox, looked_at = self._scene.inbox, 0
-        while is_behind(self._scene, message.chat):
+        inbox, looked_at = self._ctx.inbox, 0
+        while is_behind(self._ctx, message.chat):
             waiting = [other for other in inbox.unhandled(message.conversation) if other.id > looked_at]
             for other in waiting:
                 looked_at = other.id
@@ -130,7 +130,7 @@ class Conversation:
 
     async def _until_replied_to_is_known(self, message: Message) -> None:
         """A reply can come in before the channel has said what number it gave the entry that is replied to."""
-        outbox, deadline = self._scene.outbox, time.monotonic() + LANDING_SECONDS
+        outbox, deadline = self._ctx.outbox, time.monotonic() + LANDING_SECONDS
         while message.replied_to and not outbox.shown_as(message.chat, message.replied_to):
             if not outbox.is_any_in_flight() or time.monotonic() > deadline:
                 return
@@ -138,26 +138,26 @@ class Conversation:
 
     def _refuse(self, message: Message, refusal: Reply) -> None:
         """With the rest of its album, which would be sent on without it."""
-        album = [other for other in self._scene.inbox.unhandled(message.conversation) if other.album == message.album]
-        self._handle(album if message.album and album else [message], lambda scene: refusal, message)
+        album = [other for other in self._ctx.inbox.unhandled(message.conversation) if other.album == message.album]
+        self._handle(album if message.album and album else [message], lambda ctx: refusal, message)
 
     def _next_in_turn(self, chat: str) -> Message | None:
-        passed_over = self._awaiting_model if self._ears.is_loading else set()
-        waiting = self._scene.inbox.unhandled(chat, limit=len(passed_over) + 1)
+        passed_over = self._awaiting_model if self._speech_input.is_loading else set()
+        waiting = self._ctx.inbox.unhandled(chat, limit=len(passed_over) + 1)
         return next((message for message in waiting if message.id not in passed_over), None)
 
     async def _take_files(self, first: Message) -> None:
-        scene = self._scene
-        album = await gather_album(scene.inbox, first)
-        whole = await save_album(album, scene.crew.options.agents.uploads, self._ears.downloader(first.chat))
+        ctx = self._ctx
+        album = await gather_album(ctx.inbox, first)
+        whole = await save_album(album, ctx.crew.options.agents.uploads, self._speech_input.downloader(first.chat))
         self._handle([whole, *album[1:]], respond, whole)
 
     async def _listen(self, message: Message) -> None:
         # A note that has waited for one load takes its outcome. Another try could keep it waiting for ever.
-        if message.id not in self._awaiting_model and not await self._ears.ready_soon():
+        if message.id not in self._awaiting_model and not await self._speech_input.ready_soon():
             self._awaiting_model.add(message.id)
             recipient = Recipient(message.chat, message.sender)
-            self._scene.outbox.post_to(recipient, replace(_STILL_LOADING, origin=message.origin))
+            self._ctx.outbox.post_to(recipient, replace(_STILL_LOADING, origin=message.origin))
             return None
         self._awaiting_model.discard(message.id)
         try:
@@ -168,48 +168,48 @@ class Conversation:
         transcribed = replace(message, text=text, heard=heard)
         whole: Reading | None = reading if text == heard else None
         # Together, or a restart would act on the transcript without the doubts that came with it.
-        with self._scene.crew.store.transaction():
-            self._scene.inbox.rewrite(transcribed)
+        with self._ctx.crew.store.transaction():
+            self._ctx.inbox.rewrite(transcribed)
             return self._handle([transcribed], partial(respond, reading=whole))
 
     async def _hear(self, message: Message) -> tuple[str, Reading]:
         """Tries are counted, since a recording that brings the service down would do so at every start."""
         if message.listenings >= MOST_LISTENINGS:
             raise SpeechError("I was stopped each time I listened to that recording. Send it again, or type it.")
-        self._scene.inbox.rewrite(replace(message, listenings=message.listenings + 1))
-        return await self._ears.hear(message, replace(self._scene, cause=message).world())
+        self._ctx.inbox.rewrite(replace(message, listenings=message.listenings + 1))
+        return await self._speech_input.hear(message, replace(self._ctx, cause=message).world())
 
     def _handle(
-        self, pieces: list[Message], decide: Callable[[Scene], Reply | None], whole: Message | None = None
+        self, pieces: list[Message], decide: Callable[[Context], Reply | None], whole: Message | None = None
     ) -> None:
         """A message's completion, its effect and its reply commit together, or not at all."""
-        scene = replace(self._scene, cause=whole or joined(pieces))
-        with scene.crew.store.transaction():
-            if not scene.inbox.finish(pieces[0]):
+        ctx = replace(self._ctx, cause=whole or joined(pieces))
+        with ctx.crew.store.transaction():
+            if not ctx.inbox.finish(pieces[0]):
                 return
             for piece in pieces[1:]:
-                scene.inbox.finish(piece)
-            answer_with(scene, partial(decide, scene))
+                ctx.inbox.finish(piece)
+            answer_with(ctx, partial(decide, ctx))
             # A decision is acknowledged when the agent has shown that it took it.
-            if not scene.crew.agents.requests.is_answer_due(scene.message.origin):
-                scene.notifier.acknowledge(scene.message)
+            if not ctx.crew.agents.requests.is_answer_due(ctx.message.origin):
+                ctx.notifier.acknowledge(ctx.message)
 
     def _notice(self, event: Event) -> None:
         if is_watched_elsewhere(event.origin) and not isinstance(event, _ALWAYS_TOLD):
             return
-        for notice in self._scene.subjects.notices:
+        for notice in self._ctx.handlers.notices:
             if not isinstance(event, notice.event):
                 continue
-            scene = replace(self._scene, cause=self._scene.inbox.of_origin(event.origin))
+            ctx = replace(self._ctx, cause=self._ctx.inbox.of_origin(event.origin))
             try:
-                with scene.crew.store.transaction():
-                    notice.tell(scene, event)
+                with ctx.crew.store.transaction():
+                    notice.tell(ctx, event)
             except Exception as error:
                 if is_store_failure(error):
                     raise
                 log.exception("%s could not be told", event.kind)
-                scene.answer(replace(_UNTOLD, card=f"untold:{event.kind}:{event.origin}"))
+                ctx.answer(replace(_UNTOLD, card=f"untold:{event.kind}:{event.origin}"))
 
 
-def _respond_unless_cut_off(scene: Scene) -> Reply | None:
-    return offer_to_send(scene, _LATE_PIECE) if is_late_piece(scene.inbox, scene.message) else respond(scene)
+def _respond_unless_cut_off(ctx: Context) -> Reply | None:
+    return offer_to_send(ctx, _LATE_PIECE) if is_late_piece(ctx.inbox, ctx.message) else respond(ctx)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bridge.conversation.commands import command_button, propose
+from bridge.conversation.context import Context
 from bridge.conversation.quoting import with_quote
-from bridge.conversation.scene import Scene
 from bridge.messages.message import agent_of_topic
 from bridge.messages.reply import Reply
 from core.agents import Agent
@@ -13,32 +13,32 @@ from intents import Command, Intent, Outcome, Reading, understand
 _ABOUT_A_REQUEST = (Intent.APPROVE, Intent.DENY)
 
 
-def command_in_dictation(scene: Scene, listener: Agent, reading: Reading) -> Reading | None:
-    if any(command.intent in _ABOUT_A_REQUEST for command in reading.commands) and not _names_an_agent(scene):
-        return _answer_to_a_request(scene, listener)
-    if agent_of_topic(scene.message.chat):
+def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Reading | None:
+    if any(command.intent in _ABOUT_A_REQUEST for command in reading.commands) and not _names_an_agent(ctx):
+        return _answer_to_a_request(ctx, listener)
+    if agent_of_topic(ctx.message.chat):
         return None
     return reading if reading.certain and reading.outcome in (Outcome.RUN, Outcome.CONFIRM) else None
 
 
-def pass_on(scene: Scene, agent: Agent) -> Reply | None:
+def pass_on(ctx: Context, agent: Agent) -> Reply | None:
     if agent.is_live:
-        propose(scene, [Command(Intent.TELL, agent.name, text=with_quote(scene, scene.message.text))])
+        propose(ctx, [Command(Intent.TELL, agent.name, text=with_quote(ctx, ctx.message.text))])
         return None
-    if scene.memory.focus == agent.id:
-        scene.remember(focus=None)
-    resumable = agent in scene.crew.agents.roster.resumable()
-    resume = command_button(scene, "Resume", Command(Intent.RESUME, agent.name)) if resumable else None
+    if ctx.memory.focus == agent.id:
+        ctx.remember(focus=None)
+    resumable = agent in ctx.crew.agents.roster.resumable()
+    resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name)) if resumable else None
     return Reply(f"{agent.name} has ended, so that was not sent.", buttons=(resume,) if resume else ())
 
 
-def _names_an_agent(scene: Scene) -> bool:
-    return any(agent.name.casefold() in scene.message.text.casefold() for agent in scene.crew.agents.roster.live())
+def _names_an_agent(ctx: Context) -> bool:
+    return any(agent.name.casefold() in ctx.message.text.casefold() for agent in ctx.crew.agents.roster.live())
 
 
-def _answer_to_a_request(scene: Scene, listener: Agent) -> Reading | None:
+def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
     """A plain "go ahead" is for the listener's own request, or for one that came after the listener last spoke."""
-    agents, world = scene.crew.agents, scene.world()
+    agents, world = ctx.crew.agents, ctx.world()
     spoke = agents.turns.last_reply(listener)
     fresh = [request for request in agents.requests.open() if spoke is None or request.asked_at > spoke.timestamp]
     meant = agents.requests.open(listener) or fresh
@@ -47,5 +47,5 @@ def _answer_to_a_request(scene: Scene, listener: Agent) -> Reading | None:
     if not pending:
         return None
     narrowed = replace(world, pending=pending, last_agent=pending[0] if len(pending) == 1 else None)
-    reading = understand(scene.message.text, narrowed, spoken=scene.message.spoken)
+    reading = understand(ctx.message.text, narrowed, spoken=ctx.message.spoken)
     return reading if reading.certain or (reading.gap and reading.gap.slot == "agent") else None

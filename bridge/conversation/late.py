@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.outbox import OutboxEntry
-from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.long_text import with_long_detail_as_file
+from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import count, duration, some_of
 from core.errors import CrewError
 from intents import Command
@@ -22,35 +21,35 @@ GATHER_SECONDS = 1
 Prompt = dict[str, Any]
 
 
-def lateness(scene: Scene) -> str:
+def lateness(ctx: Context) -> str:
     """Empty for a message that is fresh."""
-    return _age(scene.message.sent_at) if time.time() - scene.message.sent_at > STALE_SECONDS else ""
+    return _age(ctx.message.sent_at) if time.time() - ctx.message.sent_at > STALE_SECONDS else ""
 
 
-def hold_if_late(scene: Scene, command: Command, bind: Callable[[], Call]) -> bool:
+def hold_if_late(ctx: Context, command: Command, bind: Callable[[], Call]) -> bool:
     """A prompt that is fresh, but was written behind a held one for the same agent, is held too: it must not pass."""
-    entry, earlier = _open_question(scene)
+    entry, earlier = _open_question(ctx)
     is_behind = any(prompt["agent"] == command.agent for prompt in earlier)
-    if not (lateness(scene) or (entry and is_behind and not scene.outbox.was_seen(entry, scene.message))):
+    if not (lateness(ctx) or (entry and is_behind and not ctx.outbox.was_seen(entry, ctx.message))):
         return False
     if entry and len(earlier) < MOST_TOGETHER:
-        scene.outbox.close(entry, "Asked again below, with more.")
+        ctx.outbox.close(entry, "Asked again below, with more.")
     else:
         earlier = []
-    prompt = {"agent": command.agent, "text": command.text, "origin": scene.origin, "at": scene.message.sent_at}
+    prompt = {"agent": command.agent, "text": command.text, "origin": ctx.origin, "at": ctx.message.sent_at}
     question = _question([*earlier, prompt | {"send": bind().arguments}], gathers=True)
-    scene.notifier.answer(scene.message, question, 0 if scene.in_terminal else GATHER_SECONDS)
+    ctx.notifier.answer(ctx.message, question, 0 if ctx.in_terminal else GATHER_SECONDS)
     return True
 
 
-def run_slash(scene: Scene, name: str, words: str) -> Reply | None:
-    if scene.subjects.slashes[name].reads_only or not (why := lateness(scene)):
-        return scene.subjects.slashes[name].act(scene, words)
+def run_slash(ctx: Context, name: str, words: str) -> Reply | None:
+    if ctx.handlers.slashes[name].reads_only or not (why := lateness(ctx)):
+        return ctx.handlers.slashes[name].act(ctx, words)
     return yes_no_question(
-        Reply(f"{why} Run it now?", scene.message.text),
+        Reply(f"{why} Run it now?", ctx.message.text),
         ("Yes", Call("late.slash", {"name": name, "words": words})),
         ("No", DECLINE),
-        expires_at=time.time() + scene.settings.confirm_seconds,
+        expires_at=time.time() + ctx.settings.confirm_seconds,
     )
 
 
@@ -58,8 +57,8 @@ def _age(sent_at: float) -> str:
     return f"You sent that {duration(time.time() - sent_at)} ago."
 
 
-def _open_question(scene: Scene) -> tuple[OutboxEntry | None, list[Prompt]]:
-    for entry in scene.open_questions():
+def _open_question(ctx: Context) -> tuple[OutboxEntry | None, list[Prompt]]:
+    for entry in ctx.open_questions():
         yes = entry.reply.question.arguments.get("yes") if entry.reply.question else None
         if isinstance(yes, dict) and yes["name"] == "late.send" and yes["arguments"]["gathers"]:
             return entry, yes["arguments"]["prompts"]
@@ -80,13 +79,13 @@ def _question(prompts: list[Prompt], *, gathers: bool) -> Reply:
     return replace(question, buttons=(*question.buttons, one_by_one))
 
 
-def _send(scene: Scene, arguments: Arguments) -> Reply | None:
+def _send(ctx: Context, arguments: Arguments) -> Reply | None:
     unsent = []
     for prompt in arguments["prompts"]:
         # Each receipt goes to the message that held the words.
-        own = replace(scene, cause=scene.inbox.of_origin(prompt["origin"]) or scene.cause)
+        own = replace(ctx, cause=ctx.inbox.of_origin(prompt["origin"]) or ctx.cause)
         try:
-            scene.subjects.taps["perform"](own, prompt["send"])
+            ctx.handlers.taps["perform"](own, prompt["send"])
         except CrewError:
             unsent.append(f"{prompt['agent']}: {prompt['text']}")
     if not unsent:
@@ -95,15 +94,15 @@ def _send(scene: Scene, arguments: Arguments) -> Reply | None:
     return with_long_detail_as_file(refusal, "unsent-messages.txt")
 
 
-def _ask_each(scene: Scene, arguments: Arguments) -> None:
+def _ask_each(ctx: Context, arguments: Arguments) -> None:
     for prompt in arguments["prompts"]:
-        scene.answer(replace(_question([prompt], gathers=False), silent=True))
+        ctx.answer(replace(_question([prompt], gathers=False), silent=True))
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     taps={
         "late.send": _send,
         "late.each": _ask_each,
-        "late.slash": lambda scene, given: scene.subjects.slashes[given["name"]].act(scene, given["words"]),
+        "late.slash": lambda ctx, given: ctx.handlers.slashes[given["name"]].act(ctx, given["words"]),
     }
 )

@@ -4,10 +4,10 @@ import time
 from dataclasses import asdict, replace
 
 from bridge.conversation.commands import decode_command, propose
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Relation, Step
 from bridge.conversation.late import lateness
 from bridge.conversation.ordering import must_wait
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject
 from bridge.messages.message import agent_of_topic
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
@@ -25,49 +25,49 @@ _ASK_FOR_TEXT = {
 }
 
 
-def follow(scene: Scene, reading: Reading, *, spoken: bool = False) -> None:
-    if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and agent_of_topic(scene.message.chat):
+def follow(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
+    if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and agent_of_topic(ctx.message.chat):
         # In an agent's own topic, "/screen" needs no name.
-        reading = (scene.listener and fill(reading, scene.listener.name, scene.world())) or reading
-    if reading.gap and _means_the_new_agent(scene, reading, reading.gap):
-        return _create_and_go_on(scene, reading, reading.gap, spoken=spoken)
+        reading = (ctx.listener and fill(reading, ctx.listener.name, ctx.world())) or reading
+    if reading.gap and _means_the_new_agent(ctx, reading, reading.gap):
+        return _create_and_go_on(ctx, reading, reading.gap, spoken=spoken)
     if reading.outcome is Outcome.CLARIFY and reading.gap:
-        return scene.answer(_ask(scene, reading, reading.gap, spoken=spoken or scene.message.spoken))
+        return ctx.answer(_ask(ctx, reading, reading.gap, spoken=spoken or ctx.message.spoken))
     risky = [command for command in reading.commands if command.intent in RISKY]
-    doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(scene, one) for one in risky)
-    return propose(scene, reading.commands, doubtful=doubtful)
+    doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(ctx, one) for one in risky)
+    return propose(ctx, reading.commands, doubtful=doubtful)
 
 
-def _means_the_new_agent(scene: Scene, reading: Reading, gap: Gap) -> bool:
+def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:
     """For "start an agent for zephyr and switch it to Opus", when the agent can be made at once."""
     first, second = reading.commands[0], reading.commands[gap.index]
     is_it = (gap.index, gap.slot, gap.heard) == (1, "agent", None) and second.intent is not Intent.RESUME
-    is_at_once = not (reading.doubtful or lateness(scene) or must_wait(scene, first))
+    is_at_once = not (reading.doubtful or lateness(ctx) or must_wait(ctx, first))
     return first.intent is Intent.CREATE and is_it and is_at_once
 
 
-def _create_and_go_on(scene: Scene, reading: Reading, gap: Gap, *, spoken: bool) -> None:
-    before = {agent.id for agent in scene.crew.agents.roster.live()}
-    propose(scene, reading.commands[:1])
-    for agent in scene.crew.agents.roster.live():
+def _create_and_go_on(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> None:
+    before = {agent.id for agent in ctx.crew.agents.roster.live()}
+    propose(ctx, reading.commands[:1])
+    for agent in ctx.crew.agents.roster.live():
         if agent.id not in before:
             first, *later = (replace(one, index=one.index - 1) for one in (gap, *reading.later_gaps))
             first = replace(first, candidates=(agent.name,))
             rest = replace(reading, commands=reading.commands[1:], gap=first, later_gaps=tuple(later))
-            follow(scene, fill(rest, agent.name, scene.world()) or rest, spoken=spoken)
+            follow(ctx, fill(rest, agent.name, ctx.world()) or rest, spoken=spoken)
 
 
-def _may_mean_another(scene: Scene, command: Command) -> bool:
+def _may_mean_another(ctx: Context, command: Command) -> bool:
     """For "kill it", sent just as news of another agent arrives."""
-    if command.intent is not Intent.KILL or scene.memory.named_by_person or not command.agent:
+    if command.intent is not Intent.KILL or ctx.memory.named_by_person or not command.agent:
         return False
-    return command.agent == scene.world().last_agent and command.agent.casefold() not in scene.message.text.casefold()
+    return command.agent == ctx.world().last_agent and command.agent.casefold() not in ctx.message.text.casefold()
 
 
-def _ask(scene: Scene, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
+def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     command = reading.commands[gap.index]
     if gap.slot != "text" and not gap.candidates:
-        return _nothing_to_choose_from(scene, command, gap)
+        return _nothing_to_choose_from(ctx, command, gap)
     stored = {"reading": asdict(reading), "spoken": spoken}
     if gap.slot == "text":
         headline = _ASK_FOR_TEXT.get(command.intent, "With what words?").format(agent=command.agent)
@@ -87,39 +87,39 @@ def _ask(scene: Scene, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     )
 
 
-def _nothing_to_choose_from(scene: Scene, command: Command, gap: Gap) -> Reply:
+def _nothing_to_choose_from(ctx: Context, command: Command, gap: Gap) -> Reply:
     if gap.slot == "project":
         return Reply("There are no projects yet.", "Add one with /addproject PATH, or `crewcall project add PATH`.")
     if command.intent is Intent.RESUME:
-        if running := [one for one in scene.world().agents if one.name.casefold() == (gap.heard or "").casefold()]:
+        if running := [one for one in ctx.world().agents if one.name.casefold() == (gap.heard or "").casefold()]:
             return Reply(f"{running[0].name} is already running.")
         return Reply("There is no ended agent to bring back.")
     return Reply("No agents are running.", "Say “start an agent for” and a project's name.")
 
 
-def _filled(scene: Scene, arguments: Arguments, words: str) -> Reading | None:
+def _filled(ctx: Context, arguments: Arguments, words: str) -> Reading | None:
     stored = arguments["reading"]
     gap, *later = (
         Gap(**{**gap, "candidates": tuple(gap["candidates"])}) for gap in (stored["gap"], *stored["later_gaps"])
     )
     commands = tuple(map(decode_command, stored["commands"]))
     reading = Reading(Outcome.CLARIFY, commands, gap, later_gaps=tuple(later), doubtful=stored["doubtful"])
-    return fill(reading, words, scene.world(), spoken=scene.message.spoken)
+    return fill(reading, words, ctx.world(), spoken=ctx.message.spoken)
 
 
-def _answer(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
+def _answer(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
     if relation is Relation.LATER:
         return None
-    if (reading := _filled(scene, arguments, scene.message.text)) is not None:
-        return lambda: follow(scene, reading, spoken=arguments["spoken"])
-    return (lambda: Reply("All right, nothing done.")) if yes_or_no(scene.message.text) is False else None
+    if (reading := _filled(ctx, arguments, ctx.message.text)) is not None:
+        return lambda: follow(ctx, reading, spoken=arguments["spoken"])
+    return (lambda: Reply("All right, nothing done.")) if yes_or_no(ctx.message.text) is False else None
 
 
-def _choose(scene: Scene, arguments: Arguments) -> Reply | None:
-    if (reading := _filled(scene, arguments, arguments["choice"])) is None:
+def _choose(ctx: Context, arguments: Arguments) -> Reply | None:
+    if (reading := _filled(ctx, arguments, arguments["choice"])) is None:
         return Reply(f"{arguments['choice']} is no longer there.")
-    follow(scene, reading, spoken=arguments["spoken"])
+    follow(ctx, reading, spoken=arguments["spoken"])
     return None
 
 
-SUBJECT = Subject(taps={"slot": _choose}, answers={"slot": _answer})
+HANDLERS = Handlers(taps={"slot": _choose}, answers={"slot": _answer})

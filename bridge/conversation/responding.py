@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from bridge.conversation import open_questions
 from bridge.conversation.commands import propose
+from bridge.conversation.context import Context
 from bridge.conversation.dictation import command_in_dictation, pass_on
+from bridge.conversation.handlers import Step
 from bridge.conversation.late import run_slash
 from bridge.conversation.quoting import with_quote
 from bridge.conversation.readings import follow
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Step
 from bridge.conversation.time_questions import is_a_schedule
 from bridge.conversation.unasked import offer_to_send
 from bridge.messages.message import Kind, agent_of_topic
@@ -22,115 +22,115 @@ from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_n
 _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
 
 
-def respond(scene: Scene, reading: Reading | None = None) -> Reply | None:
+def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
     """`reading` comes with speech, where hearing and understanding are done together."""
-    message = scene.message
+    message = ctx.message
     match message.kind:
         case Kind.TAP:
-            return open_questions.tap(scene)
+            return open_questions.tap(ctx)
         case Kind.UNUSABLE:
             return Reply(message.text)
         case Kind.EDIT:
             return Reply("I don't act on edits. Send it as a new message.", silent=True)
         case Kind.FORWARD:
-            return offer_to_send(scene, Reply("I don't act on forwarded messages."))
+            return offer_to_send(ctx, Reply("I don't act on forwarded messages."))
     if message.saved:
-        return _to_files(scene)
+        return _to_files(ctx)
     if not message.text.strip():
         return Reply("That message was empty. Say “help” to hear what I can do.")
-    reading = _with_those_it_ends(scene, reading or understand(message.text, scene.world(), spoken=message.spoken))
-    reply = _to_words(scene, reading)
-    if not only_looks(scene, reading):
-        scene.remember(moved_on_at=max(message.received_at, scene.memory.moved_on_at))
+    reading = _with_those_it_ends(ctx, reading or understand(message.text, ctx.world(), spoken=message.spoken))
+    reply = _to_words(ctx, reading)
+    if not only_looks(ctx, reading):
+        ctx.remember(moved_on_at=max(message.received_at, ctx.memory.moved_on_at))
     return reply
 
 
-def only_looks(scene: Scene, reading: Reading) -> bool:
-    actions = [scene.subjects.actions[command.intent] for command in reading.commands]
-    is_command = reading.outcome is Outcome.RUN and reading.certain and scene.message.replied_to is None
-    if agent_of_topic(scene.message.chat) and not scene.message.text.startswith("/"):
+def only_looks(ctx: Context, reading: Reading) -> bool:
+    actions = [ctx.handlers.actions[command.intent] for command in reading.commands]
+    is_command = reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
+    if agent_of_topic(ctx.message.chat) and not ctx.message.text.startswith("/"):
         return False
     return is_command and all(action.reads_only for action in actions)
 
 
-def _with_those_it_ends(scene: Scene, reading: Reading) -> Reading:
+def _with_those_it_ends(ctx: Context, reading: Reading) -> Reading:
     """In "kill Alex and bring him back", Alex will have ended by the second half."""
     intents = [command.intent for command in reading.commands]
     earlier = reading.commands[: intents.index(Intent.RESUME)] if Intent.RESUME in intents else ()
     if not (names := {one.agent or ALL for one in earlier if one.intent in (Intent.KILL, Intent.STOP)}):
         return reading
-    world = scene.world()
+    world = ctx.world()
     leaving = [agent for agent in world.agents if names & {agent.name, ALL} and agent not in world.ended]
-    return understand(scene.message.text, replace(world, ended=(*leaving, *world.ended)), spoken=scene.message.spoken)
+    return understand(ctx.message.text, replace(world, ended=(*leaving, *world.ended)), spoken=ctx.message.spoken)
 
 
-def _to_words(scene: Scene, reading: Reading) -> Reply | None:
-    message = scene.message
-    entry = scene.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+def _to_words(ctx: Context, reading: Reading) -> Reply | None:
+    message = ctx.message
+    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
     slash = _SLASH.fullmatch(message.text.strip())
-    own_slash = scene.subjects.slashes.get(slash[1].casefold()) if slash else None
+    own_slash = ctx.handlers.slashes.get(slash[1].casefold()) if slash else None
     is_slash_command = bool(own_slash or (slash and reading.outcome is not Outcome.NONE))
-    if entry and (step := _to_reply(scene, entry, reading, is_slash_command=is_slash_command)):
+    if entry and (step := _to_reply(ctx, entry, reading, is_slash_command=is_slash_command)):
         return step()
     if slash and own_slash:
-        return run_slash(scene, slash[1].casefold(), slash[2] or "")
-    if not is_slash_command and not entry and (step := open_questions.answer_in_turn(scene)):
+        return run_slash(ctx, slash[1].casefold(), slash[2] or "")
+    if not is_slash_command and not entry and (step := open_questions.answer_in_turn(ctx)):
         return step()
-    if (listener := scene.listener) and not is_slash_command:
-        if (command := command_in_dictation(scene, listener, reading)) is None:
-            return pass_on(scene, listener)
+    if (listener := ctx.listener) and not is_slash_command:
+        if (command := command_in_dictation(ctx, listener, reading)) is None:
+            return pass_on(ctx, listener)
         reading = command
     if reading.outcome is Outcome.NONE or (reading.outcome is Outcome.CLARIFY and reading.gap is None):
-        return _not_understood(scene, reading)
-    follow(scene, replace(reading, commands=tuple(_quoting(scene, command) for command in reading.commands)))
+        return _not_understood(ctx, reading)
+    follow(ctx, replace(reading, commands=tuple(_quoting(ctx, command) for command in reading.commands)))
     return None
 
 
-def _to_files(scene: Scene) -> Reply | None:
+def _to_files(ctx: Context) -> Reply | None:
     """Files are for an agent: the one replied to, named in the caption, or talked to. They answer no question."""
-    message, roster = scene.message, scene.crew.agents.roster
-    entry = scene.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    message, roster = ctx.message, ctx.crew.agents.roster
+    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
     if entry and entry.reply.agent_id:
-        return pass_on(scene, roster.get(entry.reply.agent_id))
-    reading = understand(message.text, scene.world())
+        return pass_on(ctx, roster.get(entry.reply.agent_id))
+    reading = understand(message.text, ctx.world())
     intents = {command.intent for command in reading.commands}
     if not agent_of_topic(message.chat) and intents and intents <= {Intent.TELL, Intent.CREATE}:
-        commands = tuple(replace(command, text=with_quote(scene, command.text or "")) for command in reading.commands)
+        commands = tuple(replace(command, text=with_quote(ctx, command.text or "")) for command in reading.commands)
         if reading.outcome is not Outcome.CLARIFY or (reading.gap and reading.gap.slot == "text"):
-            propose(scene, commands, doubtful=reading.outcome is Outcome.CONFIRM)
+            propose(ctx, commands, doubtful=reading.outcome is Outcome.CONFIRM)
             return None
-    if listener := scene.listener:
-        return pass_on(scene, listener)
+    if listener := ctx.listener:
+        return pass_on(ctx, listener)
     have = f"I have {count(len(message.saved), 'file')}"
-    return offer_to_send(scene, Reply(f"{have}." if roster.live() else f"{have}, but no agent is running."))
+    return offer_to_send(ctx, Reply(f"{have}." if roster.live() else f"{have}, but no agent is running."))
 
 
-def _to_reply(scene: Scene, entry: OutboxEntry, reading: Reading, *, is_slash_command: bool) -> Step | None:
+def _to_reply(ctx: Context, entry: OutboxEntry, reading: Reading, *, is_slash_command: bool) -> Step | None:
     """A reply is for the message that it replies to: its buttons, its question, or its agent."""
-    if step := open_questions.button_named(scene, entry):
+    if step := open_questions.button_named(ctx, entry):
         return step
     if entry.reply.question:
         if is_slash_command and not any(one.intent in (Intent.APPROVE, Intent.DENY) for one in reading.commands):
             return None
-        if step := open_questions.answer_by_reply(scene, entry):
+        if step := open_questions.answer_by_reply(ctx, entry):
             return step
     agent_id = entry.reply.agent_id
-    return (lambda: pass_on(scene, scene.crew.agents.roster.get(agent_id))) if agent_id else None
+    return (lambda: pass_on(ctx, ctx.crew.agents.roster.get(agent_id))) if agent_id else None
 
 
-def _quoting(scene: Scene, command: Command) -> Command:
+def _quoting(ctx: Context, command: Command) -> Command:
     is_task = command.intent in (Intent.TELL, Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_WRITE)
-    return replace(command, text=with_quote(scene, command.text)) if is_task and command.text else command
+    return replace(command, text=with_quote(ctx, command.text)) if is_task and command.text else command
 
 
-def _not_understood(scene: Scene, reading: Reading) -> Reply | None:
-    if open_questions.answers_someone_elses(scene):
+def _not_understood(ctx: Context, reading: Reading) -> Reply | None:
+    if open_questions.answers_someone_elses(ctx):
         return open_questions.NOT_YOURS
-    if is_a_schedule(scene):
-        propose(scene, [Command(Intent.SCHEDULE, text=scene.message.text)], doubtful=True)
+    if is_a_schedule(ctx):
+        propose(ctx, [Command(Intent.SCHEDULE, text=ctx.message.text)], doubtful=True)
         return None
-    if yes_or_no(scene.message.text) is not None:
-        hint = "To answer a request, say “approve” or “deny”." if scene.crew.agents.requests.open() else ""
-        return offer_to_send(scene, Reply("No question of mine is open; it may have expired.", hint))
+    if yes_or_no(ctx.message.text) is not None:
+        hint = "To answer a request, say “approve” or “deny”." if ctx.crew.agents.requests.open() else ""
+        return offer_to_send(ctx, Reply("No question of mine is open; it may have expired.", hint))
     hint = f"Did you mean “{reading.nearest}”?" if reading.nearest else "Say “help” to hear what I can do."
-    return offer_to_send(scene, Reply("I didn't understand that.", hint))
+    return offer_to_send(ctx, Reply("I didn't understand that.", hint))

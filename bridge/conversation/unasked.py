@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bridge.conversation.commands import bound_call
+from bridge.conversation.context import Context
 from bridge.conversation.quoting import with_quote
-from bridge.conversation.scene import Scene
 from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Reply
 from core.agents import Agent
@@ -13,16 +13,16 @@ from intents import Command, Intent
 MOST_OFFERS = 4
 
 
-def offer_to_send(scene: Scene, reply: Reply, agent: Agent | None = None) -> Reply:
-    last = scene.memory.last_agent
-    agents = sorted(scene.crew.agents.roster.live(), key=lambda agent: agent.id != last)[:MOST_OFFERS]
+def offer_to_send(ctx: Context, reply: Reply, agent: Agent | None = None) -> Reply:
+    last = ctx.memory.last_agent
+    agents = sorted(ctx.crew.agents.roster.live(), key=lambda agent: agent.id != last)[:MOST_OFFERS]
     if agent and agent.is_live:
         agents = [agent]
-    if not agents or not (scene.message.text.strip() or scene.message.saved):
+    if not agents or not (ctx.message.text.strip() or ctx.message.saved):
         return reply
-    words = with_quote(scene, scene.message.text)
+    words = with_quote(ctx, ctx.message.text)
     (label, call), *others = [
-        (f"Send to {agent.name}", bound_call(scene, [Command(Intent.TELL, agent.name, text=words)])) for agent in agents
+        (f"Send to {agent.name}", bound_call(ctx, [Command(Intent.TELL, agent.name, text=words)])) for agent in agents
     ]
     asking = replace(reply, headline=f"{reply.headline} Send it to {agents[0].name}?")
     offer = yes_no_question(asking, (label, call), ("No", DECLINE))

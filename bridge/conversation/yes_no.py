@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, replace
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Arguments, Relation, Step, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers, Relation, Step
 from bridge.messages.reply import Button, Call, Reply
 from intents import yes_or_no
 
@@ -27,14 +27,14 @@ def yes_no_question(
     )
 
 
-def _answer(scene: Scene, arguments: Arguments, relation: Relation) -> Step | None:
-    if (relation is Relation.LATER and not arguments["standing"]) or (said := yes_or_no(scene.message.text)) is None:
+def _answer(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+    if (relation is Relation.LATER and not arguments["standing"]) or (said := yes_or_no(ctx.message.text)) is None:
         return None
     call = Call(**arguments["yes" if said else "no"])
-    return lambda: scene.subjects.taps[call.name](scene, call.arguments)
+    return lambda: ctx.handlers.taps[call.name](ctx, call.arguments)
 
 
-SUBJECT = Subject(
-    taps={DECLINE.name: lambda scene, arguments: Reply("All right, nothing done.")},
+HANDLERS = Handlers(
+    taps={DECLINE.name: lambda ctx, arguments: Reply("All right, nothing done.")},
     answers={"yes_no": _answer},
 )

@@ -4,13 +4,13 @@ import time
 from dataclasses import replace
 
 from bridge.messages.audience import Audience, Recipient, Scope
+from bridge.messages.do_not_disturb import DoNotDisturb
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import TERMINAL, Kind, Message
 from bridge.messages.outbox import Form, Outbox
 from bridge.messages.reply import Priority, Reply
 from bridge.messages.topics import Topics
 from bridge.redaction import Redactor
-from bridge.schedule.quiet import Quiet
 
 
 class Notifier:
@@ -20,7 +20,7 @@ class Notifier:
         outbox: Outbox,
         redactor: Redactor,
         audience: Audience,
-        quiet: Quiet,
+        quiet: DoNotDisturb,
         topics: Topics,
         voice_replies: str,
     ) -> None:

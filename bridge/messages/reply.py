@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal
 
+LONGEST_DETAIL = 12_000
+
 
 class Priority(IntEnum):
     BLOCKING = 0
@@ -68,6 +70,12 @@ class Reply:
     """Many like it can come at once, so those that are waiting may go in one message."""
     heard: str | None = None
     origin: str | None = None
+
+
+def with_long_detail_as_file(reply: Reply, name: str) -> Reply:
+    if len(reply.detail) <= LONGEST_DETAIL or reply.attachment:
+        return reply
+    return replace(reply, detail="", attachment=Attachment(name, reply.detail.encode(errors="replace")))
 
 
 def encode(reply: Reply) -> str:

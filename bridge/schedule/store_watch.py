@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Awaitable, Callable
 
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import duration
 from core.store.backup import back_up
@@ -24,10 +24,10 @@ Alarm = Callable[[str], Awaitable[bool]]
 
 
 class StoreWatch:
-    def __init__(self, scene: Scene, alarm: Alarm | None) -> None:
+    def __init__(self, ctx: Context, alarm: Alarm | None) -> None:
         """`alarm` reaches the person without the outbox, and says whether it did."""
-        self._scene = scene
-        self._store = scene.crew.store
+        self._ctx = ctx
+        self._store = ctx.crew.store
         self._alarm = alarm
         self._damage: asyncio.Future[sqlite3.Error] = asyncio.get_running_loop().create_future()
         self._is_paused = False
@@ -39,9 +39,9 @@ class StoreWatch:
             reply = _rebuilt(Rebuilt(**rebuilt))
             log.warning("%s %s", reply.headline, reply.detail)
             with self._store.transaction():
-                self._scene.announce(reply)
+                self._ctx.announce(reply)
                 self._store.set_fact(REBUILT, None)
-        self._scene.background.every(BACKUP_SECONDS, self._back_up)
+        self._ctx.background.every(BACKUP_SECONDS, self._back_up)
 
     async def until_damaged(self) -> None:
         """Raises the error that showed it."""
@@ -63,14 +63,14 @@ class StoreWatch:
             self._damage.set_result(error)
         elif is_unwritable(error) and not self._is_paused:
             self._is_paused = True
-            self._scene.background.spawn(self._wait_for_room(error))
+            self._ctx.background.spawn(self._wait_for_room(error))
 
     async def _wait_for_room(self, error: sqlite3.Error) -> None:
         folder = self._store.path.parent
         cause = f"I can't write to my database: {error}." if has_room(folder) else "The disk is full."
         warning = f"{cause} {_PAUSED} My data is in {folder}."
         log.error("%s", warning)
-        alarm = self._scene.background.spawn(self._raise_alarm(warning))
+        alarm = self._ctx.background.spawn(self._raise_alarm(warning))
         try:
             while True:
                 await asyncio.sleep(RETRY_SECONDS)
@@ -87,7 +87,7 @@ class StoreWatch:
     def _announce_recovery(self) -> bool:
         try:
             with self._store.transaction():
-                self._scene.announce(_WRITING_AGAIN)
+                self._ctx.announce(_WRITING_AGAIN)
         except sqlite3.Error as error:
             if is_store_failure(error):
                 return False

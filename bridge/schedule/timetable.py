@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bridge.timing import Schedule
+from bridge.times import Schedule
 from core.store import Store
 
 

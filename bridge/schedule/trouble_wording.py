@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from bridge.commands.context import WINDOWS
 from bridge.commands.status import doing, way_to_answer
+from bridge.commands.usage import WINDOWS
 from bridge.conversation.commands import bound_call, command_button
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.messages.reply import Button, Reply
-from bridge.timing import spoken_time
-from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of
+from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of, spoken_time
 from core.health import Trouble, TroubleKind, TroubleNews
 from intents import Command, Intent
 
@@ -20,35 +19,35 @@ _CURES = {
 }
 
 
-def ping(scene: Scene, news: TroubleNews, now: float, *, was_held: bool) -> Reply:
-    sentences = [*(began(scene, one, now) for one in news.current), *(_ended(scene, one) for one in news.cleared)]
+def ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Reply:
+    sentences = [*(began(ctx, one, now) for one in news.current), *(_ended(ctx, one) for one in news.cleared)]
     sentences = list(dict.fromkeys(sentences))
     opening = "While I was quiet: " if was_held else ""
     whole = opening + " ".join(sentences)
-    dead = [_name(scene, trouble) for trouble in news.current if trouble.kind is TroubleKind.DIED]
+    dead = [_name(ctx, trouble) for trouble in news.current if trouble.kind is TroubleKind.DIED]
     first, rest = (f"{some_of(dead, 'agent')} died.", len(dead)) if len(dead) > 1 else (sentences[0], 1)
     more = f" And {count(len(sentences) - rest, 'more thing')}." if len(sentences) > rest else ""
     headline = first_that_fits(whole, opening + first + more)
     concerned = {trouble.agent_id for trouble in news.current} - {None}
     resuming = [Command(Intent.RESUME, name) for name in dead]
-    resume_all = [Button("Resume all", bound_call(scene, resuming, "propose"))] if len(dead) > 2 else []
+    resume_all = [Button("Resume all", bound_call(ctx, resuming, "propose"))] if len(dead) > 2 else []
     return Reply(
         headline,
         "" if headline == whole else "\n".join(sentences),
-        buttons=(*resume_all, *cures(scene, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
+        buttons=(*resume_all, *cures(ctx, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
         silent=not news.current and all(trouble.kind is TroubleKind.STALLED for trouble in news.cleared),
     )
 
 
-def began(scene: Scene, trouble: Trouble, now: float) -> str:
+def began(ctx: Context, trouble: Trouble, now: float) -> str:
     data, lasted = trouble.data, duration(now - trouble.since)
-    agent = scene.crew.agents.roster.get(trouble.agent_id) if trouble.agent_id else None
-    resets = f" It resets {spoken_time(data['resets_at'], now, scene.settings.zone)}." if data.get("resets_at") else ""
+    agent = ctx.crew.agents.roster.get(trouble.agent_id) if trouble.agent_id else None
+    resets = f" It resets {spoken_time(data['resets_at'], now, ctx.settings.zone)}." if data.get("resets_at") else ""
     match trouble.kind:
         case TroubleKind.DIED if agent:
             return f"{agent.name} died in {aloud(agent.project)}."
         case TroubleKind.WAITING if agent:
-            return f"{agent.name} has waited {lasted}, and {doing(scene, agent)}."
+            return f"{agent.name} has waited {lasted}, and {doing(ctx, agent)}."
         case TroubleKind.STALLED if agent:
             return f"{agent.name} has shown no sign of progress for {lasted}."
         case TroubleKind.CONTEXT if agent:
@@ -62,19 +61,19 @@ def began(scene: Scene, trouble: Trouble, now: float) -> str:
     return "GLM is unreachable." if data["fault"] == "unreachable" else f"GLM can't be used: {data['fault']}."
 
 
-def cures(scene: Scene, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:
+def cures(ctx: Context, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:
     for trouble in troubles:
         if trouble.kind is TroubleKind.WAITING:
-            yield from way_to_answer(scene, scene.crew.agents.roster.get(trouble.agent_id or 0))
+            yield from way_to_answer(ctx, ctx.crew.agents.roster.get(trouble.agent_id or 0))
         for label, intent in _CURES.get(trouble.kind, {}).items():
-            name = _name(scene, trouble)
-            yield command_button(scene, f"{label} {name}" if name_agents else label, Command(intent, name))
+            name = _name(ctx, trouble)
+            yield command_button(ctx, f"{label} {name}" if name_agents else label, Command(intent, name))
 
 
-def _ended(scene: Scene, trouble: Trouble) -> str:
+def _ended(ctx: Context, trouble: Trouble) -> str:
     match trouble.kind:
         case TroubleKind.STALLED:
-            return f"{_name(scene, trouble)} is making progress again."
+            return f"{_name(ctx, trouble)} is making progress again."
         case TroubleKind.DISK:
             return "The disk has room again."
         case TroubleKind.GLM:
@@ -82,8 +81,8 @@ def _ended(scene: Scene, trouble: Trouble) -> str:
     return f"The {_window(trouble)} limit has reset."
 
 
-def _name(scene: Scene, trouble: Trouble) -> str:
-    return scene.crew.agents.roster.get(trouble.agent_id or 0).name
+def _name(ctx: Context, trouble: Trouble) -> str:
+    return ctx.crew.agents.roster.get(trouble.agent_id or 0).name
 
 
 def _window(trouble: Trouble) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from intents.times import HOUR, MONTH_NAMES, WEEKDAY_NAMES, spoken_clock
+
 HEADLINE_WORDS = 25
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
@@ -48,6 +50,22 @@ def clock_time(at: float, zone: ZoneInfo) -> str:
     then, now = datetime.fromtimestamp(at, zone), datetime.now(zone)
     time_of_day = f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
     return f"at {time_of_day}" if then.date() == now.date() else f"on {then:%A} at {time_of_day}"
+
+
+def spoken_time(at: float, now: float, zone: ZoneInfo) -> str:
+    moment = datetime.fromtimestamp(at, zone)
+    minutes = moment.hour * HOUR + moment.minute
+    clock = f"at {spoken_clock(minutes)}"
+    ahead = (moment.date() - datetime.fromtimestamp(now, zone).date()).days
+    # The coming midnight has tomorrow's date, but "tomorrow at midnight" is heard as the one after.
+    if ahead == 0 or (ahead == 1 and minutes == 0):
+        return clock
+    if abs(ahead) == 1:
+        return f"{'tomorrow' if ahead > 0 else 'yesterday'} {clock}"
+    if 0 < ahead < 7:
+        return f"on {WEEKDAY_NAMES[moment.weekday()]} {clock}"
+    year = f" {moment.year}" if abs(ahead) >= 365 else ""
+    return f"on {moment.day} {MONTH_NAMES[moment.month - 1]}{year} {clock}"
 
 
 def capitalised(sentence: str) -> str:

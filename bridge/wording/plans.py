@@ -1,6 +1,6 @@
 """How a plan stands, in words."""
 
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.wording.gist import gist
 from bridge.wording.phrases import aloud, count, first_that_fits
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus
@@ -16,9 +16,9 @@ _HOLDS = {
 }
 
 
-def plan_name(scene: Scene, plan: Plan) -> str:
+def plan_name(ctx: Context, plan: Plan) -> str:
     """With its file's own name where the project has another plan open."""
-    project, plans = aloud(scene.crew.projects.get(plan.project_id).name), scene.crew.plans.records.open_plans()
+    project, plans = aloud(ctx.crew.projects.get(plan.project_id).name), ctx.crew.plans.records.open_plans()
     if any(other.project_id == plan.project_id and other.id != plan.id for other in plans):
         return " ".join(filter(None, [project, aloud(topic_of(plan.file)), "plan"]))
     return f"{project} plan"
@@ -36,10 +36,10 @@ def tally(board: Board) -> str:
     return f"{done} of {len(tasks)} done" + (f", {skipped} skipped" if skipped else "")
 
 
-def progress(scene: Scene, plan: Plan) -> tuple[str, str]:
+def progress(ctx: Context, plan: Plan) -> tuple[str, str]:
     """A headline and its detail."""
-    board = scene.crew.plans.records.board(plan.id)
-    workers = _workers(scene, plan)
+    board = ctx.crew.plans.records.board(plan.id)
+    workers = _workers(ctx, plan)
     doing = [
         f"{workers[task.key]} is on {spoken_title(task)}"
         for task in board.having(TaskStatus.IN_PROGRESS)
@@ -50,7 +50,7 @@ def progress(scene: Scene, plan: Plan) -> tuple[str, str]:
         for task in board.tasks.values()
     )
     state = "" if board.status is PlanStatus.RUNNING else f" is {board.status}"
-    opening = f"The {plan_name(scene, plan)}{state}: {tally(board)}"
+    opening = f"The {plan_name(ctx, plan)}{state}: {tally(board)}"
     closing = (
         f". {count(needing, 'task')} {'needs' if needing == 1 else 'need'} you."
         if needing and not board.is_over
@@ -60,24 +60,24 @@ def progress(scene: Scene, plan: Plan) -> tuple[str, str]:
     headline = first_that_fits(*(", ".join([opening, *told]) + closing for told in (doing, doing[:1], running)))
     lines = [line for task in board.tasks.values() if not board.is_over and (line := _line(task, workers))]
     more = [f"…and {len(lines) - MOST_LINES} more"] if len(lines) > MOST_LINES else []
-    return headline, "\n".join([*lines[:MOST_LINES], *more, *_waiting(scene, board), f"Branch: {plan.branch}"])
+    return headline, "\n".join([*lines[:MOST_LINES], *more, *_waiting(ctx, board), f"Branch: {plan.branch}"])
 
 
-def _waiting(scene: Scene, board: Board) -> list[str]:
+def _waiting(ctx: Context, board: Board) -> list[str]:
     """Why a running plan does nothing."""
     ready = ready_tasks(board)
     if board.status is not PlanStatus.RUNNING or board.having(TaskStatus.IN_PROGRESS) or not ready:
         return []
-    if scene.crew.agents.room <= 0 and all(map(needs_seat, ready)):
+    if ctx.crew.agents.room <= 0 and all(map(needs_seat, ready)):
         return ["It waits for room for an agent. End one, or raise CREWCALL_MAX_AGENTS."]
     return ["It waits for other plans' tasks to finish."]
 
 
-def _workers(scene: Scene, plan: Plan) -> dict[str, str]:
+def _workers(ctx: Context, plan: Plan) -> dict[str, str]:
     workers = {}
-    for run in scene.crew.plans.records.open_runs(plan.id):
+    for run in ctx.crew.plans.records.open_runs(plan.id):
         if run.phase is Phase.WORKING:
-            workers[run.key] = scene.crew.agents.roster.get(run.agent_id).name if run.agent_id else "a GLM teammate"
+            workers[run.key] = ctx.crew.agents.roster.get(run.agent_id).name if run.agent_id else "a GLM teammate"
     return workers
 
 

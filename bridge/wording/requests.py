@@ -16,7 +16,7 @@ _MODES = {"acceptEdits": "accept all edits", "bypassPermissions": "never ask aga
 _ACTIONS = {"run": "run a command", "fetch": "fetch a web page", "search": "search the web"}
 
 
-def wish(ask: Ask) -> str:
+def requested_action(ask: Ask) -> str:
     """Follows "wants to", or "let Alex"."""
     if ask.kind is RequestKind.PLAN:
         return "go ahead with a plan"
@@ -26,10 +26,10 @@ def wish(ask: Ask) -> str:
     return _ACTIONS.get(ask.action) or f"{ask.action} {target}"
 
 
-def spoken_wish(ask: Ask) -> str:
+def spoken_action(ask: Ask) -> str:
     """Names the command itself, for someone who approves without looking."""
     if ask.action != "run":
-        return wish(ask)
+        return requested_action(ask)
     opening = clipped(command := _visible(ask.target), 10, 80)
     return f"run “{opening}”" if opening == command.strip() else f"run a command that starts “{opening}”"
 

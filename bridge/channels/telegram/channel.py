@@ -17,9 +17,9 @@ from bridge.channels.telegram.bot import chat_id, chat_name
 from bridge.channels.telegram.incoming import TOO_BIG, from_message, from_tap, thread_of
 from bridge.channels.telegram.polling import Poller, pause_after
 from bridge.channels.telegram.sending import Sender
-from bridge.commands.guide import menu
+from bridge.commands.help import menu
+from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
-from bridge.conversation.scene import Scene
 from bridge.env_file import SettingsError
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.message import TERMINAL, Kind, main_chat
@@ -40,7 +40,7 @@ class TelegramChannel:
     def __init__(
         self,
         bot: Bot,
-        scene: Scene,
+        ctx: Context,
         conversation: Conversation,
         access: Access,
         dispatch: Dispatch,
@@ -48,7 +48,7 @@ class TelegramChannel:
         sender: Sender,
     ) -> None:
         self._bot = bot
-        self._scene = scene
+        self._ctx = ctx
         self._conversation = conversation
         self._access = access
         self._dispatch = dispatch
@@ -60,7 +60,7 @@ class TelegramChannel:
         self._poller = Poller(bot, self._receive, self._report_rival)
         self.tried = asyncio.Event()
         """Set once the first try to connect has ended in anything but a refused token."""
-        scene.outbox.subscribe(lambda entry: sender.wake(entry.chat, entry.form))
+        ctx.outbox.subscribe(lambda entry: sender.wake(entry.chat, entry.form))
         for chat in dispatch.waiting_chats():
             sender.wake(chat)
 
@@ -71,13 +71,13 @@ class TelegramChannel:
     async def run(self) -> None:
         """Outlasts any outage. It ends only if Telegram's first answer is to refuse the token."""
         await self._connect()
-        self._scene.background.spawn(self._publish_menu())
-        self._scene.background.every(ACCESS_SECONDS, self._rerouter.follow_access)
+        self._ctx.background.spawn(self._publish_menu())
+        self._ctx.background.every(ACCESS_SECONDS, self._rerouter.follow_access)
         await self._poller.run()
 
     async def alarm(self, text: str) -> bool:
         """Goes round the outbox, for when that cannot be written. Says whether anyone was reached."""
-        sending = (self._bot.send_message(chat_id(one.chat), text) for one in self._scene.notifier.audience.everyone())
+        sending = (self._bot.send_message(chat_id(one.chat), text) for one in self._ctx.notifier.audience.everyone())
         return any(isinstance(sent, Message) for sent in await asyncio.gather(*sending, return_exceptions=True))
 
     async def download(self, file_id: str, path: Path) -> None:
@@ -127,7 +127,7 @@ class TelegramChannel:
             code = _PAIRING.fullmatch(update.message.text or "")
             if code and self._access.pair(user.id, code[1]):
                 log.info("Telegram user %d is now paired", user.id)
-                self._scene.outbox.post(TERMINAL, Reply(f"Paired with Telegram user {user.id}."))
+                self._ctx.outbox.post(TERMINAL, Reply(f"Paired with Telegram user {user.id}."))
         if user.id not in self._access.users():
             log.info("Ignored Telegram user %d, who is not allowed", user.id)
             return
@@ -137,7 +137,7 @@ class TelegramChannel:
             self._accept(tap, f"{bot_id}:{update.update_id}:{tap.ref}")
         elif sent and (message := from_message(sent, self._chat_of(sent), edited=update.message is None)):
             is_private = sent.chat.type == sent.chat.PRIVATE
-            self._scene.notifier.topics.note_support(
+            self._ctx.notifier.topics.note_support(
                 message.chat, self._has_private_topics if is_private else bool(sent.chat.is_forum)
             )
             if is_private or sent.chat.is_forum:
@@ -145,7 +145,7 @@ class TelegramChannel:
             key = f"{bot_id}:{main_chat(message.chat)}:{message.ref}"
             if message.kind is not Kind.EDIT:
                 self._accept(message, key)
-            elif _has_new_words(message, self._scene.inbox.keyed(key)):
+            elif _has_new_words(message, self._ctx.inbox.keyed(key)):
                 words = hashlib.sha256(message.text.encode(errors="replace")).hexdigest()[:16]
                 self._accept(replace(message, sent_at=time.time()), f"{key}:edit:{words}")
 
@@ -161,7 +161,7 @@ class TelegramChannel:
             self._rerouter.heard_from(str(change.from_user.id), chat)
 
     def _chat_of(self, sent: MaybeInaccessibleMessage) -> str:
-        return self._scene.notifier.topics.chat_of(chat_name(sent.chat.id), thread_of(sent))
+        return self._ctx.notifier.topics.chat_of(chat_name(sent.chat.id), thread_of(sent))
 
     def _is_for_another_bot(self, sent: Message) -> bool:
         addressed = _ADDRESSED_COMMAND.match(sent.text or "")
@@ -176,12 +176,12 @@ class TelegramChannel:
                 "Stop the other program, or give crewcall a bot of its own.",
             )
             log.error("%s %s", warning.headline, warning.detail)
-            self._scene.announce(warning)
+            self._ctx.announce(warning)
 
     async def _publish_menu(self) -> None:
         for failures in itertools.count():
             try:
-                await self._bot.set_my_commands(list(menu(self._scene.subjects).items()))
+                await self._bot.set_my_commands(list(menu(self._ctx.handlers).items()))
                 return
             except BadRequest as error:
                 log.warning("Telegram refused the command menu: %s", error)

@@ -7,8 +7,7 @@ from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
 from bridge.channels.telegram.formatting import Piece, pieces
 from bridge.messages.outbox import OutboxEntry
-from bridge.messages.reply import Attachment, Reply
-from bridge.wording.long_text import LONGEST_DETAIL
+from bridge.messages.reply import LONGEST_DETAIL, Attachment, Reply
 
 LONGEST_TEXT = 4096
 LONGEST_CAPTION = 1024

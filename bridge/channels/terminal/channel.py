@@ -83,7 +83,7 @@ class TerminalChannel:
                 if errand := fields.get("teammate"):
                     await self._delegate(Errand.model_validate(errand), reader, send)
                 elif desk := fields.get("desk"):
-                    await find_pane(self._conversation.scene.crew, desk, send)
+                    await find_pane(self._conversation.ctx.crew, desk, send)
                 else:
                     await self._converse(str(fields.get("text", "")), fields.get("audio"), send)
         except (ValueError, AttributeError):
@@ -96,13 +96,13 @@ class TerminalChannel:
             writer.close()
 
     async def _delegate(self, errand: Errand, caller: asyncio.StreamReader, send: Callable[..., None]) -> None:
-        scene = self._conversation.scene
-        redactor = Redactor(scene.settings.secrets)
+        ctx = self._conversation.ctx
+        redactor = Redactor(ctx.settings.secrets)
 
         def send_clean(**line: str) -> None:
             send(**{kind: printable(redactor.clean(text)) for kind, text in line.items()})
 
-        await run_errand(scene.crew, errand, caller, send_clean)
+        await run_errand(ctx.crew, errand, caller, send_clean)
 
     async def _converse(self, text: str, audio: str | None, send: Callable[..., None]) -> None:
         early: list[Reply] = []

@@ -50,4 +50,4 @@ def make_app(site: Site) -> ASGIApp:
     app.include_router(api)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
-    return Guard(Redacting(app, site.redactor), site.credentials, site.scene.settings.allowed_hosts)
+    return Guard(Redacting(app, site.redactor), site.credentials, site.ctx.settings.allowed_hosts)

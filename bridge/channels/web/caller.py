@@ -30,7 +30,7 @@ class Caller:
     @contextlib.contextmanager
     def acting(self) -> Iterator[str]:
         """One transaction, and an origin that brings the outcome's notices back to this caller's chat."""
-        inbox = self.site.scene.inbox
+        inbox = self.site.ctx.inbox
         with self.site.crew.store.transaction():
             if (message := inbox.add(self.message(), self.key)) is None:
                 raise AlreadyDone

@@ -4,23 +4,23 @@ import contextlib
 from collections.abc import Iterator
 
 from bridge.channels.web.chat import WEB, WebChat
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.messages.outbox import OutboxEntry
 from core.background import Pulse
 
 
 class Changes:
-    def __init__(self, scene: Scene, chat: WebChat) -> None:
-        self._scene = scene
+    def __init__(self, ctx: Context, chat: WebChat) -> None:
+        self._ctx = ctx
         self._chat = chat
         self._pulse = Pulse()
         self.count = 0
 
     @contextlib.contextmanager
     def following(self) -> Iterator[None]:
-        crew = self._scene.crew
+        crew = self._ctx.crew
         crew.events.subscribe(lambda event: crew.store.after_commit(self._note))
-        relay = self._scene.background.spawn(self._follow_agents())
+        relay = self._ctx.background.spawn(self._follow_agents())
         try:
             with self._chat.reading(self._note_entry):
                 yield
@@ -41,5 +41,5 @@ class Changes:
     async def _follow_agents(self) -> None:
         """An agent's running tool and its context change with no event."""
         while True:
-            await self._scene.crew.agents.roster.changed.wait(None)
+            await self._ctx.crew.agents.roster.changed.wait(None)
             self._note()

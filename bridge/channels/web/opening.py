@@ -10,9 +10,9 @@ import socket
 from bridge.channels.web.chat import WEB, WebChat
 from bridge.channels.web.recordings import fetch_recording
 from bridge.channels.web.sign_in import CODE_MINUTES, address_file, new_link
+from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
-from bridge.conversation.ears import Ears
-from bridge.conversation.scene import Scene
+from bridge.conversation.speech_input import SpeechInput
 from bridge.messages.dispatch import Dispatch
 from core.files import write_atomically
 
@@ -20,16 +20,18 @@ log = logging.getLogger(__name__)
 LOOPBACK = "127.0.0.1"
 
 
-def open_web(scene: Scene, conversation: Conversation, dispatch: Dispatch, ears: Ears, *, show_link: bool) -> None:
-    settings, chat = scene.settings, WebChat(scene, dispatch)
+def open_web(
+    ctx: Context, conversation: Conversation, dispatch: Dispatch, speech_input: SpeechInput, *, show_link: bool
+) -> None:
+    settings, chat = ctx.settings, WebChat(ctx, dispatch)
     chat.open()
-    ears.download_with(WEB, fetch_recording)
+    speech_input.download_with(WEB, fetch_recording)
     address_file(settings.home).unlink(missing_ok=True)
     if not settings.http or (listener := _listen(settings.port)) is None:
         return
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
     write_atomically(address_file(settings.home), address)
-    scene.background.spawn(_serve(listener, scene, conversation, chat))
+    ctx.background.spawn(_serve(listener, ctx, conversation, chat))
     if not show_link:
         return
     with contextlib.suppress(OSError):
@@ -51,9 +53,9 @@ def _listen(port: int) -> socket.socket | None:
     return listener
 
 
-async def _serve(listener: socket.socket, scene: Scene, conversation: Conversation, chat: WebChat) -> None:
+async def _serve(listener: socket.socket, ctx: Context, conversation: Conversation, chat: WebChat) -> None:
     with listener:
         await asyncio.to_thread(importlib.import_module, "bridge.channels.web.server")
         from bridge.channels.web.server import serve_http
 
-        await serve_http(listener, scene, conversation, chat)
+        await serve_http(listener, ctx, conversation, chat)

@@ -11,8 +11,8 @@ from starlette.types import Receive, Scope, Send
 from bridge.channels.web.app import make_app
 from bridge.channels.web.chat import WebChat
 from bridge.channels.web.site import Site
+from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
-from bridge.conversation.scene import Scene
 
 
 class _Guest(uvicorn.Server):
@@ -35,8 +35,8 @@ class _Guest(uvicorn.Server):
         await asyncio.gather(*self.server_state.tasks, return_exceptions=True)
 
 
-async def serve_http(listener: socket.socket, scene: Scene, conversation: Conversation, chat: WebChat) -> None:
-    site = Site(scene, conversation, chat)
+async def serve_http(listener: socket.socket, ctx: Context, conversation: Conversation, chat: WebChat) -> None:
+    site = Site(ctx, conversation, chat)
     app = make_app(site)
 
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,21 +7,21 @@ from bridge.channels.web.changes import Changes
 from bridge.channels.web.chat import WebChat
 from bridge.channels.web.credentials import Credentials
 from bridge.channels.web.recordings import Recordings
+from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
-from bridge.conversation.scene import Scene
 from bridge.redaction import Redactor
 
 
 class Site:
-    def __init__(self, scene: Scene, conversation: Conversation, chat: WebChat) -> None:
-        settings = scene.settings
+    def __init__(self, ctx: Context, conversation: Conversation, chat: WebChat) -> None:
+        settings = ctx.settings
         assert settings.api_token, "the service makes a token before it serves"
-        self.scene = scene
-        self.crew = scene.crew
+        self.ctx = ctx
+        self.crew = ctx.crew
         self.conversation = conversation
         self.chat = chat
-        self.changes = Changes(scene, chat)
+        self.changes = Changes(ctx, chat)
         self.credentials = Credentials(settings.api_token.get_secret_value())
-        self.recordings = Recordings(settings.home, scene.inbox)
+        self.recordings = Recordings(settings.home, ctx.inbox)
         self.redactor = Redactor(settings.secrets)
         self.voice_notes = VoiceNotes(settings.voice, ThreadPoolExecutor(1))

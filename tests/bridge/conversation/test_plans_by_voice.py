@@ -9,7 +9,7 @@ __all__ = ["bench"]
 
 
 def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bench, tmp_path):
-    crew = bench.conversation.scene.crew
+    crew = bench.conversation.ctx.crew
     (tmp_path / "zephyr").mkdir()
     records, project = crew.plans.records, crew.projects.add(tmp_path / "zephyr")
     tasks = {"T1": Task("T1", "T1", "One", status=TaskStatus.FAILED), "T2": Task("T2", "T2", "Two")}

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import pytest
 
-from bridge.assembly import make_scene
-from bridge.conversation import ears
+from bridge.assembly import make_context
+from bridge.conversation import speech_input
 from bridge.conversation.conversation import MOST_LISTENINGS, Conversation
 from bridge.messages.message import Message
 from bridge.messages.outbox import Form
@@ -31,13 +31,13 @@ class Bench:
 
     def __init__(self, store, settings, threads):
         self.gate = threading.Event()
-        scene = make_scene(settings.model_copy(update={"voice_replies": "never"}), store, Background())
-        self.scene = scene
-        self.background, self.outbox = scene.background, scene.outbox
-        self.ears = ears.Ears(settings, threads)
-        self.ears._load = object
-        self.ears.download_with("telegram", lambda words, path: asyncio.to_thread(path.write_text, words))
-        self.conversation = Conversation(scene, self.ears)
+        ctx = make_context(settings.model_copy(update={"voice_replies": "never"}), store, Background())
+        self.ctx = ctx
+        self.background, self.outbox = ctx.background, ctx.outbox
+        self.speech_input = speech_input.SpeechInput(settings, threads)
+        self.speech_input._load = object
+        self.speech_input.download_with("telegram", lambda words, path: asyncio.to_thread(path.write_text, words))
+        self.conversation = Conversation(ctx, self.speech_input)
 
     def hear(self, transcriber, path, world):
         words = path.read_text()
@@ -88,8 +88,8 @@ def test_a_long_dictation_holds_up_only_what_its_own_chat_sent_after_it(bench):
 
 
 def test_notes_wait_in_order_for_a_slow_download_while_typing_goes_on(bench, monkeypatch):
-    monkeypatch.setattr(ears, "MODEL_WAIT_SECONDS", 0.05)
-    bench.ears._load = bench.gate.wait
+    monkeypatch.setattr(speech_input, "MODEL_WAIT_SECONDS", 0.05)
+    bench.speech_input._load = bench.gate.wait
 
     async def story():
         bench.send(PAT, audio="help")
@@ -111,16 +111,16 @@ def test_a_download_that_fails_slowly_is_reported_and_tried_again_for_the_next_n
         bench.gate.clear()
         raise ModelUnavailable("No network.")
 
-    monkeypatch.setattr(ears, "MODEL_WAIT_SECONDS", 0.05)
-    bench.ears._load = fail_slowly
+    monkeypatch.setattr(speech_input, "MODEL_WAIT_SECONDS", 0.05)
+    bench.speech_input._load = fail_slowly
 
     async def story():
         bench.send(PAT, audio="help")
         await bench.replies(PAT, 1)
         bench.gate.set()
         assert (await bench.replies(PAT, 2))[1].headline == "No network."
-        monkeypatch.setattr(ears, "MODEL_WAIT_SECONDS", 30)
-        bench.ears._load = object
+        monkeypatch.setattr(speech_input, "MODEL_WAIT_SECONDS", 30)
+        bench.speech_input._load = object
         bench.send(PAT, audio="help")
         assert (await bench.replies(PAT, 3))[2].heard == "help"
 
@@ -140,10 +140,10 @@ def test_a_slow_commands_last_step_that_fails_is_answered_and_holds_up_nothing(b
     def step():
         raise error
 
-    async def act(scene, command):
+    async def act(ctx, command):
         return step
 
-    actions = bench.scene.subjects.actions
+    actions = bench.ctx.handlers.actions
     actions[Intent.ADOPT] = replace(actions[Intent.ADOPT], act=act)
 
     async def story():
@@ -161,7 +161,7 @@ def test_news_that_cannot_be_worded_is_owned_up_to_once(bench):
         asked = bench.send(PAT, text="help")
         await bench.replies(PAT, 1)
         for _ in range(3):
-            bench.scene.crew.events.record(events.OrderFailed(origin=asked.origin, cause="No such order."))
+            bench.ctx.crew.events.record(events.OrderFailed(origin=asked.origin, cause="No such order."))
         _, untold = await bench.replies(PAT, 2)
         assert "failed to put it into words" in untold.headline
 

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bridge.assembly import make_scene
+from bridge.assembly import make_context
 from bridge.messages.message import TERMINAL
 from bridge.schedule.rounds import make_round, next_round
 from bridge.settings import Settings
@@ -28,8 +28,8 @@ class SimulatedService:
         store = Store(self.home / "store.db")
         store.execute("PRAGMA synchronous = OFF")
         fixed = {"CREWCALL_HOME": self.home, "CREWCALL_TIMEZONE": BERLIN.key, "CREWCALL_DISK_FLOOR_MB": 0}
-        self.scene = make_scene(Settings.model_validate(fixed | self._settings), store, Background())
-        self.scene.outbox.subscribe(self._hear)
+        self.ctx = make_context(Settings.model_validate(fixed | self._settings), store, Background())
+        self.ctx.outbox.subscribe(self._hear)
 
     def instant(self, local):
         return datetime.fromisoformat(local).replace(tzinfo=BERLIN).timestamp()
@@ -39,8 +39,8 @@ class SimulatedService:
 
         async def rounds(end):
             while self.now < end:
-                self.now = min(self.now + step, next_round(self.scene, self.now) or end, end)
-                await make_round(self.scene, self.now)
+                self.now = min(self.now + step, next_round(self.ctx, self.now) or end, end)
+                await make_round(self.ctx, self.now)
 
         asyncio.run(rounds(self.instant(local)))
 

@@ -2,14 +2,14 @@ import random
 from collections import Counter
 
 from bridge.schedule.rounds import digest_timetable
-from bridge.timing import read_schedule
+from bridge.times import read_schedule
 from core import events
 from core.agents import Reason, State
 from core.kinds.gauges import Context, Gauges
 
 
 def enlist(service, number):
-    crew, folder = service.scene.crew, service.home / f"project-{number}"
+    crew, folder = service.ctx.crew, service.home / f"project-{number}"
     folder.mkdir()
     agent = crew.agents.roster.enlist(crew.projects.add(folder), folder, "", None)
     crew.agents.roster.note(agent, ready_at=service.now)
@@ -18,20 +18,20 @@ def enlist(service, number):
 
 
 def fill_context(service, agent, percent):
-    service.scene.crew.agents.roster.note_gauges(agent, Gauges(context=Context(percent, (100 - percent) * 4000)))
+    service.ctx.crew.agents.roster.note_gauges(agent, Gauges(context=Context(percent, (100 - percent) * 4000)))
 
 
 def test_an_ordinary_day_with_five_agents_repeats_no_message(service):
     service.start("2027-06-07 07:30", CREWCALL_ALL_WELL="every four hours", CREWCALL_HEALTH_INTERVAL=300)
-    digest_timetable(service.scene).set(
-        read_schedule("every two hours", service.now, service.scene.settings.zone), service.now, None
+    digest_timetable(service.ctx).set(
+        read_schedule("every two hours", service.now, service.ctx.settings.zone), service.now, None
     )
     agents, chance = [enlist(service, number) for number in range(5)], random.Random(5)
     alex, betty, cleo, dexter, jasper = agents
     for hour in range(8, 23):
         for minute in (0, 20, 40):
             service.run_until(f"2027-06-07 {hour:02}:{minute:02}")
-            crew = service.scene.crew
+            crew = service.ctx.crew
             roster = crew.agents.roster
             for agent in (alex, betty):
                 roster.note(agent, active_at=service.now, activity="Bash")
@@ -80,7 +80,7 @@ def test_an_ordinary_day_with_five_agents_repeats_no_message(service):
 
 def test_sleeping_through_a_turn_is_not_a_stall(service):
     service.start("2027-06-07 09:00")
-    service.scene.crew.agents.roster.move(enlist(service, 0), State.WORKING)
+    service.ctx.crew.agents.roster.move(enlist(service, 0), State.WORKING)
     service.run_until("2027-06-07 09:05", step=60)
     service.sleep_until("2027-06-07 15:00")
     service.run_until("2027-06-07 15:05", step=60)

@@ -1,13 +1,11 @@
 import pytest
 
 from bridge.schedule.rounds import digest_timetable
-from bridge.timing import read_schedule
+from bridge.times import read_schedule
 
 
 def schedule(service, words):
-    digest_timetable(service.scene).set(
-        read_schedule(words, service.now, service.scene.settings.zone), service.now, None
-    )
+    digest_timetable(service.ctx).set(read_schedule(words, service.now, service.ctx.settings.zone), service.now, None)
 
 
 def times(service):

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bridge.wording.requests import particulars, spoken_wish
+from bridge.wording.requests import particulars, spoken_action
 from core.hosts.local import LocalHost
 from core.kinds.claude.requests import read_ask, with_diff
 
@@ -24,7 +24,7 @@ def test_nothing_in_a_command_can_be_hidden():
     ],
 )
 def test_a_spoken_approval_says_when_it_names_only_the_start(command, spoken):
-    assert spoken_wish(request("Bash", command=command)) == spoken
+    assert spoken_action(request("Bash", command=command)) == spoken
 
 
 def test_an_unknown_tool_shows_all_its_input():

@@ -40,5 +40,5 @@ async def get_overview(site: TheSite) -> Overview:
         plans=await list_plans(site),
         teammates=await list_teammates(site),
         replies=await list_replies(site),
-        timezone=site.scene.settings.timezone,
+        timezone=site.ctx.settings.timezone,
     )

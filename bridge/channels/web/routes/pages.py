@@ -42,7 +42,7 @@ async def show_sign_in() -> Response:
 
 @router.post("/sign-in")
 async def sign_in(given: Code, request: Request, site: TheSite) -> Response:
-    if not redeem(site.scene.settings.home, given.code):
+    if not redeem(site.ctx.settings.home, given.code):
         return failure(HTTPStatus.UNAUTHORIZED, "link_spent", "That link has been used, or has expired.")
     response = Response(status_code=HTTPStatus.NO_CONTENT)
     response.set_cookie(

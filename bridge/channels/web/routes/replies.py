@@ -84,14 +84,14 @@ async def download_file(reply_id: Id, site: TheSite) -> Response:
 @router.get("/replies/{reply_id}/voice", response_class=Response)
 async def read_aloud(reply_id: Id, site: TheSite) -> Response:
     """The headline, as OGG/Opus."""
-    entries = site.scene.outbox.where("id = ?", reply_id)
+    entries = site.ctx.outbox.where("id = ?", reply_id)
     if not entries or (view := reply_view(site, entries[0])) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such reply")
     return Response(await site.voice_notes.speak(view.headline), media_type="audio/ogg")
 
 
 def _cause(site: Site, entry: OutboxEntry) -> Message | None:
-    inbox = site.scene.inbox
+    inbox = site.ctx.inbox
     if entry.chat == WEB and entry.form in (Form.TOAST, Form.REACTION):
         return inbox.keyed(entry.ref or "")
     return inbox.of_origin(entry.reply.origin)

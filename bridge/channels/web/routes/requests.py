@@ -96,7 +96,7 @@ def _view(request: Request, agent: Agent) -> RequestView:
         kind=request.kind,
         tool=request.tool,
         asked_at=moment(request.asked_at),
-        wish="ask you something" if is_question else wording.wish(request),
+        wish="ask you something" if is_question else wording.requested_action(request),
         particulars="" if is_question else wording.particulars(request),
         is_diff=request.is_diff,
         always="accept all edits (for this session)" if request.kind is RequestKind.PLAN else saved or None,

@@ -85,7 +85,7 @@ async def _exchange(caller: Caller, unsent: Message) -> Exchange:
         answered = await site.conversation.until_answered(message, ANSWER_SECONDS)
     latest = {entry.id: entry for entry in posted if entry.chat == caller.chat}
     views = [view for entry in latest.values() if (view := reply_view(site, entry)) and view.message_id == message.id]
-    files = site.scene.settings.home / "attachments"
+    files = site.ctx.settings.home / "attachments"
     texts = [as_text(latest[view.id].reply, files) or view.headline for view in views]
     reply = "\n".join(texts if answered else [*texts, _NOT_YET])
     return Exchange(reply=reply, replies=views, message_id=message.id, answered=answered)

@@ -23,14 +23,14 @@ from core.lifecycle.state import Status
 from intents import Command, KnownAgent, World
 
 if TYPE_CHECKING:
-    from bridge.conversation.subject import Subject
+    from bridge.conversation.handlers import Handlers
 
 _CLOSING_CHARACTERS = 300
 _QUESTION = re.compile(r"\?[*_)]*(\s|$)")
 
 
 @dataclass(frozen=True)
-class Scene:
+class Context:
     crew: Crew
     settings: Settings
     background: Background
@@ -38,14 +38,14 @@ class Scene:
     outbox: Outbox
     notifier: Notifier
     chats: ChatMemory
-    subjects: "Subject"
+    handlers: "Handlers"
     cause: Message | None = None
     """The message being handled, or the one that led to the event being told."""
 
     @property
     def message(self) -> Message:
         if self.cause is None:
-            raise LookupError("Nobody is speaking in this scene")
+            raise LookupError("Nobody is speaking here")
         return self.cause
 
     @property

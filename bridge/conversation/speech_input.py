@@ -21,7 +21,7 @@ MODEL_WAIT_SECONDS = 15
 Download = Callable[[str, Path], Awaitable[None]]
 
 
-class Ears:
+class SpeechInput:
     def __init__(self, settings: Settings, threads: Executor) -> None:
         self._settings = settings
         self._threads = threads

@@ -2,7 +2,7 @@ import asyncio
 import os
 import time
 
-from bridge.assembly import make_scene
+from bridge.assembly import make_context
 from bridge.commands.housekeeping import prune
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.message import Message
@@ -17,14 +17,14 @@ from core.store.retention import ROWS_AT_A_TIME, TURNS_ALWAYS_KEPT
 
 def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monkeypatch):
     store, now = Store(tmp_path / "store.db"), time.time()
-    scene = make_scene(Settings.model_validate({"CREWCALL_HOME": tmp_path}), store, Background())
-    agents, long_ago = scene.crew.agents, now - 31 * 86400
+    ctx = make_context(Settings.model_validate({"CREWCALL_HOME": tmp_path}), store, Background())
+    agents, long_ago = ctx.crew.agents, now - 31 * 86400
     monkeypatch.setattr(time, "time", lambda: long_ago)
     with store.transaction():
-        agent = agents.roster.enlist(scene.crew.projects.add(tmp_path), tmp_path, "", None)
+        agent = agents.roster.enlist(ctx.crew.projects.add(tmp_path), tmp_path, "", None)
         for number in range(TURNS_ALWAYS_KEPT + 5):
             agents.turns.add_from_hook(agent, "assistant", f"Turn {number}", long_ago + number)
-        ended = agents.roster.enlist(scene.crew.projects.add(tmp_path), tmp_path, "", None)
+        ended = agents.roster.enlist(ctx.crew.projects.add(tmp_path), tmp_path, "", None)
         store.update("agents", ended.id, state="ended")
         for key in (f"usage:{agent.id}", f"usage:{ended.id}", f"progress:{ended.id}", f"home_chat:{ended.id}"):
             store.set_fact(key, 1)
@@ -36,27 +36,27 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
             store.insert("teammate_patches", teammate_id=teammate, content=state, files="[]")
         for text in ("delivered", "held"):
             agents.orders.add(agent, Kind.PROMPT, text, None)
-            scene.inbox.add(Message("telegram:1", long_ago, text=text))
+            ctx.inbox.add(Message("telegram:1", long_ago, text=text))
         agents.orders.mark(agents.orders.unfinished(agent)[0], Stage.DONE)
-        scene.inbox.finish(scene.inbox.unhandled("telegram:1")[0])
+        ctx.inbox.finish(ctx.inbox.unhandled("telegram:1")[0])
         for reply in (Reply("sent"), Reply("open", question=Call("task.words"), card="task:1"), Reply("unsent")):
-            scene.outbox.post("telegram:1", reply)
-        for entry in scene.outbox.where("1")[:2]:
-            Dispatch(store, scene.outbox).settle(entry)
+            ctx.outbox.post("telegram:1", reply)
+        for entry in ctx.outbox.where("1")[:2]:
+            Dispatch(store, ctx.outbox).settle(entry)
     for name in ("old", "new"):
         (tmp_path / "uploads" / name).mkdir(parents=True)
         (tmp_path / "uploads" / name / "photo.jpg").touch()
     os.utime(tmp_path / "uploads/old", (long_ago, long_ago))
     monkeypatch.undo()
-    scene.crew.events.record(events.QuietChanged())
+    ctx.crew.events.record(events.QuietChanged())
 
-    asyncio.run(prune(scene))
+    asyncio.run(prune(ctx))
 
-    assert [event.kind for event in scene.crew.events.after(0)] == ["quiet.changed"]
+    assert [event.kind for event in ctx.crew.events.after(0)] == ["quiet.changed"]
     assert agents.turns.of(agent)[0].text == "Turn 5"
     assert [row["text"] for row in store.all("SELECT text FROM orders")] == ["held"]
-    assert len(store.all("SELECT id FROM inbox")) == len(scene.inbox.unhandled("telegram:1")) == 1
-    assert [entry.reply.headline for entry in scene.outbox.where("1")] == ["open", "unsent"]
+    assert len(store.all("SELECT id FROM inbox")) == len(ctx.inbox.unhandled("telegram:1")) == 1
+    assert [entry.reply.headline for entry in ctx.outbox.where("1")] == ["open", "unsent"]
     facts = store.all("SELECT key FROM facts WHERE key LIKE '%:%' ORDER BY key")
     assert [row["key"] for row in facts] == [f"home_chat:{ended.id}", f"usage:{agent.id}"]
     assert [int(row["entry"]) for row in store.all("SELECT entry FROM hooked_tasks")] == list(range(250, 350))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import httpx
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.schedule.rounds import make_round, next_round
 from core import events
 from core.agents import Reason
@@ -26,9 +26,9 @@ HEARTBEAT_SECONDS = 10
 _CALL_FOR_A_ROUND = (events.ScheduleChanged, events.QuietChanged, events.LimitAwaited, events.LimitStopped)
 
 
-class Clockwork:
-    def __init__(self, scene: Scene, can_reach_person: Callable[[], bool]) -> None:
-        self._scene = scene
+class Scheduler:
+    def __init__(self, ctx: Context, can_reach_person: Callable[[], bool]) -> None:
+        self._ctx = ctx
         self._can_reach_person = can_reach_person
         # A job is run however late it is. By default one that is a second late is dropped.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -37,10 +37,10 @@ class Clockwork:
         self._gathering_until = 0.0
 
     def open(self) -> None:
-        self._scheduler.add_job(self._regular_round, "interval", seconds=self._scene.settings.health_interval)
+        self._scheduler.add_job(self._regular_round, "interval", seconds=self._ctx.settings.health_interval)
         self._scheduler.start()
-        self._scene.background.every(WAKE_SECONDS, self._wake)
-        self._scene.crew.events.subscribe(self._on_event)
+        self._ctx.background.every(WAKE_SECONDS, self._wake)
+        self._ctx.crew.events.subscribe(self._on_event)
         self._round_at("start", time.time() + GATHER_SECONDS)
 
     def close(self) -> None:
@@ -52,7 +52,7 @@ class Clockwork:
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, _CALL_FOR_A_ROUND):
-            self._scene.crew.store.after_commit(lambda: self._round_at("soon", time.time()))
+            self._ctx.crew.store.after_commit(lambda: self._round_at("soon", time.time()))
         elif isinstance(event, events.AgentEnded) and event.reason == Reason.DIED:
             self._gathering_until = time.time() + GATHER_SECONDS
             self._round_at("gathered", self._gathering_until + 0.01)
@@ -63,29 +63,29 @@ class Clockwork:
 
     async def _regular_round(self) -> None:
         await self._start_round()
-        if self._scene.settings.heartbeat_url:
-            self._scene.background.kick("heartbeat", self._beat)
+        if self._ctx.settings.heartbeat_url:
+            self._ctx.background.kick("heartbeat", self._beat)
 
     async def _start_round(self) -> None:
-        self._scene.background.kick("round", self._round)
+        self._ctx.background.kick("round", self._round)
 
     async def _round(self) -> None:
         now = time.time()
         if now < self._gathering_until:
             return
         try:
-            await make_round(self._scene, now)
+            await make_round(self._ctx, now)
         except Exception:
             self._round_failed = True
             raise
         self._round_failed = False
-        if due_at := next_round(self._scene, now):
+        if due_at := next_round(self._ctx, now):
             self._round_at("due", due_at + 0.01)
 
     async def _beat(self) -> None:
         """The monitor raises the alarm when these stop, so none is sent while crewcall could not raise one itself."""
-        url = self._scene.settings.heartbeat_url
-        disk_is_full = any(trouble.kind is TroubleKind.DISK for trouble in self._scene.crew.health.troubles.current())
+        url = self._ctx.settings.heartbeat_url
+        disk_is_full = any(trouble.kind is TroubleKind.DISK for trouble in self._ctx.crew.health.troubles.current())
         if url is None or disk_is_full or self._round_failed or not self._can_reach_person():
             return
         try:

@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 from bridge.channels.telegram.bot import CHANNEL
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.messages.message import channel_of
 from bridge.messages.outbox import OutboxEntry
 
@@ -17,19 +17,19 @@ MOST_SHOWN = 10
 _NOTE = "I was out of touch for a while, so a tap on this may have been lost. It still waits for you."
 
 
-class Gaps:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+class LostTaps:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
         # Its time of change is that of Telegram's last answer, which is too frequent a thing for the database.
-        self._mark = scene.settings.home / "last-contact"
+        self._mark = ctx.settings.home / "last-contact"
 
     def note_contact(self) -> None:
         """The wall clock counts sleep, and the time for which the service or the network was down."""
-        if self._scene.background.is_busy(self):
+        if self._ctx.background.is_busy(self):
             return
         with contextlib.suppress(OSError):
             if self._mark.exists() and time.time() - self._mark.stat().st_mtime > TAP_KEPT_SECONDS:
-                self._scene.background.kick(self, self._show_again)
+                self._ctx.background.kick(self, self._show_again)
             else:
                 self._mark.touch()
 
@@ -37,9 +37,9 @@ class Gaps:
         lost_before = time.time() - TAP_KEPT_SECONDS
         await asyncio.sleep(BACKLOG_SECONDS)
         # A question with no card is a step in a conversation, and holds nothing up.
-        shown = self._scene.outbox.where("asks AND card IS NOT NULL AND shown_at < ? ORDER BY id DESC", lost_before)
+        shown = self._ctx.outbox.where("asks AND card IS NOT NULL AND shown_at < ? ORDER BY id DESC", lost_before)
         waiting = [one for one in shown if one.is_open and one.reply.buttons and channel_of(one.chat) == CHANNEL]
-        with self._scene.crew.store.transaction():
+        with self._ctx.crew.store.transaction():
             for chat in {entry.chat for entry in waiting}:
                 own = sorted((one for one in waiting if one.chat == chat), key=lambda one: one.reply.priority)
                 for entry in reversed(own[:MOST_SHOWN]):
@@ -48,10 +48,10 @@ class Gaps:
             self._mark.touch()
 
     def _repeat(self, entry: OutboxEntry) -> None:
-        reply, outbox = entry.reply, self._scene.outbox
+        reply, outbox = entry.reply, self._ctx.outbox
         # A sleeping laptop wakes for a moment many times a night.
         was_repeated = _NOTE in reply.footer
-        silent = was_repeated or self._scene.notifier.quiet.ends_after(time.time()) is not None
+        silent = was_repeated or self._ctx.notifier.quiet.ends_after(time.time()) is not None
         footer = reply.footer if was_repeated else f"{reply.footer}\n{_NOTE}".strip()
         outbox.give_up_card(entry.chat, reply.card or "", "Shown again below.")
         again = replace(reply, footer=footer, silent=silent, heard=None)

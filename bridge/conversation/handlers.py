@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
-from bridge.conversation.scene import Scene
+from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from core.digest import Digest
 from core.events import Event
@@ -24,7 +24,7 @@ class Relation(Enum):
     LATER = auto()
 
 
-Answer = Callable[[Scene, Arguments, Relation], Step | None]
+Answer = Callable[[Context, Arguments, Relation], Step | None]
 
 
 @dataclass(frozen=True)
@@ -37,27 +37,27 @@ class Section:
     lines: list[str]
 
 
-def the_named_agent(scene: Scene, command: Command) -> list[str]:
-    return [scene.agent(command).tag] if command.agent else []
+def the_named_agent(ctx: Context, command: Command) -> list[str]:
+    return [ctx.agent(command).tag] if command.agent else []
 
 
 @dataclass(frozen=True)
 class Action:
-    act: Callable[[Scene, Command], Reply | Awaitable[Reply | Step] | None]
+    act: Callable[[Context, Command], Reply | Awaitable[Reply | Step] | None]
     """A plain function runs in the message's transaction, and returns None if a notice will answer. A coroutine
     function runs afterwards, and again after a crash, so it must only read; a step that it returns
     runs in the transaction that stores the reply."""
     summary: str
-    wording: str | Callable[[Scene, Command], str]
+    wording: str | Callable[[Context, Command], str]
     """What it would do, for a confirmation: "kill {agent}"."""
     reads_only: bool = False
-    concern: Callable[[Scene, Command], str | None] | None = None
+    concern: Callable[[Context, Command], str | None] | None = None
     """Why to ask first, even when it was understood for certain."""
-    particulars: Callable[[Scene, Command], str] | None = None
+    particulars: Callable[[Context, Command], str] | None = None
     """What a confirmation must show in full."""
-    targets: Callable[[Scene, Command], list[str]] = the_named_agent
+    targets: Callable[[Context, Command], list[str]] = the_named_agent
     """A confirmation or a button holds only while these stay the same."""
-    stakes: Callable[[Scene, Command], list[str]] | None = None
+    stakes: Callable[[Context, Command], list[str]] | None = None
     """For a command that ends things: what would be lost besides its targets. A yes then holds while both only
     shrink, and is asked for again if either grows."""
 
@@ -66,7 +66,7 @@ class Action:
 class Slash:
     """A slash command that has no spoken form."""
 
-    act: Callable[[Scene, str], Reply | None]
+    act: Callable[[Context, str], Reply | None]
     summary: str
     reads_only: bool = False
 
@@ -76,40 +76,40 @@ class Notice(Generic[E]):
     """It runs in the event's transaction, so what it says is said once."""
 
     event: type[E]
-    tell: Callable[[Scene, E], None]
+    tell: Callable[[Context, E], None]
 
 
-def on(event: type[E], tell: Callable[[Scene, E], None]) -> Notice[Any]:
+def on(event: type[E], tell: Callable[[Context, E], None]) -> Notice[Any]:
     return Notice(event, tell)
 
 
 @dataclass(frozen=True)
-class Subject:
+class Handlers:
     actions: Mapping[Intent, Action] = field(default_factory=dict)
     slashes: Mapping[str, Slash] = field(default_factory=dict)
-    taps: Mapping[str, Callable[[Scene, Arguments], Reply | None]] = field(default_factory=dict)
-    repeatable: Mapping[str, Callable[[Scene, Arguments], bool]] = field(default_factory=dict)
+    taps: Mapping[str, Callable[[Context, Arguments], Reply | None]] = field(default_factory=dict)
+    repeatable: Mapping[str, Callable[[Context, Arguments], bool]] = field(default_factory=dict)
     """A button is spent by its first tap, unless this says that another is harmless: it only looks, or it refuses a
     repeat in its own words."""
     answers: Mapping[str, Answer] = field(default_factory=dict)
     """Each says, without acting, whether the message answers its question, and if so what to do."""
     notices: tuple[Notice[Any], ...] = ()
-    chores: tuple[tuple[float, Callable[[Scene], Awaitable[None]]], ...] = ()
+    chores: tuple[tuple[float, Callable[[Context], Awaitable[None]]], ...] = ()
     """Each with the seconds between its runs."""
-    status_parts: tuple[Callable[[Scene], Section | None], ...] = ()
-    digest_parts: tuple[Callable[[Scene, Digest], Section | None], ...] = ()
+    status_parts: tuple[Callable[[Context], Section | None], ...] = ()
+    digest_parts: tuple[Callable[[Context, Digest], Section | None], ...] = ()
 
 
-def always_repeatable(*taps: str) -> Mapping[str, Callable[[Scene, Arguments], bool]]:
-    return dict.fromkeys(taps, lambda scene, arguments: True)
+def always_repeatable(*taps: str) -> Mapping[str, Callable[[Context, Arguments], bool]]:
+    return dict.fromkeys(taps, lambda ctx, arguments: True)
 
 
-def combine(subjects: Iterable[Subject]) -> Subject:
-    combined: dict[str, Any] = {part.name: getattr(Subject(), part.name) for part in fields(Subject)}
-    for subject in subjects:
+def combine(handlers: Iterable[Handlers]) -> Handlers:
+    combined: dict[str, Any] = {part.name: getattr(Handlers(), part.name) for part in fields(Handlers)}
+    for subject in handlers:
         for name, so_far in combined.items():
             more = getattr(subject, name)
             if isinstance(so_far, dict) and (clash := so_far.keys() & more.keys()):
                 raise ValueError(f"Two subjects define {clash}")
             combined[name] = so_far | more if isinstance(so_far, dict) else so_far + more
-    return Subject(**combined)
+    return Handlers(**combined)

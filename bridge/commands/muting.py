@@ -2,27 +2,29 @@
 
 import time
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers
 from bridge.conversation.time_questions import ask_again, asked_again
+from bridge.messages.do_not_disturb import UNTIL_UNMUTED
 from bridge.messages.reply import Reply
-from bridge.schedule.quiet import UNTIL_UNMUTED
-from bridge.timing import NoQuietHours, QuietHours, UnreadableTime, read_quiet, spoken_time
+from bridge.times import QuietHours, read_quiet
+from bridge.wording.phrases import spoken_time
 from core import events
 from intents import Command, Intent
+from intents.times import NoQuietHours, UnreadableTime
 
 WHAT_STILL_COMES = (
     "Pings and digests wait. Requests that block an agent still arrive, silently, and so do your answers."
 )
 
 
-def mute(scene: Scene, command: Command) -> Reply:
-    now, zone, quiet = time.time(), scene.settings.zone, scene.notifier.quiet
+def mute(ctx: Context, command: Command) -> Reply:
+    now, zone, quiet = time.time(), ctx.settings.zone, ctx.notifier.quiet
     try:
         wanted = read_quiet(command.text or "", now, zone)
     except UnreadableTime as question:
         return ask_again(Intent.MUTE, question)
-    scene.crew.events.record(events.QuietChanged())
+    ctx.crew.events.record(events.QuietChanged())
     if isinstance(wanted, NoQuietHours):
         quiet.set_hours(None)
         return Reply("There are no quiet hours now.")
@@ -34,18 +36,18 @@ def mute(scene: Scene, command: Command) -> Reply:
     return Reply(f"I'll be quiet. {until}", WHAT_STILL_COMES)
 
 
-def unmute(scene: Scene, command: Command) -> Reply:
-    now, quiet = time.time(), scene.notifier.quiet
+def unmute(ctx: Context, command: Command) -> Reply:
+    now, quiet = time.time(), ctx.notifier.quiet
     if "quiet hours" in (command.text or "").casefold():
-        return mute(scene, Command(Intent.MUTE, text="no quiet hours"))
+        return mute(ctx, Command(Intent.MUTE, text="no quiet hours"))
     was_quiet = quiet.ends_after(now) is not None
     quiet.unmute(now)
-    scene.crew.events.record(events.QuietChanged())
+    ctx.crew.events.record(events.QuietChanged())
     standing = f"Quiet hours are still {quiet.hours.description}." if quiet.hours else ""
     return Reply("Pings are on again." if was_quiet else "Pings were on already.", standing)
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.MUTE: Action(mute, "Hold pings for a while, or set quiet hours", "hold pings"),
         Intent.UNMUTE: Action(unmute, "Release them", "turn pings on again"),

@@ -2,8 +2,8 @@
 
 import time
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clock_time, count, dollars, first_that_fits, listed, tokens
 from core.agents import Agent
@@ -13,11 +13,11 @@ from intents import Command, Intent
 WINDOWS = {"five_hour": "five-hour", "seven_day": "weekly"}
 
 
-async def context(scene: Scene, command: Command) -> Reply:
-    roster = scene.crew.agents.roster
+async def context(ctx: Context, command: Command) -> Reply:
+    roster = ctx.crew.agents.roster
 
     def asked_about() -> list[Agent]:
-        return [scene.agent(command)] if command.agent else roster.live()
+        return [ctx.agent(command)] if command.agent else roster.live()
 
     await roster.changed.until(lambda: not any(agent.is_reading_due for agent in asked_about()), READING_SECONDS)
     agents = sorted(asked_about(), key=lambda agent: -agent.context.percent_used if agent.context else 1)
@@ -38,12 +38,12 @@ def _sentence(agent: Agent) -> str:
     return f"{agent.name} has used {reading.percent_used} percent, {tokens(reading.tokens_left)} left."
 
 
-def usage(scene: Scene, command: Command) -> Reply:
-    agents = scene.crew.agents
+def usage(ctx: Context, command: Command) -> Reply:
+    agents = ctx.crew.agents
     limits = [limit for limit in agents.limits() if not limit.resets_at or limit.resets_at > time.time()]
     spent = [f"{limit.percent_used:.0f} percent of the {WINDOWS[limit.window]} limit" for limit in limits]
     resets = [
-        f"The {WINDOWS[limit.window]} limit resets {clock_time(limit.resets_at, scene.settings.zone)}."
+        f"The {WINDOWS[limit.window]} limit resets {clock_time(limit.resets_at, ctx.settings.zone)}."
         for limit in limits
         if limit.resets_at
     ]
@@ -56,7 +56,7 @@ def usage(scene: Scene, command: Command) -> Reply:
     )
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={
         Intent.CONTEXT: Action(context, "How full an agent's context is", "check context for {agent}", reads_only=True),
         Intent.USAGE: Action(usage, "Subscription limits and cost", "check usage", reads_only=True),

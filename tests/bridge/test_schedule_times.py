@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bridge.timing import Schedule, UnreadableTime, read_quiet, read_schedule
+from bridge.times import Schedule, read_quiet, read_schedule
+from intents.times import UnreadableTime
 
 BERLIN = ZoneInfo("Europe/Berlin")
 EVES_OF_CHANGES = [

@@ -2,13 +2,13 @@
 
 from zoneinfo import ZoneInfo
 
-from bridge.timing import QuietHours, read_quiet_hours
+from bridge.times import QuietHours, read_quiet_hours
 from core.store import Store
 
 UNTIL_UNMUTED = 2.0**53
 
 
-class Quiet:
+class DoNotDisturb:
     def __init__(self, store: Store, zone: ZoneInfo, configured_hours: str | None) -> None:
         self._store = store
         self._zone = zone

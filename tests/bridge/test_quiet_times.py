@@ -4,7 +4,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bridge.timing import NoQuietHours, QuietHours, UnreadableTime, read_quiet, read_quiet_hours, spoken_time
+from bridge.times import QuietHours, read_quiet, read_quiet_hours
+from bridge.wording.phrases import spoken_time
+from intents.times import NoQuietHours, UnreadableTime
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

@@ -1,7 +1,7 @@
 """Help, the greeting, and the menu of slash commands."""
 
-from bridge.conversation.scene import Scene
-from bridge.conversation.subject import Action, Slash, Subject
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Action, Handlers, Slash
 from bridge.messages.reply import Reply
 from intents import Command, Intent, examples
 
@@ -10,22 +10,22 @@ _SLASH_NAMES = {Intent.START: "up", Intent.STOP: "down"}
 _FIRST_STEPS = "Say “start an agent for” and a project, “tell Alex to” and a task, “status”, or “kill Alex”."
 
 
-def menu(subjects: Subject) -> dict[str, str]:
-    spoken = {_SLASH_NAMES.get(intent, intent.value): action.summary for intent, action in subjects.actions.items()}
-    return spoken | {name: slash.summary for name, slash in subjects.slashes.items() if name != "start"}
+def menu(handlers: Handlers) -> dict[str, str]:
+    spoken = {_SLASH_NAMES.get(intent, intent.value): action.summary for intent, action in handlers.actions.items()}
+    return spoken | {name: slash.summary for name, slash in handlers.slashes.items() if name != "start"}
 
 
-def show_help(scene: Scene, command: Command) -> Reply:
+def show_help(ctx: Context, command: Command) -> Reply:
     said = {_SLASH_NAMES.get(intent, intent.value): f": “{found[0]}”" for intent, found in examples().items() if found}
-    lines = [f"/{name} · {summary}{said.get(name, '')}" for name, summary in menu(scene.subjects).items()]
+    lines = [f"/{name} · {summary}{said.get(name, '')}" for name, summary in menu(ctx.handlers).items()]
     return Reply(_FIRST_STEPS, "\n".join([*lines, "", "Reply to an agent's message to send it your exact words."]))
 
 
-def greet(scene: Scene, words: str) -> Reply:
+def greet(ctx: Context, words: str) -> Reply:
     return Reply("Hello, this is crewcall. Speak or type, in your own words.", f"{_FIRST_STEPS} /help lists the rest.")
 
 
-SUBJECT = Subject(
+HANDLERS = Handlers(
     actions={Intent.HELP: Action(show_help, "What you can say", "show the help", reads_only=True)},
     slashes={"start": Slash(greet, "Say hello", reads_only=True)},
 )

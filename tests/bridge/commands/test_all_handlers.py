@@ -1,0 +1,6 @@
+from bridge.commands import all_handlers
+from intents import Intent
+
+
+def test_every_intent_has_an_action():
+    assert set(all_handlers().actions) == set(Intent)
