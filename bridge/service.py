@@ -29,6 +29,7 @@ from bridge.home import database_path
 from bridge.keep_awake import StayingAwake
 from bridge.logs import start_logging
 from bridge.messages.dispatch import Dispatch
+from bridge.messages.inbox import Inbox
 from bridge.messages.outbox import Outbox
 from bridge.messages.rerouting import Rerouter
 from bridge.redaction import Redactor
@@ -48,6 +49,7 @@ from core.store.rebuild import rebuild
 log = logging.getLogger(__name__)
 LISTENING_THREADS = 3
 LANDING_SECONDS = 2
+REPAIRS = (*Crew.REPAIRS, *Inbox.REPAIRS, *Outbox.REPAIRS)
 Prompt = Callable[[TerminalChannel], Awaitable[None]]
 
 
@@ -61,14 +63,14 @@ async def serve(settings: Settings, prompt: Prompt | None = None) -> None:
     database = database_path(settings.home)
     with _sole_instance(settings.home):
         if is_damaged(database):
-            rebuild(database)
+            rebuild(database, REPAIRS)
         while True:
             try:
                 return await _serve_from(database, settings, prompt)
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise
-            rebuild(database)
+            rebuild(database, REPAIRS)
 
 
 async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None) -> None:

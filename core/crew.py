@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
+from core.agents.orders import Orders
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.digest import Digests
+from core.events import PlanStatusChanged
 from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
@@ -19,9 +21,11 @@ from core.lifecycle.state import StateFiles, Status
 from core.lifecycle.updates import Updates
 from core.plans.parts import PlanOptions, PlanParts
 from core.plans.plans import Plans
+from core.plans.records import Records as PlanRecords
 from core.projects import Project, Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
+from core.teammates.records import TeammateRecords
 from core.teammates.team_hooks import TeamHooks
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
@@ -41,6 +45,8 @@ class CrewOptions:
 
 
 class Crew:
+    REPAIRS = (*Orders.REPAIRS, *TeammateRecords.REPAIRS, *PlanRecords.REPAIRS)
+
     def __init__(self, store: Store, host: Host, background: Background, options: CrewOptions) -> None:
         self.store = store
         self.host = host
@@ -92,6 +98,13 @@ class Crew:
 
     def close(self) -> None:
         self.agents.close()
+
+    async def prune(self, before: float) -> None:
+        """Forgets what is old and finished with. Nothing that still waits for something is touched."""
+        await self.events.prune(before)
+        await self.agents.prune(before)
+        await self.teammates.records.prune(before)
+        await self.plans.records.prune(before, self.events.values_of("plan", [PlanStatusChanged.kind]))
 
     def create_agent(
         self, project: Project, prompt: str | None, origin: str | None, profile: Profile, folder: Path | None = None

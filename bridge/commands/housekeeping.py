@@ -8,7 +8,6 @@ from pathlib import Path
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
-from core.store.retention import prune_records
 
 PRUNE_SECONDS = 3600
 _FOLDERS = (
@@ -22,8 +21,9 @@ _FOLDERS = (
 
 
 async def prune(ctx: Context) -> None:
-    store, before = ctx.crew.store, time.time() - ctx.settings.keep_days * 86400
-    await prune_records(store, ctx.crew.plans.records, before)
+    crew, before = ctx.crew, time.time() - ctx.settings.keep_days * 86400
+    await crew.prune(before)
+    crew.store.delete_facts(f"progress:{agent_id}" for agent_id in crew.agents.roster.ids_ended_before(before))
     ctx.inbox.prune(before)
     ctx.outbox.prune(before)
     await asyncio.to_thread(_prune_files, ctx.settings.home, before)

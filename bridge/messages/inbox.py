@@ -7,12 +7,14 @@ from typing import Any
 
 from bridge.messages.message import Kind, Message
 from core.background import Pulse
-from core.store import Row, Store
+from core.store import Repair, Row, Store
 
 _UNREADABLE = "One of your messages was damaged in my database, and was not acted on. Send it again."
 
 
 class Inbox:
+    REPAIRS = (Repair("UPDATE inbox SET done = 1, lookups = '[]'"),)
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self.changed = Pulse()

@@ -10,7 +10,7 @@ from enum import StrEnum
 from bridge.messages.audience import Recipient, Scope
 from bridge.messages.message import Message, conversation_of, main_chat
 from bridge.messages.reply import Button, Priority, Reply, decode, decode_button, encode
-from core.store import Store
+from core.store import Repair, Store
 
 # With a conversation's name, twice. An agent's topic has none of its own, so it matches only itself.
 _IN_CONVERSATION = "(+chat = ? OR +chat GLOB ? || ':[0-9]*')"
@@ -59,6 +59,8 @@ class OutboxEntry:
 
 
 class Outbox:
+    REPAIRS = (Repair("UPDATE outbox SET maybe_sent = 1 WHERE state = 'waiting'"),)
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._listeners: list[Callable[[OutboxEntry], None]] = []

@@ -90,6 +90,11 @@ class Agents:
             self._hand_over_decisions(agent.id)
         self._background.every(WATCH_SECONDS, self._look_at_all)
 
+    async def prune(self, before: float) -> None:
+        await self.orders.prune(before)
+        await self.requests.prune(before)
+        await self.turns.prune(before, self.roster.ids_ended_before(before))
+
     def close(self) -> None:
         self.kind.close()
 

@@ -8,7 +8,7 @@ from core import events
 from core.agents.agent import Agent
 from core.background import Pulse
 from core.kinds.kind import Hold, essence
-from core.store import EventLog, Store
+from core.store import EventLog, Repair, Store
 
 
 class Kind(StrEnum):
@@ -63,6 +63,8 @@ class Order:
 
 
 class Orders:
+    REPAIRS = (Repair("UPDATE orders SET state = 'attempting' WHERE state = 'queued'"),)
+
     def __init__(self, store: Store, events: EventLog, changed: Pulse) -> None:
         self._store = store
         self._events = events
@@ -134,6 +136,9 @@ class Orders:
             if now.state in (Stage.QUEUED, *UNDER_WAY) or late_receipt or is_lost:
                 self.mark(now, stage)
                 self._record(order, replace(outcome, held_for=now.held_for, late=late_receipt))
+
+    async def prune(self, before: float) -> None:
+        await self._store.delete_gradually("orders", "since < ? AND state IN ('done', 'failed', 'unsure')", before)
 
     def _record(self, order: Order, event: events.OrderEvent) -> None:
         self._events.record(replace(event, agent_id=order.agent_id, origin=order.origin, order_id=order.id))

@@ -115,6 +115,9 @@ class Requests:
             self._store.update("requests", asked[-1].id, released=False, is_handed_over=False)
             self.decide(asked[-1], Outcome.BY_HOOK)
 
+    async def prune(self, before: float) -> None:
+        await self._store.delete_gradually("requests", "asked_at < ? AND released", before)
+
     def _at_question(self, request_id: int, number: int) -> Request:
         request = self.require_open(request_id)
         if number != len(request.answers):

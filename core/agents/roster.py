@@ -55,6 +55,9 @@ class Roster:
             raise UnknownAgent("There is no such agent.")
         return found[0]
 
+    def ids_ended_before(self, at: float) -> list[int]:
+        return [row["id"] for row in self._store.all("SELECT id FROM agents WHERE state = 'ended' AND since < ?", at)]
+
     def live(self) -> list[Agent]:
         return sorted(self._where("state != 'ended'"), key=lambda agent: agent.launched_at)
 

@@ -14,6 +14,8 @@ from core.store import EventLog, Row, Store
 _SAME_TURN_SECONDS = {"assistant": 600, "user": 30 * 24 * 3600}
 _MOST_CANDIDATES = 200
 _MOST_IN_A_TURN = 2000
+# Enough for `read` and `resume`, however long ago the agent spoke.
+TURNS_ALWAYS_KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,13 @@ class Turns:
             self._store.update("turns", begun["id"], **exact)
         else:
             self._insert(agent, entry.role, hooked=False, **exact)
+
+    async def prune(self, before: float, ended_agents: list[int]) -> None:
+        self._store.delete_facts(f"usage:{agent_id}" for agent_id in ended_agents)
+        old = f"""timestamp < ? AND timestamp < (
+            SELECT timestamp FROM turns AS own WHERE own.agent_id = turns.agent_id
+            ORDER BY timestamp DESC LIMIT 1 OFFSET {TURNS_ALWAYS_KEPT - 1})"""
+        await self._store.delete_gradually("turns", old, before)
 
     def _is_past(self, agent: Agent, turn: Turn) -> bool:
         return bool(self._where("agent_id = ? AND timestamp >= ? AND is_boundary LIMIT 1", agent.id, turn.timestamp))

@@ -1,16 +1,18 @@
 """Plans, their tasks and their runs, as the store has them."""
 
+import asyncio
 import hashlib
 import json
 import secrets
 import sys
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
 from core.errors import CrewError
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus, TaskType
-from core.store import Store
+from core.store import Repair, Store
 
 _COLUMNS = (
     "id, project_id, file, context, branch, origin, status, started_at, resumes_at, evaluation, tag, reads_headings"
@@ -67,6 +69,8 @@ class Run:
 
 
 class Records:
+    REPAIRS = (Repair("UPDATE plans SET status = 'paused' WHERE status = 'running'", after_loss_in="plan"),)
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._boards: dict[int, tuple[int, Board]] = {}
@@ -103,7 +107,16 @@ class Records:
         self.save(Board(plan_id, status, capacity, {}), Board(plan_id, status, capacity, tasks))
         return self.plan(plan_id)
 
-    def prune(self, plan: Plan) -> None:
+    async def prune(self, before: float, still_in_events: Collection[int]) -> None:
+        """Those that have ended, and whose last event and worktrees are gone."""
+        old = """SELECT id FROM plans WHERE NOT pruned AND status IN ('completed', 'cancelled') AND started_at < ?
+                 AND id NOT IN (SELECT plan_id FROM plan_benches)"""
+        for row in self._store.all(old, before):
+            if row["id"] not in still_in_events:
+                self._prune(self.plan(row["id"]))
+                await asyncio.sleep(0)
+
+    def _prune(self, plan: Plan) -> None:
         """Enough stays to know the same file again, and its branch."""
         with self._store.transaction():
             if row := self._store.one("SELECT content FROM plan_contents WHERE plan_id = ?", plan.id):

@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -59,3 +59,15 @@ class EventLog:
     def after(self, event_id: int, limit: int = 1000) -> list[StoredEvent]:
         rows = self._store.all("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT ?", event_id, limit)
         return [StoredEvent(**{**row, "data": json.loads(row["data"])}) for row in rows]
+
+    def values_of(self, key: str, kinds: Collection[str], after: int = 0, up_to: int = 2**62) -> set[Any]:
+        """What the events of these kinds, between these ids, have under `key`."""
+        rows = self._store.all(
+            """SELECT json_extract(data, ?) FROM events
+               WHERE id > ? AND id <= ? AND kind IN (SELECT value FROM json_each(?))""",
+            *(f"$.{key}", after, up_to, json.dumps(list(kinds))),
+        )
+        return {row[0] for row in rows}
+
+    async def prune(self, before: float) -> None:
+        await self._store.delete_gradually("events", "at < ?", before)

@@ -5,27 +5,31 @@ import shutil
 import sqlite3
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from core.errors import StoreUnusable
 from core.store.backup import backup_path, is_damaged, read_only
-from core.store.schema import migrate
+from core.store.store import migrate
 
 REBUILT = "rebuilt"
 """The fact that holds a `Rebuilt` until the person has been told."""
 MOST_REBUILDS_AN_HOUR = 3
 _SIDE_FILES = ("-wal", "-shm")
-# What the backup shows as still to do may have been done since, so none of it is done again unasked.
-_DISARM = """
-UPDATE inbox SET done = 1, lookups = '[]';
-UPDATE outbox SET maybe_sent = 1 WHERE state = 'waiting';
-UPDATE orders SET state = 'attempting' WHERE state = 'queued';
-UPDATE teammates SET status = 'failed', cause = 'Its record was damaged.'
-    WHERE status IN ('queued', 'running', 'paused');
-UPDATE teammates SET patch_state = 'offered' WHERE patch_state IN ('wanted', 'applying');
-"""
+
+
+@dataclass(frozen=True)
+class Repair:
+    """SQL, from a table's own module, that keeps a rebuild from repeating work.
+
+    It is run on the backup, since what that shows as still to do may have been done since.
+    """
+
+    sql: str
+    after_loss_in: str | None = None
+    """Run it on the new database instead, if a table whose name starts so could not be read to the end."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Rebuilt:
     backed_up_at: float | None
 
 
-def rebuild(database: Path) -> None:
+def rebuild(database: Path, repairs: Sequence[Repair]) -> None:
     """Nothing else may have it open. The damaged files are kept, in a folder beside it."""
     earlier = [path.stat().st_mtime for path in database.parent.glob("damaged-*")]
     if sum(at > time.time() - 3600 for at in earlier) >= MOST_REBUILDS_AN_HOUR:
@@ -48,7 +52,7 @@ def rebuild(database: Path) -> None:
         with closing(sqlite3.connect(draft, isolation_level=None)) as new:
             migrate(new)
             new.execute("BEGIN")
-            incomplete, backed_up_at = _fill(new, database)
+            incomplete, backed_up_at = _fill(new, database, repairs)
             outcome = Rebuilt(str(_keep(database)), incomplete, backed_up_at)
             new.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (REBUILT, json.dumps(asdict(outcome))))
             new.execute("COMMIT")
@@ -59,7 +63,7 @@ def rebuild(database: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _fill(new: sqlite3.Connection, database: Path) -> tuple[list[str], float | None]:
+def _fill(new: sqlite3.Connection, database: Path, repairs: Sequence[Repair]) -> tuple[list[str], float | None]:
     tables = [row[0] for row in new.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
     tables.remove("sqlite_sequence")
     with closing(read_only(database)) as old:
@@ -71,7 +75,9 @@ def _fill(new: sqlite3.Connection, database: Path) -> tuple[list[str], float | N
         with closing(read_only(backup)) as source, closing(sqlite3.connect("", isolation_level=None)) as older:
             source.backup(older)
             migrate(older)
-            older.executescript(_DISARM)
+            for repair in repairs:
+                if not repair.after_loss_in:
+                    older.execute(repair.sql)
             for table in incomplete:
                 _copy_table(older, new, table)
             _keep_ids_unused(older, new)
@@ -80,8 +86,9 @@ def _fill(new: sqlite3.Connection, database: Path) -> tuple[list[str], float | N
             f"The database {database} is damaged beyond reading, and has no sound backup.",
             "I have not touched it. Put a copy of your own in its place, or move it aside to start afresh.",
         )
-    if any(table.startswith("plan") for table in incomplete):
-        new.execute("UPDATE plans SET status = 'paused' WHERE status = 'running'")
+    for repair in repairs:
+        if repair.after_loss_in and any(table.startswith(repair.after_loss_in) for table in incomplete):
+            new.execute(repair.sql)
     new.execute("DELETE FROM events WHERE agent_id NOT IN (SELECT id FROM agents)")
     while orphans := new.execute("PRAGMA foreign_key_check").fetchall():
         for table, row, *_ in orphans:

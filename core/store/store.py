@@ -1,20 +1,22 @@
-"""The one connection to SQLite, and its transactions."""
+"""The one connection to SQLite, its transactions and its migrations."""
 
+import asyncio
 import json
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from core.errors import StoreUnusable
 from core.store.backup import retire_backup
 from core.store.failures import TransactionLost, has_room, is_damage
-from core.store.schema import migrate
 
 log = logging.getLogger(__name__)
 Row = sqlite3.Row
+ROWS_AT_A_TIME = 200
 
 
 def unusable(folder: Path, error: Exception) -> StoreUnusable:
@@ -108,6 +110,15 @@ class Store:
         assignments = ", ".join(f"{column} = ?" for column in columns)
         self.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", *columns.values(), row_id)
 
+    async def delete_gradually(self, table: str, condition: str, *values: object) -> None:
+        """For pruning: after a month with the service down, nearly everything is old, and the loop must not wait."""
+        page = f"SELECT rowid FROM {table} WHERE ({condition}) AND rowid > ? ORDER BY rowid LIMIT {ROWS_AT_A_TIME}"
+        last = 0
+        while rows := [row[0] for row in self.all(page, *values, last)]:
+            self.execute(f"DELETE FROM {table} WHERE rowid IN ({', '.join('?' * len(rows))})", *rows)
+            last = rows[-1]
+            await asyncio.sleep(0)
+
     def fact(self, key: str, default: Any = None) -> Any:
         """A single JSON value that needs no table of its own."""
         row = self.one("SELECT value FROM facts WHERE key = ?", key)
@@ -115,6 +126,9 @@ class Store:
 
     def set_fact(self, key: str, value: object) -> None:
         self.execute("INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)", key, json.dumps(value))
+
+    def delete_facts(self, keys: Iterable[str]) -> None:
+        self.execute("DELETE FROM facts WHERE key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
 
     def _run(self, sql: str, values: tuple[object, ...]) -> tuple[sqlite3.Cursor, list[Row]]:
         if self._depth and not self._connection.in_transaction:
@@ -134,3 +148,33 @@ class Store:
                 callback()
             except Exception:
                 log.exception("Work after a commit failed")
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """A database's `user_version` is the number of migrations applied to it."""
+    folder = resources.files("core.store") / "migrations"
+    scripts = sorted((file for file in folder.iterdir() if file.name.endswith(".sql")), key=lambda file: file.name)
+    if _version(connection) == len(scripts):
+        return
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        if (version := _version(connection)) > len(scripts):
+            raise StoreUnusable("The database was written by a newer crewcall.", "Upgrade crewcall.")
+        for script in scripts[version:]:
+            for statement in _statements(script.read_text(encoding="utf-8")):
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(scripts)}")
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit the transaction that keeps two processes from migrating at once."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

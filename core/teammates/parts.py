@@ -12,7 +12,7 @@ from core.projects import Projects
 from core.projects.worktrees import Worktrees
 from core.teammates.patches import snapshot
 from core.teammates.publishing import Publisher
-from core.teammates.records import Records
+from core.teammates.records import TeammateRecords
 from core.teammates.teammate import Teammate, TeammateOptions
 
 FollowUp = Callable[[Teammate, str], str | None]
@@ -21,7 +21,7 @@ FollowUp = Callable[[Teammate, str], str | None]
 
 @dataclass(frozen=True)
 class Parts:
-    records: Records
+    records: TeammateRecords
     projects: Projects
     publisher: Publisher
     client: GlmClient

@@ -8,16 +8,15 @@ from pathlib import Path
 
 from core.errors import CrewError
 from core.projects import Project, Projects
-from core.teammates.records import Records
+from core.teammates.records import MOST_LISTED, TeammateRecords
 from core.teammates.status_files import Journal, write_json
 from core.teammates.teammate import Status, Teammate, TeamPart
 
 log = logging.getLogger(__name__)
-MOST_LISTED = 100
 
 
 class Publisher:
-    def __init__(self, records: Records, projects: Projects, home: Path) -> None:
+    def __init__(self, records: TeammateRecords, projects: Projects, home: Path) -> None:
         self._records = records
         self._projects = projects
         self._agents_folder = home / ".agents"

@@ -9,9 +9,11 @@ from core import events
 from core.background import Pulse
 from core.errors import CrewError
 from core.glm.chat import ChatMessage, Completion
-from core.store import EventLog, Row, Store
+from core.store import EventLog, Repair, Row, Store
 from core.teammates.teammate import LIVE, Outcome, Patch, PatchState, Status, Teammate, TeamPart
 
+MOST_LISTED = 100
+"""In `team-status.json`."""
 _IS_LIVE = f"status IN ({', '.join(repr(str(status)) for status in LIVE)})"
 
 
@@ -19,7 +21,12 @@ class UnknownTeammate(CrewError):
     pass
 
 
-class Records:
+class TeammateRecords:
+    REPAIRS = (
+        Repair(f"UPDATE teammates SET status = 'failed', cause = 'Its record was damaged.' WHERE {_IS_LIVE}"),
+        Repair("UPDATE teammates SET patch_state = 'offered' WHERE patch_state IN ('wanted', 'applying')"),
+    )
+
     def __init__(self, store: Store, events: EventLog, on_move: Callable[[Teammate], None]) -> None:
         """`on_move` is called after the commit."""
         self.store = store
@@ -131,6 +138,16 @@ class Records:
             self.store.execute("DELETE FROM teammate_messages WHERE teammate_id = ?", teammate.id)
             self.change(teammate, settled=True)
         self.changed.fire()
+
+    async def prune(self, before: float) -> None:
+        old = "SELECT id FROM teammates WHERE since < ?1 AND settled"
+        decided = f"""{old} AND coalesce(patch_state, '') NOT IN ('offered', 'wanted', 'applying')
+                      AND (lead_id IS NULL OR lead_id IN ({old}))"""
+        unlisted = f"""id < (SELECT id FROM hooked_tasks AS own WHERE own.project_id = hooked_tasks.project_id
+                       ORDER BY id DESC LIMIT 1 OFFSET {MOST_LISTED - 1})"""
+        await self.store.delete_gradually("teammate_messages", f"teammate_id IN ({old})", before)
+        await self.store.delete_gradually("teammate_patches", f"teammate_id IN ({decided})", before)
+        await self.store.delete_gradually("hooked_tasks", unlisted)
 
     def _store_patch(self, teammate: Teammate, patch: Patch) -> None:
         files = json.dumps(patch.files)

@@ -15,7 +15,7 @@ from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.parts import FollowUp, Parts
 from core.teammates.publishing import Publisher
-from core.teammates.records import Records
+from core.teammates.records import TeammateRecords
 from core.teammates.roles import load_role
 from core.teammates.status_files import LONGEST_REASONING, Journal
 from core.teammates.subtasks import Subtask, calls_for_team
@@ -38,7 +38,7 @@ class Teammates:
         options: TeammateOptions,
         start_coordinator: Callable[[str | None], object],
     ) -> None:
-        self.records = Records(store, events, self._on_move)
+        self.records = TeammateRecords(store, events, self._on_move)
         self.publisher = Publisher(self.records, projects, home)
         self._store = store
         self._background = background

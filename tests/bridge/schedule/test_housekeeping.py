@@ -10,9 +10,10 @@ from bridge.messages.reply import Call, Reply
 from bridge.settings import Settings
 from core import events
 from core.agents.orders import Kind, Stage
+from core.agents.turns import TURNS_ALWAYS_KEPT
 from core.background import Background
 from core.store import Store
-from core.store.retention import ROWS_AT_A_TIME, TURNS_ALWAYS_KEPT
+from core.store.store import ROWS_AT_A_TIME
 
 
 def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from core.crew import Crew
 from core.errors import StoreUnusable
 from core.store import Store
 from core.store.backup import back_up, backup_path, is_damaged
@@ -44,7 +45,7 @@ def spoil(path, offset, junk=bytes(PAGE)):
 def rebuilt(path):
     assert is_damaged(path)
     damaged = path.read_bytes()
-    rebuild(path)
+    rebuild(path, Crew.REPAIRS)
     assert not is_damaged(path)
     assert damaged in [kept.read_bytes() for kept in path.parent.glob("damaged-*/crewcall.db")]
     with closing(Store(path)) as store:
@@ -89,7 +90,7 @@ def test_with_nothing_to_rebuild_from_the_file_is_left_as_it_is(path):
     spoil(path, 0)
     damaged = path.read_bytes()
     with pytest.raises(StoreUnusable, match="no sound backup"):
-        rebuild(path)
+        rebuild(path, Crew.REPAIRS)
     assert path.read_bytes() == damaged
 
 
@@ -103,9 +104,9 @@ def test_starting_afresh_keeps_the_last_backup(path):
 
 def test_a_disk_that_keeps_damaging_it_ends_the_rebuilding(path):
     for _ in range(MOST_REBUILDS_AN_HOUR):
-        rebuild(path)
+        rebuild(path, Crew.REPAIRS)
     with pytest.raises(StoreUnusable, match="keeps being damaged"):
-        rebuild(path)
+        rebuild(path, Crew.REPAIRS)
 
 
 def test_a_swallowed_full_disk_cannot_commit_half_a_transaction(path):
