@@ -106,12 +106,20 @@ class Host(ABC):
         """Sorted. The pattern is pathlib's."""
 
     @abstractmethod
+    async def links_under(self, folder: Path) -> list[Path]:
+        """At any depth, and without following one. Raises OSError for a folder that it may not look into."""
+
+    @abstractmethod
     async def read(self, path: Path, size: int, offset: int = 0) -> bytes | None:
         """At most `size` bytes. None if it is not a readable regular file."""
 
     @abstractmethod
     async def write(self, path: Path, content: str | bytes, mode: int = 0o600) -> None:
         """No reader ever sees half of it. Its folder is made if need be."""
+
+    @abstractmethod
+    async def create(self, path: Path, content: str, mode: int = 0o666) -> bool:
+        """False, with nothing written, if something is there already, even a link that leads nowhere."""
 
     @abstractmethod
     async def append(self, path: Path, content: str | bytes) -> None: ...
@@ -129,6 +137,10 @@ class Host(ABC):
 
     @abstractmethod
     def scratch_folder(self) -> contextlib.AbstractAsyncContextManager[Path]: ...
+
+    @abstractmethod
+    def lock(self, folder: Path) -> contextlib.AbstractAsyncContextManager[None]:
+        """Against other tasks and other processes, until its holder lets go or dies. The folder is made if need be."""
 
     @abstractmethod
     async def disk_space(self, folder: Path) -> DiskSpace | None: ...

@@ -2,13 +2,14 @@
 
 import asyncio
 import contextlib
+import fcntl
 import os
 import shutil
 import signal
 import stat
 import tempfile
 import threading
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -28,6 +29,7 @@ TMUX_SECONDS = 10
 _BYTES_ON_THE_LOOP = 250_000
 _CALL_BYTES_AT_A_TIME = 2_000_000
 _CALLS_AT_A_TIME = 200
+_LOCK_RETRY_SECONDS = 0.01
 
 
 class LocalHost(Host):
@@ -119,6 +121,9 @@ class LocalHost(Host):
             return await asyncio.to_thread(lambda: sorted(folder.glob(pattern)))
         return []
 
+    async def links_under(self, folder: Path) -> list[Path]:
+        return await asyncio.to_thread(lambda: sorted(_links_under(folder)))
+
     async def read(self, path: Path, size: int, offset: int = 0) -> bytes | None:
         if (found := await self.status(path)) is None or not found.is_file:
             return None
@@ -137,6 +142,14 @@ class LocalHost(Host):
             await asyncio.to_thread(write_atomically, path, content, mode)
         else:
             write_atomically(path, content, mode)
+
+    async def create(self, path: Path, content: str, mode: int = 0o666) -> bool:
+        try:
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+                file.write(content.encode())
+        except FileExistsError:
+            return False
+        return True
 
     async def append(self, path: Path, content: str | bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -162,6 +175,21 @@ class LocalHost(Host):
         with tempfile.TemporaryDirectory(prefix="crewcall-") as folder:
             yield Path(folder)
 
+    @contextlib.asynccontextmanager
+    async def lock(self, folder: Path) -> AsyncIterator[None]:
+        await self.make_folder(folder)
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            # A thread that waited in `flock` could not be cancelled.
+            while True:
+                with contextlib.suppress(BlockingIOError):
+                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                await asyncio.sleep(_LOCK_RETRY_SECONDS)
+            yield
+        finally:
+            os.close(descriptor)
+
     async def disk_space(self, folder: Path) -> DiskSpace | None:
         try:
             folder = folder.resolve()
@@ -169,6 +197,16 @@ class LocalHost(Host):
             return DiskSpace(mount, shutil.disk_usage(folder).free)
         except OSError:
             return None
+
+
+def _links_under(folder: Path | str) -> Iterator[Path]:
+    # Someone may remove a folder while we look.
+    with contextlib.suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_symlink():
+                yield Path(entry.path)
+            elif entry.is_dir():
+                yield from _links_under(entry.path)
 
 
 class LocalMailbox:

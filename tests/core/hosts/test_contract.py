@@ -51,6 +51,32 @@ async def test_no_link_leads_out_of_a_folder_unseen(host):
         inside = [await host.resolve_inside(folder, path) for path in ("fine/new", "out/x", "../x", "loop/../out/x")]
         assert [str(path) for path in inside] == ["in/new", "None", "None", "None"]
         assert await host.exists(folder / "broken") and not await host.is_file(folder / "broken")
+        await host.run(["ln", "-s", "..", f"in/{AWKWARD}"], folder)
+        links = [str(link.relative_to(folder)) for link in await host.links_under(folder)]
+        assert links == ["broken", "fine", f"in/{AWKWARD}", "loop", "out"]
+
+
+async def test_creating_a_file_touches_nothing_that_is_there(host):
+    async with host.scratch_folder() as folder:
+        await host.run(["ln", "-s", "gone", "broken"], folder)
+        made = [await host.create(folder / name, name, 0o600) for name in (AWKWARD, AWKWARD, "broken")]
+        assert made == [True, False, False] and not await host.exists(folder / "gone")
+        assert (await host.read_text(folder / AWKWARD), (await host.status(folder / AWKWARD)).mode) == (AWKWARD, 0o600)
+
+
+async def test_a_lock_has_one_holder_and_a_waiter_can_give_up(host):
+    async def count():
+        async with host.lock(folder / "new"):
+            before = await host.read_text(folder / "count") or ""
+            await asyncio.sleep(0)
+            await host.write(folder / "count", before + "x")
+
+    async with host.scratch_folder() as folder:
+        async with host.lock(folder / "new"):
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(count(), 0.05)
+        await asyncio.gather(*(count() for _ in range(5)))
+        assert await host.read_text(folder / "count") == "xxxxx"
 
 
 async def test_lines_come_whole_and_an_endless_one_in_pieces(host, monkeypatch):
