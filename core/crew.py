@@ -91,6 +91,7 @@ class Crew:
 
     async def open(self) -> None:
         """Call once everything that listens to events has subscribed: what happened meanwhile is caught up here."""
+        await self.refresh_projects()
         self.coordinator.open()
         self.plans.open()
         await self.agents.open()
@@ -105,6 +106,10 @@ class Crew:
         await self.agents.prune(before)
         await self.teammates.records.prune(before)
         await self.plans.records.prune(before, self.events.values_of("plan", [PlanStatusChanged.kind]))
+
+    async def refresh_projects(self) -> None:
+        """Call before a message or an API call is handled: inside its transaction the host cannot be asked."""
+        await self.projects.refresh(self.host)
 
     def create_agent(
         self, project: Project, prompt: str | None, origin: str | None, profile: Profile, folder: Path | None = None

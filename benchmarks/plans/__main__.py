@@ -11,9 +11,9 @@ from pathlib import Path
 
 from core.events import EventLog
 from core.plans.board import Board, PlanStatus, Task, TaskStatus, arrange
-from core.plans.decision import decide
 from core.plans.engine import Engine
 from core.plans.records import Records
+from core.plans.scheduling import decide
 from core.plans.transitions import Happening, Trigger, apply, start
 from core.projects import Projects
 from core.store import Store

@@ -6,6 +6,7 @@ import click
 
 from bridge.home import database_path
 from bridge.settings import load_settings
+from bridge.setup.repositories import add_project, current_projects
 from core.projects import Projects
 from core.store import Store
 
@@ -23,7 +24,7 @@ def project() -> None:
 def add(path: Path, name: str | None, setup: str | None, check: str | None) -> None:
     """Add a folder, or change what is given for one that is known."""
     with _projects() as projects:
-        added = projects.add(path, name, setup, check)
+        added = add_project(projects, path, name, setup, check)
     click.echo(f"Added {added.name} ({added.path})")
 
 
@@ -33,7 +34,7 @@ def list_projects() -> None:
     with _projects() as projects:
         known = projects.all()
     for one in known:
-        click.echo(f"{one.name}\t{one.path}{'' if one.path.is_dir() else '  (folder is gone)'}")
+        click.echo(f"{one.name}\t{one.path}{'' if one.has_folder else '  (folder is gone)'}")
     if not known:
         click.echo("No projects yet. Add one with `crewcall project add PATH`.", err=True)
 
@@ -55,4 +56,4 @@ def remove(name_or_path: str) -> None:
 def _projects() -> Iterator[Projects]:
     settings = load_settings()
     with contextlib.closing(Store(database_path(settings.home))) as store:
-        yield Projects(store, settings.project_roots)
+        yield current_projects(store, settings)

@@ -10,7 +10,7 @@ from bridge.settings import load_settings
 from core.errors import CrewError, ToolUnusable
 from core.hosts.local import LocalHost
 from core.projects import Project, Projects
-from core.projects.locating import project_holding
+from core.projects.locating import find_in_repository
 from core.store import Store
 from core.teammates.relays import install_relays
 from core.teammates.roles import load_role, role_names
@@ -52,16 +52,9 @@ def project_folder_here(*, in_this_checkout: bool = False) -> Path:
     """The project that `crewcall teammate` would work in. Outside git, the one that was added, or this folder."""
     settings, here = load_settings(), Path.cwd()
     with contextlib.closing(Store(database_path(settings.home))) as store:
-        projects = _LookingOnly(store, settings.project_roots)
+        projects = Projects(store, settings.project_roots)
         try:
-            project, checkout = asyncio.run(project_holding(LocalHost(os.environ), projects, here))
+            home, checkout = asyncio.run(find_in_repository(LocalHost(os.environ), projects, here))
         except ToolUnusable:
             return max((one.path for one in projects.all() if here.is_relative_to(one.path)), default=here)
-    return checkout if in_this_checkout else project.path
-
-
-class _LookingOnly(Projects):
-    """Listing a repository's roles must not open it to agents."""
-
-    def add(self, path: Path, name: str | None = None, setup: str | None = None, check: str | None = None) -> Project:
-        return Project(0, name or path.name, path)
+    return checkout if in_this_checkout else home.path if isinstance(home, Project) else home

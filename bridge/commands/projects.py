@@ -7,6 +7,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Action, Handlers, Slash
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, count, first_that_fits, listed
+from core.errors import ProjectPathGone
 from core.files import is_folder
 from intents import Command, Intent
 
@@ -31,7 +32,9 @@ def add_project(ctx: Context, words: str) -> Reply:
         return Reply("Which folder?", HOW_TO_ADD)
     if " as " in folder and not is_folder(Path(folder).expanduser()):
         folder, _, name = folder.rpartition(" as ")
-    project = ctx.crew.projects.add(Path(folder.strip("\"'“”‘’ ")), name)
+    if not is_folder(path := Path(folder.strip("\"'“”‘’ ")).expanduser().resolve()):
+        raise ProjectPathGone(f"{path} is not a folder.", "Give the path of the project's folder.")
+    project = ctx.crew.projects.add(path, name)
     return Reply(f"Added {aloud(project.name)}.", f"Say “start an agent for {aloud(project.name)}”.")
 
 

@@ -61,10 +61,9 @@ class Conversation:
         """The message is on disk when this returns. None for one that has come before."""
         stored = self._ctx.inbox.add(message, key)
         if stored:
+            if stored.kind is Kind.TAP or self._ctx.inbox.unhandled(stored.conversation, limit=1)[0].spoken:
+                self._ctx.background.spawn(self._take_out_of_turn(stored))
             self._kick(stored.conversation)
-            is_behind_speech = self._ctx.inbox.unhandled(stored.conversation, limit=1)[0].spoken
-            if stored.kind is Kind.TAP or (is_behind_speech and self._may_go_ahead(stored)):
-                self._handle([stored], respond)
         return stored
 
     async def until_answered(self, message: Message, seconds: float) -> bool:
@@ -82,6 +81,11 @@ class Conversation:
 
     def _kick(self, chat: str) -> None:
         self._ctx.background.kick(("chat", chat), lambda: self._work_through(chat))
+
+    async def _take_out_of_turn(self, message: Message) -> None:
+        await self._ctx.crew.refresh_projects()
+        if message.kind is Kind.TAP or self._may_go_ahead(message):
+            self._handle([message], respond)
 
     def _may_go_ahead(self, message: Message) -> bool:
         if message.kind is not Kind.WORDS or message.spoken or message.file or may_be_cut(message):
@@ -105,6 +109,7 @@ class Conversation:
     async def _take(self, message: Message) -> None:
         await self._until_earlier_ones_have_acted(message)
         await self._until_replied_to_is_known(message)
+        await self._ctx.crew.refresh_projects()
         if self._ctx.inbox.is_finished(message):
             return
         if not self._ctx.notifier.audience.allows(message.sender):
@@ -123,6 +128,7 @@ class Conversation:
             waiting = [other for other in inbox.unhandled(message.conversation) if other.id > looked_at]
             for other in waiting:
                 looked_at = other.id
+                await self._ctx.crew.refresh_projects()
                 if self._may_go_ahead(other):
                     self._handle([other], respond)
             if not waiting:

@@ -22,13 +22,15 @@ from bridge.home import database_path, own_program, service_is_running
 from bridge.keep_awake import Hold
 from bridge.settings import SETTING_NAMES, Settings
 from bridge.setup.bot import bot_username, has_webhook
+from bridge.setup.repositories import current_projects
 from bridge.setup.service_managers import agent_file, failure_file, privacy_warning, unit_file
 from bridge.speech.errors import ModelUnavailable
 from core.errors import CrewError
+from core.hosts.local import LocalHost
 from core.hosts.versions import require_git, require_tmux
 from core.kinds.claude.installation import Installation
 from core.lifecycle.environment import check_environment
-from core.projects.registry import Projects, find_repositories
+from core.projects.registry import find_repositories
 from core.store import Store
 
 _LEAST_FREE_BYTES = 200_000_000
@@ -133,9 +135,9 @@ def folders_used(settings: Settings) -> list[Path]:
 
 def _project_folders(settings: Settings) -> list[Path]:
     if not database_path(settings.home).exists():
-        return list(find_repositories(settings.project_roots))
+        return asyncio.run(find_repositories(LocalHost(os.environ), settings.project_roots))
     with contextlib.closing(Store(database_path(settings.home))) as store:
-        return [project.path for project in Projects(store, settings.project_roots).all()]
+        return [project.path for project in current_projects(store, settings).all()]
 
 
 async def missing_tools(settings: Settings) -> list[CrewError]:

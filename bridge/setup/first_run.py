@@ -12,7 +12,7 @@ from bridge.home import database_path
 from bridge.settings import Settings, load_settings
 from bridge.setup.bot import ask_for_token, show_pairing
 from bridge.setup.doctor import missing_tools
-from bridge.setup.repositories import nearby_repositories, offer_projects
+from bridge.setup.repositories import current_projects, nearby_repositories, offer_projects
 from core.projects import Projects
 from core.store import Store
 
@@ -23,7 +23,7 @@ def complete_setup(settings: Settings) -> Settings:
         click.secho(f"{error.cause}\n{error.cure}\n", fg="yellow")
     with contextlib.closing(Store(database_path(settings.home))) as store:
         settings = _with_token(settings, store)
-        next_step = _see_to_projects(Projects(store, settings.project_roots), store)
+        next_step = _see_to_projects(current_projects(store, settings), store)
         # Last, so that the code is still on the screen when the service is there to take it.
         access = Access(store, settings.telegram_allowed_users)
         if settings.telegram_bot_token and not access.users():

@@ -1,5 +1,6 @@
-"""Finds the person's git repositories, and offers them as projects."""
+"""Projects from the command line, where the host is this machine: listing, adding, and offering repositories."""
 
+import asyncio
 import os
 import re
 from collections import deque
@@ -9,8 +10,12 @@ from pathlib import Path
 
 import click
 
+from bridge.settings import Settings
 from core.errors import CrewError
-from core.projects import Projects
+from core.hosts.local import LocalHost
+from core.projects import Project, Projects
+from core.projects.registry import existing_folder
+from core.store import Store
 
 MOST_OFFERED = 20
 _MOST_FOLDERS_SEEN = 3000
@@ -18,6 +23,18 @@ _MOST_FOLDERS_SEEN = 3000
 _USUAL_FOLDERS = {"code", "dev", "developer", "development", "git", "github", "projects", "repos", "source", "src",
                   "work", "workspace"}  # fmt: skip
 _PASSED_OVER = {"desktop", "documents", "downloads", "library", "node_modules"}
+
+
+def current_projects(store: Store, settings: Settings) -> Projects:
+    projects = Projects(store, settings.project_roots)
+    asyncio.run(projects.refresh(LocalHost(os.environ)))
+    return projects
+
+
+def add_project(
+    projects: Projects, path: Path, name: str | None, setup: str | None = None, check: str | None = None
+) -> Project:
+    return projects.add(asyncio.run(existing_folder(LocalHost(os.environ), path.expanduser())), name, setup, check)
 
 
 def nearby_repositories(working: Path, user_folder: Path) -> list[Path]:
@@ -40,7 +57,7 @@ def offer_projects(projects: Projects, repositories: list[Path]) -> None:
         path = repositories[number - 1]
         is_namesake = sum(repositories[other - 1].name == path.name for other in chosen) > 1
         try:
-            added = projects.add(path, f"{path.parent.name}-{path.name}" if is_namesake else None)
+            added = add_project(projects, path, f"{path.parent.name}-{path.name}" if is_namesake else None)
             click.echo(f"Added {added.name}")
         except CrewError as error:
             click.echo(f"Left out {path}: {error.cause}")

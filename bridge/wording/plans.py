@@ -5,8 +5,8 @@ from bridge.wording.gist import gist
 from bridge.wording.phrases import aloud, count, first_that_fits
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus
 from core.plans.branch import topic_of
-from core.plans.decision import needs_seat, ready_tasks
 from core.plans.records import Phase, Plan
+from core.plans.scheduling import needs_new_agent, ready_tasks
 
 MOST_LINES = 25
 _HOLDS = {
@@ -68,7 +68,7 @@ def _waiting(ctx: Context, board: Board) -> list[str]:
     ready = ready_tasks(board)
     if board.status is not PlanStatus.RUNNING or board.having(TaskStatus.IN_PROGRESS) or not ready:
         return []
-    if ctx.crew.agents.room <= 0 and all(map(needs_seat, ready)):
+    if ctx.crew.agents.room <= 0 and all(map(needs_new_agent, ready)):
         return ["It waits for room for an agent. End one, or raise CREWCALL_MAX_AGENTS."]
     return ["It waits for other plans' tasks to finish."]
 

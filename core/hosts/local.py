@@ -13,9 +13,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mappi
 from concurrent.futures import Future
 from pathlib import Path
 
-import libtmux
 import psutil
-from libtmux.common import tmux_cmd
 
 from core.errors import ToolUnusable
 from core.files import write_atomically
@@ -36,7 +34,7 @@ class LocalHost(Host):
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.environment = environment
         self.user_id = os.getuid()
-        self._hung_calls: dict[str, Future[tmux_cmd]] = {}
+        self._hung_calls: dict[str, Future[Finished]] = {}
 
     def mailbox(self, folder: Path) -> Mailbox:
         return LocalMailbox(folder)
@@ -66,23 +64,27 @@ class LocalHost(Host):
         silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket}.")
         if (hung := self._hung_calls.get(socket)) and not hung.done():
             raise silent
-        server, call = libtmux.Server(socket_path=socket, config_file=os.devnull, tmux_bin=program), Future[tmux_cmd]()
+        call = Future[Finished]()
 
         def run() -> None:
             try:
+                # Imported here, so that commands which never need tmux start quickly.
+                import libtmux
+
+                server = libtmux.Server(socket_path=socket, config_file=os.devnull, tmux_bin=program)
                 # Without -u, tmux replaces what is not ASCII when the locale is not UTF-8.
-                call.set_result(server.cmd("-u", *arguments))
+                done = server.cmd("-u", *arguments)
+                call.set_result(Finished(done.returncode, "\n".join(done.stdout), "\n".join(done.stderr)))
             except Exception as error:
                 call.set_exception(error)
 
         call.set_running_or_notify_cancel()
         threading.Thread(target=run, daemon=True).start()
         try:
-            done = await asyncio.wait_for(asyncio.wrap_future(call), TMUX_SECONDS)
+            return await asyncio.wait_for(asyncio.wrap_future(call), TMUX_SECONDS)
         except TimeoutError:
             self._hung_calls[socket] = call
             raise silent from None
-        return Finished(done.returncode, "\n".join(done.stdout), "\n".join(done.stderr))
 
     async def process(self, pid: int) -> Process | None:
         try:

@@ -6,9 +6,9 @@ from typing import Any
 
 from core import events
 from core.plans.board import Board, PlanStatus, TaskStatus
-from core.plans.decision import decide, is_stuck, ready_tasks
 from core.plans.history import History
 from core.plans.records import Phase, Records, Run
+from core.plans.scheduling import decide, is_stuck, ready_tasks
 from core.plans.transitions import Happening, Trigger, apply, start
 from core.store import EventLog, Store
 

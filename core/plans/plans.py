@@ -6,7 +6,6 @@ from functools import partial
 from core import events
 from core.background import Background
 from core.events import Event
-from core.files import is_folder
 from core.hosts import blocking
 from core.plans import reports
 from core.plans.drafts import Drafts
@@ -102,8 +101,10 @@ class Plans:
     async def _follow_projects(self) -> None:
         parts = self._parts
         for plan in self.records.open_plans():
-            is_gone = not is_folder(parts.projects.get(plan.project_id).path)
-            if is_gone and self._searched.get(plan.id) != (listed := parts.projects.all()):
+            if await parts.host.is_folder(parts.projects.get(plan.project_id).path):
+                continue
+            await parts.projects.refresh(parts.host)
+            if self._searched.get(plan.id) != (listed := parts.projects.all()):
                 await parts.follow_project(plan)
                 self._searched[plan.id] = listed
 

@@ -1,4 +1,4 @@
-"""Finds the project that a working directory belongs to."""
+"""Finds the project that a working directory belongs to, and a project whose folder has moved."""
 
 import contextlib
 from pathlib import Path
@@ -6,12 +6,12 @@ from pathlib import Path
 from core.errors import CrewError, ToolUnusable
 from core.hosts import Host
 from core.hosts.git import Git
-from core.projects import Project, Projects
+from core.projects.registry import Project, Projects, existing_folder
 
 
 async def project_holding(host: Host, projects: Projects, folder: Path) -> tuple[Project, Path]:
     """With the project's folder in this checkout, which may be a worktree. A repository not yet known is added."""
-    home, checkout = await _in_repository(host, projects, folder)
+    home, checkout = await find_in_repository(host, projects, folder)
     return _added(projects, home), checkout
 
 
@@ -23,16 +23,19 @@ async def project_around(host: Host, projects: Projects, folder: Path) -> Projec
 async def home_of(host: Host, projects: Projects, folder: Path) -> Project | Path:
     """Its project, or else the folder that would become one. Nothing is added."""
     try:
-        return (await _in_repository(host, projects, folder))[0]
+        return (await find_in_repository(host, projects, folder))[0]
     except ToolUnusable:
-        around = [project for project in projects.all() if folder.resolve().is_relative_to(project.path)]
+        folder = await existing_folder(host, folder)
+        around = [project for project in projects.all() if folder.is_relative_to(project.path)]
         return max(around, key=lambda project: len(project.path.parts)) if around else folder
 
 
-async def _in_repository(host: Host, projects: Projects, folder: Path) -> tuple[Project | Path, Path]:
-    git, folder = Git(host, folder), folder.resolve()
-    top = Path((await git.run("rev-parse", "--show-toplevel")).removesuffix("\n")).resolve()
-    shared = (folder / (await git.run("rev-parse", "--git-common-dir")).removesuffix("\n")).resolve()
+async def find_in_repository(host: Host, projects: Projects, folder: Path) -> tuple[Project | Path, Path]:
+    """As `project_holding`, but a repository that is not yet known comes back as its folder."""
+    await projects.refresh(host)
+    git, folder = Git(host, folder), await host.real_path(folder)
+    top = await host.real_path(Path(await git.line("rev-parse", "--show-toplevel")))
+    shared = await host.real_path(folder / await git.line("rev-parse", "--git-common-dir"))
     main = shared.parent if shared.name == ".git" else top
     known = {project.path: project for project in projects.all()}
     inside = folder.relative_to(top)
@@ -43,14 +46,12 @@ async def _in_repository(host: Host, projects: Projects, folder: Path) -> tuple[
     return main, top
 
 
-def _added(projects: Projects, home: Project | Path) -> Project:
-    return home if isinstance(home, Project) else projects.add_found(home)
-
-
 async def project_now(host: Host, projects: Projects, project_id: int, revision: str) -> Project:
     """The project, or if its folder has gone, the one whose repository has `revision`. Its commands go with it."""
     project = projects.get(project_id)
-    if await host.is_folder(project.path):
+    if not (project.has_folder and await host.is_folder(project.path)):
+        await projects.refresh(host)
+    if (project := projects.get(project_id)).has_folder:
         return project
     found = []
     for other in projects.all():
@@ -63,3 +64,7 @@ async def project_now(host: Host, projects: Projects, project_id: int, revision:
     moved = found[0]
     setup, check = moved.setup or project.setup, moved.check or project.check
     return moved if (setup, check) == (moved.setup, moved.check) else projects.add(moved.path, None, setup, check)
+
+
+def _added(projects: Projects, home: Project | Path) -> Project:
+    return home if isinstance(home, Project) else projects.add_found(home)

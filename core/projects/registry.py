@@ -1,12 +1,16 @@
-"""The folders that agents may be started in."""
+"""The folders that agents may be started in.
 
+The list is read from the store, so it can be used inside a transaction. `refresh` brings it up to date with the host.
+"""
+
+import asyncio
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import ProjectNameRefused, ProjectPathGone, UnknownProject
-from core.files import is_folder
+from core.hosts import Host
 from core.store import Row, Store
 
 LONGEST_NAME = 80
@@ -19,17 +23,32 @@ class Project:
     path: Path
     setup: str | None = None
     check: str | None = None
+    has_folder: bool = field(default=True, compare=False)
+    """At the last refresh."""
 
     def require_folder(self) -> None:
-        if not is_folder(self.path):
+        """Goes by the last refresh. Work that runs later than its message uses `check_folder`."""
+        if not self.has_folder:
             raise ProjectPathGone(
                 f"The folder of {self.name} is gone.", f"Put {self.path} back, or add the project again where it is."
             )
 
+    async def check_folder(self, host: Host) -> None:
+        replace(self, has_folder=await host.is_folder(self.path)).require_folder()
 
-def find_repositories(roots: Iterable[Path]) -> list[Path]:
+
+async def existing_folder(host: Host, path: Path) -> Path:
+    """A path that a person gave, as `Projects.add` wants it."""
+    folder = await host.real_path(host.user_folder.joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path)
+    if not await host.is_folder(folder):
+        raise ProjectPathGone(f"{folder} is not a folder.", "Give the path of the project's folder.")
+    return folder
+
+
+async def find_repositories(host: Host, roots: Iterable[Path]) -> list[Path]:
     """The git repositories directly inside these folders."""
-    found = (marker.parent.resolve() for root in roots for marker in sorted(root.glob("*/.git")))
+    markers = [marker for root in roots for marker in await host.files_in(root, "*/.git")]
+    found = await asyncio.gather(*(host.real_path(marker.parent) for marker in markers))
     # A name that is not UTF-8 can be neither stored nor said.
     return [path for path in found if not re.search("[\ud800-\udfff]", str(path))]
 
@@ -38,15 +57,27 @@ class Projects:
     def __init__(self, store: Store, roots: Sequence[Path] = ()) -> None:
         self._store = store
         self._roots = roots
+        self._refreshing = asyncio.Lock()
+
+    async def refresh(self, host: Host) -> None:
+        """Lists what is new under the roots, and notes which folders have gone or come back."""
+        async with self._refreshing:
+            found = await find_repositories(host, self._roots)
+            known = self._select("true")
+            are_there = await asyncio.gather(*(host.is_folder(project.path) for project in known))
+            for project, is_there in zip(known, are_there, strict=True):
+                if is_there != project.has_folder:
+                    self._store.update("projects", project.id, has_folder=is_there)
+            if self._roots:
+                self._list_found(found)
 
     def all(self) -> list[Project]:
-        self._scan_roots()
-        return self._listed()
+        return self._select("source IN ('added', 'found') ORDER BY lower(name)")
 
     def get(self, project_id: int) -> Project:
-        if (row := self._store.one("SELECT * FROM projects WHERE id = ?", project_id)) is None:
+        if not (found := self._select("id = ?", project_id)):
             raise UnknownProject("There is no such project.", "Say “projects” to hear them.")
-        return _project(row)
+        return found[0]
 
     def named(self, name: str) -> Project:
         for project in self.all():
@@ -55,17 +86,14 @@ class Projects:
         raise UnknownProject(f"There is no project called {name}.", "`crewcall project list` shows them.")
 
     def add(self, path: Path, name: str | None = None, setup: str | None = None, check: str | None = None) -> Project:
-        """Adding a folder again changes only what is given."""
-        path = path.expanduser().resolve()
-        if not is_folder(path):
-            raise ProjectPathGone(f"{path} is not a folder.", "Give the path of the project's folder.")
+        """`path` is the real path of a folder that has just been seen. Adding it again changes only what is given."""
         with self._store.transaction():
             known = self._store.one("SELECT * FROM projects WHERE path = ?", str(path))
             name = " ".join((name or (known["name"] if known else path.name)).split())
             self._claim_name(name, path)
             project_id = known["id"] if known else self._store.insert("projects", name=name, path=str(path), source="")
             self._store.execute(
-                """UPDATE projects SET name = ?, source = 'added', setup = coalesce(?, setup),
+                """UPDATE projects SET name = ?, source = 'added', has_folder = 1, setup = coalesce(?, setup),
                    "check" = coalesce(?, "check") WHERE id = ?""",
                 *(name, setup, check, project_id),
             )
@@ -82,39 +110,32 @@ class Projects:
         """Its row stays, for the agents that worked there, and so that a project root does not bring it back."""
         self._store.update("projects", project.id, source="removed")
 
-    def _listed(self) -> list[Project]:
-        rows = self._store.all("SELECT * FROM projects WHERE source IN ('added', 'found') ORDER BY lower(name)")
-        return [_project(row) for row in rows]
+    def _select(self, condition: str, *values: object) -> list[Project]:
+        return [_project(row) for row in self._store.all(f"SELECT * FROM projects WHERE {condition}", *values)]
 
     def _claim_name(self, name: str, path: Path) -> None:
         if not _as_spoken(name) or len(name) > LONGEST_NAME:
             raise ProjectNameRefused(f"A project's name is words, up to {LONGEST_NAME} characters.", "Give another.")
-        for other in self._listed():
+        for other in self.all():
             if other.path != path and _as_spoken(other.name) == _as_spoken(name):
-                if is_folder(other.path):
+                if other.has_folder:
                     raise ProjectNameRefused(f"{other.path} is already called {other.name}.", "Give another name.")
                 self._store.update("projects", other.id, source="gone")
 
-    def _scan_roots(self) -> None:
-        if not self._roots:
-            return
-        found = {str(path): path for path in find_repositories(self._roots)}
+    def _list_found(self, repositories: list[Path]) -> None:
+        found = {str(path): path for path in repositories}
         rows = {row["path"]: row for row in self._store.all("SELECT id, path, source FROM projects")}
         for place, row in rows.items():
             if row["source"] == "found" and place not in found:
                 self._store.update("projects", row["id"], source="gone")
         for place, path in found.items():
             if place not in rows or rows[place]["source"] == "gone":
-                self._list_found(path)
-
-    def _list_found(self, path: Path) -> None:
-        taken = {_as_spoken(project.name) for project in self._listed()}
-        name = path.name if _as_spoken(path.name) not in taken else f"{path.parent.name}-{path.name}"
-        self._store.execute(
-            """INSERT INTO projects (name, path, source) VALUES (?, ?, 'found')
-               ON CONFLICT (path) DO UPDATE SET source = 'found', name = excluded.name""",
-            *(name, str(path)),
-        )
+                is_taken = any(_as_spoken(other.name) == _as_spoken(path.name) for other in self.all())
+                self._store.execute(
+                    """INSERT INTO projects (name, path, source) VALUES (?, ?, 'found')
+                       ON CONFLICT (path) DO UPDATE SET source = 'found', name = excluded.name""",
+                    *(f"{path.parent.name}-{path.name}" if is_taken else path.name, place),
+                )
 
 
 def _as_spoken(name: str) -> str:
@@ -122,4 +143,4 @@ def _as_spoken(name: str) -> str:
 
 
 def _project(row: Row) -> Project:
-    return Project(row["id"], row["name"], Path(row["path"]), row["setup"], row["check"])
+    return Project(row["id"], row["name"], Path(row["path"]), row["setup"], row["check"], bool(row["has_folder"]))

@@ -117,7 +117,7 @@ class Worktrees:
 
     async def _locate(self, project: Project, name: str, branch: str | None) -> tuple[Worktree, str | None]:
         """With the reason for its lock, which may be empty. None if git does not know it."""
-        project.require_folder()
+        await project.check_folder(self._host)
         git, name = Git(self._host, project.path), _plain(name)
         source, inside = (await git.line("rev-parse", "--show-toplevel", "--show-prefix")).split("\n")
         new = self._homes[-1] / f"{project.id}-{_plain(project.name)}" / name

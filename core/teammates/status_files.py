@@ -5,11 +5,12 @@ import os
 import string
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from core.errors import CrewError
-from core.files import write_atomically
+from core.files import is_folder, write_atomically
 from core.lifecycle.state import iso_time
 from core.projects import Project
 from core.teammates.ralph_folder import ralph_folder
@@ -27,7 +28,7 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
 
 class Journal:
     def __init__(self, project: Project) -> None:
-        project.require_folder()
+        replace(project, has_folder=is_folder(project.path)).require_folder()
         self._project = project
         self._folder = project.path.resolve() / ".ralph"
         # `ralph_folder` looks through every past task's files, which is too slow for each change of status.
@@ -116,7 +117,7 @@ class Journal:
     def _place(self, *names: str) -> Path:
         """A cloned repository can bring links of its own in `.ralph/`."""
         # Writing would make the folder anew, where it has been moved from.
-        self._project.require_folder()
+        replace(self._project, has_folder=is_folder(self._project.path)).require_folder()
         path = self._folder.joinpath(*names)
         if Path(os.path.realpath(path)) != path:
             raise CrewError(

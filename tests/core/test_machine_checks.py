@@ -1,13 +1,10 @@
 import asyncio
-import os
-import sys
 
 import pytest
 
 from core.glm.settings import GlmSettings
 from core.hosts.local import LocalHost
 from core.lifecycle.environment import check_environment
-from core.projects.registry import find_repositories
 
 
 @pytest.mark.parametrize(
@@ -25,10 +22,3 @@ def test_a_fault_in_ai_env_is_reported_and_stops_nothing(tmp_path, saved, fault)
     host = LocalHost({"HOME": str(tmp_path), "ANTHROPIC_AUTH_TOKEN": "for another service"})
     found = asyncio.run(check_environment(host, glm))
     assert (found.glm_available, found.glm_fault, found.has_secrets_file) == (False, fault, True)
-
-
-@pytest.mark.skipif(sys.platform == "darwin", reason="macOS refuses such a name")
-def test_a_repository_whose_name_is_not_utf8_is_passed_over(tmp_path):
-    for name in (os.fsdecode(b"caf\xe9"), "web"):
-        (tmp_path / name / ".git").mkdir(parents=True)
-    assert [path.name for path in find_repositories([tmp_path])] == ["web"]

@@ -51,3 +51,6 @@ INSERT INTO facts SELECT 'limits', json_group_array(json_object(
 WHERE facts.key = 'rate_limits' AND spent.key IN ('five_hour', 'seven_day')
     AND CASE WHEN spent.type = 'object' THEN json_type(spent.value, '$.used_percentage') IN ('integer', 'real') END;
 DELETE FROM facts WHERE key = 'rate_limits';
+
+-- Whether its folder was there when the host was last asked.
+ALTER TABLE projects ADD COLUMN has_folder INTEGER NOT NULL DEFAULT 1;

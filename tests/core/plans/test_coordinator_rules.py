@@ -7,7 +7,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus, arrange
 from core.plans.briefs import read_verdict
-from core.plans.decision import decide, is_stuck, ready_tasks
+from core.plans.scheduling import decide, is_stuck, ready_tasks
 from core.plans.transitions import MOST_ATTEMPTS, Choice, Happening, Trigger, apply, start
 
 

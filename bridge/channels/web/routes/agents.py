@@ -80,7 +80,7 @@ async def list_agents(site: TheSite) -> list[AgentView]:
 
 @router.post("/agents", status_code=HTTPStatus.CREATED)
 async def create_agent(wanted: NewAgent, site: TheSite, caller: TheCaller) -> AgentView:
-    project = usable_project(site.crew, wanted.project_id)
+    project = await usable_project(site.crew, wanted.project_id)
     with caller.acting() as origin:
         return agent_view(site, site.crew.create_agent(project, wanted.prompt, origin, Profile(glm=wanted.glm)))
 

@@ -55,7 +55,7 @@ class Decision(Shape):
 
 @router.get("/projects/{project_id}/plans")
 async def list_plan_files(project_id: Id, site: TheSite) -> list[str]:
-    return site.crew.plans.files_of(usable_project(site.crew, project_id))
+    return site.crew.plans.files_of(await usable_project(site.crew, project_id))
 
 
 @router.get("/plans")
@@ -67,7 +67,7 @@ async def list_plans(site: TheSite) -> list[PlanView]:
 
 @router.post("/plans", status_code=HTTPStatus.CREATED)
 async def start_plan(wanted: NewPlan, site: TheSite, caller: TheCaller) -> PlanView:
-    plans, project = site.crew.plans, usable_project(site.crew, wanted.project_id)
+    plans, project = site.crew.plans, await usable_project(site.crew, wanted.project_id)
     if wanted.file not in plans.files_of(project):
         raise HTTPException(HTTPStatus.NOT_FOUND, "That is not one of the project's plan files")
     proposal = await plans.propose(project, wanted.file)

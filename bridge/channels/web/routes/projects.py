@@ -19,7 +19,8 @@ class InProject(Shape):
     project_id: int | str
 
 
-def usable_project(crew: Crew, project_id: int | str) -> Project:
+async def usable_project(crew: Crew, project_id: int | str) -> Project:
+    await crew.refresh_projects()
     number = str(project_id)
     if number.isdecimal() and len(number) < len(str(LARGEST_ID)):
         project = crew.projects.get(int(number))
@@ -32,4 +33,5 @@ def usable_project(crew: Crew, project_id: int | str) -> Project:
 
 @router.get("/projects")
 async def list_projects(site: TheSite) -> list[ProjectView]:
+    await site.crew.refresh_projects()
     return [ProjectView(id=one.id, name=one.name, path=str(one.path)) for one in site.crew.projects.all()]

@@ -54,7 +54,7 @@ async def list_teammates(site: TheSite) -> list[TeammateView]:
 
 @router.post("/teammates", status_code=HTTPStatus.CREATED)
 async def start_teammate(wanted: NewTeammate, site: TheSite, caller: TheCaller) -> TeammateView:
-    project = usable_project(site.crew, wanted.project_id)
+    project = await usable_project(site.crew, wanted.project_id)
     with caller.acting() as origin:
         return _view(site, site.crew.teammates.start(project, wanted.role, wanted.task, origin))
 

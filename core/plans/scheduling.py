@@ -21,9 +21,9 @@ def decide(boards: Sequence[Board], pool: int, seats: int) -> list[tuple[int, st
     while len(chosen) < free and (waiting := [board for board in waiting if queues[board.id]]):
         board = min(waiting, key=lambda board: (running[board.id], served[board.id], board.id))
         task = queues[board.id].popleft()
-        if needs_seat(task) and seats <= 0:
+        if needs_new_agent(task) and seats <= 0:
             continue
-        seats -= needs_seat(task)
+        seats -= needs_new_agent(task)
         chosen.append((board.id, task.key))
         running[board.id] += 1
         served[board.id] = max(served.values()) + 1
@@ -47,7 +47,7 @@ def is_stuck(board: Board) -> bool:
     return board.status is PlanStatus.RUNNING and not is_moving
 
 
-def needs_seat(task: Task) -> bool:
+def needs_new_agent(task: Task) -> bool:
     return task.role is None and not task.keeps_agent
 
 
@@ -59,5 +59,7 @@ def _best_ready(board: Board, most: int) -> deque[Task]:
 
     ready = ready_tasks(board)
     # The best of each kind, since there may be no seat for a new agent.
-    best = (heapq.nsmallest(most, (task for task in ready if needs_seat(task) == kind), rank) for kind in (False, True))
+    best = (
+        heapq.nsmallest(most, (task for task in ready if needs_new_agent(task) == kind), rank) for kind in (False, True)
+    )
     return deque(heapq.merge(*best, key=rank))
