@@ -5,13 +5,15 @@ from pathlib import Path
 
 import click
 
-from benchmarks.understanding.scoring import PUBLIC, SETS, VERDICTS, Scored, score_public, score_set
 from benchmarks.understanding.timing import long_message_milliseconds, message_milliseconds
+from tests.intents.scoring import PUBLIC, SETS, VERDICTS, Scored, score_public, score_set
+
+_HELD_OUT = Path(__file__).with_name("sets")
 
 
 @click.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--show", is_flag=True, help="List every message that was not read as labelled.")
+@click.option("--show", is_flag=True, help="List the misses. Those of a held-out set show only if you name it.")
 def main(folders: tuple[Path, ...], show: bool) -> None:
     """Score FOLDERS, each with a world.json and an utterances.jsonl; by default, the sets that ship."""
     if not folders:
@@ -19,7 +21,11 @@ def main(folders: tuple[Path, ...], show: bool) -> None:
     click.echo(f"{'set':16}{'messages':>9}{'understood':>12}" + "".join(f"{name:>9}" for name in VERDICTS))
     for folder in folders or sorted(SETS.iterdir()):
         _print_row(folder.name, score_set(folder), show)
-    if not folders and PUBLIC.exists():
+    if folders:
+        return
+    for folder in sorted(_HELD_OUT.iterdir()):
+        _print_row(folder.name, score_set(folder), show=False)
+    if PUBLIC.exists():
         _print_row("not-commands", score_public(), show)
 
 

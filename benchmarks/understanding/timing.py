@@ -5,9 +5,9 @@ import time
 from dataclasses import replace
 from itertools import product
 
-from benchmarks.understanding.scoring import SETS
 from bridge.cli.parse import load_world
 from intents import KnownAgent, World, understand
+from tests.intents.scoring import SETS
 
 _NAMES = "Iris Jasper Monica Felix Harriet Victor Ruby Hugo Nadia Quentin Simon Tessa Ursula Walter Yvonne Gordon"
 _PRODUCTS = "atlas beacon cinder delta ember fjord garnet harbor indigo juniper"

@@ -1,4 +1,4 @@
-"""Makes the classifier's weights from the sets that ship: `python -m benchmarks.understanding.train`."""
+"""Makes the classifier's weights from the development sets: `python -m benchmarks.understanding.train`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import intents
-from benchmarks.understanding.scoring import SETS
 from benchmarks.understanding.training_data import Example, training_examples
 from intents.fallback.classifier import LABELS, WEIGHTS_FILE
+from tests.intents.scoring import SETS
 
-_HELD_OUT = ("last-3", "last-4")
 _FEWEST_USES = 2
 _FEWEST_USES_OF_A_PAIR = 5
 _EPOCHS = 6
@@ -48,9 +47,8 @@ def train(examples: Sequence[Example]) -> dict[str, NDArray[np.float64]]:
 
 
 def main() -> None:
-    folders = [folder for folder in sorted(SETS.iterdir()) if folder.name not in _HELD_OUT]
     lines = []
-    for feature, weights in train(list(training_examples(folders))).items():
+    for feature, weights in train(list(training_examples(sorted(SETS.iterdir())))).items():
         centred = zip(LABELS, weights - np.median(weights), strict=True)
         if entries := [f"{label}={weight:.1f}" for label, weight in centred if abs(weight) >= _LEAST_WEIGHT]:
             lines.append(f"{feature}\t{' '.join(entries)}\n")

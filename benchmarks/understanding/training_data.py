@@ -6,12 +6,12 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.understanding.scoring import SETS, labelled_lines
 from bridge.cli.parse import load_world
 from intents import Intent, World
 from intents.fallback.classifier import NOTHING, features
 from intents.names.annotation import read_message
 from intents.words.grammar import Rule, Strength, grammar
+from tests.intents.scoring import SETS, labelled_lines
 
 Example = tuple[set[str], str]
 

@@ -1,12 +1,12 @@
-"""The sets that the grammar was developed on stay understood."""
+"""The sets that the grammar was developed on stay understood. The held-out sets are the benchmark's alone."""
 
 from collections import Counter
 
 import pytest
 
-from benchmarks.understanding.scoring import PUBLIC, SETS, labelled_lines, score_line, score_public
 from bridge.cli.parse import load_world
-from intents import Outcome
+from intents import Command, Intent, Outcome, Reading, World
+from tests.intents.scoring import PUBLIC, SETS, labelled_lines, score_line, score_public, verdict
 
 
 def verdicts(*, transcribed: bool) -> Counter[str]:
@@ -37,3 +37,20 @@ def test_people_not_talking_to_the_bot_run_nothing_risky_and_little_else() -> No
     results = score_public()
     assert not [result.text for result in results if result.verdict == "harmful"]
     assert sum(result.reading.outcome is Outcome.RUN for result in results) <= len(results) / 100
+
+
+@pytest.mark.parametrize(
+    ("intent", "labelled", "read", "expected"),
+    [
+        (Intent.TELL, "run the tests", "run the tests", "right"),
+        (Intent.TELL, "run the tests", "to run the tests", "wrong"),
+        (Intent.SCHEDULE, "every day at six", "daily at 6 pm", "right"),
+        (Intent.SCHEDULE, "every weekday at six", "at six", "wrong"),
+        (Intent.MUTE, "an hour", "for 60 minutes", "right"),
+        (Intent.MUTE, "an hour", None, "wrong"),
+        (Intent.MUTE, "until teatime", "until the standup", "wrong"),
+    ],
+)
+def test_the_scorer_compares_text_and_times_exactly(intent, labelled, read, expected):
+    reading = Reading(Outcome.RUN, (Command(intent, text=read),))
+    assert verdict([{"intent": intent, "text": labelled}], reading, World()) == expected
