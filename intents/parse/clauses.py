@@ -28,6 +28,7 @@ _MISSING_SLOT = 0.3
 _OPTIONAL_REWARD = 0.25
 _FILLED_REWARD = 0.001
 _TEXT_COST = 0.35
+_TIE_BREAK = 0.0001
 _ADDRESSED = 1.0
 _MARGIN = 0.15
 
@@ -114,6 +115,9 @@ def _completed(message: Message, clause: Clause) -> Clause:
         # What follows "tell Alex" is never searched for commands, so that reading must beat every other.
         firm = rule.definition.contiguous and rule.strength is Strength.SAY
         cost -= _OPTIONAL_REWARD * (len(clause.placement) - len(rule.required))
+        # The whole of "ask it to" and "the following task:" joins, though a part of it would do.
+        last, paused = message.words[clause.end - 1], any(t.after_pause for t in message.tokens[clause.end :][:1])
+        cost -= _TIE_BREAK * (last in ("to", "is") or (paused and in_class("part_of_text", last)))
         return replace(clause, text=text, cost=cost + (-_TEXT_COST if firm else _TEXT_COST))
     return replace(clause, text=text, cost=cost + _ADDRESSED * is_addressed(message, clause.start, clause.end))
 

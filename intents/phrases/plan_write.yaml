@@ -9,7 +9,9 @@ classes:
     cook up | lay out | figure out
   planner: (have | get | ask | let | tell) [a | the] [glm] planner [to]
   about: to | for | about | on | that | covering | of | around
-also: new | file | me | detailed | step by step | implementation | <planner> | proper | fresh
+also: >-
+  new | file | me | detailed | step by step | implementation | <planner> | proper | fresh | written [up] | drafted |
+  drawn up | made | prepared
 say: |
   <write> <plan> {project} [<about>] {text}
   <write> {project} <plan> [<about>] {text}

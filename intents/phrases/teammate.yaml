@@ -24,6 +24,7 @@ say: |
   <engage> glm {role}
   <mate> {role} [{project}] [<join>] {text}
   <mate> {role}
+  <engage> glm {role} [{project}] <join> {text}
   <engage> glm {role} [{project}] {text}
   {role} [{project}] {after_colon}
   {role} {project} <join> {text}

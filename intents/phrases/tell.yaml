@@ -47,7 +47,7 @@ say: |
 loose: |
   {agent} {after_pause}
   {agent} {task}
-  answer {agent} {text}
+  answer {agent} [with] {text}
   {agent} (should|needs to|must|has to) {task}
   (have|send) {agent} {text}
   (set|sic) {agent} on {text}

@@ -33,6 +33,7 @@ def test_text_is_kept_as_typed(opening: str, words: str) -> None:
     ("opening", "words"),
     [
         ("tell Alex ", "this is not the answer"),
+        ("tell Alex to ", "say hello"),
         ("tell Alex ", "that is wrong"),
         ("tell Alex ", "that test is flaky"),
         ("tell Alex ", "the following tests fail"),
@@ -62,3 +63,22 @@ def test_a_list_keeps_its_first_dash() -> None:
 def test_asking_for_a_model_changes_it_unless_more_is_said() -> None:
     assert meaning("can Betty use haiku from now on") == "run: model Betty haiku"
     assert meaning("can Betty use haiku for the summaries") == "run: tell Betty use haiku for the summaries"
+
+
+@pytest.mark.parametrize(
+    ("opening", "command"),
+    [
+        ("start an agent for zephyr and ask it to ", "create zephyr"),
+        ("new agent in zephyr. Tell it to ", "create zephyr"),
+        ("start an agent in zephyr with the following instruction: ", "create zephyr"),
+        ("start a zephyr agent, first task is ", "create zephyr"),
+        ("ping Alex and ask him to ", "tell Alex"),
+        ("answer Alex with ", "tell Alex"),
+        ("get a GLM tester to ", "teammate tester"),
+        ("grab a GLM coder for zephyr and have it ", "teammate coder zephyr"),
+        ("ask the GLM planner to write a plan for zephyr to ", "plan_write zephyr"),
+        ("I'd like a plan written for zephyr to ", "plan_write zephyr"),
+    ],
+)
+def test_the_whole_joining_phrase_is_left_out(opening: str, command: str) -> None:
+    assert meaning(f"{opening}fuzz the loader") == f"run: {command} fuzz the loader"
