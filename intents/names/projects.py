@@ -42,6 +42,8 @@ def unknown_projects(message: Message, known: Sequence[Span]) -> Iterator[Span]:
             continue  # "A plan for adding SSO" names no project.
         if any(start < span.start < end and not span.cost for span in known):
             continue
+        if any(span.start == start and not span.cost and ". " in message.tokens[span.end].before for span in known):
+            continue  # The name in "for zephyr. Upgrade cobra" ends at the full stop.
         compound = glued and all(glued)
         ordinary = any(in_class("never_a_name", word) for word in words) or (
             words[0] in grammar().vocabulary and not _follows_a_preposition(message, start)

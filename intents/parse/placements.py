@@ -115,6 +115,9 @@ def _takes_a_word_of_the_text(message: Message, rule: Rule, placement: Placement
         return not (following.after_pause and in_class("part_of_text", word))
     if following.after_pause:
         return False
+    if word == "to" and "project" in rule.definition.takes:
+        # The "to" of "add an agent to zephyr" leads to the project.
+        return min((span.start for span in message.clearly_named("project")), default=None) == last.end
     if word == "that":
         named = any(span.start == last.end and span.is_known for span in message.within("agent"))
         return optional and not named and not in_class("opens_a_clause", following.word)

@@ -82,3 +82,14 @@ def test_asking_for_a_model_changes_it_unless_more_is_said() -> None:
 )
 def test_the_whole_joining_phrase_is_left_out(opening: str, command: str) -> None:
     assert meaning(f"{opening}fuzz the loader") == f"run: {command} fuzz the loader"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("add an agent to zephyr. Upgrade cobra and build", "run: create zephyr Upgrade cobra and build"),
+        ("start an agent for zephyr. Upgrade cobra", "run: create zephyr Upgrade cobra"),
+    ],
+)
+def test_the_project_and_the_prompt_are_kept_apart(text: str, expected: str) -> None:
+    assert meaning(text) == expected
