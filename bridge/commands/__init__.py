@@ -1,4 +1,4 @@
-"""One module for each thing that can be talked about. To add a command, give it an `Action` in a subject here."""
+"""The handlers of every command, button and event. `focus.py` is a short example. A new module is listed here."""
 
 from bridge.commands import (
     adopting,
@@ -11,7 +11,6 @@ from bridge.commands import (
     fetching,
     focus,
     help,
-    housekeeping,
     lifecycle,
     limits,
     muting,
@@ -22,33 +21,31 @@ from bridge.commands import (
     plan_status,
     plan_steering,
     plan_task_cancelling,
-    progress,
     projects,
     screens,
     starting,
     status,
     teammate_patches,
     teammate_results,
-    teammate_wording,
     teammates,
     telling,
     usage,
 )
-from bridge.conversation import commands, readings, yes_no
-from bridge.conversation.handlers import Handlers, combine
+from bridge.conversation import confirming, late, questions, readings
+from bridge.conversation.handlers import Handlers
+from bridge.schedule import progress
 
 
 def all_handlers() -> Handlers:
-    """In the order of the help page."""
-    return combine(
-        module.HANDLERS
-        for module in (
-            *(commands, readings, yes_no),
-            *(starting, telling, status, usage, ending, permissions, agent_questions),
-            *(answers, progress, focus, screens, changes, fetching, controls, adopting),
-            *(plan_starting, plan_status, plan_steering, plan_task_cancelling, plan_news, plan_decisions),
-            *(teammates, teammate_results, teammate_patches, teammate_wording),
-            *(digests, muting, limits),
-            *(projects, lifecycle, housekeeping, help),
-        )
-    )
+    handlers = Handlers()
+    # In the order of the help page.
+    for module in (
+        *(confirming, late, questions, readings),
+        *(starting, telling, status, usage, ending, permissions, agent_questions),
+        *(answers, progress, focus, screens, changes, fetching, controls, adopting),
+        *(plan_starting, plan_status, plan_steering, plan_task_cancelling, plan_news, plan_decisions),
+        *(teammates, teammate_results, teammate_patches),
+        *(digests, muting, limits, projects, lifecycle, help),
+    ):
+        handlers.include(module.handlers)
+    return handlers

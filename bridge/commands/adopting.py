@@ -5,17 +5,18 @@ from pathlib import Path
 
 from bridge.commands.starting import open_topic
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Slash, Step, on
+from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
+from bridge.conversation.questions import chosen
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, count
 from core import events
 from core.errors import AgentEnded
-from core.hosts import blocking
 from core.kinds.kind import RunningSession
 from core.projects import Project
 from core.projects.locating import home_of
-from intents import Command, Intent, choose
+from intents import Command, Intent
 
+handlers = Handlers()
 MOST_BUTTONS = 12
 WHAT_IT_LACKS = (
     "You can tell it things, read it, see its screen, and hear when it finishes or waits. It has none of my hooks, so "
@@ -23,7 +24,8 @@ WHAT_IT_LACKS = (
 )
 
 
-async def adopt(ctx: Context, command: Command) -> Reply | Step:
+@handlers.command(Intent.ADOPT, help="Follow a Claude Code that is already running", describe="adopt a running session")
+async def adopt(ctx: Context, command: Command) -> Reply | Act:
     crew, running = ctx.crew, await ctx.crew.agents.adoptable()
     homes = {one: await home_of(crew.host, crew.projects, Path(one.folder)) for one in running}
     sessions = [session for session, home in homes.items() if command.project in (None, home.name)]
@@ -32,7 +34,7 @@ async def adopt(ctx: Context, command: Command) -> Reply | Step:
         where = f" for {aloud(command.project)}" if command.project else ""
         return Reply(f"I found no Claude Code running in your tmux{where} that I don't already follow.")
     if len(sessions) == 1:
-        return lambda: _take(ctx, choices[0])
+        return lambda: _follow(ctx, choices[0])
     labels = [f"{homes[session].name}: {session.title}" for session in sessions]
     return Reply(
         f"{count(len(sessions), 'session')} are running. Which one should I follow?",
@@ -48,21 +50,28 @@ def _choice(session: RunningSession, home: Project | Path) -> Arguments:
     return {"session": asdict(session)} | ({"project": home.id} if isinstance(home, Project) else {"folder": str(home)})
 
 
-def _take(ctx: Context, arguments: Arguments) -> None:
+def _follow(ctx: Context, arguments: Arguments) -> None:
     """A folder becomes a project only here, once its session is chosen."""
     session, projects = RunningSession(**arguments["session"]), ctx.crew.projects
-    if not blocking.is_running(session.pid):
-        raise AgentEnded("That Claude Code is no longer running.")
     folder = arguments.get("folder")
     project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
     ctx.speak_of(ctx.crew.agents.adopt(project, session, ctx.origin))
 
 
-def _chosen_in_words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    picked = choose(ctx.message.text, arguments["labels"]) if relation is not Relation.LATER else ()
-    return (lambda: _take(ctx, arguments["choices"][picked[0]])) if picked else None
+@handlers.button("adopt")
+async def _chosen(ctx: Context, arguments: Arguments) -> Act:
+    if not await ctx.crew.host.process(arguments["session"]["pid"]):
+        raise AgentEnded(f"That {ctx.crew.agents.kind.title} is no longer running.")
+    return lambda: _follow(ctx, arguments)
 
 
+@handlers.answer("adopt")
+def _chosen_in_words(ctx: Context, question: OpenQuestion) -> Call | None:
+    number = chosen(ctx, question, question.arguments["labels"])
+    return None if number is None else Call("adopt", question.arguments["choices"][number])
+
+
+@handlers.event(events.AgentAdopted)
 def _adopted(ctx: Context, event: events.AgentAdopted) -> None:
     agent = ctx.agent_of(event)
     reopen = Button("Reopen as a full agent", Call("reopen", {"agent": agent.tag}))
@@ -71,20 +80,17 @@ def _adopted(ctx: Context, event: events.AgentAdopted) -> None:
     open_topic(ctx, agent)
 
 
+@handlers.event(events.AgentNotReopened)
 def _not_reopened(ctx: Context, event: events.AgentNotReopened) -> None:
     name = ctx.agent_of(event).name
     ctx.answer(Reply(f"{name} has a draft or a dialog at the desk, which reopening would lose. I left it as it is."))
 
 
-HANDLERS = Handlers(
-    actions={Intent.ADOPT: Action(adopt, "Follow a Claude Code that is already running", "adopt a running session")},
-    slashes={
-        "reopen": Slash(
-            lambda ctx, words: ctx.crew.reopen_adopted(ctx.agent_named(words), ctx.origin),
-            "Make an adopted session a full agent: /reopen NAME",
-        )
-    },
-    taps={"adopt": _take, "reopen": lambda ctx, given: ctx.crew.reopen_adopted(ctx.tagged(given), ctx.origin)},
-    answers={"adopt": _chosen_in_words},
-    notices=(on(events.AgentAdopted, _adopted), on(events.AgentNotReopened, _not_reopened)),
-)
+@handlers.slash("reopen", help="Make an adopted session a full agent: /reopen NAME")
+def reopen(ctx: Context, words: str) -> None:
+    ctx.crew.reopen_adopted(ctx.agent_named(words), ctx.origin)
+
+
+@handlers.button("reopen")
+def _reopen_tapped(ctx: Context, arguments: Arguments) -> None:
+    ctx.crew.reopen_adopted(ctx.tagged(arguments), ctx.origin)

@@ -1,8 +1,8 @@
 """An agent's own questions, one at a time: a tap, an option's words, or the person's own words answer each."""
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, Relation, Step, always_repeatable, on
-from bridge.conversation.yes_no import yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import clipped, first_that_fits, listed
@@ -10,6 +10,8 @@ from core import events
 from core.kinds.request import Question, Request
 from intents import Outcome, choose, understand, yes_or_no
 from intents.replies import is_plain_pick
+
+handlers = Handlers()
 
 
 def question_reply(ctx: Context, request: Request) -> Reply:
@@ -46,6 +48,7 @@ def _how_to_reply(question: Question) -> str:
     return f"Or reply {words}." if question.options else f"Reply {words}."
 
 
+@handlers.button("question.pick", repeatable=True)
 def _pick(ctx: Context, arguments: Arguments) -> None:
     requests = ctx.crew.agents.requests
     question = requests.get(arguments["request"]).questions[arguments["number"]]
@@ -55,6 +58,7 @@ def _pick(ctx: Context, arguments: Arguments) -> None:
     return None
 
 
+@handlers.button("question.done", repeatable=True)
 def _done(ctx: Context, arguments: Arguments) -> None:
     request = ctx.crew.agents.requests.get(arguments["request"])
     options = request.questions[arguments["number"]].options
@@ -62,29 +66,37 @@ def _done(ctx: Context, arguments: Arguments) -> None:
     return _answer(ctx, arguments, ", ".join(options[index].label for index in ticked))
 
 
-def _words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    request, words = ctx.crew.agents.requests.get(arguments["request"]), ctx.message.text
-    question = request.questions[arguments["number"]]
-    labels = [option.label for option in question.options]
-    picked = choose(words, labels, several=question.several)
-    chosen = ", ".join(labels[index] for index in sorted({*picked, *request.ticked}))
+@handlers.answer("question.words")
+def _words(ctx: Context, question: OpenQuestion) -> Call | None:
+    at, words = question.arguments, ctx.message.text
+    request = ctx.crew.agents.requests.get(at["request"])
+    asked = request.questions[at["number"]]
+    labels = [option.label for option in asked.options]
+    picked = choose(words, labels, several=asked.several)
+    options = ", ".join(labels[index] for index in sorted({*picked, *request.ticked}))
     if picked and is_plain_pick(words, labels, picked):
-        return lambda: _answer(ctx, arguments, chosen)
+        return Call("question.answer", {**at, "answer": options})
     if request.ticked and is_plain_pick(words, ["Done"], (0,)) and "done" in words.casefold():
-        return lambda: _done(ctx, arguments)
+        return Call("question.done", at)
     is_a_guess = bool(picked) and yes_or_no(words) is None
-    if relation is not Relation.REPLY:
+    if not question.is_replied_to:
         focus = ctx.memory.focus
-        is_addressed = focus == request.agent_id or (focus is None and relation is Relation.NEXT)
+        is_addressed = focus == request.agent_id or (focus is None and question.is_fresh)
         reading = understand(words, ctx.world(), spoken=ctx.message.spoken)
         is_command = reading.certain if focus or is_a_guess else reading.outcome is not Outcome.NONE
         if is_command or not (is_addressed or is_a_guess):
             return None
-    if not is_a_guess:
-        return lambda: _answer(ctx, arguments, words)
-    guess, own = (Call("question.answer", {**arguments, "answer": answer}) for answer in (chosen, words))
-    return lambda: yes_no_question(
-        Reply(f"Do you mean “{clipped(chosen, 20)}”?"), ("Yes", guess), ("No, send my words", own)
+    if is_a_guess:
+        return Call("question.guess", {**at, "answer": options})
+    return Call("question.answer", {**at, "answer": words})
+
+
+@handlers.button("question.guess")
+def _check_guess(ctx: Context, arguments: Arguments) -> Reply:
+    return yes_no_question(
+        Reply(f"Do you mean “{clipped(arguments['answer'], 20)}”?"),
+        ("Yes", Call("question.answer", arguments)),
+        ("No, send my words", Call("question.answer", {**arguments, "answer": ctx.message.text})),
     )
 
 
@@ -92,6 +104,7 @@ def _answer(ctx: Context, arguments: Arguments, answer: str) -> None:
     ctx.crew.agents.requests.answer(arguments["request"], arguments["number"], answer, ctx.origin)
 
 
+@handlers.event(events.QuestionAnswered)
 def _answered(ctx: Context, event: events.QuestionAnswered) -> None:
     request, number = ctx.crew.agents.requests.get(event.request_id), event.number
     ctx.outbox.close_cards(f"request:{request.id}:{number}", f"→ {clipped(request.answers[number], 30)}")
@@ -99,19 +112,13 @@ def _answered(ctx: Context, event: events.QuestionAnswered) -> None:
         (ctx.announce if ctx.in_terminal else ctx.answer)(question_reply(ctx, request))
 
 
+@handlers.event(events.OptionTicked)
 def _ticked(ctx: Context, event: events.OptionTicked) -> None:
     reply = ctx.notifier.without_secrets(question_reply(ctx, ctx.crew.agents.requests.get(event.request_id)))
     for entry in ctx.outbox.cards(reply.card or ""):
         ctx.outbox.revise(entry, reply)
 
 
-HANDLERS = Handlers(
-    taps={
-        "question.pick": _pick,
-        "question.done": _done,
-        "question.answer": lambda ctx, arguments: _answer(ctx, arguments, arguments["answer"]),
-    },
-    repeatable=always_repeatable("question.pick", "question.done"),
-    answers={"question.words": _words},
-    notices=(on(events.QuestionAnswered, _answered), on(events.OptionTicked, _ticked)),
-)
+@handlers.button("question.answer")
+def _answer_given(ctx: Context, arguments: Arguments) -> None:
+    _answer(ctx, arguments, arguments["answer"])

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bridge.conversation.commands import command_button
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, always_repeatable, on
+from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.gist import gist
@@ -14,6 +14,7 @@ from core.agents import Agent
 from core.agents.turns import Turn
 from intents import Command, Intent
 
+handlers = Handlers()
 LONGEST_COMMENTARY = 200
 _FAILURES = {
     "rate_limit": "hit a usage or rate limit",
@@ -26,6 +27,7 @@ _FAILURES = {
 }
 
 
+@handlers.command(Intent.READ, help="An agent's last reply", describe="read {agent}'s last reply", reads_only=True)
 async def read(ctx: Context, command: Command) -> Reply:
     await ctx.crew.agents.catch_up(ctx.agent(command))
     agent = ctx.agent(command)
@@ -51,6 +53,7 @@ def _said(ctx: Context, agent: Agent, turn: Turn, card: str | None = None, *, in
     return with_long_detail_as_file(reply, f"{agent.name}-answer.md")
 
 
+@handlers.button("turn.read", repeatable=True)
 def _read_whole(ctx: Context, arguments: Arguments) -> Reply:
     agents = ctx.crew.agents
     turn = agents.turns.get(arguments["turn"])
@@ -59,6 +62,7 @@ def _read_whole(ctx: Context, arguments: Arguments) -> Reply:
     return _said(ctx, agents.roster.get(arguments["agent"]), turn, in_full=True)
 
 
+@handlers.event(events.TurnFinished)
 def _finished(ctx: Context, event: events.TurnFinished) -> None:
     agent = ctx.agent_of(event)
     # An adopted session was adopted in order to be heard from, so its desk turns come too, silently.
@@ -78,6 +82,7 @@ def _finished(ctx: Context, event: events.TurnFinished) -> None:
         replace(ctx, cause=cause).announce(replace(reply, silent=event.at_desk))
 
 
+@handlers.event(events.TurnExtended)
 def _extended(ctx: Context, event: events.TurnExtended) -> None:
     """The Stop hook has only an answer's last block. The rest can reach the transcript a moment later."""
     agent, card = ctx.agent_of(event), f"turn:{event.turn_id}"
@@ -86,6 +91,7 @@ def _extended(ctx: Context, event: events.TurnExtended) -> None:
             ctx.outbox.revise(entry, ctx.notifier.without_secrets(_said(ctx, agent, turn, card)))
 
 
+@handlers.event(events.TurnInterrupted)
 def _interrupted(ctx: Context, event: events.TurnInterrupted) -> None:
     agent = ctx.agent_of(event)
     ctx.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
@@ -99,6 +105,7 @@ def retry_button(ctx: Context, agent: Agent) -> Button:
     return command_button(ctx, "Try again", Command(Intent.TELL, agent.name, text="Please continue."))
 
 
+@handlers.event(events.TurnFailed)
 def _failed(ctx: Context, event: events.TurnFailed) -> None:
     agent, error, said = ctx.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
@@ -106,16 +113,3 @@ def _failed(ctx: Context, event: events.TurnFailed) -> None:
         detail = f"{said}\n{ctx.crew.agents.kind.login_cure}" if error == "authentication_failed" else said
         buttons = (retry_button(ctx, agent),)
         ctx.announce(Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk))
-
-
-HANDLERS = Handlers(
-    actions={Intent.READ: Action(read, "An agent's last reply", "read {agent}'s last reply", reads_only=True)},
-    taps={"turn.read": _read_whole},
-    repeatable=always_repeatable("turn.read"),
-    notices=(
-        on(events.TurnFinished, _finished),
-        on(events.TurnExtended, _extended),
-        on(events.TurnFailed, _failed),
-        on(events.TurnInterrupted, _interrupted),
-    ),
-)

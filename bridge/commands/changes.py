@@ -1,15 +1,17 @@
 """What has changed in an agent's work tree."""
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Attachment, Reply
 from bridge.wording.phrases import aloud, count
 from core.projects.changes import LARGEST_PATCH
 from intents import Command, Intent
 
+handlers = Handlers()
 MOST_FILES_LISTED = 30
 
 
+@handlers.command(Intent.DIFF, help="What an agent has changed", describe="show {agent}'s changes", reads_only=True)
 async def diff(ctx: Context, command: Command) -> Reply:
     agent = ctx.agent(command)
     changes = await ctx.crew.agents.changes(agent)
@@ -28,8 +30,3 @@ async def diff(ctx: Context, command: Command) -> Reply:
         attachment=Attachment(f"{agent.name}.patch", changes.patch) if changes.patch else None,
         agent_id=agent.id,
     )
-
-
-HANDLERS = Handlers(
-    actions={Intent.DIFF: Action(diff, "What an agent has changed", "show {agent}'s changes", reads_only=True)}
-)

@@ -5,31 +5,42 @@ import re
 from bridge.commands.screens import screen_reply
 from bridge.commands.telling import order_of
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers, Slash, on
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clipped
 from core import events
 from intents import Command, Intent
 
+handlers = Handlers()
 _USAGE = "Send /cc, the agent's name and Claude Code's command: /cc Alex /context"
 
 
+@handlers.command(Intent.INTERRUPT, help="Stop the current turn, and keep the agent", describe="interrupt {agent}")
 def interrupt(ctx: Context, command: Command) -> None:
     ctx.crew.agents.interrupt(ctx.agent(command), ctx.origin)
 
 
+@handlers.command(Intent.COMPACT, help="Compact an agent's conversation", describe="compact {agent}")
 def compact(ctx: Context, command: Command) -> None:
     ctx.crew.agents.run_slash_command(ctx.agent(command), "/compact", ctx.origin)
 
 
+@handlers.command(
+    Intent.CLEAR,
+    help="Give an agent a fresh start",
+    describe="clear {agent}",
+    concern=lambda ctx, command: f"{command.agent} will forget the whole conversation.",
+)
 def clear(ctx: Context, command: Command) -> None:
     ctx.crew.agents.run_slash_command(ctx.agent(command), "/clear", ctx.origin)
 
 
+@handlers.command(Intent.MODEL, help="Change an agent's model", describe="switch {agent} to this model")
 def model(ctx: Context, command: Command) -> None:
     ctx.crew.agents.switch_model(ctx.agent(command), command.text or "", ctx.origin)
 
 
+@handlers.slash("cc", help="One of Claude Code's own commands: /cc NAME /COMMAND")
 def claude_command(ctx: Context, words: str) -> Reply | None:
     found = re.fullmatch(r"(?:([A-Za-z]+)[,:]?\s+)?(/?\w.*)", words.strip(), re.DOTALL)
     if found is None or not (found[1] or found[2].startswith("/")):
@@ -40,6 +51,7 @@ def claude_command(ctx: Context, words: str) -> Reply | None:
     return None
 
 
+@handlers.event(events.InterruptTried)
 def _interrupted(ctx: Context, event: events.InterruptTried) -> None:
     agent = ctx.agent_of(event)
     if event.has_more:
@@ -51,10 +63,12 @@ def _interrupted(ctx: Context, event: events.InterruptTried) -> None:
     ctx.answer(Reply(headline, agent_id=agent.id))
 
 
+@handlers.event(events.ModelSwitched)
 def _switched(ctx: Context, event: events.ModelSwitched) -> None:
     ctx.answer(Reply(f"{ctx.agent_of(event).name} is now on {event.model}.", agent_id=event.agent_id))
 
 
+@handlers.event(events.CommandTyped)
 def _typed(ctx: Context, event: events.CommandTyped) -> None:
     agent, order = order_of(ctx, event)
     if order.text == "/clear" and event.cleared:
@@ -67,35 +81,14 @@ def _typed(ctx: Context, event: events.CommandTyped) -> None:
         ctx.answer(Reply(f"{agent.name} is compacting.", agent_id=agent.id))
 
 
+@handlers.event(events.AgentCompacted)
 def _compacted(ctx: Context, event: events.AgentCompacted) -> None:
     if event.manual and not event.at_desk:
         agent = ctx.agent_of(event)
         ctx.announce(Reply(f"{agent.name}'s conversation is compacted.", agent_id=agent.id))
 
 
+@handlers.event(events.AgentNotCompacted)
 def _not_compacted(ctx: Context, event: events.AgentNotCompacted) -> None:
     agent = ctx.agent_of(event)
     ctx.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.reason, agent_id=agent.id))
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.INTERRUPT: Action(interrupt, "Stop the current turn, and keep the agent", "interrupt {agent}"),
-        Intent.COMPACT: Action(compact, "Compact an agent's conversation", "compact {agent}"),
-        Intent.CLEAR: Action(
-            clear,
-            "Give an agent a fresh start",
-            "clear {agent}",
-            concern=lambda ctx, command: f"{command.agent} will forget the whole conversation.",
-        ),
-        Intent.MODEL: Action(model, "Change an agent's model", "switch {agent} to this model"),
-    },
-    slashes={"cc": Slash(claude_command, "One of Claude Code's own commands: /cc NAME /COMMAND")},
-    notices=(
-        on(events.InterruptTried, _interrupted),
-        on(events.ModelSwitched, _switched),
-        on(events.CommandTyped, _typed),
-        on(events.AgentCompacted, _compacted),
-        on(events.AgentNotCompacted, _not_compacted),
-    ),
-)

@@ -4,9 +4,9 @@ import time
 from dataclasses import replace
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers, Step
-from bridge.conversation.time_questions import ask_again, asked_again
-from bridge.messages.reply import Reply
+from bridge.conversation.handlers import Act, Handlers, OpenQuestion
+from bridge.conversation.time_questions import ask_again, time_given
+from bridge.messages.reply import Call, Reply
 from bridge.schedule.digest_wording import digest_reply
 from bridge.schedule.rounds import digest_timetable
 from bridge.times import read_schedule
@@ -15,8 +15,13 @@ from core import events
 from intents import Command, Intent
 from intents.times import UnreadableTime
 
+handlers = Handlers()
 
-async def digest(ctx: Context, command: Command) -> Step:
+
+@handlers.command(
+    Intent.DIGEST, help="What has happened since the last digest", describe="catch you up", reads_only=True
+)
+async def digest(ctx: Context, command: Command) -> Act:
     gathered = await ctx.crew.digests.gather(time.time())
 
     def tell() -> Reply:
@@ -26,6 +31,7 @@ async def digest(ctx: Context, command: Command) -> Step:
     return tell
 
 
+@handlers.command(Intent.SCHEDULE, help="Set or stop the digest schedule", describe="change the digest schedule")
 def schedule(ctx: Context, command: Command) -> Reply:
     now, zone, timetable = time.time(), ctx.settings.zone, digest_timetable(ctx)
     try:
@@ -42,10 +48,6 @@ def schedule(ctx: Context, command: Command) -> Reply:
     )
 
 
-HANDLERS = Handlers(
-    actions={
-        Intent.DIGEST: Action(digest, "What has happened since the last digest", "catch you up", reads_only=True),
-        Intent.SCHEDULE: Action(schedule, "Set or stop the digest schedule", "change the digest schedule"),
-    },
-    answers=asked_again(Intent.SCHEDULE, read_schedule),
-)
+@handlers.answer("time.schedule")
+def _time_given(ctx: Context, question: OpenQuestion) -> Call | None:
+    return time_given(ctx, question, Intent.SCHEDULE, read_schedule)

@@ -1,16 +1,20 @@
 """Bringing a file of an agent's project to the phone."""
 
-from bridge.conversation.commands import command_button
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Attachment, Reply
 from bridge.wording.phrases import clipped, count
 from core.projects.files import find_files, read_project_file
 from intents import Command, Intent
 
+handlers = Handlers()
 MOST_OFFERED = 8
 
 
+@handlers.command(
+    Intent.FETCH, help="A file from an agent's project", describe="fetch this from {agent}", reads_only=True
+)
 async def fetch(ctx: Context, command: Command) -> Reply:
     agent, host = ctx.agent(command), ctx.crew.host
     folder = await ctx.crew.agents.folder_of(agent)
@@ -25,8 +29,3 @@ async def fetch(ctx: Context, command: Command) -> Reply:
     return Reply(
         f"{agent.name}'s {clipped(name, 6, 80)}.", found[0], attachment=Attachment(name, content), agent_id=agent.id
     )
-
-
-HANDLERS = Handlers(
-    actions={Intent.FETCH: Action(fetch, "A file from an agent's project", "fetch this from {agent}", reads_only=True)}
-)

@@ -2,12 +2,12 @@
 
 from bridge.commands.ending import has_work, work_at_stake
 from bridge.commands.status import availability
-from bridge.commands.teammate_wording import line, whereabouts
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers, on
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count, duration, listed, some_of
 from bridge.wording.plans import plan_name
+from bridge.wording.teammates import line, whereabouts
 from core import events
 from core.agents import Agent
 from core.lifecycle.state import Status
@@ -17,39 +17,15 @@ from core.plans.records import Plan
 from core.teammates.teammate import Teammate
 from intents import Command, Intent
 
+handlers = Handlers()
 UPGRADE = "Upgrade the way you installed it: `git pull`, `pipx upgrade crewcall` or `uv tool upgrade crewcall`."
 
 
+@handlers.command(Intent.START, help="Start the coordinator", describe="start the coordinator")
 def start(ctx: Context, command: Command) -> Reply | None:
     if ctx.crew.coordinator.start_once_stopped(ctx.origin):
         return Reply("The coordinator is still stopping. I'll start it again once it has stopped.")
     return None if ctx.crew.coordinator.start(ctx.origin) else _already(ctx)
-
-
-def stop(ctx: Context, command: Command) -> Reply | None:
-    coordinator = ctx.crew.coordinator
-    if not coordinator.stop(ctx.origin):
-        return _already(ctx)
-    if awaited := _named(ctx, coordinator.working_agents(), ctx.crew.teammates.live()):
-        return Reply(f"Stopping. I'll wait up to {duration(coordinator.stop_wait)} for {awaited}.")
-    return None
-
-
-async def updates(ctx: Context, command: Command) -> Reply:
-    release = await ctx.crew.updates.check(asked=True)
-    return (
-        _update_available(ctx, release.latest)
-        if release.is_newer
-        else Reply(f"crewcall {release.current} is up to date.")
-    )
-
-
-def _update_available(ctx: Context, latest: str) -> Reply:
-    return Reply(f"An update is available: {latest}. You have {ctx.crew.updates.version}.", UPGRADE)
-
-
-def _already(ctx: Context) -> Reply:
-    return Reply(f"The coordinator is already {ctx.crew.coordinator.session.status.lower()}.")
 
 
 def _concern(ctx: Context, command: Command) -> str | None:
@@ -71,6 +47,52 @@ def _particulars(ctx: Context, command: Command) -> str:
     return "\n".join(lines)
 
 
+def _stakes(ctx: Context, command: Command) -> list[str]:
+    """A plan's workers come and go while the person thinks, so the plan stands for them."""
+    workers = [agent for agent in ctx.crew.agents.roster.owned() if agent.profile.managed]
+    teammates = ctx.crew.teammates.live()
+    own = [teammate.task_id for teammate in teammates if not (teammate.origin or "").startswith(PLAN)]
+    plans = [f"plan:{plan.id}" for plan in _running_plans(ctx)]
+    has_workers = bool(plans or workers) or len(own) < len(teammates)
+    return [*work_at_stake(ctx, _own_agents(ctx)), *own, *plans, *["workers"] * has_workers]
+
+
+@handlers.command(
+    Intent.STOP,
+    help="Stop the coordinator and its agents",
+    describe="stop the coordinator",
+    concern=_concern,
+    details=_particulars,
+    targets=lambda ctx, command: [agent.tag for agent in _own_agents(ctx)],
+    stakes=_stakes,
+)
+def stop(ctx: Context, command: Command) -> Reply | None:
+    coordinator = ctx.crew.coordinator
+    if not coordinator.stop(ctx.origin):
+        return _already(ctx)
+    if awaited := _named(ctx, coordinator.working_agents(), ctx.crew.teammates.live()):
+        return Reply(f"Stopping. I'll wait up to {duration(coordinator.stop_wait)} for {awaited}.")
+    return None
+
+
+@handlers.command(Intent.UPDATES, help="Check for a newer release", describe="check for updates", reads_only=True)
+async def updates(ctx: Context, command: Command) -> Reply:
+    release = await ctx.crew.updates.check(asked=True)
+    return (
+        _update_available(ctx, release.latest)
+        if release.is_newer
+        else Reply(f"crewcall {release.current} is up to date.")
+    )
+
+
+def _update_available(ctx: Context, latest: str) -> Reply:
+    return Reply(f"An update is available: {latest}. You have {ctx.crew.updates.version}.", UPGRADE)
+
+
+def _already(ctx: Context) -> Reply:
+    return Reply(f"The coordinator is already {ctx.crew.coordinator.session.status.lower()}.")
+
+
 def _named(ctx: Context, agents: list[Agent], teammates: list[Teammate]) -> str:
     names = [some_of([agent.name for agent in agents], "agent")] if agents else []
     if teammates:
@@ -86,16 +108,7 @@ def _own_agents(ctx: Context) -> list[Agent]:
     return [agent for agent in ctx.crew.agents.roster.owned() if not agent.profile.managed]
 
 
-def _stakes(ctx: Context, command: Command) -> list[str]:
-    """A plan's workers come and go while the person thinks, so the plan stands for them."""
-    workers = [agent for agent in ctx.crew.agents.roster.owned() if agent.profile.managed]
-    teammates = ctx.crew.teammates.live()
-    own = [teammate.task_id for teammate in teammates if not (teammate.origin or "").startswith(PLAN)]
-    plans = [f"plan:{plan.id}" for plan in _running_plans(ctx)]
-    has_workers = bool(plans or workers) or len(own) < len(teammates)
-    return [*work_at_stake(ctx, _own_agents(ctx)), *own, *plans, *["workers"] * has_workers]
-
-
+@handlers.event(events.CoordinatorActive)
 def _active(ctx: Context, event: events.CoordinatorActive) -> None:
     if ctx.cause:
         found = ctx.crew.coordinator.session.environment
@@ -104,12 +117,14 @@ def _active(ctx: Context, event: events.CoordinatorActive) -> None:
         ctx.answer(Reply(f"The coordinator is active, with {ready} available.", "\n".join(availability(ctx))))
 
 
+@handlers.event(events.CoordinatorFailed)
 def _not_started(ctx: Context, event: events.CoordinatorFailed) -> None:
     # With no cause it was started for an agent, whose own failure says the same.
     if ctx.cause:
         ctx.answer(Reply(f"I can't start. {event.cause}", event.cure))
 
 
+@handlers.event(events.CoordinatorStopped)
 def _stopped(ctx: Context, event: events.CoordinatorStopped) -> None:
     headline = (
         f"The coordinator has stopped after {duration(event.seconds)}: "
@@ -120,29 +135,7 @@ def _stopped(ctx: Context, event: events.CoordinatorStopped) -> None:
     ctx.answer(Reply(headline, "\n".join(f"{what}: {listed(names)}." for what, names in groups.items() if names)))
 
 
+@handlers.event(events.UpdatesChecked)
 def _checked(ctx: Context, event: events.UpdatesChecked) -> None:
     if event.newer and not event.asked:
         ctx.announce(_update_available(ctx, event.latest))
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.START: Action(start, "Start the coordinator", "start the coordinator"),
-        Intent.STOP: Action(
-            stop,
-            "Stop the coordinator and its agents",
-            "stop the coordinator",
-            concern=_concern,
-            particulars=_particulars,
-            targets=lambda ctx, command: [agent.tag for agent in _own_agents(ctx)],
-            stakes=_stakes,
-        ),
-        Intent.UPDATES: Action(updates, "Check for a newer release", "check for updates", reads_only=True),
-    },
-    notices=(
-        on(events.CoordinatorActive, _active),
-        on(events.CoordinatorFailed, _not_started),
-        on(events.CoordinatorStopped, _stopped),
-        on(events.UpdatesChecked, _checked),
-    ),
-)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bridge.commands.answers import failure, retry_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, Slash, on
-from bridge.conversation.yes_no import yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers
+from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import duration, spoken_time
 from core import events
@@ -15,6 +15,8 @@ from core.errors import RequestClosed
 from core.health.limit_stops import RETRY_SECONDS
 from core.origins import CARRY_ON
 from intents.replies import asks_to_carry_on_at_reset
+
+handlers = Handlers()
 
 
 def means_carry_on_at_reset(ctx: Context, agent: Agent, words: str) -> bool:
@@ -30,6 +32,7 @@ def carry_on(ctx: Context, agent: Agent) -> Reply:
     return Reply(f"{agent.name} will carry on when the limit resets, {when}.")
 
 
+@handlers.button("move_to_glm")
 def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
     agent = ctx.tagged(arguments)
     if ctx.crew.health.limit_stops.of(agent) is None or agent.is_mid_task:
@@ -37,6 +40,7 @@ def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
     ctx.crew.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
 
 
+@handlers.event(events.LimitStopped)
 def _stopped(ctx: Context, event: events.LimitStopped) -> None:
     agent = ctx.agent_of(event)
     if event.origin == CARRY_ON or (stoppage := ctx.crew.health.limit_stops.of(agent)) is None:
@@ -59,27 +63,22 @@ def _stopped(ctx: Context, event: events.LimitStopped) -> None:
     ctx.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
 
 
+@handlers.event(events.StaysStopped)
 def _stays_stopped(ctx: Context, event: events.StaysStopped) -> None:
     headline = f"All right, {ctx.agent_of(event).name} stays stopped when the limit resets."
     ctx.answer(Reply(headline, agent_id=event.agent_id))
 
 
-HANDLERS = Handlers(
-    slashes={
-        "carryon": Slash(
-            lambda ctx, words: carry_on(ctx, ctx.agent_named(words)),
-            "Carry on when the usage limit resets: /carryon NAME",
-        )
-    },
-    taps={
-        "carry_on": lambda ctx, arguments: carry_on(ctx, ctx.tagged(arguments)),
-        "stay_stopped": lambda ctx, arguments: ctx.crew.health.limit_stops.stay_stopped(
-            ctx.tagged(arguments), ctx.origin
-        ),
-        "move_to_glm": _move_to_glm,
-    },
-    notices=(
-        on(events.LimitStopped, _stopped),
-        on(events.StaysStopped, _stays_stopped),
-    ),
-)
+@handlers.slash("carryon", help="Carry on when the usage limit resets: /carryon NAME")
+def _carry_on_typed(ctx: Context, words: str) -> Reply:
+    return carry_on(ctx, ctx.agent_named(words))
+
+
+@handlers.button("carry_on")
+def _carry_on_tapped(ctx: Context, arguments: Arguments) -> Reply:
+    return carry_on(ctx, ctx.tagged(arguments))
+
+
+@handlers.button("stay_stopped")
+def _stay_stopped(ctx: Context, arguments: Arguments) -> None:
+    ctx.crew.health.limit_stops.stay_stopped(ctx.tagged(arguments), ctx.origin)

@@ -3,21 +3,23 @@
 import time
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers
-from bridge.conversation.time_questions import ask_again, asked_again
+from bridge.conversation.handlers import Handlers, OpenQuestion
+from bridge.conversation.time_questions import ask_again, time_given
 from bridge.messages.do_not_disturb import UNTIL_UNMUTED
-from bridge.messages.reply import Reply
+from bridge.messages.reply import Call, Reply
 from bridge.times import QuietHours, read_quiet
 from bridge.wording.phrases import spoken_time
 from core import events
 from intents import Command, Intent
 from intents.times import NoQuietHours, UnreadableTime
 
+handlers = Handlers()
 WHAT_STILL_COMES = (
     "Pings and digests wait. Requests that block an agent still arrive, silently, and so do your answers."
 )
 
 
+@handlers.command(Intent.MUTE, help="Hold pings for a while, or set quiet hours", describe="hold pings")
 def mute(ctx: Context, command: Command) -> Reply:
     now, zone, quiet = time.time(), ctx.settings.zone, ctx.notifier.quiet
     try:
@@ -36,6 +38,7 @@ def mute(ctx: Context, command: Command) -> Reply:
     return Reply(f"I'll be quiet. {until}", WHAT_STILL_COMES)
 
 
+@handlers.command(Intent.UNMUTE, help="Release them", describe="turn pings on again")
 def unmute(ctx: Context, command: Command) -> Reply:
     now, quiet = time.time(), ctx.notifier.quiet
     if "quiet hours" in (command.text or "").casefold():
@@ -47,10 +50,6 @@ def unmute(ctx: Context, command: Command) -> Reply:
     return Reply("Pings are on again." if was_quiet else "Pings were on already.", standing)
 
 
-HANDLERS = Handlers(
-    actions={
-        Intent.MUTE: Action(mute, "Hold pings for a while, or set quiet hours", "hold pings"),
-        Intent.UNMUTE: Action(unmute, "Release them", "turn pings on again"),
-    },
-    answers=asked_again(Intent.MUTE, read_quiet),
-)
+@handlers.answer("time.mute")
+def _time_given(ctx: Context, question: OpenQuestion) -> Call | None:
+    return time_given(ctx, question, Intent.MUTE, read_quiet)

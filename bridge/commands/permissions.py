@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bridge.commands.agent_questions import question_reply
-from bridge.conversation.commands import command_button, propose
+from bridge.conversation.confirming import command_button, propose
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step, always_repeatable, on
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Priority, Reply, with_long_detail_as_file
 from bridge.wording import requests as wording
@@ -17,6 +17,7 @@ from core.errors import RequestClosed
 from core.kinds.request import Outcome, Request, RequestKind
 from intents import Command, Intent, understand, yes_or_no
 
+handlers = Handlers()
 _OUTCOMES = {
     Outcome.ALLOWED: "Allowed.",
     Outcome.ALWAYS: "Allowed, and from now on too.",
@@ -72,10 +73,37 @@ def request_reply(ctx: Context, request: Request) -> Reply:
     )
 
 
+def _unseen(ctx: Context, command: Command) -> str | None:
+    """A typed "approve" was meant for what the person had in front of them."""
+    request, message = _pending(ctx, command), ctx.message
+    if len(ctx.crew.agents.requests.open(ctx.agent(command))) > 1:
+        return f"{command.agent} has several requests open."
+    cards = [
+        entry
+        for entry in ctx.outbox.cards(f"request:{request.id}:0")
+        if main_chat(entry.chat) == main_chat(message.chat)
+    ]
+    return None if any(ctx.outbox.was_seen(card, message) for card in cards) else "You may not have seen this request."
+
+
+def _request_targets(ctx: Context, command: Command) -> list[str]:
+    request = _pending(ctx, command)
+    return [f"{request.id}:{len(request.answers)}"]
+
+
+@handlers.command(
+    Intent.APPROVE,
+    help="Allow what an agent has asked",
+    describe=lambda ctx, command: f"let {command.agent} {wording.spoken_action(_pending(ctx, command))}",
+    concern=_unseen,
+    details=lambda ctx, command: wording.particulars(_pending(ctx, command)),
+    targets=_request_targets,
+)
 def approve(ctx: Context, command: Command) -> None:
     _decide(ctx, _pending(ctx, command), "allow")
 
 
+@handlers.command(Intent.DENY, help="Refuse it", describe="deny {agent}'s request", targets=_request_targets)
 def deny(ctx: Context, command: Command) -> None:
     _decide(ctx, _pending(ctx, command), "deny", command.text)
 
@@ -96,49 +124,45 @@ def _decide(ctx: Context, request: Request, choice: str, reason: str | None = No
         ctx.crew.agents.requests.allow(request.id, ctx.origin, always=choice == "always")
 
 
+@handlers.button("request.decide", repeatable=True)
 def _tapped(ctx: Context, arguments: Arguments) -> None:
-    _decide(ctx, ctx.crew.agents.requests.get(arguments["request"]), arguments["choice"])
+    _decide(ctx, ctx.crew.agents.requests.get(arguments["request"]), arguments["choice"], arguments.get("reason"))
 
 
-def _replied(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+@handlers.answer("request.reply")
+def _replied(ctx: Context, question: OpenQuestion) -> Call | None:
     """Words deny it, with that reason, unless all that they say is yes. A yes that is no reply approves nothing."""
-    if relation is not Relation.REPLY:
+    if not question.is_replied_to:
         return None
-    request, words = ctx.crew.agents.requests.get(arguments["request"]), ctx.message.text
+    request, words = ctx.crew.agents.requests.get(question.arguments["request"]), ctx.message.text
     name = _name(ctx, request)
     reading = understand(words, replace(ctx.world(), pending=(name,)), spoken=ctx.message.spoken)
-    approval = Command(Intent.APPROVE, name)
-    says_approve = reading.certain and reading.commands == (approval,)
-    if not says_approve and not yes_or_no(words):
-        return lambda: _decide(ctx, request, "deny", words)
-    if _pending(ctx, approval).id != request.id:
-        return lambda: Reply(f"{name} has several requests open. Tap Allow on the one you mean.")
-    return lambda: propose(ctx, [approval], doubtful=ctx.message.spoken or not says_approve)
+    says_approve = reading.certain and reading.commands == (Command(Intent.APPROVE, name),)
+    if says_approve or yes_or_no(words):
+        return Call("request.approve", {"request": request.id, "doubtful": ctx.message.spoken or not says_approve})
+    return Call("request.decide", {"request": request.id, "choice": "deny", "reason": words})
 
 
-def _unseen(ctx: Context, command: Command) -> str | None:
-    """A typed "approve" was meant for what the person had in front of them."""
-    request, message = _pending(ctx, command), ctx.message
-    if len(ctx.crew.agents.requests.open(ctx.agent(command))) > 1:
-        return f"{command.agent} has several requests open."
-    cards = [
-        entry
-        for entry in ctx.outbox.cards(f"request:{request.id}:0")
-        if main_chat(entry.chat) == main_chat(message.chat)
-    ]
-    return None if any(ctx.outbox.was_seen(card, message) for card in cards) else "You may not have seen this request."
+@handlers.button("request.approve")
+def _approved_in_words(ctx: Context, arguments: Arguments) -> None:
+    approval = Command(Intent.APPROVE, _name(ctx, ctx.crew.agents.requests.get(arguments["request"])))
+    if _pending(ctx, approval).id != arguments["request"]:
+        return ctx.answer(Reply(f"{approval.agent} has several requests open. Tap Allow on the one you mean."))
+    return propose(ctx, [approval], doubtful=arguments["doubtful"])
 
 
 def _name(ctx: Context, request: Request) -> str:
     return ctx.crew.agents.roster.get(request.agent_id).name
 
 
+@handlers.event(events.RequestOpened)
 def _opened(ctx: Context, event: events.RequestOpened) -> None:
     request = ctx.crew.agents.requests.get(event.request_id)
     # A background subagent's request shows no dialog, so nobody at the desk could answer it.
     ctx.announce(request_reply(ctx, request), 0 if request.is_background else ctx.settings.request_delay)
 
 
+@handlers.event(events.RequestClosed)
 def _closed(ctx: Context, event: events.RequestClosed) -> None:
     request, outcome = ctx.crew.agents.requests.get(event.request_id), Outcome(event.outcome)
     if outcome == Outcome.BY_HOOK:
@@ -175,25 +199,6 @@ def show_again(ctx: Context, request_id: int) -> Reply:
     return reply
 
 
-def _request_targets(ctx: Context, command: Command) -> list[str]:
-    request = _pending(ctx, command)
-    return [f"{request.id}:{len(request.answers)}"]
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.APPROVE: Action(
-            approve,
-            "Allow what an agent has asked",
-            lambda ctx, command: f"let {command.agent} {wording.spoken_action(_pending(ctx, command))}",
-            concern=_unseen,
-            particulars=lambda ctx, command: wording.particulars(_pending(ctx, command)),
-            targets=_request_targets,
-        ),
-        Intent.DENY: Action(deny, "Refuse it", "deny {agent}'s request", targets=_request_targets),
-    },
-    taps={"request.decide": _tapped, "request.show": lambda ctx, arguments: show_again(ctx, arguments["request"])},
-    repeatable=always_repeatable("request.decide", "request.show"),
-    answers={"request.reply": _replied},
-    notices=(on(events.RequestOpened, _opened), on(events.RequestClosed, _closed)),
-)
+@handlers.button("request.show", repeatable=True)
+def _show(ctx: Context, arguments: Arguments) -> Reply:
+    return show_again(ctx, arguments["request"])

@@ -1,10 +1,8 @@
 """The decisions that a plan needs from the person: a blocked task's question, and a task that has failed."""
 
-import time
-
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, Relation, Step, on
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.questions import confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import first_that_fits
@@ -18,6 +16,7 @@ from core.plans.transitions import Choice
 from intents import Outcome, choose, understand
 from intents.replies import opens_with_retry
 
+handlers = Handlers()
 _CHOICES = {"Retry": Choice.RETRY, "Skip": Choice.SKIP, "Cancel plan": Choice.CANCEL_PLAN}
 _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWER: "The task has your answer."}
 
@@ -64,7 +63,9 @@ def _card_key(key: str) -> str:
     return key.encode().hex()
 
 
-def _respond(ctx: Context, arguments: Arguments, text: str = "") -> Reply | None:
+@handlers.button("task.respond")
+def _respond(ctx: Context, arguments: Arguments) -> Reply | None:
+    text = arguments.get("text", "")
     plans, choice = ctx.crew.plans, Choice(arguments["choice"])
     if not plans.respond(plan := plans.records.plan(arguments["plan"]), arguments["task"], choice, text, ctx.origin):
         raise RequestClosed("That task has moved on since.")
@@ -75,39 +76,29 @@ def _respond(ctx: Context, arguments: Arguments, text: str = "") -> Reply | None
     return Reply(_DONE[choice], brief=True)
 
 
-def _confirm_skip(ctx: Context, arguments: Arguments, task: Task) -> Reply:
-    """A skip cannot be undone, and speech can be misheard."""
-    at = {"plan": arguments["plan"], "task": task.key}
-    return yes_no_question(
-        Reply(f"Skip {spoken_title(task)}?"),
-        ("Yes", Call("task.respond", {**at, "choice": Choice.SKIP})),
-        ("No", DECLINE),
-        expires_at=time.time() + ctx.settings.confirm_seconds,
-    )
-
-
-def _words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    words = ctx.message.text
-    task = ctx.crew.plans.records.board(arguments["plan"]).tasks[arguments["task"]]
-    if relation is not Relation.REPLY and ctx.memory.focus:
+@handlers.answer("task.words")
+def _words(ctx: Context, question: OpenQuestion) -> Call | None:
+    at, words = question.arguments, ctx.message.text
+    task = ctx.crew.plans.records.board(at["plan"]).tasks[at["task"]]
+    if not question.is_replied_to and ctx.memory.focus:
         return None
     # Cancelling is left to the command, which asks first when it should.
     labels = ["Retry", "Skip"] if task.status is TaskStatus.FAILED else ["Skip"]
-    if (picked := choose(words, labels)) and labels[picked[0]].casefold() in words.casefold():
-        if labels[picked[0]] == "Skip" and ctx.message.spoken:
-            return lambda: _confirm_skip(ctx, arguments, task)
-        return lambda: _respond(ctx, {**arguments, "choice": _CHOICES[labels[picked[0]]]})
+    if (picked := choose(words, labels)) and (label := labels[picked[0]]).casefold() in words.casefold():
+        call = Call("task.respond", {**at, "choice": _CHOICES[label]})
+        return confirmed_if_spoken(ctx, f"Skip {spoken_title(task)}?", call) if label == "Skip" else call
     reading = understand(words, ctx.world(), spoken=ctx.message.spoken)
-    if relation is Relation.REPLY:
+    if question.is_replied_to:
         is_answer = not (reading.certain and reading.commands[0].intent.startswith("plan_"))
     elif task.status is TaskStatus.FAILED:
-        is_answer = relation is Relation.NEXT and opens_with_retry(words)
+        is_answer = question.is_fresh and opens_with_retry(words)
     else:
-        is_answer = relation is Relation.NEXT and reading.outcome is Outcome.NONE
+        is_answer = question.is_fresh and reading.outcome is Outcome.NONE
     choice = Choice.ANSWER if task.status is TaskStatus.BLOCKED else Choice.RETRY
-    return (lambda: _respond(ctx, {**arguments, "choice": choice}, words)) if is_answer else None
+    return Call("task.respond", {**at, "choice": choice, "text": words}) if is_answer else None
 
 
+@handlers.event(events.TaskChanged)
 def _task_changed(ctx: Context, event: events.TaskChanged) -> None:
     if event.was in (TaskStatus.BLOCKED, TaskStatus.FAILED):
         ctx.outbox.close_cards(f"task:{event.plan_id}:{_card_key(event.task)}:*", "Settled.")
@@ -115,16 +106,23 @@ def _task_changed(ctx: Context, event: events.TaskChanged) -> None:
         _ask(ctx, event)
 
 
+@handlers.event(events.TaskGivenUp)
+def _given_up(ctx: Context, event: events.TaskGivenUp) -> None:
+    _ask(ctx, event)
+
+
 def _ask(ctx: Context, event: events.TaskEvent) -> None:
     plan = ctx.crew.plans.records.plan(event.plan_id)
     ctx.announce(_question(ctx, plan, ctx.crew.plans.records.board(plan.id).tasks[event.task], event.id))
 
 
+@handlers.event(events.PlanStatusChanged)
 def _plan_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
     if event.status == PlanStatus.CANCELLED:
         ctx.outbox.close_cards(f"task:{event.plan_id}:*", "The plan was cancelled.")
 
 
+@handlers.event(events.PlanEvaluated)
 def _evaluated(ctx: Context, event: events.PlanEvaluated) -> None:
     plan, action = ctx.crew.plans.records.plan(event.plan_id), event.action
     board, name = ctx.crew.plans.records.board(plan.id), plan_name(ctx, plan)
@@ -142,15 +140,3 @@ def _evaluated(ctx: Context, event: events.PlanEvaluated) -> None:
             if task.status in (TaskStatus.FAILED, TaskStatus.BLOCKED):
                 ctx.outbox.close_cards(f"task:{plan.id}:{_card_key(task.key)}:*", "Asked again below.")
                 ctx.answer(_question(ctx, plan, task, event.id))
-
-
-HANDLERS = Handlers(
-    taps={"task.respond": _respond},
-    answers={"task.words": _words},
-    notices=(
-        on(events.TaskChanged, _task_changed),
-        on(events.TaskGivenUp, _ask),
-        on(events.PlanStatusChanged, _plan_changed),
-        on(events.PlanEvaluated, _evaluated),
-    ),
-)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bridge.commands.plan_steering import steering_call
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers, on
+from bridge.conversation.handlers import Handlers
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Priority, Reply
 from bridge.wording.phrases import count, duration, first_that_fits, spoken_time
@@ -15,6 +15,7 @@ from core.plans.records import Plan
 from core.plans.transitions import STOPPED
 from intents import Intent
 
+handlers = Handlers()
 MOST_NAMED = 20
 
 
@@ -22,10 +23,12 @@ def _progress_card(ctx: Context, plan: Plan) -> Reply:
     return Reply(*progress(ctx, plan), card=f"plan:{plan.id}", silent=True)
 
 
+@handlers.event(events.PlanStarted)
 def _started(ctx: Context, event: events.PlanStarted) -> None:
     ctx.announce(_progress_card(ctx, ctx.crew.plans.records.plan(event.plan_id)))
 
 
+@handlers.event(events.PlanChanged)
 def _changed(ctx: Context, event: events.PlanChanged) -> None:
     card = replace(_progress_card(ctx, ctx.crew.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
     card = ctx.notifier.without_secrets(card)
@@ -34,6 +37,7 @@ def _changed(ctx: Context, event: events.PlanChanged) -> None:
             ctx.outbox.revise(entry, replace(card, priority=card.priority if entry.shown_at else entry.priority))
 
 
+@handlers.event(events.PlanStatusChanged)
 def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
     plan, why = ctx.crew.plans.records.plan(event.plan_id), event.why
     board, name = ctx.crew.plans.records.board(plan.id), plan_name(ctx, plan)
@@ -64,12 +68,3 @@ def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
             running = len(board.having(TaskStatus.IN_PROGRESS))
             finishing = f" {count(running, 'running task')} will finish." if running and not why else ""
             ctx.answer(Reply(f"The {name} is paused: {tally(board)}.{finishing}", buttons=resume))
-
-
-HANDLERS = Handlers(
-    notices=(
-        on(events.PlanStarted, _started),
-        on(events.PlanChanged, _changed),
-        on(events.PlanStatusChanged, _status_changed),
-    ),
-)

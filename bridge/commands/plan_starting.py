@@ -2,22 +2,24 @@
 
 from dataclasses import asdict
 
-from bridge.conversation.commands import perform
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step, on
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.questions import DECLINE, chosen, yes_no_question
+from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import aloud, count
 from core import events
 from core.plans.proposal import Proposal, Terms
 from core.projects import Project
-from intents import Command, Intent, choose
+from intents import Command, Intent
 
+handlers = Handlers()
 MOST_FILES = 12
 MOST_FILES_LISTED = 30
 MOST_TASKS_LISTED = 10
 
 
+@handlers.command(Intent.PLAN_RUN, help="Run a project's plan file", describe="run the {project} plan", reads_only=True)
 async def plan_run(ctx: Context, command: Command) -> Reply:
     """`text`, when there is any, is the file that the person chose."""
     project = ctx.crew.projects.named(command.project or "")
@@ -32,6 +34,7 @@ async def plan_run(ctx: Context, command: Command) -> Reply:
     return _offer(await ctx.crew.plans.propose(project, files[0]))
 
 
+@handlers.command(Intent.PLAN_WRITE, help="Have a planner write one", describe="have this planned for {project}")
 def plan_write(ctx: Context, command: Command) -> Reply:
     project = ctx.crew.projects.named(command.project or "")
     ctx.crew.plans.drafts.begin(project, command.text or "", ctx.origin)
@@ -51,13 +54,16 @@ def _which_file(project: Project, files: list[str]) -> Reply:
     )
 
 
+@handlers.button("plan.choose")
 def _chosen(ctx: Context, arguments: Arguments) -> None:
     perform(ctx, [Command(Intent.PLAN_RUN, project=arguments["project"], text=arguments["file"])])
 
 
-def _chosen_in_words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    picked = choose(ctx.message.text, arguments["files"]) if relation is not Relation.LATER else ()
-    return (lambda: _chosen(ctx, {**arguments, "file": arguments["files"][picked[0]]})) if picked else None
+@handlers.answer("plan.choose")
+def _chosen_in_words(ctx: Context, question: OpenQuestion) -> Call | None:
+    project, files = question.arguments["project"], question.arguments["files"]
+    number = chosen(ctx, question, files)
+    return None if number is None else Call("plan.choose", {"project": project, "file": files[number]})
 
 
 def _offer(proposal: Proposal) -> Reply:
@@ -81,17 +87,20 @@ def _offer(proposal: Proposal) -> Reply:
             ]
         ),
     )
-    return yes_no_question(asking, ("Yes, start", Call("plan.start", asdict(proposal.terms))), ("No", DECLINE))
+    return yes_no_question(asking, ("Yes, start", Call("plan.start", asdict(proposal.terms))))
 
 
+@handlers.button("plan.start")
 def _start(ctx: Context, arguments: Arguments) -> None:
     ctx.crew.plans.agree(Terms(**arguments), ctx.origin)
 
 
+@handlers.event(events.PlanRefused)
 def _refused(ctx: Context, event: events.PlanRefused) -> None:
     ctx.announce(Reply(event.cause, event.cure))
 
 
+@handlers.event(events.PlanDrafted)
 def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
     name = aloud(ctx.crew.projects.get(event.project_id).name)
     shown = Reply(f"The plan for {name} has {count(event.tasks, 'task')}. Save it?", event.text, "markdown")
@@ -106,31 +115,18 @@ def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
     )
 
 
+@handlers.button("plan.save")
 def _save(ctx: Context, arguments: Arguments) -> None:
     project = ctx.crew.projects.get(arguments["project"])
     path = ctx.crew.plans.drafts.save(project, arguments["goal"], arguments["text"])
     _chosen(ctx, {"project": project.name, "file": path.name})
 
 
+@handlers.event(events.PlanDraftDelayed)
 def _delayed(ctx: Context, event: events.PlanDraftDelayed) -> None:
     ctx.announce(Reply(f"The planner is paused, and will go on by itself. {event.cause}", event.cure))
 
 
+@handlers.event(events.PlanDraftFailed)
 def _undrafted(ctx: Context, event: events.PlanDraftFailed) -> None:
     ctx.announce(Reply(f"I have no plan for you. {event.cause}", event.cure))
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.PLAN_RUN: Action(plan_run, "Run a project's plan file", "run the {project} plan", reads_only=True),
-        Intent.PLAN_WRITE: Action(plan_write, "Have a planner write one", "have this planned for {project}"),
-    },
-    taps={"plan.choose": _chosen, "plan.start": _start, "plan.save": _save},
-    answers={"plan.choose": _chosen_in_words},
-    notices=(
-        on(events.PlanRefused, _refused),
-        on(events.PlanDrafted, _drafted),
-        on(events.PlanDraftDelayed, _delayed),
-        on(events.PlanDraftFailed, _undrafted),
-    ),
-)

@@ -5,20 +5,20 @@ from dataclasses import replace
 from bridge.commands.plan_decisions import ask_again
 from bridge.commands.plan_steering import plans_meant
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Section, always_repeatable
+from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import count, first_that_fits, listed
 from bridge.wording.plans import plan_name, progress, tally
-from core import events
-from core.digest import Digest
 from core.plans.board import TaskStatus
 from core.plans.records import Plan, UnknownPlan
 from intents import Command, Intent
 
+handlers = Handlers()
 MOST_BUTTONS = 6
 
 
+@handlers.command(Intent.PLAN_STATUS, help="How a plan is going", describe="show the plan's progress", reads_only=True)
 def plan_status(ctx: Context, command: Command) -> Reply:
     records = ctx.crew.plans.records
     try:
@@ -49,6 +49,7 @@ def _overview(ctx: Context, plans: list[Plan]) -> Reply:
     return Reply(*progress(ctx, plan), buttons=(*cancel, Button("History", Call("plan.history", {"plan": plan.id}))))
 
 
+@handlers.button("plan.history", repeatable=True)
 def _history(ctx: Context, arguments: Arguments) -> Reply:
     plan = ctx.crew.plans.records.plan(arguments["plan"])
     lines = [
@@ -57,31 +58,3 @@ def _history(ctx: Context, arguments: Arguments) -> Reply:
         for entry in ctx.crew.plans.history.of(plan.id)
     ]
     return Reply(f"The last decisions on the {plan_name(ctx, plan)}. Times are UTC.", "\n".join(lines))
-
-
-def _in_status(ctx: Context) -> Section | None:
-    if not (plans := ctx.crew.plans.records.open_plans()):
-        return None
-    one = f"the {plan_name(ctx, plans[0])} is {plans[0].status}, {tally(ctx.crew.plans.records.board(plans[0].id))}"
-    summary = one if len(plans) == 1 else f"{len(plans)} plans are open"
-    return Section(summary, "Plans:", [progress(ctx, plan)[0] for plan in plans])
-
-
-def _in_digest(ctx: Context, digest: Digest) -> Section | None:
-    records = ctx.crew.plans.records
-    ended = digest.count(events.PlanStatusChanged)
-    plans = {plan.id: plan for plan in (*records.open_plans(), *records.latest(ended))}
-    merged = digest.count(events.TaskMerged)
-    summary = f"{count(merged, 'plan task')} merged" if merged else "no plan task merged"
-    return Section(summary, "Plans", [progress(ctx, plan)[0] for plan in plans.values()]) if plans else None
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.PLAN_STATUS: Action(plan_status, "How a plan is going", "show the plan's progress", reads_only=True),
-    },
-    taps={"plan.history": _history},
-    repeatable=always_repeatable("plan.history"),
-    status_parts=(_in_status,),
-    digest_parts=(_in_digest,),
-)

@@ -4,15 +4,17 @@ import time
 from collections.abc import Callable
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.questions import chosen, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud
 from bridge.wording.plans import plan_name
 from core.plans.board import PlanStatus
 from core.plans.records import Plan, UnknownPlan
 from core.plans.transitions import Choice
-from intents import Command, Intent, choose
+from intents import Command, Intent
+
+handlers = Handlers()
 
 
 def plans_meant(ctx: Context, command: Command) -> list[Plan]:
@@ -52,6 +54,20 @@ _STEPS: dict[str, Callable[[Context, Plan], Reply | None]] = {
 }
 
 
+def _describe(ctx: Context, command: Command) -> str:
+    verb = "re-evaluate" if command.intent is Intent.PLAN_EVALUATE else command.intent.removeprefix("plan_")
+    plans = plans_meant(ctx, command)
+    return f"{verb} the {plan_name(ctx, plans[0])}" if len(plans) == 1 else f"{verb} a plan"
+
+
+def _plan_ids(ctx: Context, command: Command) -> list[str]:
+    return [str(plan.id) for plan in plans_meant(ctx, command)]
+
+
+@handlers.command(Intent.PLAN_EVALUATE, help="Have the coordinator think again", describe=_describe, targets=_plan_ids)
+@handlers.command(Intent.PLAN_CANCEL, help="End it, and its agents", describe=_describe, targets=_plan_ids)
+@handlers.command(Intent.PLAN_RESUME, help="Let it go on", describe=_describe, targets=_plan_ids)
+@handlers.command(Intent.PLAN_PAUSE, help="Start no more of its tasks", describe=_describe, targets=_plan_ids)
 def steer(ctx: Context, command: Command) -> Reply | None:
     plans = plans_meant(ctx, command)
     if len(plans) == 1:
@@ -71,49 +87,21 @@ def steering_call(plan: Plan, intent: Intent) -> Call:
     return Call("plan.steer", {"plan": plan.id, "intent": intent})
 
 
+@handlers.button("plan.steer")
 def _steered(ctx: Context, arguments: Arguments) -> Reply | None:
     return _STEPS[arguments["intent"]](ctx, ctx.crew.plans.records.plan(arguments["plan"]))
 
 
-def _which(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    if relation is Relation.LATER or not (picked := choose(ctx.message.text, arguments["labels"])):
+@handlers.answer("plan.which")
+def _which(ctx: Context, question: OpenQuestion) -> Call | None:
+    if (number := chosen(ctx, question, question.arguments["labels"])) is None:
         return None
-    choice = arguments["choices"][picked[0]]
-    if choice["intent"] != Intent.PLAN_CANCEL or not ctx.message.spoken:
-        return lambda: _steered(ctx, choice)
-    asking = Reply(f"Cancel the {plan_name(ctx, ctx.crew.plans.records.plan(choice['plan']))}?")
-    expires_at = time.time() + ctx.settings.confirm_seconds
-    return lambda: yes_no_question(asking, ("Yes", Call("plan.steer", choice)), ("No", DECLINE), expires_at=expires_at)
+    call = Call("plan.steer", question.arguments["choices"][number])
+    if call.arguments["intent"] != Intent.PLAN_CANCEL:
+        return call
+    plan = ctx.crew.plans.records.plan(call.arguments["plan"])
+    return confirmed_if_spoken(ctx, f"Cancel the {plan_name(ctx, plan)}?", call)
 
 
 def _already(ctx: Context, plan: Plan) -> Reply:
     return Reply(f"The {plan_name(ctx, plan)} is already {plan.status}.")
-
-
-def _wording(verb: str) -> Callable[[Context, Command], str]:
-    def wording(ctx: Context, command: Command) -> str:
-        plans = plans_meant(ctx, command)
-        return f"{verb} the {plan_name(ctx, plans[0])}" if len(plans) == 1 else f"{verb} a plan"
-
-    return wording
-
-
-def _action(summary: str, verb: str) -> Action:
-    return Action(
-        steer,
-        summary,
-        _wording(verb),
-        targets=lambda ctx, command: [str(plan.id) for plan in plans_meant(ctx, command)],
-    )
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.PLAN_PAUSE: _action("Start no more of its tasks", "pause"),
-        Intent.PLAN_RESUME: _action("Let it go on", "resume"),
-        Intent.PLAN_CANCEL: _action("End it, and its agents", "cancel"),
-        Intent.PLAN_EVALUATE: _action("Have the coordinator think again", "re-evaluate"),
-    },
-    taps={"plan.steer": _steered},
-    answers={"plan.which": _which},
-)

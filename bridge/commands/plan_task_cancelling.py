@@ -1,18 +1,18 @@
 """Cancelling one task of a plan."""
 
-import time
-
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, Slash, always_repeatable
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers
+from bridge.conversation.questions import confirmation
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.plans import plan_name, spoken_title
 from core.plans.board import TaskStatus
 from core.plans.transitions import Choice
 
+handlers = Handlers()
 _OVER = (TaskStatus.COMPLETED, TaskStatus.FAILED)
 
 
+@handlers.slash("canceltask", help="Cancel one task of a plan: /canceltask ID")
 def _cancel_task(ctx: Context, words: str) -> Reply:
     """`words` is an id, and then perhaps a part of the project's name or of the plan file's."""
     records, (label, _, where) = ctx.crew.plans.records, words.strip().casefold().partition(" ")
@@ -36,19 +36,9 @@ def _cancel_task(ctx: Context, words: str) -> Reply:
     )
 
 
+@handlers.button("task.ask_cancel", repeatable=True)
 def _ask_to_cancel_task(ctx: Context, arguments: Arguments) -> Reply:
     plan = ctx.crew.plans.records.plan(arguments["plan"])
     task = ctx.crew.plans.records.board(plan.id).tasks[arguments["task"]]
-    return yes_no_question(
-        Reply(f"Cancel {spoken_title(task)} in the {plan_name(ctx, plan)}?"),
-        ("Yes", Call("task.respond", {**arguments, "choice": Choice.CANCEL_TASK})),
-        ("No", DECLINE),
-        expires_at=time.time() + ctx.settings.confirm_seconds,
-    )
-
-
-HANDLERS = Handlers(
-    slashes={"canceltask": Slash(_cancel_task, "Cancel one task of a plan: /canceltask ID")},
-    taps={"task.ask_cancel": _ask_to_cancel_task},
-    repeatable=always_repeatable("task.ask_cancel"),
-)
+    cancel = Call("task.respond", {**arguments, "choice": Choice.CANCEL_TASK})
+    return confirmation(ctx, Reply(f"Cancel {spoken_title(task)} in the {plan_name(ctx, plan)}?"), cancel)

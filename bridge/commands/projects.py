@@ -4,17 +4,21 @@ import re
 from pathlib import Path
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers, Slash
+from bridge.conversation.handlers import Act, Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, count, first_that_fits, listed
 from core.errors import ProjectPathGone
-from core.files import is_folder
+from core.hosts import Host
+from core.projects.registry import existing_folder
 from intents import Command, Intent
 
+handlers = Handlers()
 HOW_TO_ADD = "Send /addproject and the folder's full path, with “as NAME” after it if you like."
 LONGEST_PATH = 1000
+_QUOTES = "\"'“”‘’ "
 
 
+@handlers.command(Intent.PROJECTS, help="List projects", describe="list the projects", reads_only=True)
 def projects(ctx: Context, command: Command) -> Reply:
     known = ctx.crew.projects.all()
     if not known:
@@ -26,19 +30,25 @@ def projects(ctx: Context, command: Command) -> Reply:
     )
 
 
-def add_project(ctx: Context, words: str) -> Reply:
-    folder, name = words.strip(), None
-    if len(folder) > LONGEST_PATH or not re.match(r"[\"'“‘]?(/|~/)[^\0]*$", folder):
+@handlers.slash("addproject", help="Add a project: /addproject PATH [as NAME]")
+async def add_project(ctx: Context, words: str) -> Reply | Act:
+    if len(words.strip()) > LONGEST_PATH or not re.match(r"[\"'“‘]?(/|~/)[^\0]*$", words.strip()):
         return Reply("Which folder?", HOW_TO_ADD)
-    if " as " in folder and not is_folder(Path(folder).expanduser()):
-        folder, _, name = folder.rpartition(" as ")
-    if not is_folder(path := Path(folder.strip("\"'“”‘’ ")).expanduser().resolve()):
-        raise ProjectPathGone(f"{path} is not a folder.", "Give the path of the project's folder.")
-    project = ctx.crew.projects.add(path, name)
-    return Reply(f"Added {aloud(project.name)}.", f"Say “start an agent for {aloud(project.name)}”.")
+    folder, name = await _folder_and_name(ctx.crew.host, words)
+
+    def add() -> Reply:
+        added = aloud(ctx.crew.projects.add(folder, name).name)
+        return Reply(f"Added {added}.", f"Say “start an agent for {added}”.")
+
+    return add
 
 
-HANDLERS = Handlers(
-    actions={Intent.PROJECTS: Action(projects, "List projects", "list the projects", reads_only=True)},
-    slashes={"addproject": Slash(add_project, "Add a project: /addproject PATH [as NAME]")},
-)
+async def _folder_and_name(host: Host, words: str) -> tuple[Path, str | None]:
+    """A folder's own name may have “ as ” in it."""
+    try:
+        return await existing_folder(host, Path(words.strip().strip(_QUOTES))), None
+    except ProjectPathGone:
+        folder, _, name = words.strip().rpartition(" as ")
+        if not folder:
+            raise
+        return await existing_folder(host, Path(folder.strip(_QUOTES))), name

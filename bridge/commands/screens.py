@@ -2,15 +2,19 @@
 
 from bridge.commands.telling import order_of
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step, on
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Attachment, Button, Call, Priority, Reply
 from core import events
 from core.agents import Agent, Reason, State
 from intents import Command, Intent
 
+handlers = Handlers()
 _KEYS = {"Escape": "Escape", "↑": "Up", "↓": "Down", "←": "Left", "→": "Right", "Enter": "Enter"}
 
 
+@handlers.command(
+    Intent.SCREEN, help="A picture of an agent's terminal", describe="show {agent}'s screen", reads_only=True
+)
 async def screen(ctx: Context, command: Command) -> Reply:
     agent = ctx.agent(command)
     shown = await ctx.crew.agents.screen(agent)
@@ -34,10 +38,12 @@ def screen_reply(
     )
 
 
+@handlers.button("key", repeatable=lambda ctx, arguments: arguments["key"] not in ("Escape", "Enter"))
 def _press(ctx: Context, arguments: Arguments) -> None:
     ctx.crew.agents.press(ctx.tagged(arguments), arguments["key"], arguments["seen"], ctx.origin)
 
 
+@handlers.event(events.KeyPressed)
 def _pressed(ctx: Context, event: events.KeyPressed) -> None:
     agent = ctx.agent_of(event)
     if not (tapped := ctx.outbox.button(ctx.message.chat, ctx.message.text)):
@@ -46,12 +52,17 @@ def _pressed(ctx: Context, event: events.KeyPressed) -> None:
     ctx.answer(screen_reply(ctx, agent, headline, event.screen, tapped[1].call.arguments["card"]))
 
 
-def _fill(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    if relation is not Relation.REPLY:
-        return None
-    return lambda: ctx.crew.agents.fill_form(ctx.tagged(arguments), ctx.message.text, ctx.origin)
+@handlers.answer("form.words")
+def _words_for_form(ctx: Context, question: OpenQuestion) -> Call | None:
+    return Call("form.fill", question.arguments) if question.is_replied_to else None
 
 
+@handlers.button("form.fill")
+def _fill(ctx: Context, arguments: Arguments) -> None:
+    ctx.crew.agents.fill_form(ctx.tagged(arguments), ctx.message.text, ctx.origin)
+
+
+@handlers.event(events.FormFilled)
 def _filled(ctx: Context, event: events.FormFilled) -> None:
     agent, order = order_of(ctx, event)
     if event.screen:
@@ -62,6 +73,7 @@ def _filled(ctx: Context, event: events.FormFilled) -> None:
         ctx.answer(Reply(f"That form is no longer open, so {agent.name} did not get this:", order.text))
 
 
+@handlers.event(events.AgentWaiting)
 def _unknown_dialog(ctx: Context, event: events.AgentWaiting) -> None:
     agent = ctx.agent_of(event)
     # A dialog that opens in an idle agent was opened by a person.
@@ -69,14 +81,3 @@ def _unknown_dialog(ctx: Context, event: events.AgentWaiting) -> None:
     if event.reason == Reason.DIALOG and event.screen and blocks_work:
         headline = f"{agent.name} needs you: Claude Code is showing a dialog."
         ctx.announce(screen_reply(ctx, agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.SCREEN: Action(screen, "A picture of an agent's terminal", "show {agent}'s screen", reads_only=True)
-    },
-    taps={"key": _press},
-    repeatable={"key": lambda ctx, arguments: arguments["key"] not in ("Escape", "Enter")},
-    answers={"form.words": _fill},
-    notices=(on(events.KeyPressed, _pressed), on(events.FormFilled, _filled), on(events.AgentWaiting, _unknown_dialog)),
-)

@@ -1,8 +1,8 @@
 """Creating and resuming agents, and Claude Code's question of trust."""
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, on
-from bridge.conversation.yes_no import yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers
+from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Call, Priority, Reply
 from bridge.wording.phrases import aloud, listed
 from core import events
@@ -11,7 +11,10 @@ from core.errors import AgentStillLive
 from core.origins import is_watched_elsewhere
 from intents import Command, Intent
 
+handlers = Handlers()
 
+
+@handlers.command(Intent.CREATE, help="Start an agent in a project", describe="start an agent in {project}")
 def create(ctx: Context, command: Command) -> None:
     project = ctx.crew.projects.named(command.project or "")
     ctx.speak_of(
@@ -19,6 +22,12 @@ def create(ctx: Context, command: Command) -> None:
     )
 
 
+@handlers.command(
+    Intent.RESUME,
+    help="Bring an ended agent back",
+    describe="bring {agent} back",
+    targets=lambda ctx, command: [str(_last_of_its_name(ctx, command).id)],
+)
 def resume(ctx: Context, command: Command) -> None:
     ctx.crew.resume_agent(_ended(ctx, command), ctx.origin)
 
@@ -34,6 +43,7 @@ def _last_of_its_name(ctx: Context, command: Command) -> Agent:
     return next(ended, None) or ctx.agent(command)
 
 
+@handlers.event(events.AgentReady)
 def _ready(ctx: Context, event: events.AgentReady) -> None:
     agent = ctx.agent_of(event)
     resumed = ", with the conversation as it was" if event.resumed else ""
@@ -60,6 +70,7 @@ def _whereabouts(ctx: Context, agent: Agent) -> str:
     return f"Also in that folder: {listed(others)}. Add “in its own worktree” to keep an agent apart." if others else ""
 
 
+@handlers.event(events.AgentWaiting)
 def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
     if event.reason != Reason.TRUST:
         return
@@ -78,30 +89,12 @@ def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
     (ctx.announce if ctx.in_terminal else ctx.answer)(question)
 
 
+@handlers.button("trust")
 def _answer_about_trust(ctx: Context, arguments: Arguments) -> None:
     ctx.crew.agents.answer_trust(ctx.tagged(arguments), arguments["trusted"], ctx.origin)
 
 
+@handlers.event(events.AgentStarting, events.AgentEnded)
 def _withdraw_trust_question(ctx: Context, event: events.StateChanged) -> None:
     if event.was == State.WAITING:
         ctx.outbox.close_cards(f"trust:{ctx.agent_of(event).tag}", "No longer open.")
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.CREATE: Action(create, "Start an agent in a project", "start an agent in {project}"),
-        Intent.RESUME: Action(
-            resume,
-            "Bring an ended agent back",
-            "bring {agent} back",
-            targets=lambda ctx, command: [str(_last_of_its_name(ctx, command).id)],
-        ),
-    },
-    taps={"trust": _answer_about_trust},
-    notices=(
-        on(events.AgentReady, _ready),
-        on(events.AgentWaiting, _ask_about_trust),
-        on(events.AgentStarting, _withdraw_trust_question),
-        on(events.AgentEnded, _withdraw_trust_question),
-    ),
-)

@@ -5,11 +5,13 @@ import time
 from datetime import datetime
 
 from bridge.commands.permissions import show_again
-from bridge.conversation.commands import command_button
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
+from bridge.wording.plans import plans_in_status
+from bridge.wording.teammates import teammates_in_status
 from core.agents import Agent, Reason, State
 from core.errors import RequestClosed
 from core.kinds.request import RequestKind
@@ -17,6 +19,7 @@ from core.lifecycle.environment import SECRETS_FILE
 from core.lifecycle.state import Status
 from intents import Command, Intent
 
+handlers = Handlers()
 MOST_BUTTONS = 6
 _NEEDS: dict[str, str] = {
     RequestKind.PERMISSION: "needs your permission",
@@ -33,6 +36,7 @@ _TOGETHER = {
 }
 
 
+@handlers.command(Intent.STATUS, help="Who needs you, and who is working", describe="give the status", reads_only=True)
 def status(ctx: Context, command: Command) -> None:
     ctx.answer(_status(ctx, command))
     if ctx.in_terminal:
@@ -49,7 +53,7 @@ def _status(ctx: Context, command: Command) -> Reply:
         return Reply(headline, agent_line(ctx, agent), buttons=_buttons(ctx, [agent]), agent_id=agent.id)
     agents = sorted(ctx.crew.agents.roster.live(), key=lambda agent: _ORDER.index(agent.state))
     lines = "".join(f"{agent_line(ctx, agent)}\n" for agent in agents)
-    sections = [section for part in ctx.handlers.status_parts if (section := part(ctx))]
+    sections = [one for one in (plans_in_status(ctx), teammates_in_status(ctx)) if one]
     lines += "".join("\n".join(["", section.title, *section.lines, ""]) for section in sections)
     active = len(agents) + len(ctx.crew.coordinator.others_active())
     besides = f" {capitalised(listed([section.summary for section in sections]))}." if sections else ""
@@ -140,8 +144,3 @@ def availability(ctx: Context) -> list[str]:
         "- Codex " + ("✓" if found.codex_available else "✗ (not installed)"),
         "- Gemini " + ("✓" if found.gemini_available else "✗ (no API key)"),
     ]
-
-
-HANDLERS = Handlers(
-    actions={Intent.STATUS: Action(status, "Who needs you, and who is working", "give the status", reads_only=True)}
-)

@@ -1,19 +1,19 @@
 """A teammate's patch, with Apply and Discard."""
 
-import time
 from dataclasses import replace
 
-from bridge.commands.teammate_wording import whereabouts
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, Relation, Step, on
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.questions import confirmed_if_spoken
 from bridge.messages.reply import Attachment, Button, Call, Reply
 from bridge.wording.phrases import count, first_that_fits
+from bridge.wording.teammates import whereabouts
 from core import events
 from core.projects.changes import LARGEST_PATCH
 from core.teammates.teammate import PatchState, Status, Teammate
 from intents.replies import patch_decision
 
+handlers = Handlers()
 MOST_FILES_LISTED = 30
 
 
@@ -52,24 +52,21 @@ def _kept(teammate: Teammate) -> str:
     return f"The patch is in the project, as .ralph/teammates/{teammate.task_id}/changes.patch"
 
 
+@handlers.button("teammate.patch")
 def _decide(ctx: Context, arguments: Arguments) -> None:
     teammates = ctx.crew.teammates
     teammates.decide_patch(teammates.get(arguments["teammate"]), ctx.origin, apply=arguments["apply"])
 
 
-def _in_words(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    said, teammate = patch_decision(ctx.message.text), ctx.crew.teammates.get(arguments["teammate"])
+@handlers.answer("teammate.patch")
+def _in_words(ctx: Context, question: OpenQuestion) -> Call | None:
+    said, teammate = patch_decision(ctx.message.text), ctx.crew.teammates.get(question.arguments["teammate"])
     if said is None or said.number not in (None, teammate.id):
         return None
-    if relation is Relation.LATER and said.number is None and ctx.memory.focus:
+    if not question.is_fresh and said.number is None and ctx.memory.focus:
         return None
-    call = _call(teammate.id, said.apply)
-    if not ctx.message.spoken:
-        return lambda: _decide(ctx, call.arguments)
-    verb = "Apply" if said.apply else "Discard"
-    asking = Reply(first_that_fits(f"{verb} the patch from {whereabouts(ctx, teammate)}?"))
-    expires_at = time.time() + ctx.settings.confirm_seconds
-    return lambda: yes_no_question(asking, ("Yes", call), ("No", DECLINE), expires_at=expires_at)
+    asking = f"{'Apply' if said.apply else 'Discard'} the patch from {whereabouts(ctx, teammate)}?"
+    return confirmed_if_spoken(ctx, first_that_fits(asking), _call(teammate.id, said.apply))
 
 
 def _kept_at_a_stop(ctx: Context, event: events.PatchMoved) -> None:
@@ -93,6 +90,7 @@ def _decided(ctx: Context, event: events.PatchMoved) -> None:
         ctx.answer(Reply(first_that_fits(*headlines), detail))
 
 
+@handlers.event(events.PatchMoved)
 def _moved(ctx: Context, event: events.PatchMoved) -> None:
     if event.state == PatchState.OFFERED:
         _offered(ctx, event)
@@ -110,10 +108,3 @@ def _offered_again(ctx: Context, event: events.PatchMoved) -> None:
         ctx.outbox.give_up_card(entry.chat, patch_card(teammate), "Offered again below.")
     if offered := offer(ctx, teammate):
         ctx.announce(replace(offered, headline="The patch was not applied.", detail=event.reason, attachment=None))
-
-
-HANDLERS = Handlers(
-    taps={"teammate.patch": _decide},
-    answers={"teammate.patch": _in_words},
-    notices=(on(events.PatchMoved, _moved),),
-)

@@ -1,19 +1,21 @@
 """What a teammate answered, why it failed or paused, and its reasoning."""
 
 from bridge.commands.teammate_patches import offer, patch_card
-from bridge.commands.teammate_wording import is_told, line, title, whereabouts
 from bridge.commands.teammates import cancel_button
-from bridge.conversation.commands import command_button
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers, Slash, always_repeatable, on
+from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.gist import gist
 from bridge.wording.phrases import HEADLINE_WORDS, capitalised, duration, first_that_fits, tokens
+from bridge.wording.teammates import is_told, line, title, whereabouts
 from core import events
 from core.errors import CrewError
 from core.teammates.records import UnknownTeammate
 from core.teammates.teammate import Status, Teammate
 from intents import Command, Intent
+
+handlers = Handlers()
 
 
 def _result(ctx: Context, teammate: Teammate) -> Reply:
@@ -59,6 +61,7 @@ def _numbered(ctx: Context, words: str) -> Teammate:
     return latest
 
 
+@handlers.slash("result", help="A GLM teammate's result again", reads_only=True)
 def _show_result(ctx: Context, words: str) -> Reply | None:
     teammate = _numbered(ctx, words)
     nothing = Reply(f"That {title(teammate)} is {teammate.status}, with no result.", line(ctx, teammate))
@@ -68,6 +71,7 @@ def _show_result(ctx: Context, words: str) -> Reply | None:
     return offered
 
 
+@handlers.event(events.TeammateMoved)
 def _ended(ctx: Context, event: events.TeammateMoved) -> None:
     if event.status in ("completed", "failed") and is_told(teammate := ctx.crew.teammates.get(event.teammate_id)):
         ctx.announce(_result(ctx, teammate))
@@ -75,6 +79,7 @@ def _ended(ctx: Context, event: events.TeammateMoved) -> None:
             ctx.announce(offered)
 
 
+@handlers.event(events.TeammatePaused)
 def _paused(ctx: Context, event: events.TeammatePaused) -> None:
     teammate, wait = ctx.crew.teammates.get(event.teammate_id), ctx.crew.options.teammates.quota_wait
     if is_told(teammate):
@@ -84,14 +89,11 @@ def _paused(ctx: Context, event: events.TeammatePaused) -> None:
         ctx.announce(Reply(first_that_fits(headline), detail, buttons=buttons))
 
 
-HANDLERS = Handlers(
-    slashes={
-        "result": Slash(_show_result, "A GLM teammate's result again", reads_only=True),
-        "reasoning": Slash(
-            lambda ctx, words: _reasoning(ctx, _numbered(ctx, words)), "A teammate's reasoning", reads_only=True
-        ),
-    },
-    taps={"teammate.reasoning": lambda ctx, given: _reasoning(ctx, ctx.crew.teammates.get(given["teammate"]))},
-    repeatable=always_repeatable("teammate.reasoning"),
-    notices=(on(events.TeammateMoved, _ended), on(events.TeammatePaused, _paused)),
-)
+@handlers.slash("reasoning", help="A teammate's reasoning", reads_only=True)
+def _reasoning_typed(ctx: Context, words: str) -> Reply:
+    return _reasoning(ctx, _numbered(ctx, words))
+
+
+@handlers.button("teammate.reasoning", repeatable=True)
+def _reasoning_tapped(ctx: Context, arguments: Arguments) -> Reply:
+    return _reasoning(ctx, ctx.crew.teammates.get(arguments["teammate"]))

@@ -1,11 +1,11 @@
 """Giving a GLM teammate a task, and cancelling it."""
 
-from bridge.commands.teammate_wording import line, title, whereabouts
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Arguments, Handlers, Relation, Step, always_repeatable
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.readings import follow
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
+from bridge.wording.teammates import line, title, whereabouts
 from core.errors import RequestClosed
 from core.glm.failures import NoGlmKey
 from core.projects import Project
@@ -13,9 +13,11 @@ from core.teammates.teammate import Teammate
 from intents import Command, Gap, Intent, Outcome, Reading
 from intents.replies import bare_number
 
+handlers = Handlers()
 MOST_BUTTONS = 8
 
 
+@handlers.command(Intent.TEAMMATE, help="Give a GLM teammate a task", describe="give that to a GLM {role}")
 def start(ctx: Context, command: Command) -> Reply | None:
     if not ctx.crew.options.glm.key:
         raise NoGlmKey
@@ -29,6 +31,18 @@ def start(ctx: Context, command: Command) -> Reply | None:
     )
 
 
+def _concern(ctx: Context, command: Command) -> str | None:
+    """Speech can lose a "don't", and a cancelled teammate cannot be brought back."""
+    return "Its work would be lost." if ctx.message.spoken and len(_cancellable(ctx, command)) == 1 else None
+
+
+@handlers.command(
+    Intent.TEAMMATE_CANCEL,
+    help="Cancel a GLM teammate",
+    describe=lambda ctx, command: f"cancel the {command.role or 'teammate'}",
+    concern=_concern,
+    targets=lambda ctx, command: [one.task_id for one in _cancellable(ctx, command)],
+)
 def cancel(ctx: Context, command: Command) -> Reply:
     meant = _cancellable(ctx, command)
     if not meant:
@@ -66,11 +80,7 @@ def _cancellable(ctx: Context, command: Command) -> list[Teammate]:
     ]
 
 
-def _concern(ctx: Context, command: Command) -> str | None:
-    """Speech can lose a "don't", and a cancelled teammate cannot be brought back."""
-    return "Its work would be lost." if ctx.message.spoken and len(_cancellable(ctx, command)) == 1 else None
-
-
+@handlers.button("teammate.cancel", repeatable=True)
 def _cancel(ctx: Context, arguments: Arguments) -> Reply:
     teammate = ctx.crew.teammates.get(arguments["teammate"])
     if not ctx.crew.teammates.cancel(teammate, ctx.origin):
@@ -78,31 +88,15 @@ def _cancel(ctx: Context, arguments: Arguments) -> Reply:
     return Reply(first_that_fits(f"{capitalised(whereabouts(ctx, teammate))} is cancelled."))
 
 
-def _which(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
+@handlers.answer("teammate.which")
+def _which(ctx: Context, question: OpenQuestion) -> Call | None:
     number = bare_number(ctx.message.text)
-    if relation is Relation.LATER or number not in arguments["among"]:
-        return None
-    return lambda: _cancel(ctx, {"teammate": number})
+    is_among = question.is_fresh and number in question.arguments["among"]
+    return Call("teammate.cancel", {"teammate": number}) if is_among else None
 
 
+@handlers.button("teammate.resume")
 def _resume(ctx: Context, arguments: Arguments) -> Reply:
     if not ctx.crew.teammates.resume(ctx.crew.teammates.get(arguments["teammate"])):
         raise RequestClosed("That teammate is no longer paused.")
     return Reply("Trying again now.", brief=True)
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.TEAMMATE: Action(start, "Give a GLM teammate a task", "give that to a GLM {role}"),
-        Intent.TEAMMATE_CANCEL: Action(
-            cancel,
-            "Cancel a GLM teammate",
-            lambda ctx, command: f"cancel the {command.role or 'teammate'}",
-            concern=_concern,
-            targets=lambda ctx, command: [one.task_id for one in _cancellable(ctx, command)],
-        ),
-    },
-    taps={"teammate.cancel": _cancel, "teammate.resume": _resume},
-    repeatable=always_repeatable("teammate.cancel"),
-    answers={"teammate.which": _which},
-)

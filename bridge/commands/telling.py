@@ -1,9 +1,9 @@
 """Sending prompts, and saying what became of each order."""
 
 from bridge.commands.limits import carry_on, means_carry_on_at_reset
-from bridge.conversation.commands import command_button
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers, on
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Button, Reply
 from core import events
 from core.agents import Agent
@@ -11,6 +11,7 @@ from core.agents.orders import Kind, Order
 from core.kinds.kind import Hold
 from intents import Command, Intent
 
+handlers = Handlers()
 RECEIVED, QUEUED = "👍", "👀"
 _HOLDS = {
     Hold.DIALOG: "{} is waiting on a dialog. I'm holding your message, and will deliver it when that closes.",
@@ -20,6 +21,7 @@ _HOLDS = {
 }
 
 
+@handlers.command(Intent.TELL, help="Send an agent a prompt", describe="send this to {agent}")
 def tell(ctx: Context, command: Command) -> Reply | None:
     agent, words = ctx.agent(command), command.text or ""
     if means_carry_on_at_reset(ctx, agent, words):
@@ -32,6 +34,7 @@ def order_of(ctx: Context, event: events.OrderEvent) -> tuple[Agent, Order]:
     return ctx.agent_of(event), ctx.crew.agents.orders.get(event.order_id)
 
 
+@handlers.event(events.OrderReceived)
 def _received(ctx: Context, event: events.OrderReceived) -> None:
     agent, _ = order_of(ctx, event)
     if event.late:
@@ -40,6 +43,7 @@ def _received(ctx: Context, event: events.OrderReceived) -> None:
         ctx.answer(Reply(f"Sent to {agent.name}.", agent_id=agent.id, reaction=RECEIVED, silent=not ctx.cause.spoken))
 
 
+@handlers.event(events.OrderHeld)
 def _held(ctx: Context, event: events.OrderHeld) -> None:
     agent, order = order_of(ctx, event)
     if ctx.cause is None:
@@ -52,6 +56,7 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         ctx.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
 
 
+@handlers.event(events.OrderUnsure)
 def _unsure(ctx: Context, event: events.OrderUnsure) -> None:
     agent, order = order_of(ctx, event)
     if order.kind is Kind.TRUST:
@@ -62,6 +67,7 @@ def _unsure(ctx: Context, event: events.OrderUnsure) -> None:
     ctx.answer(Reply(headline, what, buttons=_screen_button(ctx, agent), agent_id=agent.id, shares=True))
 
 
+@handlers.event(events.OrderFailed)
 def _failed(ctx: Context, event: events.OrderFailed) -> None:
     _, order = order_of(ctx, event)
     if order.kind is Kind.PROMPT:
@@ -74,14 +80,3 @@ def _failed(ctx: Context, event: events.OrderFailed) -> None:
 
 def _screen_button(ctx: Context, agent: Agent) -> tuple[Button, ...]:
     return (command_button(ctx, "Screen", Command(Intent.SCREEN, agent.name)),) if agent.is_live else ()
-
-
-HANDLERS = Handlers(
-    actions={Intent.TELL: Action(tell, "Send an agent a prompt", "send this to {agent}")},
-    notices=(
-        on(events.OrderReceived, _received),
-        on(events.OrderHeld, _held),
-        on(events.OrderUnsure, _unsure),
-        on(events.OrderFailed, _failed),
-    ),
-)

@@ -3,16 +3,20 @@
 import time
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Action, Handlers
+from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clock_time, count, dollars, first_that_fits, listed, tokens
 from core.agents import Agent
 from core.agents.agent import READING_SECONDS
 from intents import Command, Intent
 
+handlers = Handlers()
 WINDOWS = {"five_hour": "five-hour", "seven_day": "weekly"}
 
 
+@handlers.command(
+    Intent.CONTEXT, help="How full an agent's context is", describe="check context for {agent}", reads_only=True
+)
 async def context(ctx: Context, command: Command) -> Reply:
     roster = ctx.crew.agents.roster
 
@@ -38,6 +42,7 @@ def _sentence(agent: Agent) -> str:
     return f"{agent.name} has used {reading.percent_used} percent, {tokens(reading.tokens_left)} left."
 
 
+@handlers.command(Intent.USAGE, help="Subscription limits and cost", describe="check usage", reads_only=True)
 def usage(ctx: Context, command: Command) -> Reply:
     agents = ctx.crew.agents
     limits = [limit for limit in agents.limits() if not limit.resets_at or limit.resets_at > time.time()]
@@ -54,11 +59,3 @@ def usage(ctx: Context, command: Command) -> Reply:
         f"{opening} Cost so far: {dollars(agents.dollars_spent())}.",
         "\n".join([*notes, *costs, "Cost is Claude Code's estimate at API prices, over all agents so far."]),
     )
-
-
-HANDLERS = Handlers(
-    actions={
-        Intent.CONTEXT: Action(context, "How full an agent's context is", "check context for {agent}", reads_only=True),
-        Intent.USAGE: Action(usage, "Subscription limits and cost", "check usage", reads_only=True),
-    }
-)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bridge.conversation.commands import BROKEN, answer_with, is_behind, start_lookups
 from bridge.conversation.context import Context
 from bridge.conversation.responding import only_looks, respond
+from bridge.conversation.running import BROKEN, answer_with, is_behind, run_deferred
 from bridge.conversation.speech_input import SpeechInput
 from bridge.conversation.split_paste import gather_pieces, is_late_piece, joined, may_be_cut
 from bridge.conversation.unasked import offer_to_send
@@ -49,13 +49,10 @@ class Conversation:
 
     def open(self) -> None:
         ctx = self._ctx
-        ctx.crew.events.subscribe(self._notice)
-        for seconds, chore in ctx.handlers.chores:
-            ctx.background.every(seconds, partial(chore, ctx))
+        ctx.crew.events.subscribe(self._on_event)
         self._speech_input.subscribe(self._take_up_unhandled)
         self._take_up_unhandled()
-        for message in ctx.inbox.with_deferred():
-            start_lookups(replace(ctx, cause=message))
+        ctx.background.kick("deferred", self._watch_for_deferred)
 
     def receive(self, message: Message, key: str | None = None) -> Message | None:
         """The message is on disk when this returns. None for one that has come before."""
@@ -74,6 +71,13 @@ class Conversation:
                 return False
             await ctx.crew.agents.roster.changed.wait(0.05)
         return finished
+
+    async def _watch_for_deferred(self) -> None:
+        while True:
+            for message in self._ctx.inbox.with_deferred():
+                work = partial(run_deferred, replace(self._ctx, cause=message))
+                self._ctx.background.kick(("deferred", message.id), work)
+            await self._ctx.inbox.changed.wait(None)
 
     def _take_up_unhandled(self) -> None:
         for chat in self._ctx.inbox.conversations_with_unhandled():
@@ -196,20 +200,17 @@ class Conversation:
             for piece in pieces[1:]:
                 ctx.inbox.finish(piece)
             answer_with(ctx, partial(decide, ctx))
-            # A decision is acknowledged when the agent has shown that it took it.
-            if not ctx.crew.agents.requests.is_answer_due(ctx.message.origin):
-                ctx.notifier.acknowledge(ctx.message)
 
-    def _notice(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if is_watched_elsewhere(event.origin) and not isinstance(event, _ALWAYS_TOLD):
             return
-        for notice in self._ctx.handlers.notices:
-            if not isinstance(event, notice.event):
+        for kind, handler in self._ctx.handlers.events:
+            if not isinstance(event, kind):
                 continue
             ctx = replace(self._ctx, cause=self._ctx.inbox.of_origin(event.origin))
             try:
                 with ctx.crew.store.transaction():
-                    notice.tell(ctx, event)
+                    handler(ctx, event)
             except Exception as error:
                 if is_store_failure(error):
                     raise

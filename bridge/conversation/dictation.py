@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bridge.conversation.commands import command_button, propose
+from bridge.conversation.confirming import command_button, propose
 from bridge.conversation.context import Context
 from bridge.conversation.quoting import with_quote
 from bridge.messages.message import agent_of_topic

@@ -1,115 +1,147 @@
-"""How a subject (ending agents, say) joins the conversation on every channel."""
+"""The four kinds of handler: for a command, a button, the answer to a question, and an event.
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from enum import Enum, auto
-from typing import Any, Generic, TypeVar
+A command's or a button's handler runs in the message's transaction. It returns a reply, or None if an event will bring
+one. To look at a host first, make it `async`: it then runs outside any transaction, and again after a crash, so it
+must only read. It returns a reply, or a function that acts. That function runs once, in the transaction of its reply.
+"""
 
-from bridge.conversation.context import Context
-from bridge.messages.reply import Reply
-from core.digest import Digest
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from bridge.messages.reply import Call, Reply
 from core.events import Event
 from intents import Command, Intent
 
-E = TypeVar("E", bound=Event)
+if TYPE_CHECKING:
+    from bridge.conversation.context import Context
+
+T = TypeVar("T")
 Arguments = Mapping[str, Any]
-Step = Callable[[], Reply | None]
-
-
-class Relation(Enum):
-    """How a message stands to an open question."""
-
-    REPLY = auto()
-    NEXT = auto()
-    LATER = auto()
-
-
-Answer = Callable[[Context, Arguments, Relation], Step | None]
+Act = Callable[[], Reply | None]
+Handler = Callable[["Context", T], Reply | Awaitable[Reply | Act] | None]
+AboutCommand = Callable[["Context", Command], T]
 
 
 @dataclass(frozen=True)
-class Section:
-    """What a subject adds to the status or to a digest."""
+class OpenQuestion:
+    """A question of the bot's, as it stands to the message in hand."""
 
-    summary: str
-    """A few words for the headline: "2 teammates done"."""
-    title: str
-    lines: list[str]
+    arguments: Arguments
+    is_replied_to: bool
+    is_fresh: bool
+    """The message replies to it, or is the first that does anything since it was asked."""
 
 
-def the_named_agent(ctx: Context, command: Command) -> list[str]:
+def _the_named_agent(ctx: "Context", command: Command) -> list[str]:
     return [ctx.agent(command).tag] if command.agent else []
 
 
 @dataclass(frozen=True)
-class Action:
-    act: Callable[[Context, Command], Reply | Awaitable[Reply | Step] | None]
-    """A plain function runs in the message's transaction, and returns None if a notice will answer. A coroutine
-    function runs afterwards, and again after a crash, so it must only read; a step that it returns
-    runs in the transaction that stores the reply."""
-    summary: str
-    wording: str | Callable[[Context, Command], str]
-    """What it would do, for a confirmation: "kill {agent}"."""
-    reads_only: bool = False
-    concern: Callable[[Context, Command], str | None] | None = None
-    """Why to ask first, even when it was understood for certain."""
-    particulars: Callable[[Context, Command], str] | None = None
-    """What a confirmation must show in full."""
-    targets: Callable[[Context, Command], list[str]] = the_named_agent
-    """A confirmation or a button holds only while these stay the same."""
-    stakes: Callable[[Context, Command], list[str]] | None = None
-    """For a command that ends things: what would be lost besides its targets. A yes then holds while both only
-    shrink, and is asked for again if either grows."""
+class CommandHandler:
+    run: Handler[Command]
+    help: str
+    describe: str | AboutCommand[str]
+    reads_only: bool
+    concern: AboutCommand[str | None] | None
+    details: AboutCommand[str] | None
+    targets: AboutCommand[list[str]]
+    stakes: AboutCommand[list[str]] | None
 
 
 @dataclass(frozen=True)
-class Slash:
-    """A slash command that has no spoken form."""
-
-    act: Callable[[Context, str], Reply | None]
-    summary: str
-    reads_only: bool = False
+class SlashHandler:
+    run: Handler[str]
+    help: str
+    reads_only: bool
 
 
 @dataclass(frozen=True)
-class Notice(Generic[E]):
-    """It runs in the event's transaction, so what it says is said once."""
-
-    event: type[E]
-    tell: Callable[[Context, E], None]
+class ButtonHandler:
+    run: Handler[Arguments]
+    repeatable: bool | Callable[["Context", Arguments], bool]
 
 
-def on(event: type[E], tell: Callable[[Context, E], None]) -> Notice[Any]:
-    return Notice(event, tell)
+AnswerHandler = Callable[["Context", OpenQuestion], Call | None]
+C = TypeVar("C", bound=Handler[Command])
+S = TypeVar("S", bound=Handler[str])
+B = TypeVar("B", bound=Handler[Arguments])
+E = TypeVar("E", bound=Event)
+EventHandler = Callable[["Context", E], None]
 
 
 @dataclass(frozen=True)
 class Handlers:
-    actions: Mapping[Intent, Action] = field(default_factory=dict)
-    slashes: Mapping[str, Slash] = field(default_factory=dict)
-    taps: Mapping[str, Callable[[Context, Arguments], Reply | None]] = field(default_factory=dict)
-    repeatable: Mapping[str, Callable[[Context, Arguments], bool]] = field(default_factory=dict)
-    """A button is spent by its first tap, unless this says that another is harmless: it only looks, or it refuses a
-    repeat in its own words."""
-    answers: Mapping[str, Answer] = field(default_factory=dict)
-    """Each says, without acting, whether the message answers its question, and if so what to do."""
-    notices: tuple[Notice[Any], ...] = ()
-    chores: tuple[tuple[float, Callable[[Context], Awaitable[None]]], ...] = ()
-    """Each with the seconds between its runs."""
-    status_parts: tuple[Callable[[Context], Section | None], ...] = ()
-    digest_parts: tuple[Callable[[Context, Digest], Section | None], ...] = ()
+    """Each module has its own, and `include` joins them. The names of buttons and questions are stored with the
+    messages that carry them, so a released one must keep its name and its arguments."""
+
+    commands: dict[Intent, CommandHandler] = field(default_factory=dict)
+    slashes: dict[str, SlashHandler] = field(default_factory=dict)
+    buttons: dict[str, ButtonHandler] = field(default_factory=dict)
+    answers: dict[str, AnswerHandler] = field(default_factory=dict)
+    events: list[tuple[type[Event], EventHandler[Any]]] = field(default_factory=list)
+
+    def command(
+        self,
+        intent: Intent,
+        *,
+        help: str,
+        describe: str | AboutCommand[str],
+        reads_only: bool = False,
+        concern: AboutCommand[str | None] | None = None,
+        details: AboutCommand[str] | None = None,
+        targets: AboutCommand[list[str]] = _the_named_agent,
+        stakes: AboutCommand[list[str]] | None = None,
+    ) -> Callable[[C], C]:
+        """For a command that can be spoken, typed, sent with a slash or put on a button.
+
+        help: its line on the help page.
+        describe: what it would do, for a confirmation: "kill {agent}".
+        reads_only: it changes nothing, so it goes ahead of commands that wait.
+        concern: why to ask first, even when it was understood for certain.
+        details: what a confirmation shows in full, if not the command's text.
+        targets: a confirmation or a button holds only while these stay the same.
+        stakes: what else would be lost. A yes then holds while targets and stakes only shrink.
+        """
+        options = (help, describe, reads_only, concern, details, targets, stakes)
+        return _decorator(lambda run: _add(self.commands, {intent: CommandHandler(run, *options)}))
+
+    def slash(self, name: str, *, help: str, reads_only: bool = False) -> Callable[[S], S]:
+        """For a command with no spoken form. It gets the words after its name."""
+        return _decorator(lambda run: _add(self.slashes, {name: SlashHandler(run, help, reads_only)}))
+
+    def button(
+        self, name: str, *, repeatable: bool | Callable[["Context", Arguments], bool] = False
+    ) -> Callable[[B], B]:
+        """For `Button(label, Call(name, arguments))`. A button works once, unless a repeat is harmless."""
+        return _decorator(lambda run: _add(self.buttons, {name: ButtonHandler(run, repeatable)}))
+
+    def answer(self, name: str) -> Callable[[AnswerHandler], AnswerHandler]:
+        """For `Reply(question=Call(name, arguments))`. It changes nothing: it returns the button's call that the
+        message's words amount to, or None if they do not answer this question."""
+        return _decorator(lambda run: _add(self.answers, {name: run}))
+
+    def event(self, *kinds: type[E]) -> Callable[[EventHandler[E]], EventHandler[E]]:
+        """It runs in the event's transaction, so what it says is said once."""
+        return _decorator(lambda run: self.events.extend((kind, run) for kind in kinds))
+
+    def include(self, other: "Handlers") -> None:
+        _add(self.commands, other.commands)
+        _add(self.slashes, other.slashes)
+        _add(self.buttons, other.buttons)
+        _add(self.answers, other.answers)
+        self.events.extend(other.events)
 
 
-def always_repeatable(*taps: str) -> Mapping[str, Callable[[Context, Arguments], bool]]:
-    return dict.fromkeys(taps, lambda ctx, arguments: True)
+def _decorator(register: Callable[[Any], None]) -> Callable[[T], T]:
+    def decorate(function: T) -> T:
+        register(function)
+        return function
+
+    return decorate
 
 
-def combine(handlers: Iterable[Handlers]) -> Handlers:
-    combined: dict[str, Any] = {part.name: getattr(Handlers(), part.name) for part in fields(Handlers)}
-    for subject in handlers:
-        for name, so_far in combined.items():
-            more = getattr(subject, name)
-            if isinstance(so_far, dict) and (clash := so_far.keys() & more.keys()):
-                raise ValueError(f"Two subjects define {clash}")
-            combined[name] = so_far | more if isinstance(so_far, dict) else so_far + more
-    return Handlers(**combined)
+def _add(known: dict[Any, T], more: Mapping[Any, T]) -> None:
+    if taken := known.keys() & more.keys():
+        raise ValueError(f"There are two handlers for {taken}")
+    known.update(more)

@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
-from bridge.conversation.yes_no import DECLINE, yes_no_question
+from bridge.conversation.questions import confirmation, yes_no_question
+from bridge.conversation.running import Slash, run
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import count, duration, some_of
 from core.errors import CrewError
 from intents import Command
 
+handlers = Handlers()
 STALE_SECONDS = 600
 MOST_TOGETHER = 50
 # The next of a backlog comes sooner than this, and replaces the question before it is shown.
@@ -42,15 +44,17 @@ def hold_if_late(ctx: Context, command: Command, bind: Callable[[], Call]) -> bo
     return True
 
 
-def run_slash(ctx: Context, name: str, words: str) -> Reply | None:
-    if ctx.handlers.slashes[name].reads_only or not (why := lateness(ctx)):
-        return ctx.handlers.slashes[name].act(ctx, words)
-    return yes_no_question(
-        Reply(f"{why} Run it now?", ctx.message.text),
-        ("Yes", Call("late.slash", {"name": name, "words": words})),
-        ("No", DECLINE),
-        expires_at=time.time() + ctx.settings.confirm_seconds,
+def run_slash(ctx: Context, slash: Slash) -> None:
+    if ctx.handlers.slashes[slash.name].reads_only or not (why := lateness(ctx)):
+        return run(ctx, slash)
+    return ctx.answer(
+        confirmation(ctx, Reply(f"{why} Run it now?", ctx.message.text), Call("late.slash", asdict(slash)))
     )
+
+
+@handlers.button("late.slash")
+def _run_slash_anyway(ctx: Context, arguments: Arguments) -> None:
+    run(ctx, Slash(**arguments))
 
 
 def _age(sent_at: float) -> str:
@@ -69,23 +73,24 @@ def _question(prompts: list[Prompt], *, gathers: bool) -> Reply:
     first, send = prompts[0], Call("late.send", {"prompts": prompts, "gathers": gathers})
     if len(prompts) == 1:
         asking = Reply(f"{_age(first['at'])} Send this to {first['agent']}?", first["text"])
-        return yes_no_question(asking, ("Yes", send), ("No", DECLINE))
+        return yes_no_question(asking, ("Yes", send))
     agents = some_of(list(dict.fromkeys(prompt["agent"] for prompt in prompts)), "agent")
     waited = f"{count(len(prompts), 'message')} for {agents} waited up to {duration(time.time() - first['at'])}."
     listing = "\n".join(f"{number}. {prompt['agent']}: {prompt['text']}" for number, prompt in enumerate(prompts, 1))
     asking = with_long_detail_as_file(Reply(f"{waited} Send them all, in order?", listing), "waiting-messages.txt")
-    question = yes_no_question(asking, ("Yes, all", send), ("No", DECLINE))
+    question = yes_no_question(asking, ("Yes, all", send))
     one_by_one = Button("One by one", Call("late.each", {"prompts": prompts}), closes=True)
     return replace(question, buttons=(*question.buttons, one_by_one))
 
 
+@handlers.button("late.send")
 def _send(ctx: Context, arguments: Arguments) -> Reply | None:
     unsent = []
     for prompt in arguments["prompts"]:
         # Each receipt goes to the message that held the words.
         own = replace(ctx, cause=ctx.inbox.of_origin(prompt["origin"]) or ctx.cause)
         try:
-            ctx.handlers.taps["perform"](own, prompt["send"])
+            ctx.handlers.buttons["perform"].run(own, prompt["send"])
         except CrewError:
             unsent.append(f"{prompt['agent']}: {prompt['text']}")
     if not unsent:
@@ -94,15 +99,7 @@ def _send(ctx: Context, arguments: Arguments) -> Reply | None:
     return with_long_detail_as_file(refusal, "unsent-messages.txt")
 
 
+@handlers.button("late.each")
 def _ask_each(ctx: Context, arguments: Arguments) -> None:
     for prompt in arguments["prompts"]:
         ctx.answer(replace(_question([prompt], gathers=False), silent=True))
-
-
-HANDLERS = Handlers(
-    taps={
-        "late.send": _send,
-        "late.each": _ask_each,
-        "late.slash": lambda ctx, given: ctx.handlers.slashes[given["name"]].act(ctx, given["words"]),
-    }
-)

@@ -3,18 +3,19 @@
 import time
 from dataclasses import asdict, replace
 
-from bridge.conversation.commands import decode_command, propose
+from bridge.conversation.confirming import propose
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, Relation, Step
+from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
-from bridge.conversation.ordering import must_wait
+from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
+from bridge.conversation.running import decode_command, must_wait
 from bridge.messages.message import agent_of_topic
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
 from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, yes_or_no
 
+handlers = Handlers()
 MOST_BUTTONS = 12
-QUESTION_SECONDS = 3600
 _ASK_FOR_TEXT = {
     Intent.TELL: "What should I tell {agent}?",
     Intent.MODEL: "Which model for {agent}?",
@@ -107,19 +108,18 @@ def _filled(ctx: Context, arguments: Arguments, words: str) -> Reading | None:
     return fill(reading, words, ctx.world(), spoken=ctx.message.spoken)
 
 
-def _answer(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-    if relation is Relation.LATER:
+@handlers.answer("slot")
+def _answer(ctx: Context, question: OpenQuestion) -> Call | None:
+    if not question.is_fresh:
         return None
-    if (reading := _filled(ctx, arguments, ctx.message.text)) is not None:
-        return lambda: follow(ctx, reading, spoken=arguments["spoken"])
-    return (lambda: Reply("All right, nothing done.")) if yes_or_no(ctx.message.text) is False else None
+    if _filled(ctx, question.arguments, ctx.message.text) is not None:
+        return Call("slot", {**question.arguments, "choice": ctx.message.text})
+    return DECLINE if yes_or_no(ctx.message.text) is False else None
 
 
+@handlers.button("slot")
 def _choose(ctx: Context, arguments: Arguments) -> Reply | None:
     if (reading := _filled(ctx, arguments, arguments["choice"])) is None:
         return Reply(f"{arguments['choice']} is no longer there.")
     follow(ctx, reading, spoken=arguments["spoken"])
     return None
-
-
-HANDLERS = Handlers(taps={"slot": _choose}, answers={"slot": _answer})

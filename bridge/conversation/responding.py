@@ -3,20 +3,21 @@
 import re
 from dataclasses import replace
 
-from bridge.conversation import open_questions
-from bridge.conversation.commands import propose
+from bridge.conversation import questions
+from bridge.conversation.confirming import propose
 from bridge.conversation.context import Context
 from bridge.conversation.dictation import command_in_dictation, pass_on
-from bridge.conversation.handlers import Step
 from bridge.conversation.late import run_slash
 from bridge.conversation.quoting import with_quote
 from bridge.conversation.readings import follow
+from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, run
 from bridge.conversation.time_questions import is_a_schedule
 from bridge.conversation.unasked import offer_to_send
 from bridge.messages.message import Kind, agent_of_topic
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
+from core.agents import Agent
 from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_no
 
 _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
@@ -27,7 +28,7 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
     message = ctx.message
     match message.kind:
         case Kind.TAP:
-            return open_questions.tap(ctx)
+            return _take(ctx, questions.tapped(ctx))
         case Kind.UNUSABLE:
             return Reply(message.text)
         case Kind.EDIT:
@@ -46,7 +47,7 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
 
 
 def only_looks(ctx: Context, reading: Reading) -> bool:
-    actions = [ctx.handlers.actions[command.intent] for command in reading.commands]
+    actions = [ctx.handlers.commands[command.intent] for command in reading.commands]
     is_command = reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
     if agent_of_topic(ctx.message.chat) and not ctx.message.text.startswith("/"):
         return False
@@ -70,12 +71,13 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
     slash = _SLASH.fullmatch(message.text.strip())
     own_slash = ctx.handlers.slashes.get(slash[1].casefold()) if slash else None
     is_slash_command = bool(own_slash or (slash and reading.outcome is not Outcome.NONE))
-    if entry and (step := _to_reply(ctx, entry, reading, is_slash_command=is_slash_command)):
-        return step()
+    if entry and (answer := _answer_to(ctx, entry, reading, is_slash_command=is_slash_command)):
+        return _take(ctx, answer)
     if slash and own_slash:
-        return run_slash(ctx, slash[1].casefold(), slash[2] or "")
-    if not is_slash_command and not entry and (step := open_questions.answer_in_turn(ctx)):
-        return step()
+        run_slash(ctx, Slash(slash[1].casefold(), slash[2] or ""))
+        return None
+    if not is_slash_command and not entry and (answer := questions.answer_in_turn(ctx)):
+        return _take(ctx, answer)
     if (listener := ctx.listener) and not is_slash_command:
         if (command := command_in_dictation(ctx, listener, reading)) is None:
             return pass_on(ctx, listener)
@@ -105,17 +107,28 @@ def _to_files(ctx: Context) -> Reply | None:
     return offer_to_send(ctx, Reply(f"{have}." if roster.live() else f"{have}, but no agent is running."))
 
 
-def _to_reply(ctx: Context, entry: OutboxEntry, reading: Reading, *, is_slash_command: bool) -> Step | None:
+def _answer_to(
+    ctx: Context, entry: OutboxEntry, reading: Reading, *, is_slash_command: bool
+) -> Press | Agent | Reply | None:
     """A reply is for the message that it replies to: its buttons, its question, or its agent."""
-    if step := open_questions.button_named(ctx, entry):
-        return step
-    if entry.reply.question:
-        if is_slash_command and not any(one.intent in (Intent.APPROVE, Intent.DENY) for one in reading.commands):
-            return None
-        if step := open_questions.answer_by_reply(ctx, entry):
-            return step
-    agent_id = entry.reply.agent_id
-    return (lambda: pass_on(ctx, ctx.crew.agents.roster.get(agent_id))) if agent_id else None
+    if pressed := questions.button_named(ctx, entry):
+        return pressed
+    agent = ctx.crew.agents.roster.get(entry.reply.agent_id) if entry.reply.agent_id else None
+    if not entry.reply.question:
+        return agent
+    if is_slash_command and not any(one.intent in (Intent.APPROVE, Intent.DENY) for one in reading.commands):
+        return None
+    if entry.is_open:
+        return questions.answer_by_reply(ctx, entry) or agent
+    closed = Reply(EXPIRED if entry.asks else CLOSED)
+    return offer_to_send(ctx, closed, agent) if agent else closed
+
+
+def _take(ctx: Context, answer: Press | Agent | Reply) -> Reply | None:
+    if isinstance(answer, Press):
+        run(ctx, answer)
+        return None
+    return pass_on(ctx, answer) if isinstance(answer, Agent) else answer
 
 
 def _quoting(ctx: Context, command: Command) -> Command:
@@ -124,8 +137,8 @@ def _quoting(ctx: Context, command: Command) -> Command:
 
 
 def _not_understood(ctx: Context, reading: Reading) -> Reply | None:
-    if open_questions.answers_someone_elses(ctx):
-        return open_questions.NOT_YOURS
+    if questions.answers_someone_elses(ctx):
+        return questions.NOT_YOURS
     if is_a_schedule(ctx):
         propose(ctx, [Command(Intent.SCHEDULE, text=ctx.message.text)], doubtful=True)
         return None

@@ -1,18 +1,18 @@
 """A time that could not be read gets a question, and the next message can answer it."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from zoneinfo import ZoneInfo
 
-from bridge.conversation.commands import perform
+from bridge.conversation.confirming import bound_call
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Answer, Arguments, Relation, Step
+from bridge.conversation.handlers import OpenQuestion
+from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
 from bridge.messages.reply import Call, Reply
 from bridge.times import read_schedule
 from intents import Command, Intent, Outcome, understand, yes_or_no
 from intents.times import UnreadableTime
 
-QUESTION_SECONDS = 3600
 Reader = Callable[[str, float, ZoneInfo], object]
 
 
@@ -33,16 +33,12 @@ def _is_read_by(read: Reader, ctx: Context) -> bool:
         return False
 
 
-def asked_again(intent: Intent, read: Reader) -> Mapping[str, Answer]:
-    def answer(ctx: Context, arguments: Arguments, relation: Relation) -> Step | None:
-        words = ctx.message.text
-        if relation is Relation.LATER:
-            return None
-        if yes_or_no(words) is False:
-            return lambda: Reply("All right, nothing changed.")
-        is_a_time = _is_read_by(read, ctx)
-        if not is_a_time and (ctx.memory.focus or understand(words, ctx.world()).outcome is not Outcome.NONE):
-            return None
-        return lambda: perform(ctx, [Command(intent, text=words)])
-
-    return {f"time.{intent}": answer}
+def time_given(ctx: Context, question: OpenQuestion, intent: Intent, read: Reader) -> Call | None:
+    words = ctx.message.text
+    if not question.is_fresh:
+        return None
+    if yes_or_no(words) is False:
+        return Call(DECLINE.name, {"say": "All right, nothing changed."})
+    if not _is_read_by(read, ctx) and (ctx.memory.focus or understand(words, ctx.world()).outcome is not Outcome.NONE):
+        return None
+    return bound_call(ctx, [Command(intent, text=words)])

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bridge.conversation.commands import bound_call
+from bridge.conversation.confirming import bound_call
 from bridge.conversation.context import Context
+from bridge.conversation.questions import yes_no_question
 from bridge.conversation.quoting import with_quote
-from bridge.conversation.yes_no import DECLINE, yes_no_question
 from bridge.messages.reply import Button, Reply
 from core.agents import Agent
 from intents import Command, Intent
@@ -25,6 +25,6 @@ def offer_to_send(ctx: Context, reply: Reply, agent: Agent | None = None) -> Rep
         (f"Send to {agent.name}", bound_call(ctx, [Command(Intent.TELL, agent.name, text=words)])) for agent in agents
     ]
     asking = replace(reply, headline=f"{reply.headline} Send it to {agents[0].name}?")
-    offer = yes_no_question(asking, (label, call), ("No", DECLINE))
+    offer = yes_no_question(asking, (label, call))
     yes, no = offer.buttons
     return replace(offer, buttons=(yes, *(Button(*other, closes=True) for other in others), no))

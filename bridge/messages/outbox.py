@@ -129,6 +129,9 @@ class Outbox:
             self.close(entry, note)
             self._store.update("outbox", entry.id, card=None)
 
+    def get(self, entry_id: int) -> OutboxEntry:
+        return self.where("id = ?", entry_id)[0]
+
     def cards(self, card: str, chat: str | None = None) -> list[OutboxEntry]:
         if chat is None:
             return self.where("card = ?", card)
@@ -169,10 +172,12 @@ class Outbox:
             return None
         return entry, decode_button(json.loads(row["button"]))
 
-    def spend(self, entry: OutboxEntry, button: Button) -> bool:
-        """In every copy of the entry. False if it was spent already, and has not been offered again since."""
-        if self._store.one("SELECT 1 FROM buttons WHERE token = ? AND spent", entry.token(button)):
-            return False
+    def is_spent(self, entry: OutboxEntry, button: Button) -> bool:
+        """Until it is offered again."""
+        return bool(self._store.one("SELECT 1 FROM buttons WHERE token = ? AND spent", entry.token(button)))
+
+    def spend(self, entry: OutboxEntry, button: Button) -> None:
+        """In every copy of the entry."""
         for copy in self.copies(entry):
             others = tuple(other for other in copy.reply.buttons if other.call != button.call)
             # A card is redrawn by whatever the button does.
@@ -183,7 +188,6 @@ class Outbox:
                 )
                 self._tell_listeners(self.where("id = ?", copy.id)[0])
             self._store.execute("UPDATE buttons SET spent = 1 WHERE token = ?", copy.token(button))
-        return True
 
     def unspend(self, token: str) -> None:
         self._store.execute("UPDATE buttons SET spent = 0 WHERE token = ?", token)

@@ -9,6 +9,8 @@ from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import count, dollars, first_that_fits, listed, some_of, tokens
+from bridge.wording.plans import plans_in_digest
+from bridge.wording.teammates import teammates_in_digest
 from core import events
 from core.agents import State
 from core.digest import Digest
@@ -24,7 +26,7 @@ def digest_reply(ctx: Context, digest: Digest) -> Reply:
     working = [agent.name for agent in roster.live() if agent.state is State.WORKING]
     finished, failed = digest.count(events.TurnFinished), len(list(_failures(ctx, digest)))
     commits = sum(len(project.commits) for project in digest.projects)
-    told = [part for subject in ctx.handlers.digest_parts if (part := subject(ctx, digest))]
+    told = [part for part in (plans_in_digest(ctx, digest), teammates_in_digest(ctx, digest)) if part]
     happened = [
         *([f"{count(finished, 'turn')} finished"] if finished else []),
         *([f"{failed} failed"] if failed else []),

@@ -5,11 +5,14 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 import httpx
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bridge.conversation.context import Context
+from bridge.schedule.housekeeping import PRUNE_SECONDS, prune
+from bridge.schedule.progress import LOOK_SECONDS, show_long_turns
 from bridge.schedule.rounds import make_round, next_round
 from core import events
 from core.agents import Reason
@@ -40,6 +43,8 @@ class Scheduler:
         self._scheduler.add_job(self._regular_round, "interval", seconds=self._ctx.settings.health_interval)
         self._scheduler.start()
         self._ctx.background.every(WAKE_SECONDS, self._wake)
+        self._ctx.background.every(LOOK_SECONDS, partial(show_long_turns, self._ctx))
+        self._ctx.background.every(PRUNE_SECONDS, partial(prune, self._ctx))
         self._ctx.crew.events.subscribe(self._on_event)
         self._round_at("start", time.time() + GATHER_SECONDS)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bridge.commands.status import doing, way_to_answer
 from bridge.commands.usage import WINDOWS
-from bridge.conversation.commands import bound_call, command_button
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.messages.reply import Button, Reply
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of, spoken_time
@@ -30,7 +30,7 @@ def ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Repl
     headline = first_that_fits(whole, opening + first + more)
     concerned = {trouble.agent_id for trouble in news.current} - {None}
     resuming = [Command(Intent.RESUME, name) for name in dead]
-    resume_all = [Button("Resume all", bound_call(ctx, resuming, "propose"))] if len(dead) > 2 else []
+    resume_all = [command_button(ctx, "Resume all", *resuming)] if len(dead) > 2 else []
     return Reply(
         headline,
         "" if headline == whole else "\n".join(sentences),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -9,6 +10,16 @@ from intents.times import HOUR, MONTH_NAMES, WEEKDAY_NAMES, spoken_clock
 
 HEADLINE_WORDS = 25
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the status, or of a digest."""
+
+    summary: str
+    """A few words for the headline: "2 teammates done"."""
+    title: str
+    lines: list[str]
 
 
 def aloud(project: str) -> str:

@@ -2,7 +2,9 @@
 
 from bridge.conversation.context import Context
 from bridge.wording.gist import gist
-from bridge.wording.phrases import aloud, count, first_that_fits
+from bridge.wording.phrases import Section, aloud, count, first_that_fits
+from core import events
+from core.digest import Digest
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus
 from core.plans.branch import topic_of
 from core.plans.records import Phase, Plan
@@ -90,3 +92,20 @@ def _line(task: Task, workers: dict[str, str]) -> str | None:
         TaskStatus.PAUSED: _HOLDS[task.hold] if task.hold else "",
     }
     return f"{task.label} {task.title[:80]}: {states[task.status]}" if task.status in states else None
+
+
+def plans_in_status(ctx: Context) -> Section | None:
+    if not (plans := ctx.crew.plans.records.open_plans()):
+        return None
+    one = f"the {plan_name(ctx, plans[0])} is {plans[0].status}, {tally(ctx.crew.plans.records.board(plans[0].id))}"
+    summary = one if len(plans) == 1 else f"{len(plans)} plans are open"
+    return Section(summary, "Plans:", [progress(ctx, plan)[0] for plan in plans])
+
+
+def plans_in_digest(ctx: Context, digest: Digest) -> Section | None:
+    records = ctx.crew.plans.records
+    ended = digest.count(events.PlanStatusChanged)
+    plans = {plan.id: plan for plan in (*records.open_plans(), *records.latest(ended))}
+    merged = digest.count(events.TaskMerged)
+    summary = f"{count(merged, 'plan task')} merged" if merged else "no plan task merged"
+    return Section(summary, "Plans", [progress(ctx, plan)[0] for plan in plans.values()]) if plans else None

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import psutil
-
 
 def size(path: Path) -> int:
     try:
@@ -21,10 +19,3 @@ def read_bytes(path: Path, limit: int) -> bytes | None:
 
 def read_text(path: Path, limit: int = 2_000_000) -> str | None:
     return None if (content := read_bytes(path, limit)) is None else content.decode(errors="replace")
-
-
-def is_running(pid: int) -> bool:
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False

@@ -3,4 +3,4 @@ from intents import Intent
 
 
 def test_every_intent_has_an_action():
-    assert set(all_handlers().actions) == set(Intent)
+    assert set(all_handlers().commands) == set(Intent)

@@ -3,13 +3,12 @@
 from bridge.messages.dispatch import Dispatch
 from core import events
 from core.plans.board import Task, TaskStatus
-from tests.bridge.conversation.test_turn_taking import PAT, bench
 
-__all__ = ["bench"]
+PAT = "telegram:1"
 
 
-def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bench, tmp_path):
-    crew = bench.conversation.ctx.crew
+def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bot, tmp_path):
+    crew = bot.conversation.ctx.crew
     (tmp_path / "zephyr").mkdir()
     records, project = crew.plans.records, crew.projects.add(tmp_path / "zephyr")
     tasks = {"T1": Task("T1", "T1", "One", status=TaskStatus.FAILED), "T2": Task("T2", "T2", "Two")}
@@ -17,13 +16,13 @@ def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bench, tmp_path
     login, export = (records.add(tasks, file=f"PLAN-{name}.md", **columns) for name in ("login", "export"))
     for plan in (login, export):
         records.note(plan, status="paused")
-    dispatch = Dispatch(crew.store, bench.outbox)
-    bench.outbox.subscribe(dispatch.settle)
+    dispatch = Dispatch(crew.store, bot.outbox)
+    bot.outbox.subscribe(dispatch.settle)
 
     async def say(**content):
-        message = bench.send(PAT, **content)
-        assert await bench.conversation.until_answered(message, 30)
-        return message, bench.outbox.where("chat = ? ORDER BY id DESC", PAT)[0].reply.headline
+        message = bot.send(PAT, **content)
+        assert await bot.conversation.until_answered(message, 30)
+        return message, bot.outbox.where("chat = ? ORDER BY id DESC", PAT)[0].reply.headline
 
     async def story():
         asked, headline = await say(text="/canceltask T2")
@@ -43,4 +42,4 @@ def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bench, tmp_path
         await say(audio="yes")
         assert [plan.id for plan in records.open_plans()] == [login.id]
 
-    bench.play(story)
+    bot.play(story)

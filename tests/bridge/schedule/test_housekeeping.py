@@ -3,10 +3,10 @@ import os
 import time
 
 from bridge.assembly import make_context
-from bridge.commands.housekeeping import prune
 from bridge.messages.dispatch import Dispatch
 from bridge.messages.message import Message
 from bridge.messages.reply import Call, Reply
+from bridge.schedule.housekeeping import prune
 from bridge.settings import Settings
 from core import events
 from core.agents.orders import Kind, Stage

@@ -4,18 +4,19 @@ import time
 from dataclasses import replace
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers, on
+from bridge.conversation.handlers import Handlers
 from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Priority, Reply
 from bridge.wording.phrases import duration
 from core import events
 from core.agents import Agent
 
+handlers = Handlers()
 LOOK_SECONDS = 2
 EDIT_SECONDS = 15
 
 
-async def _show_long_turns(ctx: Context) -> None:
+async def show_long_turns(ctx: Context) -> None:
     for agent in ctx.crew.agents.roster.working():
         if agent.at_desk or agent.profile.managed or agent.turn_started_at is None:
             continue
@@ -36,6 +37,7 @@ async def _show_long_turns(ctx: Context) -> None:
             replace(ctx, cause=ctx.inbox.of_origin(agent.origin)).announce(replace(reply, detail=detail))
 
 
+@handlers.event(events.AgentIdle, events.AgentEnded)
 def _turn_over(ctx: Context, event: events.StateChanged) -> None:
     if shown := ctx.crew.store.fact(f"progress:{event.agent_id}"):
         ctx.crew.store.set_fact(f"progress:{event.agent_id}", None)
@@ -48,9 +50,3 @@ def _turn_over(ctx: Context, event: events.StateChanged) -> None:
 
 def _card(agent: Agent, headline: str, card: str) -> Reply:
     return Reply(headline, card=card, agent_id=agent.id, priority=Priority.COSMETIC, silent=True)
-
-
-HANDLERS = Handlers(
-    notices=(on(events.AgentIdle, _turn_over), on(events.AgentEnded, _turn_over)),
-    chores=((LOOK_SECONDS, _show_long_turns),),
-)

@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers
 
 PRUNE_SECONDS = 3600
 _FOLDERS = (
@@ -38,6 +37,3 @@ def _prune_files(home: Path, before: float) -> None:
                 shutil.rmtree(path)
             else:
                 path.unlink()
-
-
-HANDLERS = Handlers(chores=((PRUNE_SECONDS, prune),))

@@ -3,8 +3,7 @@
 import time
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers, Section
-from bridge.wording.phrases import aloud, clipped, count, duration, listed, tokens
+from bridge.wording.phrases import Section, aloud, clipped, count, duration, listed, tokens
 from core.digest import Digest
 from core.teammates.teammate import STOPPED, Status, Teammate, TeamPart
 
@@ -33,7 +32,7 @@ def line(ctx: Context, teammate: Teammate) -> str:
     return f"#{teammate.id} {title(teammate)} ({project}) {', '.join(facts)}: {clipped(teammate.task, 12, 80)}"
 
 
-def _in_status(ctx: Context) -> Section | None:
+def teammates_in_status(ctx: Context) -> Section | None:
     live = ctx.crew.teammates.live()
     offering = [one for one in ctx.crew.teammates.offering_patches() if is_told(one) or one.cause == STOPPED]
     paused = sum(bool(ctx.crew.teammates.paused(one)) for one in live)
@@ -41,7 +40,7 @@ def _in_status(ctx: Context) -> Section | None:
     return _section(ctx, groups, [*live, *offering])
 
 
-def _in_digest(ctx: Context, digest: Digest) -> Section | None:
+def teammates_in_digest(ctx: Context, digest: Digest) -> Section | None:
     ended = ctx.crew.teammates.ended_between(digest.start.event, digest.end.event)
     done, failed = (sum(one.status is status for one in ended) for status in (Status.COMPLETED, Status.FAILED))
     live = ctx.crew.teammates.live()
@@ -63,6 +62,3 @@ def _section(ctx: Context, groups: dict[str, int], teammates: list[Teammate]) ->
     if len(teammates) > MOST_LINES:
         lines.append(f"…and {len(teammates) - MOST_LINES} more")
     return Section(summary, f"GLM teammates ({tokens(sum(one.tokens for one in teammates))}):", lines)
-
-
-HANDLERS = Handlers(status_parts=(_in_status,), digest_parts=(_in_digest,))

@@ -1,0 +1,123 @@
+"""Asks before a command runs, where there is any doubt. A yes, or a button, holds only for what the person saw."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from bridge.conversation import late
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, CommandHandler, Handlers
+from bridge.conversation.questions import confirmation, yes_no_question
+from bridge.conversation.running import decode_command, perform
+from bridge.messages.message import Kind
+from bridge.messages.reply import Button, Call, Reply
+from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed
+from core import events
+from core.errors import CrewError
+from intents import RISKY, Command, Intent
+
+handlers = Handlers()
+CHANGED = "Things have changed since I asked, so I did nothing."
+
+
+def propose(ctx: Context, commands: Sequence[Command], *, doubtful: bool = False, why: str = "") -> None:
+    """Runs the commands, or asks whether to."""
+    pairs = [(_handler(ctx, command), command) for command in commands]
+    if all(handler.reads_only for handler, _ in pairs) and not doubtful:
+        return perform(ctx, commands)
+    concerns = [concern for handler, one in pairs if handler.concern and (concern := handler.concern(ctx, one))]
+    is_plain_prompt = [command.intent for command in commands] == [Intent.TELL] and not (doubtful or why or concerns)
+    if is_plain_prompt and late.hold_if_late(ctx, commands[0], lambda: bound_call(ctx, commands)):
+        return None
+    why = late.lateness(ctx) or why
+    if not (doubtful or why or concerns):
+        return perform(ctx, commands)
+    return ctx.answer(_question(ctx, commands, " ".join(filter(None, [why, *concerns]))))
+
+
+def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
+    question = capitalised(listed([_describe(ctx, command) for command in commands])) + "?"
+    details = [show(ctx, one) if (show := _handler(ctx, one).details) else one.text for one in commands]
+    whole = f"{preface} {question}".strip()
+    headline = first_that_fits(whole, question)
+    reply = Reply(headline, "\n\n".join(filter(None, ["" if headline == whole else whole, *details])))
+    if any(command.intent in RISKY or command.intent is Intent.CLEAR for command in commands):
+        return confirmation(ctx, reply, bound_call(ctx, commands))
+    return yes_no_question(reply, ("Yes", bound_call(ctx, commands)))
+
+
+def _describe(ctx: Context, command: Command) -> str:
+    describe = _handler(ctx, command).describe
+    if callable(describe):
+        return describe(ctx, command)
+    return describe.format(agent=command.agent or "everyone", project=aloud(command.project or ""), role=command.role)
+
+
+def command_button(ctx: Context, label: str, *commands: Command) -> Button:
+    """As if the person had typed the commands, for these very agents."""
+    return Button(label, bound_call(ctx, commands, "propose"))
+
+
+def bound_call(ctx: Context, commands: Sequence[Command], name: str = "perform") -> Call:
+    """Performs the commands, if their targets are still the same by then."""
+    return Call(
+        name,
+        {
+            "commands": [asdict(command) for command in commands],
+            "targets": [_handler(ctx, command).targets(ctx, command) for command in commands],
+            "stakes": [_stakes(ctx, command) for command in commands],
+        },
+    )
+
+
+@handlers.button("perform")
+def _confirmed(ctx: Context, arguments: Arguments) -> None:
+    commands, has_grown = _still_meant(ctx, arguments)
+    return propose(ctx, commands, why=CHANGED) if has_grown else perform(ctx, commands)
+
+
+def _only_read(ctx: Context, arguments: Arguments) -> bool:
+    return all(_handler(ctx, decode_command(fields)).reads_only for fields in arguments["commands"])
+
+
+@handlers.button("propose", repeatable=_only_read)
+def _tapped(ctx: Context, arguments: Arguments) -> None:
+    commands, has_grown = _still_meant(ctx, arguments)
+    propose(ctx, commands, why=CHANGED if has_grown else "")
+
+
+@handlers.event(events.OrderFailed)
+def _let_it_be_tapped_again(ctx: Context, event: events.OrderFailed) -> None:
+    if ctx.cause and ctx.cause.kind is Kind.TAP:
+        ctx.outbox.unspend(ctx.cause.text)
+
+
+def _still_meant(ctx: Context, arguments: Arguments) -> tuple[list[Command], bool]:
+    """The commands that can still be done, and whether more is at stake in them than the person was shown."""
+    commands, refusals, has_grown = [], [], False
+    for number, command in enumerate(map(decode_command, arguments["commands"])):
+        handler, agreed = _handler(ctx, command), arguments["targets"][number]
+        try:
+            targets, stakes = handler.targets(ctx, command), _stakes(ctx, command)
+        except CrewError as error:
+            refusals.append(error)
+            continue
+        if handler.stakes is None and targets != agreed:
+            raise CrewError(CHANGED, "Say it again if you still want it.")
+        # Older buttons hold no stakes.
+        known = arguments["stakes"][number] if "stakes" in arguments else stakes
+        has_grown |= not {*targets, *stakes} <= {*agreed, *known}
+        commands.append(command)
+    if not commands:
+        raise refusals[0]
+    for refusal in refusals:
+        ctx.refuse(refusal)
+    return commands, has_grown
+
+
+def _handler(ctx: Context, command: Command) -> CommandHandler:
+    return ctx.handlers.commands[command.intent]
+
+
+def _stakes(ctx: Context, command: Command) -> list[str]:
+    stakes = _handler(ctx, command).stakes
+    return stakes(ctx, command) if stakes else []

@@ -1,0 +1,236 @@
+"""Runs the handlers of commands and buttons, in the order given, once each.
+
+Most run in their message's transaction. One that reads from a host first, or has to wait for something slower that
+came before it, is deferred: it is stored with its message, and removed in the transaction in which it acts.
+"""
+
+import inspect
+import logging
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Act
+from bridge.messages.message import Kind, Message, main_chat
+from bridge.messages.outbox import OutboxEntry
+from bridge.messages.reply import Button, Reply, decode_button
+from core.agents import Agent, State, orders
+from core.errors import CrewError, RequestClosed
+from core.lifecycle.state import Status
+from core.store.failures import is_store_failure
+from intents import Command, Intent
+
+log = logging.getLogger(__name__)
+LONGEST_WAIT = 30
+BROKEN = Reply("That failed on my side, and was not done.", "The cause is in crewcall.log, in crewcall's home folder.")
+EXPIRED = "That question has expired, so I did nothing."
+CLOSED = "That question is no longer open."
+_NEED_THE_COORDINATOR = frozenset(
+    {Intent.START, Intent.CREATE, Intent.RESUME, Intent.TEAMMATE, Intent.PLAN_WRITE, Intent.PLAN_RESUME}
+)
+
+
+@dataclass(frozen=True)
+class Slash:
+    name: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Press:
+    """A tap, or words that amount to one."""
+
+    button: Button
+    entry_id: int | None = None
+    """The message whose button is used up, or whose question is closed, when the handler acts."""
+
+
+Task = Command | Slash | Press
+
+
+def perform(ctx: Context, commands: Sequence[Command]) -> None:
+    """Without asking. One that is refused does not stop the others."""
+    for command in commands:
+        try:
+            with ctx.crew.store.transaction():
+                run(ctx, command)
+                for agent in ctx.crew.agents.roster.live():
+                    if agent.name == command.agent:
+                        ctx.speak_of(agent)
+        except CrewError as error:
+            if len(commands) == 1 and ctx.message.kind is Kind.TAP:
+                raise  # The whole tap is undone, so its button can be used again.
+            ctx.refuse(error)
+
+
+def run(ctx: Context, task: Task) -> None:
+    handler = _handler(ctx, task)
+    if inspect.iscoroutinefunction(handler) or must_wait(ctx, task) or _has_yet_to_act(ctx, ctx.message):
+        ctx.inbox.set_deferred(ctx.message, [*ctx.inbox.deferred(ctx.message), asdict(task)])
+    else:
+        _act(ctx, task, handler)
+
+
+async def run_deferred(ctx: Context) -> None:
+    while tasks := _deferred(ctx, ctx.message):
+        act = await _wait_and_read(ctx, tasks[0])
+        with ctx.crew.store.transaction():
+            ctx.inbox.set_deferred(ctx.message, ctx.inbox.deferred(ctx.message)[1:])
+            answer_with(ctx, act)
+
+
+def answer_with(ctx: Context, act: Act) -> None:
+    """If it fails, it is undone and the person is told so."""
+    try:
+        with ctx.crew.store.transaction():
+            if reply := act():
+                ctx.answer(reply)
+    except CrewError as error:
+        ctx.refuse(error)
+    except Exception as error:
+        if is_store_failure(error):
+            raise
+        log.exception("A message could not be handled")
+        ctx.answer(BROKEN)
+    # A tap is acknowledged once its handler has acted, and a decision once the agent has taken it.
+    if not (_presses(ctx, ctx.message) or ctx.crew.agents.requests.is_answer_due(ctx.message.origin)):
+        ctx.notifier.acknowledge(ctx.message)
+
+
+def decode_command(fields: Mapping[str, Any]) -> Command:
+    return Command(**{**fields, "intent": Intent(fields["intent"])})
+
+
+def is_behind(ctx: Context, chat: str) -> bool:
+    """Whether something that was asked in this chat, or a topic of it, has yet to act."""
+    unfinished = (message for message in ctx.inbox.with_deferred() if main_chat(message.chat) == main_chat(chat))
+    return any(_has_yet_to_act(ctx, message) for message in unfinished)
+
+
+def must_wait(ctx: Context, task: Task) -> bool:
+    """Most commands have taken effect once they are stored. These depend on something slower."""
+    crew = ctx.crew
+    match task:
+        case Command(intent) if intent in _NEED_THE_COORDINATOR and crew.coordinator.is_about_to_stop():
+            return True
+        case Command(Intent.STOP):
+            return crew.coordinator.session.status is Status.STARTING
+        case Command(Intent.CREATE | Intent.RESUME, name):
+            # One that is ending still has its name, and its place under the limit.
+            ending = [agent.name for agent in crew.agents.roster.live() if agent.ending]
+            return name in ending or (bool(ending) and crew.agents.room <= 0)
+        case Command(Intent.INTERRUPT, name):
+            return any(_is_getting_a_prompt(ctx, agent) for agent in crew.agents.roster.live() if agent.name == name)
+        case Command(Intent.TEAMMATE | Intent.PLAN_WRITE):
+            return crew.teammates.is_applying_a_patch()
+        case Press():
+            return _follows_another_press(ctx, task)
+    return False
+
+
+def _is_getting_a_prompt(ctx: Context, agent: Agent) -> bool:
+    """An interruption goes ahead of an agent's queue, so it would miss the turn that it was meant for."""
+    unfinished = ctx.crew.agents.orders.unfinished(agent)
+    is_on_its_way = any(order.kind is orders.Kind.PROMPT and order.held_for is None for order in unfinished)
+    return agent.state is State.STARTING or (is_on_its_way and not agent.ending)
+
+
+def _follows_another_press(ctx: Context, press: Press) -> bool:
+    """One that reads a host waits for the earlier ones of its chat. Any other waits only for those on its message."""
+    reads_first, chat = inspect.iscoroutinefunction(_handler(ctx, press)), main_chat(ctx.message.chat)
+    return any(
+        reads_first or other.entry_id == press.entry_id
+        for message in ctx.inbox.with_deferred()
+        if message.id < ctx.message.id and main_chat(message.chat) == chat
+        for other in _presses(ctx, message)
+    )
+
+
+def _deferred(ctx: Context, message: Message) -> list[Task]:
+    def decode(fields: Mapping[str, Any]) -> Task:
+        if "button" in fields:
+            return Press(decode_button(fields["button"]), fields["entry_id"])
+        return decode_command(fields) if "intent" in fields else Slash(**fields)
+
+    return [decode(fields) for fields in ctx.inbox.deferred(message)]
+
+
+def _presses(ctx: Context, message: Message) -> list[Press]:
+    return [task for task in _deferred(ctx, message) if isinstance(task, Press)]
+
+
+def _has_yet_to_act(ctx: Context, message: Message) -> bool:
+    def reads_only(task: Task) -> bool:
+        if isinstance(task, Command):
+            return ctx.handlers.commands[task.intent].reads_only
+        return isinstance(task, Slash) and ctx.handlers.slashes[task.name].reads_only
+
+    return not all(map(reads_only, _deferred(ctx, message)))
+
+
+def _handler(ctx: Context, task: Task) -> Callable[[], Any]:
+    match task:
+        case Command():
+            return partial(ctx.handlers.commands[task.intent].run, ctx, task)
+        case Slash(name, words):
+            return partial(ctx.handlers.slashes[name].run, ctx, words)
+        case Press(button):
+            return partial(ctx.handlers.buttons[button.call.name].run, ctx, button.call.arguments)
+
+
+async def _wait_and_read(ctx: Context, task: Task) -> Act:
+    try:
+        # Past the limit it is tried all the same, and says for itself what is in its way.
+        deadline = time.monotonic() + LONGEST_WAIT
+        while must_wait(ctx, task) and time.monotonic() < deadline:
+            await ctx.crew.agents.roster.changed.wait(0.05)
+        handler = _handler(ctx, task)
+        if not inspect.iscoroutinefunction(handler) or _is_used_up(ctx, task):
+            return partial(_act, ctx, task, handler)
+        found = await handler()
+        return partial(_act, ctx, task, found if callable(found) else lambda: found)
+    except CrewError as error:
+        return partial(ctx.refuse, error)
+    except Exception:
+        log.exception("A deferred command failed")
+        return lambda: BROKEN
+
+
+def _act(ctx: Context, task: Task, act: Act) -> None:
+    """A button is used up together with its effect, so one whose handler refuses can be tapped again."""
+    if isinstance(task, Press) and task.entry_id:
+        entry, button = ctx.outbox.get(task.entry_id), task.button
+        if _is_used_up(ctx, task):
+            return _refuse_press(ctx, entry, button)
+        if button.closes:
+            # In every chat that was asked, or each could answer once.
+            for copy in ctx.outbox.copies(entry):
+                if copy.asks:
+                    ctx.outbox.close(copy, f"→ {button.label}")
+        elif not _is_repeatable(ctx, button):
+            ctx.outbox.spend(entry, button)
+    return ctx.answer(reply) if (reply := act()) else None
+
+
+def _is_used_up(ctx: Context, task: Task) -> bool:
+    if not (isinstance(task, Press) and task.entry_id):
+        return False
+    entry, button = ctx.outbox.get(task.entry_id), task.button
+    if button.closes:
+        return not entry.is_open
+    return ctx.outbox.is_spent(entry, button) and not _is_repeatable(ctx, button)
+
+
+def _is_repeatable(ctx: Context, button: Button) -> bool:
+    repeatable = ctx.handlers.buttons[button.call.name].repeatable
+    return repeatable(ctx, button.call.arguments) if callable(repeatable) else repeatable
+
+
+def _refuse_press(ctx: Context, entry: OutboxEntry, button: Button) -> None:
+    if not (button.closes and entry.asks):
+        raise RequestClosed(CLOSED if button.closes else "That button has been used already.")
+    ctx.outbox.close(entry, "Expired.")
+    ctx.answer(Reply(EXPIRED, "Say it again if you still want it."))

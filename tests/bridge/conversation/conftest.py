@@ -1,0 +1,75 @@
+import asyncio
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from bridge.assembly import make_context
+from bridge.conversation import speech_input
+from bridge.conversation.conversation import Conversation
+from bridge.messages.inbox import Inbox
+from bridge.messages.message import Message
+from bridge.messages.outbox import Form
+from bridge.settings import Settings
+from bridge.speech import understanding
+from core.background import Background
+from core.store import Store
+from intents import understand
+
+
+class OfflineBot:
+    """The real conversation, with no channel and no agents. A recording holds its own transcript."""
+
+    def __init__(self, store, settings, threads):
+        self.gate = threading.Event()
+        ctx = make_context(settings.model_copy(update={"voice_replies": "never"}), store, Background())
+        self.ctx = ctx
+        self.background, self.outbox = ctx.background, ctx.outbox
+        self.speech_input = speech_input.SpeechInput(settings, threads)
+        self.speech_input._load = object
+        self.speech_input.download_with("telegram", lambda words, path: asyncio.to_thread(path.write_text, words))
+        self.conversation = Conversation(ctx, self.speech_input)
+
+    def restart(self):
+        """The store and the handlers stay."""
+        self.ctx = replace(self.ctx, inbox=Inbox(self.ctx.crew.store))
+        self.conversation = Conversation(self.ctx, self.speech_input)
+
+    def hear(self, transcriber, path, world):
+        words = path.read_text()
+        if words == "a long dictation":
+            self.gate.wait()
+        return words, understand(words, world, spoken=True)
+
+    def send(self, chat, **content):
+        return self.conversation.receive(Message(chat, time.time(), **content))
+
+    async def replies(self, chat, count):
+        async with asyncio.timeout(30):
+            while len(entries := self.outbox.where("chat = ? ORDER BY id", chat)) < count:
+                await asyncio.sleep(0.01)
+        assert all(entry.form is Form.MESSAGE for entry in entries)
+        return [entry.reply for entry in entries]
+
+    def play(self, story):
+        async def run():
+            self.conversation.open()
+            try:
+                await story()
+            finally:
+                self.gate.set()
+                await self.background.close()
+
+        asyncio.run(run())
+
+
+@pytest.fixture
+def bot(tmp_path, monkeypatch):
+    monkeypatch.setenv("CREWCALL_HOME", str(tmp_path))
+    with closing(Store(tmp_path / "crewcall.db")) as store, ThreadPoolExecutor(3) as threads:
+        bot = OfflineBot(store, Settings(), threads)
+        monkeypatch.setattr(understanding, "understand_audio", bot.hear)
+        yield bot
