@@ -1,16 +1,22 @@
-"""Builds core and the conversation's parts from the settings. Nothing is started here."""
+"""Builds core, the conversation's parts and the channels from the settings. Nothing is started here."""
 
+import logging
+
+from bridge.channels.channel import Channel
 from bridge.channels.telegram.access import Access
+from bridge.channels.telegram.channel import TelegramChannel
+from bridge.channels.voice_notes import VoiceNotes
+from bridge.channels.web.channel import WebChannel
 from bridge.commands import all_handlers
 from bridge.conversation.chat_memory import ChatMemory
 from bridge.conversation.context import Context
+from bridge.conversation.conversation import Conversation
 from bridge.home import own_program, socket_path
 from bridge.messages.audience import Audience
 from bridge.messages.do_not_disturb import DoNotDisturb
 from bridge.messages.inbox import Inbox
 from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import Outbox
-from bridge.messages.topics import Topics
 from bridge.network import unsettled_environment
 from bridge.redaction import Redactor
 from bridge.settings import Settings
@@ -26,6 +32,8 @@ from core.kinds.claude.driver import ClaudeOptions
 from core.plans.parts import PlanOptions
 from core.store import Store
 from core.teammates.teammate import TeammateOptions
+
+log = logging.getLogger(__name__)
 
 
 def crew_options(settings: Settings) -> CrewOptions:
@@ -73,7 +81,21 @@ def make_context(settings: Settings, store: Store, background: Background) -> Co
     inbox, outbox, access = Inbox(store), Outbox(store), Access(store, settings.telegram_allowed_users)
     audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
     quiet = DoNotDisturb(store, settings.zone, settings.quiet_hours)
-    notifier = Notifier(
-        inbox, outbox, Redactor(settings.secrets), audience, quiet, Topics(store), settings.voice_replies
-    )
+    notifier = Notifier(inbox, outbox, Redactor(settings.secrets), audience, quiet, settings.voice_replies)
     return Context(crew, settings, background, inbox, outbox, notifier, ChatMemory(store), all_handlers())
+
+
+def remote_channels(conversation: Conversation, *, has_prompt: bool) -> list[Channel]:
+    """The web, and Telegram if a bot is set up."""
+    ctx, settings = conversation.ctx, conversation.ctx.settings
+    voice_notes = VoiceNotes(settings.voice)
+    if not settings.telegram_bot_token:
+        return [WebChannel(conversation, voice_notes, shows_link=True)]
+    access = Access(ctx.crew.store, settings.telegram_allowed_users)
+    if not access.users() and not has_prompt:
+        log.warning("Nobody may use the bot yet. Run `crewcall pair`, or set TELEGRAM_ALLOWED_USERS.")
+    return [
+        # The link's lines would push a pairing code off a small terminal.
+        WebChannel(conversation, voice_notes, shows_link=bool(access.users()) or not has_prompt),
+        TelegramChannel(settings.telegram_bot_token.get_secret_value(), conversation, access, voice_notes),
+    ]

@@ -12,26 +12,17 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from bridge.assembly import make_context
-from bridge.channels.telegram.access import Access
-from bridge.channels.telegram.bot import CHANNEL, make_bot
-from bridge.channels.telegram.channel import TelegramChannel
-from bridge.channels.telegram.lost_taps import LostTaps
-from bridge.channels.telegram.sending import Sender
-from bridge.channels.telegram.threads import Threads
+from bridge.assembly import make_context, remote_channels
+from bridge.channels.channel import Channel
 from bridge.channels.terminal.channel import TerminalChannel
-from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.api_token import with_api_token
-from bridge.channels.web.opening import open_web
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.speech_input import SpeechInput
 from bridge.home import database_path
 from bridge.keep_awake import StayingAwake
 from bridge.logs import start_logging
-from bridge.messages.dispatch import Dispatch
 from bridge.messages.inbox import Inbox
 from bridge.messages.outbox import Outbox
-from bridge.messages.rerouting import Rerouter
 from bridge.redaction import Redactor
 from bridge.schedule.scheduler import Scheduler
 from bridge.schedule.store_watch import StoreWatch
@@ -80,59 +71,45 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
         background = Background()
         ctx = make_context(settings, store, background)
         _forget_secrets(settings)
-        crew, outbox, access = ctx.crew, ctx.outbox, Access(store, settings.telegram_allowed_users)
-        speech_input = SpeechInput(settings, ThreadPoolExecutor(LISTENING_THREADS))
-        conversation, dispatch = Conversation(ctx, speech_input), Dispatch(store, outbox)
-        terminal = TerminalChannel(settings.home, conversation, outbox, dispatch)
-        lasting: list[Awaitable[object]] = [_signalled()]
-        telegram: TelegramChannel | None = None
-        if settings.telegram_bot_token:
-            token = settings.telegram_bot_token.get_secret_value()
-            bot = make_bot(token, settings.telegram_api_url, LostTaps(ctx).note_contact)
-            voice_notes = VoiceNotes(settings.voice, ThreadPoolExecutor(1))
-            threads = Threads(bot, ctx.notifier.topics, partial(_topic_title, crew))
-            rerouter = Rerouter(store, outbox, ctx.notifier.audience, ctx.notifier.topics)
-            sender = Sender(bot, dispatch, rerouter, background, voice_notes, threads, settings.messages_per_second)
-            telegram = TelegramChannel(bot, ctx, conversation, access, dispatch, rerouter, sender)
-            speech_input.download_with(CHANNEL, telegram.download)
-            lasting.append(telegram.run())
-            if not access.users() and prompt is None:
-                log.warning("Nobody may use the bot yet. Run `crewcall pair`, or set TELEGRAM_ALLOWED_USERS.")
-        if prompt:
-            lasting.append(prompt(terminal))
-        scheduler = Scheduler(ctx, can_reach_person=lambda: telegram is None or telegram.is_connected)
-        store_watch = StoreWatch(ctx, telegram.alarm if telegram else None)
+        crew, speech_input = ctx.crew, SpeechInput(settings, ThreadPoolExecutor(LISTENING_THREADS))
+        conversation = Conversation(ctx, speech_input)
+        terminal = TerminalChannel(conversation)
+        channels = [terminal, *remote_channels(conversation, has_prompt=prompt is not None)]
+        ctx.notifier.features_by_channel.update({channel.name: channel.features for channel in channels})
+        signalled = _signalled()
+        scheduler = Scheduler(ctx, can_reach_person=lambda: all(channel.is_connected for channel in channels))
+        store_watch = StoreWatch(ctx, partial(_alarm, channels))
         awake = StayingAwake(crew, background)
         try:
             store_watch.open()
             conversation.open()
             scheduler.open()
-            # Its lines would push a pairing code off a small terminal.
-            is_pairing = bool(prompt and telegram and not access.users())
-            open_web(ctx, conversation, dispatch, speech_input, show_link=not is_pairing)
+            for channel in channels:
+                channel.open()
             await crew.open()
-            await terminal.open()
             if settings.keep_awake:
                 awake.open()
             # In a terminal, the first run has said it.
             if prompt is None:
                 background.spawn(_warn_of_missing_tools(settings))
             if settings.preload_speech:
-                background.spawn(_preload(speech_input, telegram))
+                background.spawn(_preload(speech_input, channels))
             log.info("crewcall %s is running, with its data in %s", crew.updates.version, settings.home)
-            await _until_one_ends([*lasting, store_watch.until_damaged()])
-            await _let_replies_land(outbox)
+            lasting = [*(channel.run() for channel in channels), store_watch.until_damaged(), signalled]
+            await _until_one_ends([*lasting, prompt(terminal)] if prompt else lasting)
+            # A reply that is cut off has to be sent again at the next start, perhaps as a repeat.
+            await ctx.outbox.wait_while_sending(LANDING_SECONDS)
         finally:
-            terminal.close()
+            for channel in channels:
+                channel.close()
             scheduler.close()
             crew.close()
             await background.close()
             awake.close()
 
 
-def _topic_title(crew: Crew, agent_id: int) -> str:
-    agent = crew.agents.roster.get(agent_id)
-    return f"{agent.name} · {agent.project}"
+async def _alarm(channels: list[Channel], text: str) -> bool:
+    return any(await asyncio.gather(*(channel.alarm(text) for channel in channels)))
 
 
 async def _warn_of_missing_tools(settings: Settings) -> None:
@@ -140,10 +117,10 @@ async def _warn_of_missing_tools(settings: Settings) -> None:
         log.warning("%s", missing)
 
 
-async def _preload(speech_input: SpeechInput, telegram: TelegramChannel | None) -> None:
+async def _preload(speech_input: SpeechInput, channels: list[Channel]) -> None:
     """After the token has been tried: the exit over a refused one would otherwise wait for the model's download."""
-    if telegram:
-        await telegram.tried.wait()
+    for channel in channels:
+        await channel.until_tried()
     speech_input.load()
 
 
@@ -162,14 +139,6 @@ async def _until_one_ends(lasting: list[Awaitable[object]]) -> None:
     await asyncio.gather(*rest, return_exceptions=True)
     for task in done:
         task.result()
-
-
-async def _let_replies_land(outbox: Outbox) -> None:
-    """One that is cut off has to be sent again at the next start, perhaps as a repeat."""
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(LANDING_SECONDS):
-            while outbox.is_any_in_flight():
-                await asyncio.sleep(0.02)
 
 
 def _forget_secrets(settings: Settings) -> None:

@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from bridge.conversation.split_paste import FULL_MESSAGE, joined, may_be_cut
+from bridge.channels.telegram.features import FULL_MESSAGE, join_paste, may_be_cut
 from bridge.env_file import SettingsError, read_env_file, save_setting
+from bridge.messages.chat import Chat
 from bridge.messages.message import Message
 from bridge.wording.gist import gist
 from core.hosts.local import LocalHost
@@ -148,9 +149,9 @@ def test_a_paste_cut_at_the_limit_is_joined_as_it_was(text):
         if len(pieces[-1]) >= FULL_MESSAGE // 2 and len(pieces[-1].encode("utf-16-le")) >= 2 * FULL_MESSAGE:
             pieces.append("")
         pieces[-1] += character
-    messages = [Message("telegram:1", 0, text=piece) for piece in pieces]
+    messages = [Message(Chat("telegram", "1"), 0, text=piece) for piece in pieces]
     assert all(map(may_be_cut, messages[:-1]))
-    assert joined(messages).text == text
+    assert join_paste(messages).text == text
 
 
 @quick

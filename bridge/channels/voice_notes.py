@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
 
 class VoiceNotes:
-    def __init__(self, name: str | None, threads: Executor) -> None:
+    def __init__(self, name: str | None) -> None:
         self._name = name
-        self._threads = threads
+        self._threads = ThreadPoolExecutor(1)
         self._voice: Speaker | None = None
         self._loading = threading.Lock()
 

@@ -109,7 +109,7 @@ def _answered(ctx: Context, event: events.QuestionAnswered) -> None:
     request, number = ctx.crew.agents.requests.get(event.request_id), event.number
     ctx.outbox.close_cards(f"request:{request.id}:{number}", f"→ {clipped(request.answers[number], 30)}")
     if len(request.answers) < len(request.questions):
-        (ctx.announce if ctx.in_terminal else ctx.answer)(question_reply(ctx, request))
+        ctx.ask(question_reply(ctx, request))
 
 
 @handlers.event(events.OptionTicked)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
-from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.gist import gist
 from bridge.wording.phrases import HEADLINE_WORDS
@@ -73,9 +72,7 @@ def _finished(ctx: Context, event: events.TurnFinished) -> None:
     # Everyone who had a hand in the turn hears how it ended.
     others = map(ctx.inbox.of_origin, ctx.crew.agents.orders.origins_since(agent, event.began))
     causes = {
-        main_chat(cause.chat): cause
-        for cause in others
-        if cause and ctx.cause and main_chat(cause.chat) != main_chat(ctx.cause.chat)
+        cause.chat.main: cause for cause in others if cause and ctx.cause and cause.chat.main != ctx.cause.chat.main
     }
     for cause in (ctx.cause, *causes.values()):
         reply = _said(ctx, agent, turn, f"turn:{turn.id}") if turn else nothing

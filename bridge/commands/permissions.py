@@ -6,7 +6,6 @@ from bridge.commands.agent_questions import question_reply
 from bridge.conversation.confirming import command_button, propose
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
-from bridge.messages.message import main_chat
 from bridge.messages.reply import Button, Call, Priority, Reply, with_long_detail_as_file
 from bridge.wording import requests as wording
 from bridge.wording.gist import gist
@@ -78,12 +77,10 @@ def _unseen(ctx: Context, command: Command) -> str | None:
     request, message = _pending(ctx, command), ctx.message
     if len(ctx.crew.agents.requests.open(ctx.agent(command))) > 1:
         return f"{command.agent} has several requests open."
-    cards = [
-        entry
-        for entry in ctx.outbox.cards(f"request:{request.id}:0")
-        if main_chat(entry.chat) == main_chat(message.chat)
-    ]
-    return None if any(ctx.outbox.was_seen(card, message) for card in cards) else "You may not have seen this request."
+    cards = [entry for entry in ctx.outbox.cards(f"request:{request.id}:0") if entry.chat.main == message.chat.main]
+    return (
+        None if any(ctx.features.was_seen(card, message) for card in cards) else "You may not have seen this request."
+    )
 
 
 def _request_targets(ctx: Context, command: Command) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bridge.commands.plan_steering import steering_call
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
-from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Priority, Reply
 from bridge.wording.phrases import count, duration, first_that_fits, spoken_time
 from bridge.wording.plans import plan_name, progress, tally
@@ -33,7 +32,10 @@ def _changed(ctx: Context, event: events.PlanChanged) -> None:
     card = replace(_progress_card(ctx, ctx.crew.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
     card = ctx.notifier.without_secrets(card)
     for entry in ctx.outbox.cards(card.card or ""):
-        if entry.chat != TERMINAL and (entry.reply.headline, entry.reply.detail) != (card.headline, card.detail):
+        if ctx.notifier.features(entry.chat).can_edit and (entry.reply.headline, entry.reply.detail) != (
+            card.headline,
+            card.detail,
+        ):
             ctx.outbox.revise(entry, replace(card, priority=card.priority if entry.shown_at else entry.priority))
 
 

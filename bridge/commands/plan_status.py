@@ -6,7 +6,6 @@ from bridge.commands.plan_decisions import ask_again
 from bridge.commands.plan_steering import plans_meant
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
-from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import count, first_that_fits, listed
 from bridge.wording.plans import plan_name, progress, tally
@@ -28,8 +27,8 @@ def plan_status(ctx: Context, command: Command) -> Reply:
         if not (plans := [plan for plan in records.latest() if not project or plan.project_id == project.id][:1]):
             raise
     overview = _overview(ctx, plans)
-    # `crewcall say` shows only replies, so a question that was asked between two calls has never been seen there.
-    if ctx.message.chat == TERMINAL and (question := ask_again(ctx, plans)):
+    # A question that was asked while nobody was reading has never been seen there.
+    if not ctx.features.keeps_history and (question := ask_again(ctx, plans)):
         ctx.answer(overview)
         return replace(question, footer="", priority=overview.priority)
     return overview

@@ -86,7 +86,7 @@ def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
     )
     yes, no = (Call("trust", {"agent": agent.tag, "trusted": trusted}) for trusted in (True, False))
     question = yes_no_question(asking, ("Yes, trust it", yes), ("No, don't start", no), standing=True)
-    (ctx.announce if ctx.in_terminal else ctx.answer)(question)
+    ctx.ask(question)
 
 
 @handlers.button("trust")

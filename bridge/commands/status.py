@@ -39,8 +39,8 @@ _TOGETHER = {
 @handlers.command(Intent.STATUS, help="Who needs you, and who is working", describe="give the status", reads_only=True)
 def status(ctx: Context, command: Command) -> None:
     ctx.answer(_status(ctx, command))
-    if ctx.in_terminal:
-        # There is no button to tap there, and nobody may have been reading when it was asked.
+    if not ctx.features.keeps_history:
+        # Nobody may have been reading when it was asked.
         for request in ctx.crew.agents.requests.open(ctx.agent(command) if command.agent else None):
             with contextlib.suppress(RequestClosed):
                 ctx.answer(show_again(ctx, request.id))

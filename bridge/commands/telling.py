@@ -4,7 +4,7 @@ from bridge.commands.limits import carry_on, means_carry_on_at_reset
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
-from bridge.messages.reply import Button, Reply
+from bridge.messages.reply import QUEUED, RECEIVED, Button, Reply
 from core import events
 from core.agents import Agent
 from core.agents.orders import Kind, Order
@@ -12,7 +12,6 @@ from core.kinds.kind import Hold
 from intents import Command, Intent
 
 handlers = Handlers()
-RECEIVED, QUEUED = "👍", "👀"
 _HOLDS = {
     Hold.DIALOG: "{} is waiting on a dialog. I'm holding your message, and will deliver it when that closes.",
     Hold.TYPING: "Someone is typing at {}'s terminal. I'm holding your message until they pause.",

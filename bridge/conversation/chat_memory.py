@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from bridge.messages.message import conversation_of, main_chat
+from bridge.messages.chat import Chat
 from core.store import Store
 
 _PERSONAL = ("focus", "moved_on_at")
@@ -26,25 +26,23 @@ class ChatMemory:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def of(self, chat: str, person: str = "") -> Memory:
+    def of(self, chat: Chat, person: str = "") -> Memory:
         memory = Memory(**self._store.fact(_key(chat), {}))
-        if not _is_in_group(chat, person):
+        if not chat.is_group_for(person):
             return memory
         own = self._store.fact(_key(chat, person), {})
         return replace(memory, **own, named_by_person=memory.named_by_person and memory.named_by == person)
 
-    def change(self, chat: str, person: str = "", **changes: Any) -> None:
-        if _is_in_group(chat, person) and (own := {name: changes.pop(name) for name in _PERSONAL if name in changes}):
+    def change(self, chat: Chat, person: str = "", **changes: Any) -> None:
+        if chat.is_group_for(person) and (own := {name: changes.pop(name) for name in _PERSONAL if name in changes}):
             self._store.set_fact(_key(chat, person), self._store.fact(_key(chat, person), {}) | own)
         before = self.of(chat)
         if (after := replace(before, **changes)) != before:
             self._store.set_fact(_key(chat), asdict(after))
 
+    def move_chat(self, old: Chat, new: Chat) -> None:
+        self._store.rename_facts(_key(old), _key(new))
 
-def _key(chat: str, person: str = "") -> str:
-    return f"chat:{conversation_of(chat)}" + (f":by{person}" if person else "")
 
-
-def _is_in_group(chat: str, person: str) -> bool:
-    """A private chat has its person's id."""
-    return bool(person) and not main_chat(chat).endswith(f":{person}")
+def _key(chat: Chat, person: str = "") -> str:
+    return f"chat:{chat.conversation}" + (f":by{person}" if person else "")

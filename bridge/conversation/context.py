@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bridge.conversation.chat_memory import ChatMemory, Memory
-from bridge.messages.audience import Scope
+from bridge.messages.chat import Scope
+from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
-from bridge.messages.message import TERMINAL, Message, agent_of_topic
+from bridge.messages.message import Message
 from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import Outbox, OutboxEntry
 from bridge.messages.reply import Reply
@@ -55,7 +56,7 @@ class Context:
     @property
     def memory(self) -> Memory:
         """An agent's topic is always talking to that agent."""
-        memory, own = self.chats.of(self.message.chat, self.message.sender), agent_of_topic(self.message.chat)
+        memory, own = self.chats.of(self.message.chat, self.message.sender), self.message.chat.agent_id
         return replace(memory, focus=own, last_agent=own, named_by_person=True) if own else memory
 
     @property
@@ -63,8 +64,9 @@ class Context:
         return self.crew.agents.roster.get(focus) if (focus := self.memory.focus) else None
 
     @property
-    def in_terminal(self) -> bool:
-        return self.cause is not None and self.cause.chat == TERMINAL
+    def features(self) -> Features:
+        """Of the channel that the message came by."""
+        return self.notifier.features(self.message.chat)
 
     def agent(self, command: Command) -> Agent:
         return self.crew.agents.roster.named(command.agent or "")
@@ -73,7 +75,7 @@ class Context:
         """For a slash command's words. In an agent's topic they may be left out."""
         if words.strip():
             return self.crew.agents.roster.named(words.split()[0].strip(",:").capitalize())
-        if own := agent_of_topic(self.message.chat):
+        if own := self.message.chat.agent_id:
             return self.crew.agents.roster.get(own)
         raise UnknownAgent("Which agent?", "Put its name after the command.")
 
@@ -93,6 +95,10 @@ class Context:
         else:
             self.notifier.answer(self.cause, reply)
 
+    def ask(self, question: Reply) -> None:
+        """For what an agent waits on. Where it might be asked while nobody is reading, it goes out as news."""
+        (self.answer if self.cause and self.features.keeps_history else self.announce)(question)
+
     def announce(self, reply: Reply, delay: float = 0) -> None:
         """News, which must reach a phone even if the work began in the terminal."""
         # A plan's agents come and go too fast to have topics.
@@ -102,7 +108,7 @@ class Context:
                 self.chats.change(chat, last_agent=reply.agent_id, named_by_person=False)
             is_question = _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])
             focus = self.chats.of(chat, self.cause.sender if self.cause else "").focus
-            if reply.turn_id and (is_question or reply.agent_id in (focus, agent_of_topic(chat))):
+            if reply.turn_id and (is_question or reply.agent_id in (focus, chat.agent_id)):
                 self.chats.change(chat, agent_asked_at=time.time())
 
     def refuse(self, error: CrewError) -> None:
@@ -130,7 +136,7 @@ class Context:
         ended = [*leaving, *agents.roster.resumable()]
         names = {agent.id: agent.name for agent in (*live, *ended)}
         # In an agent's topic, a plain "approve" can mean no one else.
-        own = agent_of_topic(self.message.chat)
+        own = self.message.chat.agent_id
         requests = [request for request in agents.requests.open() if own in (None, request.agent_id)]
         return World(
             projects=tuple(project.name for project in self.crew.projects.all()),

@@ -11,10 +11,9 @@ from bridge.conversation.context import Context
 from bridge.conversation.responding import only_looks, respond
 from bridge.conversation.running import BROKEN, answer_with, is_behind, run_deferred
 from bridge.conversation.speech_input import SpeechInput
-from bridge.conversation.split_paste import gather_pieces, is_late_piece, joined, may_be_cut
 from bridge.conversation.unasked import offer_to_send
-from bridge.conversation.uploads import gather_album, save_album
-from bridge.messages.audience import Recipient
+from bridge.conversation.uploads import save_files
+from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
 from bridge.messages.reply import Reply
 from bridge.speech.errors import SpeechError
@@ -58,9 +57,9 @@ class Conversation:
         """The message is on disk when this returns. None for one that has come before."""
         stored = self._ctx.inbox.add(message, key)
         if stored:
-            if stored.kind is Kind.TAP or self._ctx.inbox.unhandled(stored.conversation, limit=1)[0].spoken:
+            if stored.kind is Kind.TAP or self._ctx.inbox.unhandled(stored.chat, limit=1)[0].spoken:
                 self._ctx.background.spawn(self._take_out_of_turn(stored))
-            self._kick(stored.conversation)
+            self._kick(stored.chat.conversation)
         return stored
 
     async def until_answered(self, message: Message, seconds: float) -> bool:
@@ -83,7 +82,7 @@ class Conversation:
         for chat in self._ctx.inbox.conversations_with_unhandled():
             self._kick(chat)
 
-    def _kick(self, chat: str) -> None:
+    def _kick(self, chat: Chat) -> None:
         self._ctx.background.kick(("chat", chat), lambda: self._work_through(chat))
 
     async def _take_out_of_turn(self, message: Message) -> None:
@@ -92,44 +91,48 @@ class Conversation:
             self._handle([message], respond)
 
     def _may_go_ahead(self, message: Message) -> bool:
-        if message.kind is not Kind.WORDS or message.spoken or message.file or may_be_cut(message):
-            return False
-        if is_late_piece(self._ctx.inbox, message) or not self._ctx.notifier.audience.allows(message.sender):
-            return False
         ctx = replace(self._ctx, cause=message)
+        if message.kind is not Kind.WORDS or message.spoken or message.file or ctx.features.may_continue(message):
+            return False
+        if ctx.features.is_late_piece(message) or not ctx.notifier.audience.allows(message.sender):
+            return False
         return only_looks(ctx, understand(message.text, ctx.world()))
 
-    async def _work_through(self, chat: str) -> None:
+    async def _work_through(self, chat: Chat) -> None:
         while message := self._next_in_turn(chat):
+            pieces = [message]
             try:
-                await self._take(message)
+                await self._until_earlier_ones_have_acted(message)
+                await self._until_replied_to_is_known(message)
+                if not self._ctx.inbox.is_finished(message):
+                    pieces = await self._ctx.notifier.features(chat).gather(message)
+                    await self._take(pieces)
             except Exception as error:
                 if is_store_failure(error):
                     raise
                 log.exception("A message could not be taken")
-                self._refuse(message, _NO_ROOM if is_unwritable(error) else BROKEN)
+                self._refuse(pieces, _NO_ROOM if is_unwritable(error) else BROKEN)
             await asyncio.sleep(0)
 
-    async def _take(self, message: Message) -> None:
-        await self._until_earlier_ones_have_acted(message)
-        await self._until_replied_to_is_known(message)
-        await self._ctx.crew.refresh_projects()
-        if self._ctx.inbox.is_finished(message):
-            return
-        if not self._ctx.notifier.audience.allows(message.sender):
-            self._ctx.inbox.finish(message)
-        elif message.spoken and message.heard is None:
-            await self._listen(message)
-        elif message.file or message.album:
-            await self._take_files(message)
+    async def _take(self, pieces: list[Message]) -> None:
+        ctx, first = self._ctx, pieces[0]
+        features = ctx.notifier.features(first.chat)
+        await ctx.crew.refresh_projects()
+        if not ctx.notifier.audience.allows(first.sender):
+            for piece in pieces:
+                ctx.inbox.finish(piece)
+        elif first.spoken and first.heard is None:
+            await self._listen(first)
         else:
-            self._handle(await gather_pieces(self._ctx.inbox, message), _respond_unless_cut_off)
+            folder = ctx.crew.options.agents.uploads
+            whole = await save_files(features.join(pieces), pieces, features.download, ctx.crew.host, folder)
+            self._handle(pieces, _respond_unless_cut_off, whole)
 
     async def _until_earlier_ones_have_acted(self, message: Message) -> None:
         """Its words are read only then, since they may name an agent that is not there yet."""
         inbox, looked_at = self._ctx.inbox, 0
         while is_behind(self._ctx, message.chat):
-            waiting = [other for other in inbox.unhandled(message.conversation) if other.id > looked_at]
+            waiting = [other for other in inbox.unhandled(message.chat) if other.id > looked_at]
             for other in waiting:
                 looked_at = other.id
                 await self._ctx.crew.refresh_projects()
@@ -140,40 +143,29 @@ class Conversation:
 
     async def _until_replied_to_is_known(self, message: Message) -> None:
         """A reply can come in before the channel has said what number it gave the entry that is replied to."""
-        outbox, deadline = self._ctx.outbox, time.monotonic() + LANDING_SECONDS
-        while message.replied_to and not outbox.shown_as(message.chat, message.replied_to):
-            if not outbox.is_any_in_flight() or time.monotonic() > deadline:
-                return
-            await asyncio.sleep(0.02)
+        if message.replied_to:
+            is_known = partial(self._ctx.outbox.shown_as, message.chat, message.replied_to)
+            await self._ctx.outbox.wait_while_sending(LANDING_SECONDS, unless=is_known)
 
-    def _refuse(self, message: Message, refusal: Reply) -> None:
-        """With the rest of its album, which would be sent on without it."""
-        album = [other for other in self._ctx.inbox.unhandled(message.conversation) if other.album == message.album]
-        self._handle(album if message.album and album else [message], lambda ctx: refusal, message)
+    def _refuse(self, pieces: list[Message], refusal: Reply) -> None:
+        self._handle(pieces, lambda ctx: refusal)
 
-    def _next_in_turn(self, chat: str) -> Message | None:
+    def _next_in_turn(self, chat: Chat) -> Message | None:
         passed_over = self._awaiting_model if self._speech_input.is_loading else set()
         waiting = self._ctx.inbox.unhandled(chat, limit=len(passed_over) + 1)
         return next((message for message in waiting if message.id not in passed_over), None)
-
-    async def _take_files(self, first: Message) -> None:
-        ctx = self._ctx
-        album = await gather_album(ctx.inbox, first)
-        whole = await save_album(album, ctx.crew.options.agents.uploads, self._speech_input.downloader(first.chat))
-        self._handle([whole, *album[1:]], respond, whole)
 
     async def _listen(self, message: Message) -> None:
         # A note that has waited for one load takes its outcome. Another try could keep it waiting for ever.
         if message.id not in self._awaiting_model and not await self._speech_input.ready_soon():
             self._awaiting_model.add(message.id)
-            recipient = Recipient(message.chat, message.sender)
-            self._ctx.outbox.post_to(recipient, replace(_STILL_LOADING, origin=message.origin))
+            self._ctx.outbox.add(message.reply_to, replace(_STILL_LOADING, origin=message.origin))
             return None
         self._awaiting_model.discard(message.id)
         try:
             heard, reading = await self._hear(message)
         except SpeechError as error:
-            return self._refuse(message, Reply(str(error)))
+            return self._refuse([message], Reply(str(error)))
         text = f"{message.text}\n{heard}" if message.text else heard
         transcribed = replace(message, text=text, heard=heard)
         whole: Reading | None = reading if text == heard else None
@@ -187,13 +179,14 @@ class Conversation:
         if message.listenings >= MOST_LISTENINGS:
             raise SpeechError("I was stopped each time I listened to that recording. Send it again, or type it.")
         self._ctx.inbox.rewrite(replace(message, listenings=message.listenings + 1))
-        return await self._speech_input.hear(message, replace(self._ctx, cause=message).world())
+        ctx = replace(self._ctx, cause=message)
+        return await self._speech_input.hear(message, ctx.features.download, ctx.world())
 
     def _handle(
         self, pieces: list[Message], decide: Callable[[Context], Reply | None], whole: Message | None = None
     ) -> None:
         """A message's completion, its effect and its reply commit together, or not at all."""
-        ctx = replace(self._ctx, cause=whole or joined(pieces))
+        ctx = replace(self._ctx, cause=whole or pieces[0])
         with ctx.crew.store.transaction():
             if not ctx.inbox.finish(pieces[0]):
                 return
@@ -219,4 +212,4 @@ class Conversation:
 
 
 def _respond_unless_cut_off(ctx: Context) -> Reply | None:
-    return offer_to_send(ctx, _LATE_PIECE) if is_late_piece(ctx.inbox, ctx.message) else respond(ctx)
+    return offer_to_send(ctx, _LATE_PIECE) if ctx.features.is_late_piece(ctx.message) else respond(ctx)

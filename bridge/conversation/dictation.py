@@ -5,7 +5,6 @@ from dataclasses import replace
 from bridge.conversation.confirming import command_button, propose
 from bridge.conversation.context import Context
 from bridge.conversation.quoting import with_quote
-from bridge.messages.message import agent_of_topic
 from bridge.messages.reply import Reply
 from core.agents import Agent
 from intents import Command, Intent, Outcome, Reading, understand
@@ -16,7 +15,7 @@ _ABOUT_A_REQUEST = (Intent.APPROVE, Intent.DENY)
 def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Reading | None:
     if any(command.intent in _ABOUT_A_REQUEST for command in reading.commands) and not _names_an_agent(ctx):
         return _answer_to_a_request(ctx, listener)
-    if agent_of_topic(ctx.message.chat):
+    if ctx.message.chat.agent_id:
         return None
     return reading if reading.certain and reading.outcome in (Outcome.RUN, Outcome.CONFIRM) else None
 

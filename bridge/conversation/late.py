@@ -32,7 +32,7 @@ def hold_if_late(ctx: Context, command: Command, bind: Callable[[], Call]) -> bo
     """A prompt that is fresh, but was written behind a held one for the same agent, is held too: it must not pass."""
     entry, earlier = _open_question(ctx)
     is_behind = any(prompt["agent"] == command.agent for prompt in earlier)
-    if not (lateness(ctx) or (entry and is_behind and not ctx.outbox.was_seen(entry, ctx.message))):
+    if not (lateness(ctx) or (entry and is_behind and not ctx.features.was_seen(entry, ctx.message))):
         return False
     if entry and len(earlier) < MOST_TOGETHER:
         ctx.outbox.close(entry, "Asked again below, with more.")
@@ -40,7 +40,7 @@ def hold_if_late(ctx: Context, command: Command, bind: Callable[[], Call]) -> bo
         earlier = []
     prompt = {"agent": command.agent, "text": command.text, "origin": ctx.origin, "at": ctx.message.sent_at}
     question = _question([*earlier, prompt | {"send": bind().arguments}], gathers=True)
-    ctx.notifier.answer(ctx.message, question, 0 if ctx.in_terminal else GATHER_SECONDS)
+    ctx.notifier.answer(ctx.message, question, GATHER_SECONDS)
     return True
 
 

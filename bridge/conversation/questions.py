@@ -91,7 +91,7 @@ def answer_in_turn(ctx: Context) -> Press | Reply | None:
     memory, fresh, older = ctx.memory, [], []
     for entry in ctx.open_questions():
         # Once an agent has asked something in its own words, "yes" and "the second one" may be meant for that.
-        if (shown_at := entry.shown_at or 0) > memory.agent_asked_at and ctx.outbox.was_seen(entry, ctx.message):
+        if (shown_at := entry.shown_at or 0) > memory.agent_asked_at and ctx.features.was_seen(entry, ctx.message):
             if shown_at > memory.moved_on_at:
                 fresh.append(entry)
             elif memory.focus in (None, entry.reply.agent_id):

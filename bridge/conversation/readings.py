@@ -9,7 +9,6 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
 from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
 from bridge.conversation.running import decode_command, must_wait
-from bridge.messages.message import agent_of_topic
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
 from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, yes_or_no
@@ -27,7 +26,7 @@ _ASK_FOR_TEXT = {
 
 
 def follow(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
-    if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and agent_of_topic(ctx.message.chat):
+    if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and ctx.message.chat.agent_id:
         # In an agent's own topic, "/screen" needs no name.
         reading = (ctx.listener and fill(reading, ctx.listener.name, ctx.world())) or reading
     if reading.gap and _means_the_new_agent(ctx, reading, reading.gap):

@@ -13,7 +13,7 @@ from bridge.conversation.readings import follow
 from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, run
 from bridge.conversation.time_questions import is_a_schedule
 from bridge.conversation.unasked import offer_to_send
-from bridge.messages.message import Kind, agent_of_topic
+from bridge.messages.message import Kind
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
@@ -49,7 +49,7 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
 def only_looks(ctx: Context, reading: Reading) -> bool:
     actions = [ctx.handlers.commands[command.intent] for command in reading.commands]
     is_command = reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
-    if agent_of_topic(ctx.message.chat) and not ctx.message.text.startswith("/"):
+    if ctx.message.chat.agent_id and not ctx.message.text.startswith("/"):
         return False
     return is_command and all(action.reads_only for action in actions)
 
@@ -96,7 +96,7 @@ def _to_files(ctx: Context) -> Reply | None:
         return pass_on(ctx, roster.get(entry.reply.agent_id))
     reading = understand(message.text, ctx.world())
     intents = {command.intent for command in reading.commands}
-    if not agent_of_topic(message.chat) and intents and intents <= {Intent.TELL, Intent.CREATE}:
+    if not message.chat.agent_id and intents and intents <= {Intent.TELL, Intent.CREATE}:
         commands = tuple(replace(command, text=with_quote(ctx, command.text or "")) for command in reading.commands)
         if reading.outcome is not Outcome.CLARIFY or (reading.gap and reading.gap.slot == "text"):
             propose(ctx, commands, doubtful=reading.outcome is Outcome.CONFIRM)

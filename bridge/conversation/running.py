@@ -14,7 +14,8 @@ from typing import Any
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act
-from bridge.messages.message import Kind, Message, main_chat
+from bridge.messages.chat import Chat
+from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Reply, decode_button
 from core.agents import Agent, State, orders
@@ -104,9 +105,9 @@ def decode_command(fields: Mapping[str, Any]) -> Command:
     return Command(**{**fields, "intent": Intent(fields["intent"])})
 
 
-def is_behind(ctx: Context, chat: str) -> bool:
+def is_behind(ctx: Context, chat: Chat) -> bool:
     """Whether something that was asked in this chat, or a topic of it, has yet to act."""
-    unfinished = (message for message in ctx.inbox.with_deferred() if main_chat(message.chat) == main_chat(chat))
+    unfinished = (message for message in ctx.inbox.with_deferred() if message.chat.main == chat.main)
     return any(_has_yet_to_act(ctx, message) for message in unfinished)
 
 
@@ -140,11 +141,11 @@ def _is_getting_a_prompt(ctx: Context, agent: Agent) -> bool:
 
 def _follows_another_press(ctx: Context, press: Press) -> bool:
     """One that reads a host waits for the earlier ones of its chat. Any other waits only for those on its message."""
-    reads_first, chat = inspect.iscoroutinefunction(_handler(ctx, press)), main_chat(ctx.message.chat)
+    reads_first, chat = inspect.iscoroutinefunction(_handler(ctx, press)), ctx.message.chat.main
     return any(
         reads_first or other.entry_id == press.entry_id
         for message in ctx.inbox.with_deferred()
-        if message.id < ctx.message.id and main_chat(message.chat) == chat
+        if message.id < ctx.message.id and message.chat.main == chat
         for other in _presses(ctx, message)
     )
 

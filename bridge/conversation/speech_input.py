@@ -4,12 +4,13 @@ import asyncio
 import logging
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bridge.messages.message import TERMINAL, Message, channel_of
+from bridge.messages.features import Download
+from bridge.messages.message import Message
 from bridge.settings import Settings
 from intents import Reading, World
 
@@ -18,14 +19,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 MODEL_WAIT_SECONDS = 15
-Download = Callable[[str, Path], Awaitable[None]]
 
 
 class SpeechInput:
     def __init__(self, settings: Settings, threads: Executor) -> None:
         self._settings = settings
         self._threads = threads
-        self._downloads: dict[str, Download] = {}
         self._loading: asyncio.Future[Transcriber] | None = None
         self._loading_since = 0.0
         self._listeners: list[Callable[[], None]] = []
@@ -37,12 +36,6 @@ class SpeechInput:
     def subscribe(self, listener: Callable[[], None]) -> None:
         """It hears when a load ends, well or badly."""
         self._listeners.append(listener)
-
-    def download_with(self, channel: str, download: Download) -> None:
-        self._downloads[channel] = download
-
-    def downloader(self, chat: str) -> Download:
-        return self._downloads[channel_of(chat)]
 
     def load(self) -> "asyncio.Future[Transcriber]":
         """A load that failed is tried again: the network may be back."""
@@ -62,13 +55,10 @@ class SpeechInput:
         self.load()
         return await self.ready_within(max(self._loading_since + MODEL_WAIT_SECONDS - time.monotonic(), 0))
 
-    async def hear(self, message: Message, world: World) -> tuple[str, Reading]:
+    async def hear(self, message: Message, download: Download, world: World) -> tuple[str, Reading]:
         transcriber = await (self._loading or self.load())
         with tempfile.TemporaryDirectory(prefix="crewcall-") as scratch:
-            path = Path(message.audio or "")
-            if message.chat != TERMINAL:
-                path = Path(scratch) / "recording"
-                await self.downloader(message.chat)(message.audio or "", path)
+            path = await download(message.audio or "", Path(scratch) / "recording")
             from bridge.speech.understanding import understand_audio
 
             return await asyncio.get_running_loop().run_in_executor(

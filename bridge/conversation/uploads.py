@@ -1,16 +1,17 @@
-"""Saves the photos and documents that a person sends, outside every project."""
+"""Saves the photos and documents that a person sends to the agents' machine, outside every project."""
 
+import asyncio
 import re
+import tempfile
 import unicodedata
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 
-from bridge.messages.inbox import Inbox
+from bridge.messages.features import Download
 from bridge.messages.message import Kind, Message
 from bridge.speech.errors import SpeechError
+from core.hosts import Host
 
-NEXT_OF_ALBUM_SECONDS = 1.5
 LONGEST_STEM = 60
 
 
@@ -21,35 +22,25 @@ def safe_name(name: str) -> str:
     return (stem.strip("._-")[:LONGEST_STEM] or "file") + extension.rstrip(".")
 
 
-async def gather_album(inbox: Inbox, first: Message) -> list[Message]:
-    """Telegram sends each item as a message of its own, and does not say which is the last."""
-
-    def items() -> list[Message]:
-        return [other for other in inbox.unhandled(first.conversation) if other.album == first.album]
-
-    def has_grown() -> bool:
-        return len(items()) > len(album)
-
-    album = [first]
-    while first.album and await inbox.changed.until(has_grown, NEXT_OF_ALBUM_SECONDS):
-        album = items()
-    return album
-
-
-async def save_album(album: list[Message], folder: Path, download: Callable[[str, Path], Awaitable[None]]) -> Message:
-    """One message with every caption and file. If any of them cannot be had, it says why, and none is used."""
-    first, saved = album[0], []
-    if refused := [item for item in album if item.kind is Kind.UNUSABLE]:
-        return replace(first, kind=Kind.UNUSABLE, text=f"{refused[0].text} Nothing of that album was sent on.")
-    for item in album:
-        for number, file in enumerate([item.file or "", *item.more_files], 1):
-            path = (
-                folder / str(item.id) / safe_name(f"{number}-{item.file_name}" if item.more_files else item.file_name)
-            )
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+async def save_files(whole: Message, pieces: list[Message], download: Download, host: Host, folder: Path) -> Message:
+    """The whole message, with its pieces' files. If any of them cannot be had, it says why, and none is used."""
+    if whole.kind is Kind.UNUSABLE:
+        return whole
+    saved = []
+    for piece in pieces:
+        for number, file in enumerate(filter(None, [piece.file, *piece.more_files]), 1):
+            name = safe_name(f"{number}-{piece.file_name}" if piece.more_files else piece.file_name)
             try:
-                await download(file, path)
+                content = await _content(file, download)
             except SpeechError as error:
-                return replace(first, kind=Kind.UNUSABLE, text=str(error))
+                return replace(whole, kind=Kind.UNUSABLE, text=str(error))
+            path = folder / str(piece.id) / name
+            await host.make_folder(path.parent, 0o700)
+            await host.write(path, content)
             saved.append(str(path))
-    return replace(first, text="\n".join(item.text for item in album if item.text), saved=tuple(saved))
+    return replace(whole, saved=tuple(saved))
+
+
+async def _content(file: str, download: Download) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="crewcall-") as scratch:
+        return await asyncio.to_thread((await download(file, Path(scratch) / "file")).read_bytes)

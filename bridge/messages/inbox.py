@@ -5,10 +5,14 @@ import time
 from dataclasses import asdict, replace
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
 from core.background import Pulse
 from core.store import Repair, Row, Store
 
+_MESSAGE = TypeAdapter(Message)
 _UNREADABLE = "One of your messages was damaged in my database, and was not acted on. Send it again."
 
 
@@ -25,7 +29,7 @@ class Inbox:
             return None
         now = time.time()
         row_id = self._store.insert(
-            "inbox", key=key, chat=message.conversation, message=_encode(message), received_at=now
+            "inbox", key=key, chat=str(message.chat.conversation), message=_encode(message), received_at=now
         )
         self._store.after_commit(self.changed.fire)
         return replace(message, id=row_id, received_at=now)
@@ -37,15 +41,17 @@ class Inbox:
         kind, _, number = (origin or "").partition(":")
         return next(iter(self._where("id = ?", int(number))), None) if kind == "message" else None
 
-    def unhandled(self, conversation: str, limit: int = 50) -> list[Message]:
-        return self._where("chat = ? AND NOT done ORDER BY id LIMIT ?", conversation, limit)
+    def unhandled(self, chat: Chat, limit: int = 50) -> list[Message]:
+        """In that chat's conversation, oldest first."""
+        return self._where("chat = ? AND NOT done ORDER BY id LIMIT ?", str(chat.conversation), limit)
 
     def just_before(self, message: Message, limit: int = 5) -> list[Message]:
         """In the same conversation, the latest first."""
-        return self._where("id < ? AND +chat = ? ORDER BY id DESC LIMIT ?", message.id, message.conversation, limit)
+        conversation = str(message.chat.conversation)
+        return self._where("id < ? AND +chat = ? ORDER BY id DESC LIMIT ?", message.id, conversation, limit)
 
-    def conversations_with_unhandled(self) -> list[str]:
-        return [row[0] for row in self._store.all("SELECT DISTINCT chat FROM inbox WHERE NOT done")]
+    def conversations_with_unhandled(self) -> list[Chat]:
+        return [Chat.parse(row[0]) for row in self._store.all("SELECT DISTINCT chat FROM inbox WHERE NOT done")]
 
     def rewrite(self, message: Message) -> None:
         self._store.update("inbox", message.id, message=_encode(message))
@@ -72,6 +78,13 @@ class Inbox:
     def with_deferred(self) -> list[Message]:
         return self._where("lookups != '[]'")
 
+    def move_chat(self, old: Chat, new: Chat) -> None:
+        self._store.execute(
+            """UPDATE inbox SET chat = ?, message = json_set(message, '$.chat', ?)
+               WHERE chat = ? AND json_valid(message)""",
+            *map(str, (new, new, old)),
+        )
+
     def prune(self, before: float) -> None:
         self._store.execute("DELETE FROM inbox WHERE received_at < ? AND done AND lookups = '[]'", before)
 
@@ -83,11 +96,13 @@ def _decode(row: Row) -> Message:
     stored = {"id": row["id"], "received_at": row["received_at"]}
     try:
         fields = json.loads(row["message"])
-        return Message(**fields | stored | {"kind": Kind(fields["kind"])})
-    except (ValueError, LookupError, TypeError):
-        return Message(row["chat"], row["received_at"], Kind.UNUSABLE, _UNREADABLE, **stored)
+        return _MESSAGE.validate_python(fields | stored | {"chat": Chat.parse(fields["chat"])})
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return Message(Chat.parse(row["chat"]), row["received_at"], Kind.UNUSABLE, _UNREADABLE, **stored)
 
 
 def _encode(message: Message) -> str:
     # Half a surrogate pair, which JSON can carry, would be refused by everything further on.
-    return json.dumps(asdict(message), ensure_ascii=False).encode(errors="replace").decode()
+    return (
+        json.dumps(asdict(message) | {"chat": str(message.chat)}, ensure_ascii=False).encode(errors="replace").decode()
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-TERMINAL = "terminal"
+from bridge.messages.chat import Chat, Recipient
 
 
 class Kind(StrEnum):
@@ -18,17 +18,19 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Message:
-    chat: str
+    chat: Chat
     sent_at: float
     kind: Kind = Kind.WORDS
     text: str = ""
     """For a tap, the button's token. For audio, its caption until it has been transcribed."""
     ref: str | None = None
+    """The channel's own id for it."""
     sender: str = ""
     audio: str | None = None
     """How its channel fetches the recording."""
     heard: str | None = None
     listenings: int = 0
+    """How many times its transcription has begun."""
     replied_to: str | None = None
     replied_text: str = ""
     quote: str = ""
@@ -39,6 +41,7 @@ class Message:
     more_files: Sequence[str] = ()
     """The other photos of a message that holds several."""
     album: str | None = None
+    """The channel's id for messages that were sent as one."""
     saved: Sequence[str] = ()
     """Where its files are, once they have been fetched."""
     is_whole: bool = False
@@ -52,33 +55,9 @@ class Message:
         return f"message:{self.id}"
 
     @property
-    def conversation(self) -> str:
-        return conversation_of(self.chat)
+    def reply_to(self) -> Recipient:
+        return Recipient(self.chat, self.sender)
 
     @property
     def spoken(self) -> bool:
         return self.audio is not None
-
-
-def channel_of(chat: str) -> str:
-    return chat.partition(":")[0]
-
-
-def is_phone(chat: str) -> bool:
-    """The terminal and the dashboard are one chat each, with no id."""
-    return ":" in chat
-
-
-def conversation_of(chat: str) -> str:
-    """A topic that is not an agent's is answered in place, but is part of its chat's one conversation."""
-    return chat if agent_of_topic(chat) else main_chat(chat)
-
-
-def main_chat(chat: str) -> str:
-    """Without its topic."""
-    return ":".join(chat.split(":")[:2])
-
-
-def agent_of_topic(chat: str) -> int | None:
-    _, is_topic, agent_id = chat.partition(":agent")
-    return int(agent_id) if is_topic else None

@@ -2,9 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+RECEIVED, QUEUED = "👍", "👀"
+"""The reactions to a prompt."""
 
 LONGEST_DETAIL = 12_000
 
@@ -65,7 +70,7 @@ class Reply:
     brief: bool = False
     """After a tap, a passing note is enough."""
     reaction: str | None = None
-    """To typed words, this emoji is enough."""
+    """To typed words, this emoji is enough, on a channel that has reactions."""
     shares: bool = False
     """Many like it can come at once, so those that are waiting may go in one message."""
     heard: str | None = None
@@ -78,28 +83,23 @@ def with_long_detail_as_file(reply: Reply, name: str) -> Reply:
     return replace(reply, detail="", attachment=Attachment(name, reply.detail.encode(errors="replace")))
 
 
+_REPLY, _BUTTON = TypeAdapter(Reply), TypeAdapter(Button)
+
+
 def encode(reply: Reply) -> str:
     """Without the attachment's content, which is stored beside it."""
-    attachment = reply.attachment and {"name": reply.attachment.name, "is_screen": reply.attachment.is_screen}
-    return json.dumps(asdict(replace(reply, attachment=None)) | {"attachment": attachment})
+    return json.dumps(_REPLY.dump_python(reply, exclude={"attachment": {"content"}}, warnings=False))
 
 
 def decode(stored: str, content: bytes | None) -> Reply:
     try:
-        return _decode(json.loads(stored), content)
+        fields = json.loads(stored)
+        if fields["attachment"]:
+            fields["attachment"]["content"] = content or b""
+        return _REPLY.validate_python(fields)
     except (ValueError, LookupError, TypeError):
         return Reply("One of my replies was damaged in my database, and can't be shown.")
 
 
-def _decode(fields: Any, content: bytes | None) -> Reply:
-    nested = {
-        "buttons": tuple(map(decode_button, fields["buttons"])),
-        "attachment": fields["attachment"] and Attachment(content=content or b"", **fields["attachment"]),
-        "question": fields["question"] and Call(**fields["question"]),
-        "priority": Priority(fields["priority"]),
-    }
-    return Reply(**fields | nested)
-
-
-def decode_button(fields: Mapping[str, Any]) -> Button:
-    return Button(fields["label"], Call(**fields["call"]), fields["closes"])
+def decode_button(fields: object) -> Button:
+    return _BUTTON.validate_python(fields)

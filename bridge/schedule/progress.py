@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
-from bridge.messages.message import TERMINAL
 from bridge.messages.reply import Priority, Reply
 from bridge.wording.phrases import duration
 from core import events
@@ -44,7 +43,7 @@ def _turn_over(ctx: Context, event: events.StateChanged) -> None:
         agent = ctx.crew.agents.roster.get(event.agent_id or 0)
         over = _card(agent, f"{agent.name} worked for {duration(event.at - shown['began'])}.", shown["card"])
         for entry in ctx.outbox.cards(shown["card"]):
-            if entry.chat != TERMINAL:
+            if ctx.notifier.features(entry.chat).can_edit:
                 ctx.outbox.revise(entry, over)
 
 

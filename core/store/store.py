@@ -130,6 +130,12 @@ class Store:
     def delete_facts(self, keys: Iterable[str]) -> None:
         self.execute("DELETE FROM facts WHERE key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
 
+    def rename_facts(self, old: str, new: str) -> None:
+        """That key, and those that go on from it with a colon. A fact that has the new key already is kept."""
+        self.execute(
+            "UPDATE OR IGNORE facts SET key = replace(key, ?, ?) WHERE key = ? OR key GLOB ?", old, new, old, f"{old}:*"
+        )
+
     def _run(self, sql: str, values: tuple[object, ...]) -> tuple[sqlite3.Cursor, list[Row]]:
         if self._depth and not self._connection.in_transaction:
             raise TransactionLost("the transaction was given up")

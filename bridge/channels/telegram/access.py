@@ -6,6 +6,8 @@ import secrets
 import time
 from collections.abc import Iterable
 
+from bridge.channels.telegram.bot import chat_with_id
+from bridge.messages.chat import Chat
 from core.store import Store
 
 PAIRING_SECONDS = 15 * 60
@@ -22,14 +24,13 @@ class Access:
         everyone = dict.fromkeys([*self._configured, *self._store.fact("paired_users", [])])
         return [user for user in everyone if user != _ANONYMOUS_ADMIN]
 
-    def chats_by_user(self) -> dict[str, list[str]]:
+    def chats_by_user(self) -> dict[str, list[Chat]]:
         """Where news goes: the private chat or forum group that each user last wrote in, and then the private chat."""
-        private = {user: f"telegram:{user}" for user in self.users()}
-        return {str(user): [self._store.fact(f"home_chat:{user}", chat), chat] for user, chat in private.items()}
+        return {str(user): [self._home(user), chat_with_id(user)] for user in self.users()}
 
-    def note_home(self, user: int, chat: str) -> None:
-        if self._store.fact(f"home_chat:{user}", f"telegram:{user}") != chat:
-            self._store.set_fact(f"home_chat:{user}", chat)
+    def note_home(self, user: int, chat: Chat) -> None:
+        if self._home(user) != chat:
+            self._store.set_fact(f"home_chat:{user}", str(chat))
 
     def new_pairing_code(self) -> str:
         """It works once, and replaces any earlier one."""
@@ -54,6 +55,9 @@ class Access:
         paired = self._store.fact("paired_users", [])
         self._store.set_fact("paired_users", [other for other in paired if other != user])
         return user in paired
+
+    def _home(self, user: int) -> Chat:
+        return Chat.parse(stored) if (stored := self._store.fact(f"home_chat:{user}")) else chat_with_id(user)
 
 
 def _digest(code: str) -> str:

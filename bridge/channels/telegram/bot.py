@@ -7,8 +7,11 @@ from typing import Any
 import httpx
 from socksio import SOCKSError
 from telegram import Bot
-from telegram.error import NetworkError, TimedOut
+from telegram.error import BadRequest, NetworkError, TelegramError, TimedOut
 from telegram.request import HTTPXRequest, RequestData
+from tenacity import AsyncRetrying, retry_if_exception, wait_exponential
+
+from bridge.messages.chat import Chat
 
 CHANNEL = "telegram"
 CALL_SECONDS = 60
@@ -50,9 +53,11 @@ def make_bot(token: str, api_url: str, on_answer: Callable[[], None] = lambda: N
     )
 
 
-def chat_name(chat_id: int) -> str:
-    return f"{CHANNEL}:{chat_id}"
+def retrying(*, unless: type[TelegramError] = BadRequest, **policy: Any) -> AsyncRetrying:
+    """Repeats a call that Telegram fails. By default that is for ever, with pauses that grow to eight seconds."""
+    is_passing = retry_if_exception(lambda error: isinstance(error, TelegramError) and not isinstance(error, unless))
+    return AsyncRetrying(retry=is_passing, reraise=True, **{"wait": wait_exponential(0.25, max=8), **policy})
 
 
-def chat_id(chat: str) -> int:
-    return int(chat.split(":")[1])
+def chat_with_id(chat_id: int) -> Chat:
+    return Chat(CHANNEL, str(chat_id))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import telegram
 
 from bridge.channels.telegram.rich_text import rich_links, rich_photos, rich_unusable, rich_words
+from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
 from bridge.speech.errors import MAX_SECONDS
 
@@ -49,11 +50,11 @@ def thread_of(sent: telegram.MaybeInaccessibleMessage) -> int | None:
     return sent.message_thread_id if isinstance(sent, telegram.Message) and sent.is_topic_message else None
 
 
-def from_tap(query: telegram.CallbackQuery, chat: str) -> Message:
+def from_tap(query: telegram.CallbackQuery, chat: Chat) -> Message:
     return Message(chat, time.time(), Kind.TAP, query.data or "", ref=query.id, sender=str(query.from_user.id))
 
 
-def from_message(sent: telegram.Message, chat: str, *, edited: bool) -> Message | None:
+def from_message(sent: telegram.Message, chat: Chat, *, edited: bool) -> Message | None:
     """None for what Telegram itself says in a chat: someone joined, a message was pinned."""
     if (content := _content(sent)) is None:
         return None

@@ -4,11 +4,13 @@ import asyncio
 import contextlib
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from bridge.channels.telegram.bot import CHANNEL
-from bridge.conversation.context import Context
-from bridge.messages.message import channel_of
+from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import OutboxEntry
+from core.background import Background
+from core.store import Store
 
 TAP_KEPT_SECONDS = 150
 # What Telegram did keep comes first, and may answer the question.
@@ -18,18 +20,21 @@ _NOTE = "I was out of touch for a while, so a tap on this may have been lost. It
 
 
 class LostTaps:
-    def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
+    def __init__(self, home: Path, store: Store, notifier: Notifier, background: Background) -> None:
+        self._store = store
+        self._outbox = notifier.outbox
+        self._quiet = notifier.quiet
+        self._background = background
         # Its time of change is that of Telegram's last answer, which is too frequent a thing for the database.
-        self._mark = ctx.settings.home / "last-contact"
+        self._mark = home / "last-contact"
 
     def note_contact(self) -> None:
         """The wall clock counts sleep, and the time for which the service or the network was down."""
-        if self._ctx.background.is_busy(self):
+        if self._background.is_busy(self):
             return
         with contextlib.suppress(OSError):
             if self._mark.exists() and time.time() - self._mark.stat().st_mtime > TAP_KEPT_SECONDS:
-                self._ctx.background.kick(self, self._show_again)
+                self._background.kick(self, self._show_again)
             else:
                 self._mark.touch()
 
@@ -37,9 +42,9 @@ class LostTaps:
         lost_before = time.time() - TAP_KEPT_SECONDS
         await asyncio.sleep(BACKLOG_SECONDS)
         # A question with no card is a step in a conversation, and holds nothing up.
-        shown = self._ctx.outbox.where("asks AND card IS NOT NULL AND shown_at < ? ORDER BY id DESC", lost_before)
-        waiting = [one for one in shown if one.is_open and one.reply.buttons and channel_of(one.chat) == CHANNEL]
-        with self._ctx.crew.store.transaction():
+        shown = self._outbox.cards_asking_since(lost_before)
+        waiting = [one for one in shown if one.reply.buttons and one.chat.channel == CHANNEL]
+        with self._store.transaction():
             for chat in {entry.chat for entry in waiting}:
                 own = sorted((one for one in waiting if one.chat == chat), key=lambda one: one.reply.priority)
                 for entry in reversed(own[:MOST_SHOWN]):
@@ -48,11 +53,11 @@ class LostTaps:
             self._mark.touch()
 
     def _repeat(self, entry: OutboxEntry) -> None:
-        reply, outbox = entry.reply, self._ctx.outbox
+        reply = entry.reply
         # A sleeping laptop wakes for a moment many times a night.
         was_repeated = _NOTE in reply.footer
-        silent = was_repeated or self._ctx.notifier.quiet.ends_after(time.time()) is not None
+        silent = was_repeated or self._quiet.ends_after(time.time()) is not None
         footer = reply.footer if was_repeated else f"{reply.footer}\n{_NOTE}".strip()
-        outbox.give_up_card(entry.chat, reply.card or "", "Shown again below.")
+        self._outbox.give_up_card(entry.chat, reply.card or "", "Shown again below.")
         again = replace(reply, footer=footer, silent=silent, heard=None)
-        outbox.post_to(entry.recipient, again, copy_of=entry.copy_of or entry.id)
+        self._outbox.add(entry.recipient, again, copy_of=entry.original_id)

@@ -5,26 +5,25 @@ import logging
 import re
 import sqlite3
 import time
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import httpx
-from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError, TimedOut
 
-from bridge.channels.telegram.bot import CHANNEL, chat_id, chat_name
+from bridge.channels.telegram.bot import CHANNEL, chat_with_id
 from bridge.channels.telegram.formatting import Piece
 from bridge.channels.telegram.pacing import Allowance, seconds_to_wait
 from bridge.channels.telegram.parts import LONGEST_CAPTION, LONGEST_TEXT, Part, lay_out, together
 from bridge.channels.telegram.sharing import SHARED_DIGEST, Shared, share
-from bridge.channels.telegram.threads import Threads
+from bridge.channels.telegram.topics import TopicSender
 from bridge.channels.telegram.transmit import edit_part, send_part
 from bridge.channels.voice_notes import VoiceNotes
-from bridge.messages.dispatch import Dispatch, SentPart
-from bridge.messages.message import channel_of, main_chat
-from bridge.messages.outbox import Form, OutboxEntry
-from bridge.messages.reply import Priority
-from bridge.messages.rerouting import Rerouter
+from bridge.messages.audience import Rerouter
+from bridge.messages.chat import Chat
+from bridge.messages.outbox import Form, Outbox, OutboxEntry, SentPart
+from bridge.messages.reply import Priority, Reply
 from bridge.speech.errors import SpeechError
 from core.background import Background, Pulse
 
@@ -38,37 +37,31 @@ _REPEAT = Piece("<i>This may be a repeat.</i>", "This may be a repeat.")
 _MISSING = Piece("<i>Telegram refused this part.</i>", "Telegram refused this part.")
 
 
+@dataclass
 class Sender:
-    def __init__(
-        self,
-        bot: Bot,
-        dispatch: Dispatch,
-        rerouter: Rerouter,
-        background: Background,
-        voice_notes: VoiceNotes,
-        threads: Threads,
-        per_second: float,
-    ) -> None:
-        self._bot = bot
-        self._dispatch = dispatch
-        self._rerouter = rerouter
-        self._background = background
-        self._voice_notes = voice_notes
-        self._threads = threads
-        self._per_second = per_second
-        self._allowances: dict[tuple[str, bool], Allowance] = {}
+    topics: TopicSender
+    outbox: Outbox
+    rerouter: Rerouter
+    background: Background
+    voice_notes: VoiceNotes
+    per_second: float
+    move_chat: Callable[[Chat, Chat], None]
+
+    def __post_init__(self) -> None:
+        self._bot = self.topics.bot
+        self._allowances: dict[tuple[Chat, bool], Allowance] = {}
         self._changed = Pulse()
 
-    def wake(self, chat: str, form: Form | None = None) -> None:
-        if channel_of(chat) == CHANNEL:
+    def wake(self, chat: Chat, form: Form | None = None) -> None:
+        if chat.channel == CHANNEL:
             self._changed.fire()
             for lane in [form] if form else Form:
-                self._background.kick((main_chat(chat), lane), partial(self._empty, main_chat(chat), lane))
+                self.background.kick((chat.main, lane), partial(self._empty, chat.main, lane))
 
-    def _allowance(self, chat: str, form: Form) -> Allowance:
+    def _allowance(self, chat: Chat, form: Form) -> Allowance:
         """Reactions have their own, so that none is paid for with an answer's."""
-        fresh = Allowance(self._per_second, is_group=chat_id(chat) < 0)
-        return self._allowances.setdefault((main_chat(chat), form is Form.REACTION), fresh)
+        fresh = Allowance(self.per_second, is_group=int(chat.id) < 0)
+        return self._allowances.setdefault((chat.main, form is Form.REACTION), fresh)
 
     def _wait_needed(self, entry: OutboxEntry) -> float:
         """A reaction also stands back while the chat's messages are at their limit."""
@@ -77,14 +70,14 @@ class Sender:
         own = self._allowance(entry.chat, entry.form).wait_needed(spare=entry.priority >= Priority.UPDATE)
         return max(entry.due_at - time.time(), own, self._allowance(entry.chat, Form.MESSAGE).wait_needed())
 
-    async def _empty(self, chat: str, form: Form) -> None:
+    async def _empty(self, chat: Chat, form: Form) -> None:
         allowance = self._allowance(chat, form)
-        while entry := self._dispatch.next(chat, form):
+        while entry := self.outbox.next_to_send(chat, form):
             if (wait := self._wait_needed(entry)) > 0:
                 await self._changed.wait(wait)
                 continue
-            if not self._rerouter.admits(entry):
-                self._rerouter.reroute(entry)
+            if not self.rerouter.admits(entry):
+                self.rerouter.reroute(entry)
                 continue
             try:
                 await self._advance(entry, allowance)
@@ -97,63 +90,63 @@ class Sender:
             except Exception as error:
                 is_foreseen = isinstance(error, SpeechError)
                 log.warning("A %s could not be made: %s", entry.form, error, exc_info=not is_foreseen)
-                self._dispatch.abridge(entry)
+                self._abridge(entry)
             self._changed.fire()
 
     async def _advance(self, entry: OutboxEntry, allowance: Allowance) -> None:
         """One call at a time, so that something more urgent can come between the parts of a long entry."""
         match entry.form:
             case Form.MESSAGE:
-                if shared := share(entry, self._dispatch):
+                if shared := share(entry, self.outbox):
                     return await self._show_together(shared, allowance)
                 return await self._show_next_part(entry, allowance)
             case Form.TOAST:
                 await self._bot.answer_callback_query(entry.ref or "", entry.reply.headline[:LONGEST_TOAST] or None)
             case Form.REACTION:
                 allowance.spend()
-                await self._bot.set_message_reaction(chat_id(entry.chat), int(entry.ref or 0), entry.reply.reaction)
+                await self._bot.set_message_reaction(int(entry.chat.id), int(entry.ref or 0), entry.reply.reaction)
             case Form.VOICE if time.time() - entry.created_at < STALE_VOICE_SECONDS:
                 await self._speak(entry, allowance)
-        return self._dispatch.settle(entry)
+        return self.outbox.settle(entry)
 
     async def _speak(self, entry: OutboxEntry, allowance: Allowance) -> None:
         def text_is_out() -> bool:
-            other = self._dispatch.next(entry.chat, Form.MESSAGE)
+            other = self.outbox.next_to_send(entry.chat, Form.MESSAGE)
             return other is None or other.priority > Priority.VOICE or other.due_at > time.time()
 
-        recording = await self._voice_notes.speak(entry.reply.headline)
+        recording = await self.voice_notes.speak(entry.reply.headline)
         while not text_is_out() or allowance.wait_needed():
             await self._changed.wait(allowance.wait_needed() or 1)
-        if not self._rerouter.admits(entry):
+        if not self.rerouter.admits(entry):
             return
         allowance.spend()
         send = partial(
-            self._bot.send_voice, chat_id(entry.chat), recording, filename="reply.ogg", disable_notification=True
+            self._bot.send_voice, int(entry.chat.id), recording, filename="reply.ogg", disable_notification=True
         )
-        sent = await self._threads.send(entry.chat, lambda thread: send(message_thread_id=thread))
-        self._dispatch.part_sent(entry, 0, SentPart(str(sent.message_id), ""))
+        sent = await self.topics.send(entry.chat, lambda thread: send(message_thread_id=thread))
+        self.outbox.note_part_sent(entry, 0, SentPart(str(sent.message_id), ""))
 
     async def _show_together(self, shared: Shared, allowance: Allowance) -> None:
         """After any failure but a flood wait or no network, the first is tried alone."""
         first, silent = shared.entries[0], all(entry.reply.silent for entry in shared.entries)
-        send = partial(send_part, self._bot, chat_id(first.chat), Part(shared.piece), silent=silent, plain=False)
+        send = partial(send_part, self._bot, int(first.chat.id), Part(shared.piece), silent=silent, plain=False)
         allowance.spend()
         for entry in shared.entries:
-            self._dispatch.attempting(entry)
+            self.outbox.note_attempt(entry)
         try:
-            ref = await self._threads.send(first.chat, send)
+            ref = await self.topics.send(first.chat, send)
         except TelegramError as error:
             if _was_not_shown(error):
                 for entry in shared.entries:
-                    self._dispatch.refused(entry)
+                    self.outbox.note_not_shown(entry)
             if not isinstance(error, BadRequest):
                 raise
-            self._dispatch.failed(first, retry_in=0)
+            self.outbox.note_failure(first)
         else:
-            self._dispatch.sent_together(shared.entries, SentPart(str(ref), SHARED_DIGEST))
+            self.outbox.note_sent_together(shared.entries, SentPart(str(ref), SHARED_DIGEST))
 
     async def _show_next_part(self, entry: OutboxEntry, allowance: Allowance) -> None:
-        shown = self._dispatch.parts(entry)
+        shown = self.outbox.sent_parts(entry)
         parts = await asyncio.to_thread(lay_out, entry) if len(entry.reply.detail) > 2000 else lay_out(entry)
         # An entry that has shrunk leaves messages over, and the last of them has the buttons.
         parts += [Part(Piece("…", "…"))] * (len(shown) - len(parts))
@@ -162,9 +155,9 @@ class Sender:
             position, part = due[0]
             before = shown.get(position)
             ref = await self._show(entry, allowance, part, before, silent=entry.reply.silent or position > 0)
-            self._dispatch.part_sent(entry, position, SentPart(ref, part.digest))
+            self.outbox.note_part_sent(entry, position, SentPart(ref, part.digest))
         if len(due) <= 1:
-            self._dispatch.settle(entry)
+            self.outbox.settle(entry)
 
     async def _show(
         self, entry: OutboxEntry, allowance: Allowance, part: Part, before: SentPart | None, silent: bool
@@ -180,11 +173,11 @@ class Sender:
             allowance.spend()
             try:
                 if before and before.digest[:4] == part.digest[:4]:
-                    await edit_part(self._bot, chat_id(entry.chat), int(before.ref), part, plain=plain)
+                    await edit_part(self._bot, int(entry.chat.id), int(before.ref), part, plain=plain)
                     return before.ref
-                self._dispatch.attempting(entry)
-                send = partial(send_part, self._bot, chat_id(entry.chat), part, silent=silent, plain=plain)
-                return str(await self._threads.send(entry.chat, send))
+                self.outbox.note_attempt(entry)
+                send = partial(send_part, self._bot, int(entry.chat.id), part, silent=silent, plain=plain)
+                return str(await self.topics.send(entry.chat, send))
             except BadRequest as error:
                 if _CLOSED_CHAT.search(error.message):
                     raise
@@ -196,28 +189,39 @@ class Sender:
 
     async def _set_back(self, entry: OutboxEntry, allowance: Allowance, error: TelegramError) -> None:
         if _was_not_shown(error):
-            self._dispatch.refused(entry)
+            self.outbox.note_not_shown(entry)
         if isinstance(error, RetryAfter):
             allowance.pause(seconds_to_wait(error))
             await asyncio.sleep(seconds_to_wait(error))
         elif isinstance(error, ChatMigrated):
-            self._dispatch.move_chat(entry.chat, chat_name(error.new_chat_id))
-            self.wake(chat_name(error.new_chat_id))
+            self.move_chat(entry.chat, chat_with_id(error.new_chat_id))
         elif _is_unreachable(error):
             await asyncio.sleep(2)
         elif entry.form is Form.MESSAGE and isinstance(error, BadRequest | Forbidden):
             # It has taken neither the entry nor a plain line in its place.
             log.warning("Telegram takes no messages for %s: %s", entry.chat, error)
-            self._rerouter.chat_closed(entry.chat, f"Telegram says: {error.message}")
-            self._rerouter.reroute(entry)
+            self.rerouter.chat_closed(entry.chat, f"Telegram says: {error.message}")
+            self.rerouter.reroute(entry)
         elif self._is_hopeless(entry, error):
             log.warning("Telegram refused a %s: %s", entry.form, error)
-            self._dispatch.say_in_words(entry)
+            self._say_in_words(entry)
         elif entry.attempts < TRIES_IN_TURN:
-            self._dispatch.failed(entry, retry_in=0)
+            self.outbox.note_failure(entry)
             await asyncio.sleep(0.1 * 2**entry.attempts)
         else:
-            self._dispatch.failed(entry, retry_in=min(2.0 * entry.attempts, 60))
+            self.outbox.note_failure(entry, retry_in=min(2.0 * entry.attempts, 60))
+
+    def _abridge(self, entry: OutboxEntry) -> None:
+        """For an entry that cannot be drawn. Its buttons go too: nothing may be approved unseen."""
+        reply, note = entry.reply, "The rest of this could not be shown. The cause is in crewcall.log."
+        has_more = entry.form is Form.MESSAGE and (reply.detail or reply.attachment)
+        self.outbox.note_not_shown(entry)
+        self.outbox.give_up(entry, Reply(reply.headline, footer=note, agent_id=reply.agent_id) if has_more else None)
+
+    def _say_in_words(self, entry: OutboxEntry) -> None:
+        """A reaction or a toast that was refused may have been a message's only answer."""
+        words = Reply(entry.reply.headline, agent_id=entry.reply.agent_id, silent=True)
+        self.outbox.give_up(entry, words if entry.form in (Form.REACTION, Form.TOAST) and words.headline else None)
 
     def _is_hopeless(self, entry: OutboxEntry, error: TelegramError) -> bool:
         if isinstance(error, BadRequest | Forbidden):

@@ -5,8 +5,7 @@ from itertools import takewhile
 
 from bridge.channels.telegram.formatting import Piece
 from bridge.channels.telegram.parts import LONGEST_TEXT, lay_out, together
-from bridge.messages.dispatch import Dispatch
-from bridge.messages.outbox import OutboxEntry
+from bridge.messages.outbox import Outbox, OutboxEntry
 
 MOST_SHARING = 50
 # It matches no part's digest, so an answer that grows later is sent afresh and never edited over the others.
@@ -20,11 +19,11 @@ class Shared:
     piece: Piece
 
 
-def share(first: OutboxEntry, dispatch: Dispatch) -> Shared | None:
+def share(first: OutboxEntry, outbox: Outbox) -> Shared | None:
     """None if it goes alone. Only one agent is in a message, so that a reply to it is never in doubt."""
     if not _may_share(first):
         return None
-    behind = (one for one in dispatch.behind(first, MOST_SHARING) if one.person == first.person)
+    behind = (one for one in outbox.waiting(first.chat, first.id, MOST_SHARING) if one.person == first.person)
     same_agent = (one for one in behind if one.reply.agent_id == first.reply.agent_id)
     if not (others := list(takewhile(_may_share, same_agent))) or (whole := _lone_piece(first)) is None:
         return None

@@ -1,46 +1,57 @@
 """The terminal as a channel: `crewcall say` over a Unix socket, and the prompt inside `crewcall run`."""
 
 import asyncio
-import contextlib
 import json
 import os
 import socket
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
+from bridge.channels.channel import Channel
 from bridge.channels.terminal.desk import find_pane
 from bridge.channels.terminal.errand import Errand, run_errand
 from bridge.channels.terminal.rendering import as_text, printable
 from bridge.conversation.conversation import Conversation
 from bridge.home import control_socket
-from bridge.messages.dispatch import Dispatch
-from bridge.messages.message import TERMINAL, Message
-from bridge.messages.outbox import Outbox, OutboxEntry
+from bridge.messages.chat import Chat
+from bridge.messages.features import Features
+from bridge.messages.message import Message
+from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.redaction import Redactor
 
+TERMINAL = Chat("terminal")
 ANSWER_SECONDS = 180
 LARGEST_REQUEST = 2_000_000
 
 
-class TerminalChannel:
-    def __init__(self, home: Path, conversation: Conversation, outbox: Outbox, dispatch: Dispatch) -> None:
-        self._home = home
-        self._conversation = conversation
-        self._dispatch = dispatch
-        self._readers: list[Callable[[Reply], None]] = []
-        self._server: asyncio.Server | None = None
-        outbox.subscribe(self._show)
+class TerminalFeatures(Features):
+    can_edit = False
+    keeps_history = False
+    news_chat = TERMINAL
 
-    async def open(self) -> None:
+
+class TerminalChannel(Channel):
+    name = TERMINAL.channel
+    features = TerminalFeatures()
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._home = conversation.ctx.settings.home
+        self._outbox = conversation.ctx.outbox
+        self._server: asyncio.Server | None = None
+        self._outbox.subscribe(self._settle)
+
+    async def run(self) -> None:
         path = control_socket(self._home)
         path.unlink(missing_ok=True)
         listener = socket.socket(socket.AF_UNIX)
         listener.bind(os.fspath(path))
         path.chmod(0o600)
         self._server = await asyncio.start_unix_server(self._serve, sock=listener, limit=LARGEST_REQUEST)
+        await super().run()
 
     def close(self) -> None:
         if self._server:
@@ -55,22 +66,17 @@ class TerminalChannel:
     def render(self, reply: Reply) -> str:
         return as_text(reply, self._home / "attachments")
 
-    @contextlib.contextmanager
-    def reading(self, reader: Callable[[Reply], None]) -> Iterator[None]:
-        self._readers.append(reader)
-        try:
-            yield
-        finally:
-            self._readers.remove(reader)
-
-    def _show(self, entry: OutboxEntry) -> None:
-        if entry.chat != TERMINAL:
-            return
-        self._dispatch.settle(entry)
-        # A terminal cannot edit. Of the changes to a message, only an answer that has grown is worth printing again.
-        if entry.revision == 0 or entry.reply.turn_id:
-            for reader in self._readers:
+    def reading(self, reader: Callable[[Reply], None]) -> AbstractContextManager[None]:
+        def show(entry: OutboxEntry) -> None:
+            # A terminal cannot edit. Of the changes to a message, only an answer that has grown is printed again.
+            if entry.chat == TERMINAL and (entry.revision == 0 or entry.reply.turn_id):
                 reader(entry.reply)
+
+        return self._outbox.subscribed(show)
+
+    def _settle(self, entry: OutboxEntry) -> None:
+        if entry.chat == TERMINAL:
+            self._outbox.settle(entry)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         def send(**line: str) -> None:

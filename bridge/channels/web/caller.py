@@ -9,10 +9,12 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Path, Request
 
+from bridge.channels.terminal.channel import TERMINAL
 from bridge.channels.web.chat import WEB
 from bridge.channels.web.failures import AlreadyDone
 from bridge.channels.web.site import Site
-from bridge.messages.message import TERMINAL, Kind, Message
+from bridge.messages.chat import Chat
+from bridge.messages.message import Kind, Message
 
 LARGEST_ID = 2**63 - 1
 
@@ -20,7 +22,7 @@ LARGEST_ID = 2**63 - 1
 @dataclass(frozen=True)
 class Caller:
     site: Site
-    chat: str
+    chat: Chat
     key: str
     """A call that comes again with the same key is not acted on again."""
 

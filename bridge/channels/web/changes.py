@@ -3,16 +3,15 @@
 import contextlib
 from collections.abc import Iterator
 
-from bridge.channels.web.chat import WEB, WebChat
+from bridge.channels.web.chat import WEB
 from bridge.conversation.context import Context
 from bridge.messages.outbox import OutboxEntry
 from core.background import Pulse
 
 
 class Changes:
-    def __init__(self, ctx: Context, chat: WebChat) -> None:
+    def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
-        self._chat = chat
         self._pulse = Pulse()
         self.count = 0
 
@@ -22,7 +21,7 @@ class Changes:
         crew.events.subscribe(lambda event: crew.store.after_commit(self._note))
         relay = self._ctx.background.spawn(self._follow_agents())
         try:
-            with self._chat.reading(self._note_entry):
+            with self._ctx.outbox.subscribed(self._note_entry):
                 yield
         finally:
             relay.cancel()

@@ -1,13 +1,11 @@
 """Uploaded audio, on disk until its message has been handled."""
 
-import asyncio
 import secrets
-import shutil
 from pathlib import Path
 
+from bridge.channels.terminal.channel import TERMINAL
 from bridge.channels.web.chat import WEB
 from bridge.messages.inbox import Inbox
-from bridge.messages.message import TERMINAL
 from core.files import write_atomically
 
 _ALL = -1
@@ -28,7 +26,3 @@ class Recordings:
         for path in self._folder.glob("*"):
             if str(path) not in awaited:
                 path.unlink(missing_ok=True)
-
-
-async def fetch_recording(kept: str, destination: Path) -> None:
-    await asyncio.to_thread(shutil.copyfile, kept, destination)

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import uvicorn
 from starlette.types import Receive, Scope, Send
 
+from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.app import make_app
 from bridge.channels.web.chat import WebChat
 from bridge.channels.web.site import Site
-from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
 
 
@@ -35,8 +35,10 @@ class _Guest(uvicorn.Server):
         await asyncio.gather(*self.server_state.tasks, return_exceptions=True)
 
 
-async def serve_http(listener: socket.socket, ctx: Context, conversation: Conversation, chat: WebChat) -> None:
-    site = Site(ctx, conversation, chat)
+async def serve_http(
+    listener: socket.socket, conversation: Conversation, chat: WebChat, voice_notes: VoiceNotes
+) -> None:
+    site = Site(conversation, chat, voice_notes)
     app = make_app(site)
 
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:

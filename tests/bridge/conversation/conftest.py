@@ -10,6 +10,7 @@ import pytest
 from bridge.assembly import make_context
 from bridge.conversation import speech_input
 from bridge.conversation.conversation import Conversation
+from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import Message
 from bridge.messages.outbox import Form
@@ -18,6 +19,12 @@ from bridge.speech import understanding
 from core.background import Background
 from core.store import Store
 from intents import understand
+
+
+class Recordings(Features):
+    async def download(self, file, target):
+        target.write_text(file)
+        return target
 
 
 class OfflineBot:
@@ -30,7 +37,7 @@ class OfflineBot:
         self.background, self.outbox = ctx.background, ctx.outbox
         self.speech_input = speech_input.SpeechInput(settings, threads)
         self.speech_input._load = object
-        self.speech_input.download_with("telegram", lambda words, path: asyncio.to_thread(path.write_text, words))
+        ctx.notifier.features_by_channel["telegram"] = Recordings()
         self.conversation = Conversation(ctx, self.speech_input)
 
     def restart(self):
@@ -49,7 +56,7 @@ class OfflineBot:
 
     async def replies(self, chat, count):
         async with asyncio.timeout(30):
-            while len(entries := self.outbox.where("chat = ? ORDER BY id", chat)) < count:
+            while len(entries := self.outbox.latest(chat, 100)) < count:
                 await asyncio.sleep(0.01)
         assert all(entry.form is Form.MESSAGE for entry in entries)
         return [entry.reply for entry in entries]

@@ -1,10 +1,10 @@
 """Nothing misheard ends a plan or skips a task. The plans are paused, so no worker starts."""
 
-from bridge.messages.dispatch import Dispatch
+from bridge.messages.chat import Chat
 from core import events
 from core.plans.board import Task, TaskStatus
 
-PAT = "telegram:1"
+PAT = Chat("telegram", "1")
 
 
 def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bot, tmp_path):
@@ -16,13 +16,12 @@ def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bot, tmp_path):
     login, export = (records.add(tasks, file=f"PLAN-{name}.md", **columns) for name in ("login", "export"))
     for plan in (login, export):
         records.note(plan, status="paused")
-    dispatch = Dispatch(crew.store, bot.outbox)
-    bot.outbox.subscribe(dispatch.settle)
+    bot.outbox.subscribe(bot.outbox.settle)
 
     async def say(**content):
         message = bot.send(PAT, **content)
         assert await bot.conversation.until_answered(message, 30)
-        return message, bot.outbox.where("chat = ? ORDER BY id DESC", PAT)[0].reply.headline
+        return message, bot.outbox.latest(PAT, 1)[0].reply.headline
 
     async def story():
         asked, headline = await say(text="/canceltask T2")

@@ -6,14 +6,14 @@ from dataclasses import asdict
 import pytest
 
 from bridge.conversation.questions import yes_no_question
-from bridge.messages.dispatch import Dispatch
+from bridge.messages.chat import Chat, Recipient
 from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import Form
 from bridge.messages.reply import Button, Call, Reply
 from core.errors import CrewError
 from intents import Command, Intent
 
-PAT = "telegram:1"
+PAT = Chat("telegram", "1")
 SAVE = Call("save")
 
 
@@ -22,7 +22,7 @@ class SlowSave:
 
     def __init__(self, bot):
         self.bot, self.looks, self.saves, self.refusal, self.looked = bot, 0, 0, None, asyncio.Event()
-        bot.outbox.subscribe(Dispatch(bot.ctx.crew.store, bot.outbox).settle)
+        bot.outbox.subscribe(bot.outbox.settle)
 
         @bot.ctx.handlers.button(SAVE.name)
         async def look(ctx, arguments):
@@ -37,7 +37,7 @@ class SlowSave:
         return Reply("Saved.", brief=True)
 
     def show(self, reply):
-        self.entry = self.bot.outbox.get(self.bot.outbox.post(PAT, reply))
+        self.entry = self.bot.outbox.get(self.bot.outbox.add(Recipient(PAT), reply))
 
     def tap(self, number=0):
         return self.bot.send(PAT, kind=Kind.TAP, text=self.entry.token(self.entry.reply.buttons[number]), ref="tap")
@@ -45,7 +45,7 @@ class SlowSave:
     async def said(self, *messages):
         for message in messages:
             assert await self.bot.conversation.until_answered(message, 30)
-        entries = self.bot.outbox.where("id > ? ORDER BY id", self.entry.id)
+        entries = [entry for entry in self.bot.outbox.latest(PAT, 100) if entry.id > self.entry.id]
         return [(entry.reply.headline, entry.form is Form.TOAST) for entry in entries]
 
 

@@ -6,12 +6,13 @@ import pytest
 
 from bridge.conversation import speech_input
 from bridge.conversation.conversation import MOST_LISTENINGS
+from bridge.messages.chat import Chat
 from bridge.speech.errors import ModelUnavailable
 from core import events
 from core.errors import CrewError
 from intents import Intent
 
-PAT, SAM = "telegram:1", "telegram:2"
+PAT, SAM = Chat("telegram", "1"), Chat("telegram", "2")
 
 
 def test_a_long_dictation_holds_up_only_what_its_own_chat_sent_after_it(bot):

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import asdict
 from importlib import resources
 
-from bridge.messages.audience import Recipient, Scope
+from bridge.messages.chat import Chat, Recipient, Scope
 from bridge.messages.outbox import Outbox
 from bridge.messages.reply import Button, Call, Reply, encode
 from core.store import Store
@@ -40,9 +40,9 @@ def test_they_learn_their_person_their_copies_and_whether_they_were_tapped(tmp_p
 
     with closing(Store(tmp_path / "crewcall.db")) as store:
         outbox = Outbox(store)
-        question, answer, first, second, _ = outbox.where("1 ORDER BY id")
-        assert question.recipient == Recipient("telegram:-5", "7", Scope.ANSWER)
-        assert answer.recipient == Recipient("telegram:-5", "7", Scope.NEWS)
+        question, answer, first, second, _ = map(outbox.get, range(1, 6))
+        assert question.recipient == Recipient(Chat("telegram", "-5"), "7", Scope.ANSWER)
+        assert answer.recipient == Recipient(Chat("telegram", "-5"), "7", Scope.NEWS)
         assert first.scope is Scope.EVERYONE
         assert outbox.copies(second) == [first, second]
         assert dict(map(tuple, store.all("SELECT token, spent FROM buttons"))) == {"tapped": 1, "no": 0}

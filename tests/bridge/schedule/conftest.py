@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bridge.assembly import make_context
-from bridge.messages.message import TERMINAL
+from bridge.channels.terminal.channel import TERMINAL, TerminalFeatures
 from bridge.schedule.rounds import make_round, next_round
 from bridge.settings import Settings
 from core.background import Background
@@ -29,6 +29,7 @@ class SimulatedService:
         store.execute("PRAGMA synchronous = OFF")
         fixed = {"CREWCALL_HOME": self.home, "CREWCALL_TIMEZONE": BERLIN.key, "CREWCALL_DISK_FLOOR_MB": 0}
         self.ctx = make_context(Settings.model_validate(fixed | self._settings), store, Background())
+        self.ctx.notifier.features_by_channel[TERMINAL.channel] = TerminalFeatures()
         self.ctx.outbox.subscribe(self._hear)
 
     def instant(self, local):

@@ -3,7 +3,7 @@ import os
 import time
 
 from bridge.assembly import make_context
-from bridge.messages.dispatch import Dispatch
+from bridge.messages.chat import Chat, Recipient
 from bridge.messages.message import Message
 from bridge.messages.reply import Call, Reply
 from bridge.schedule.housekeeping import prune
@@ -14,6 +14,8 @@ from core.agents.turns import TURNS_ALWAYS_KEPT
 from core.background import Background
 from core.store import Store
 from core.store.store import ROWS_AT_A_TIME
+
+CHAT = Chat("telegram", "1")
 
 
 def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monkeypatch):
@@ -37,13 +39,13 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
             store.insert("teammate_patches", teammate_id=teammate, content=state, files="[]")
         for text in ("delivered", "held"):
             agents.orders.add(agent, Kind.PROMPT, text, None)
-            ctx.inbox.add(Message("telegram:1", long_ago, text=text))
+            ctx.inbox.add(Message(CHAT, long_ago, text=text))
         agents.orders.mark(agents.orders.unfinished(agent)[0], Stage.DONE)
-        ctx.inbox.finish(ctx.inbox.unhandled("telegram:1")[0])
+        ctx.inbox.finish(ctx.inbox.unhandled(CHAT)[0])
         for reply in (Reply("sent"), Reply("open", question=Call("task.words"), card="task:1"), Reply("unsent")):
-            ctx.outbox.post("telegram:1", reply)
-        for entry in ctx.outbox.where("1")[:2]:
-            Dispatch(store, ctx.outbox).settle(entry)
+            ctx.outbox.add(Recipient(CHAT), reply)
+        for entry in ctx.outbox.latest(CHAT, 10)[:2]:
+            ctx.outbox.settle(entry)
     for name in ("old", "new"):
         (tmp_path / "uploads" / name).mkdir(parents=True)
         (tmp_path / "uploads" / name / "photo.jpg").touch()
@@ -56,8 +58,8 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
     assert [event.kind for event in ctx.crew.events.after(0)] == ["quiet.changed"]
     assert agents.turns.of(agent)[0].text == "Turn 5"
     assert [row["text"] for row in store.all("SELECT text FROM orders")] == ["held"]
-    assert len(store.all("SELECT id FROM inbox")) == len(ctx.inbox.unhandled("telegram:1")) == 1
-    assert [entry.reply.headline for entry in ctx.outbox.where("1")] == ["open", "unsent"]
+    assert len(store.all("SELECT id FROM inbox")) == len(ctx.inbox.unhandled(CHAT)) == 1
+    assert [entry.reply.headline for entry in ctx.outbox.latest(CHAT, 10)] == ["open", "unsent"]
     facts = store.all("SELECT key FROM facts WHERE key LIKE '%:%' ORDER BY key")
     assert [row["key"] for row in facts] == [f"home_chat:{ended.id}", f"usage:{agent.id}"]
     assert [int(row["entry"]) for row in store.all("SELECT entry FROM hooked_tasks")] == list(range(250, 350))

@@ -11,8 +11,7 @@ from bridge.channels.web.caller import Id, TheSite
 from bridge.channels.web.chat import WEB
 from bridge.channels.web.shape import Shape, moment
 from bridge.channels.web.site import Site
-from bridge.commands.telling import QUEUED
-from bridge.messages.message import Kind, Message
+from bridge.messages.message import Kind
 from bridge.messages.outbox import Form, OutboxEntry
 from core.hosts.tmux import without_colour
 
@@ -42,19 +41,16 @@ class ReplyView(Shape):
 
 
 def reply_view(site: Site, entry: OutboxEntry) -> ReplyView | None:
-    """None for what only Telegram needs: a voice note, an empty toast, or a reaction beside words that say the same."""
-    reply, cause = entry.reply, _cause(site, entry)
-    spoken, headline = bool(cause and cause.spoken), reply.headline
-    if entry.form is Form.REACTION and not spoken:
-        headline = "Queued." if reply.reaction == QUEUED else "Delivered."
-    if entry.form is Form.VOICE or not headline:
+    """None for an entry with no words to show."""
+    reply, cause = entry.reply, site.ctx.inbox.of_origin(entry.reply.origin)
+    if entry.form is Form.VOICE or not reply.headline:
         return None
-    attachment = site.chat.attachment(entry.id)
+    attachment = site.chat.attachments.get(entry.id)
     screen = without_colour(attachment.content.decode(errors="replace")) if attachment and attachment.is_screen else ""
     return ReplyView(
         id=entry.id,
         at=moment(entry.created_at),
-        headline=headline,
+        headline=reply.headline,
         detail=screen.strip("\n") or reply.detail,
         form="code" if screen else reply.form,
         footer=reply.footer,
@@ -64,18 +60,18 @@ def reply_view(site: Site, entry: OutboxEntry) -> ReplyView | None:
         is_agents_answer=reply.turn_id is not None,
         message_id=cause.id if cause else None,
         said=cause.text if cause and cause.kind is Kind.WORDS else "",
-        spoken=spoken,
+        spoken=bool(cause and cause.spoken),
     )
 
 
 @router.get("/replies")
 async def list_replies(site: TheSite) -> list[ReplyView]:
-    return [view for entry in site.chat.latest(LISTED) if (view := reply_view(site, entry))]
+    return [view for entry in site.ctx.outbox.latest(WEB, LISTED) if (view := reply_view(site, entry))]
 
 
 @router.get("/replies/{reply_id}/file", response_class=Response)
 async def download_file(reply_id: Id, site: TheSite) -> Response:
-    if (attachment := site.chat.attachment(reply_id)) is None:
+    if (attachment := site.chat.attachments.get(reply_id)) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "That file is no longer kept")
     disposition = {"content-disposition": f"attachment; filename*=UTF-8''{quote(attachment.name, safe='')}"}
     return Response(attachment.content, headers=disposition, media_type="application/octet-stream")
@@ -84,14 +80,7 @@ async def download_file(reply_id: Id, site: TheSite) -> Response:
 @router.get("/replies/{reply_id}/voice", response_class=Response)
 async def read_aloud(reply_id: Id, site: TheSite) -> Response:
     """The headline, as OGG/Opus."""
-    entries = site.ctx.outbox.where("id = ?", reply_id)
-    if not entries or (view := reply_view(site, entries[0])) is None:
+    entry = site.ctx.outbox.find(reply_id)
+    if entry is None or (view := reply_view(site, entry)) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such reply")
     return Response(await site.voice_notes.speak(view.headline), media_type="audio/ogg")
-
-
-def _cause(site: Site, entry: OutboxEntry) -> Message | None:
-    inbox = site.ctx.inbox
-    if entry.chat == WEB and entry.form in (Form.TOAST, Form.REACTION):
-        return inbox.keyed(entry.ref or "")
-    return inbox.of_origin(entry.reply.origin)

@@ -79,7 +79,7 @@ async def _read(request: Request) -> tuple[str, bytes | None]:
 async def _exchange(caller: Caller, unsent: Message) -> Exchange:
     site = caller.site
     posted: list[OutboxEntry] = []
-    with site.chat.reading(posted.append):
+    with site.ctx.outbox.subscribed(posted.append):
         if (message := site.conversation.receive(unsent, caller.key)) is None:
             raise AlreadyDone
         answered = await site.conversation.until_answered(message, ANSWER_SECONDS)

@@ -9,19 +9,17 @@ from telegram import Bot
 from telegram.request import HTTPXRequest
 
 from bridge.channels.telegram import sending, transmit
-from bridge.channels.telegram.bot import chat_name
-from bridge.channels.telegram.threads import Threads
-from bridge.messages.audience import Audience
-from bridge.messages.dispatch import Dispatch
+from bridge.channels.telegram.bot import chat_with_id
+from bridge.channels.telegram.topics import Topics, TopicSender
+from bridge.messages.audience import Audience, Rerouter
+from bridge.messages.chat import Recipient
 from bridge.messages.outbox import Form, Outbox
 from bridge.messages.reply import Attachment, Button, Call, Reply
-from bridge.messages.rerouting import Rerouter
-from bridge.messages.topics import Topics
 from core.background import Background
 from core.store import Store
 from tests.rig.phone import Phone
 
-CHAT = chat_name(1)
+CHAT = chat_with_id(1)
 THREE_PIECES = Reply("Long.", "\n\n".join(letter * 3500 for letter in "abc"))
 QUESTION = Reply("Kill Alex?", "Details.", buttons=(Button("Yes", Call("yes")),), question=Call("yes_no"))
 
@@ -30,24 +28,23 @@ QUESTION = Reply("Kill Alex?", "Details.", buttons=(Button("Yes", Call("yes")),)
 def office(tmp_path, fake_telegram):
     with closing(Store(tmp_path / "crewcall.db")) as store:
         outbox = Outbox(store)
-        dispatch = Dispatch(store, outbox)
-        rerouter = Rerouter(store, outbox, Audience(lambda: {"1": [CHAT]}), Topics(store))
+        rerouter = Rerouter(store, outbox, Audience(lambda: {"1": [CHAT]}), Topics(store).for_agent)
         phone = Phone(fake_telegram, 1)
 
         async def deliver(until, url, patience):
             background = Background()
             bot = Bot(fake_telegram.token, f"{url}/bot", request=HTTPXRequest(read_timeout=patience))
-            threads = Threads(bot, Topics(store), str)
-            sending.Sender(bot, dispatch, rerouter, background, None, threads, per_second=1000).wake(CHAT)
+            topics = TopicSender(bot, Topics(store), str)
+            sending.Sender(topics, outbox, rerouter, background, None, per_second=1000, move_chat=None).wake(CHAT)
             async with asyncio.timeout(30):
                 while not until():
                     await asyncio.sleep(0.01)
             await background.close()
             await bot.request.shutdown()
 
-        def send(*replies, until=lambda: not dispatch.waiting_chats(), url=fake_telegram.url, patience=20):
+        def send(*replies, until=lambda: not outbox.waiting_chats(), url=fake_telegram.url, patience=20):
             for reply in replies:
-                outbox.post(CHAT, reply)
+                outbox.add(Recipient(CHAT), reply)
             asyncio.run(deliver(until, url, patience))
             return [message.text for message in phone.messages]
 
@@ -64,8 +61,8 @@ def test_replies_keep_their_order_through_a_flood_wait_and_server_errors(office,
 
 
 def test_a_reply_is_not_given_up_after_an_hour_of_server_errors(office, fake_telegram, monkeypatch):
-    monkeypatch.setattr(Dispatch, "failed", lambda *_, **__: None)
-    office.store.update("outbox", office.outbox.post(CHAT, Reply("One.")), attempts=100)
+    monkeypatch.setattr(Outbox, "note_failure", lambda *_, **__: None)
+    office.store.update("outbox", office.outbox.add(Recipient(CHAT), Reply("One.")), attempts=100)
     fake_telegram.fail_next("sendMessage", 502, "Bad Gateway")
     assert office.send() == ["One."]
 
@@ -100,8 +97,8 @@ def test_a_question_sent_to_a_blocked_chat_is_not_shown_and_holds_up_nothing(off
 
 
 def test_a_question_is_not_shown_until_the_network_is_back(office, monkeypatch):
-    refusals, refused = [], Dispatch.refused
-    monkeypatch.setattr(Dispatch, "refused", lambda *arguments: refusals.append(refused(*arguments)))
+    refusals, refused = [], Outbox.note_not_shown
+    monkeypatch.setattr(Outbox, "note_not_shown", lambda *arguments: refusals.append(refused(*arguments)))
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         office.send(QUESTION, until=lambda: refusals, url=f"http://127.0.0.1:{deaf.getsockname()[1]}")
@@ -161,7 +158,7 @@ def test_shared_answers_that_may_have_arrived_each_say_so(office, fake_telegram)
 
 def test_a_reaction_that_hangs_holds_up_no_answer(office, fake_telegram):
     hang = fake_telegram.hang_next("setMessageReaction")
-    office.outbox.post(CHAT, Reply("", reaction="👍"), Form.REACTION, str(office.phone.say("Hello").id))
+    office.outbox.add(Recipient(CHAT), Reply("", reaction="👍"), Form.REACTION, str(office.phone.say("Hello").id))
     assert office.send(Reply("One."), until=lambda: hang.hits and office.phone.messages, patience=60) == ["One."]
 
 
@@ -197,8 +194,8 @@ def test_no_reply_floods_the_chat_and_all_of_it_can_be_read(office, fake_telegra
 
 def test_a_spent_button_leaves_a_file_that_is_no_longer_stored(office, fake_telegram):
     office.send(Reply("Failed.", attachment=Attachment("a.md", b"so far"), buttons=QUESTION.buttons))
-    (entry,) = office.outbox.where("1")
-    assert office.outbox.spend(entry, entry.reply.buttons[0])
+    (entry,) = office.outbox.latest(CHAT, 10)
+    office.outbox.spend(entry, entry.reply.buttons[0])
     office.send()
     assert [(message.file, message.buttons) for message in office.phone.messages] == [(b"so far", [])]
     assert not fake_telegram.refused
