@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 
 from bridge.assembly import make_context
+from bridge.channels.telegram.features import TelegramFeatures
+from bridge.channels.telegram.topics import Topics
 from bridge.conversation import speech_input
 from bridge.conversation.conversation import Conversation
-from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import Message
 from bridge.messages.outbox import Form
@@ -21,7 +22,7 @@ from core.store import Store
 from intents import understand
 
 
-class Recordings(Features):
+class Recordings(TelegramFeatures):
     async def download(self, file, target):
         target.write_text(file)
         return target
@@ -37,7 +38,7 @@ class OfflineBot:
         self.background, self.outbox = ctx.background, ctx.outbox
         self.speech_input = speech_input.SpeechInput(settings, threads)
         self.speech_input._load = object
-        ctx.notifier.features_by_channel["telegram"] = Recordings()
+        ctx.notifier.features_by_channel["telegram"] = Recordings(None, ctx.inbox, ctx.outbox, Topics(store))
         self.conversation = Conversation(ctx, self.speech_input)
 
     def restart(self):
