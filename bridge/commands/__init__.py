@@ -2,36 +2,28 @@
 
 from bridge.commands import (
     adopting,
+    agent_lifecycle,
     agent_questions,
-    answers,
-    changes,
     controls,
-    digests,
-    ending,
-    fetching,
+    coordinator,
+    files,
     focus,
     help,
-    lifecycle,
-    limits,
-    muting,
     permissions,
-    plan_decisions,
-    plan_news,
+    pings,
     plan_starting,
-    plan_status,
-    plan_steering,
-    plan_task_cancelling,
+    plan_tasks,
+    plans,
     projects,
     screens,
-    starting,
     status,
     teammate_patches,
-    teammate_results,
     teammates,
     telling,
+    turns,
     usage,
 )
-from bridge.conversation import confirming, late, questions, readings
+from bridge.conversation import clarifying, confirming, late, questions
 from bridge.conversation.handlers import Handlers
 from bridge.schedule import progress
 
@@ -40,12 +32,11 @@ def all_handlers() -> Handlers:
     handlers = Handlers()
     # In the order of the help page.
     for module in (
-        *(confirming, late, questions, readings),
-        *(starting, telling, status, usage, ending, permissions, agent_questions),
-        *(answers, progress, focus, screens, changes, fetching, controls, adopting),
-        *(plan_starting, plan_status, plan_steering, plan_task_cancelling, plan_news, plan_decisions),
-        *(teammates, teammate_results, teammate_patches),
-        *(digests, muting, limits, projects, lifecycle, help),
+        *(confirming, late, questions, clarifying, progress),
+        *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
+        *(turns, focus, screens, files, controls, adopting),
+        *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
+        *(pings, projects, coordinator, help),
     ):
         handlers.include(module.handlers)
     return handlers

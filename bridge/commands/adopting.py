@@ -1,9 +1,9 @@
-"""Following a Claude Code that is already running in the person's own tmux."""
+"""Following an agent that is already running in the person's own tmux."""
 
 from dataclasses import asdict
 from pathlib import Path
 
-from bridge.commands.starting import open_topic
+from bridge.commands.agent_lifecycle import open_topic
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen
@@ -24,15 +24,15 @@ WHAT_IT_LACKS = (
 )
 
 
-@handlers.command(Intent.ADOPT, help="Follow a Claude Code that is already running", describe="adopt a running session")
+@handlers.command(Intent.ADOPT, help="Follow an agent that is already running", describe="adopt a running session")
 async def adopt(ctx: Context, command: Command) -> Reply | Act:
-    crew, running = ctx.crew, await ctx.crew.agents.adoptable()
+    crew, running = ctx.crew, await ctx.agents.adoptable()
     homes = {one: await home_of(crew.host, crew.projects, Path(one.folder)) for one in running}
     sessions = [session for session, home in homes.items() if command.project in (None, home.name)]
     choices = [_choice(session, homes[session]) for session in sessions]
     if not sessions:
         where = f" for {aloud(command.project)}" if command.project else ""
-        return Reply(f"I found no Claude Code running in your tmux{where} that I don't already follow.")
+        return Reply(f"I found no {ctx.agents.kind.title} running in your tmux{where} that I don't already follow.")
     if len(sessions) == 1:
         return lambda: _follow(ctx, choices[0])
     labels = [f"{homes[session].name}: {session.title}" for session in sessions]
@@ -55,13 +55,13 @@ def _follow(ctx: Context, arguments: Arguments) -> None:
     session, projects = RunningSession(**arguments["session"]), ctx.crew.projects
     folder = arguments.get("folder")
     project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
-    ctx.speak_of(ctx.crew.agents.adopt(project, session, ctx.origin))
+    ctx.speak_of(ctx.agents.adopt(project, session, ctx.origin))
 
 
 @handlers.button("adopt")
 async def _chosen(ctx: Context, arguments: Arguments) -> Act:
     if not await ctx.crew.host.process(arguments["session"]["pid"]):
-        raise AgentEnded(f"That {ctx.crew.agents.kind.title} is no longer running.")
+        raise AgentEnded(f"That {ctx.agents.kind.title} is no longer running.")
     return lambda: _follow(ctx, arguments)
 
 

@@ -15,7 +15,7 @@ handlers = Handlers()
 
 
 def question_reply(ctx: Context, request: Request) -> Reply:
-    number, name = len(request.answers), ctx.crew.agents.roster.get(request.agent_id).name
+    number, name = len(request.answers), ctx.roster.get(request.agent_id).name
     question, at = request.questions[number], {"request": request.id, "number": number}
     asks = f"{name} asks{f', {number + 1} of {len(request.questions)}' if len(request.questions) > 1 else ''}:"
     opening, labels = gist(question.text, 19), [option.label for option in question.options]
@@ -50,7 +50,7 @@ def _how_to_reply(question: Question) -> str:
 
 @handlers.button("question.pick", repeatable=True)
 def _pick(ctx: Context, arguments: Arguments) -> None:
-    requests = ctx.crew.agents.requests
+    requests = ctx.agents.requests
     question = requests.get(arguments["request"]).questions[arguments["number"]]
     if not question.several:
         return _answer(ctx, arguments, question.options[arguments["option"]].label)
@@ -60,7 +60,7 @@ def _pick(ctx: Context, arguments: Arguments) -> None:
 
 @handlers.button("question.done", repeatable=True)
 def _done(ctx: Context, arguments: Arguments) -> None:
-    request = ctx.crew.agents.requests.get(arguments["request"])
+    request = ctx.agents.requests.get(arguments["request"])
     options = request.questions[arguments["number"]].options
     ticked = request.ticked if len(request.answers) == arguments["number"] else []
     return _answer(ctx, arguments, ", ".join(options[index].label for index in ticked))
@@ -69,7 +69,7 @@ def _done(ctx: Context, arguments: Arguments) -> None:
 @handlers.answer("question.words")
 def _words(ctx: Context, question: OpenQuestion) -> Call | None:
     at, words = question.arguments, ctx.message.text
-    request = ctx.crew.agents.requests.get(at["request"])
+    request = ctx.agents.requests.get(at["request"])
     asked = request.questions[at["number"]]
     labels = [option.label for option in asked.options]
     picked = choose(words, labels, several=asked.several)
@@ -101,12 +101,12 @@ def _check_guess(ctx: Context, arguments: Arguments) -> Reply:
 
 
 def _answer(ctx: Context, arguments: Arguments, answer: str) -> None:
-    ctx.crew.agents.requests.answer(arguments["request"], arguments["number"], answer, ctx.origin)
+    ctx.agents.requests.answer(arguments["request"], arguments["number"], answer, ctx.origin)
 
 
 @handlers.event(events.QuestionAnswered)
 def _answered(ctx: Context, event: events.QuestionAnswered) -> None:
-    request, number = ctx.crew.agents.requests.get(event.request_id), event.number
+    request, number = ctx.agents.requests.get(event.request_id), event.number
     ctx.outbox.close_cards(f"request:{request.id}:{number}", f"→ {clipped(request.answers[number], 30)}")
     if len(request.answers) < len(request.questions):
         ctx.ask(question_reply(ctx, request))
@@ -114,7 +114,7 @@ def _answered(ctx: Context, event: events.QuestionAnswered) -> None:
 
 @handlers.event(events.OptionTicked)
 def _ticked(ctx: Context, event: events.OptionTicked) -> None:
-    reply = ctx.notifier.without_secrets(question_reply(ctx, ctx.crew.agents.requests.get(event.request_id)))
+    reply = ctx.notifier.without_secrets(question_reply(ctx, ctx.agents.requests.get(event.request_id)))
     for entry in ctx.outbox.cards(reply.card or ""):
         ctx.outbox.revise(entry, reply)
 

@@ -1,4 +1,4 @@
-"""Interrupting, compacting, clearing, switching model, and Claude Code's own slash commands."""
+"""Interrupting, compacting, clearing, switching model, and the slash commands of the agent's own program."""
 
 import re
 
@@ -12,17 +12,16 @@ from core import events
 from intents import Command, Intent
 
 handlers = Handlers()
-_USAGE = "Send /cc, the agent's name and Claude Code's command: /cc Alex /context"
 
 
 @handlers.command(Intent.INTERRUPT, help="Stop the current turn, and keep the agent", describe="interrupt {agent}")
 def interrupt(ctx: Context, command: Command) -> None:
-    ctx.crew.agents.interrupt(ctx.agent(command), ctx.origin)
+    ctx.agents.interrupt(ctx.agent(command), ctx.origin)
 
 
 @handlers.command(Intent.COMPACT, help="Compact an agent's conversation", describe="compact {agent}")
 def compact(ctx: Context, command: Command) -> None:
-    ctx.crew.agents.run_slash_command(ctx.agent(command), "/compact", ctx.origin)
+    ctx.agents.run_slash_command(ctx.agent(command), "/compact", ctx.origin)
 
 
 @handlers.command(
@@ -32,21 +31,22 @@ def compact(ctx: Context, command: Command) -> None:
     concern=lambda ctx, command: f"{command.agent} will forget the whole conversation.",
 )
 def clear(ctx: Context, command: Command) -> None:
-    ctx.crew.agents.run_slash_command(ctx.agent(command), "/clear", ctx.origin)
+    ctx.agents.run_slash_command(ctx.agent(command), "/clear", ctx.origin)
 
 
 @handlers.command(Intent.MODEL, help="Change an agent's model", describe="switch {agent} to this model")
 def model(ctx: Context, command: Command) -> None:
-    ctx.crew.agents.switch_model(ctx.agent(command), command.text or "", ctx.origin)
+    ctx.agents.switch_model(ctx.agent(command), command.text or "", ctx.origin)
 
 
-@handlers.slash("cc", help="One of Claude Code's own commands: /cc NAME /COMMAND")
-def claude_command(ctx: Context, words: str) -> Reply | None:
+@handlers.slash("cc", help="One of an agent's own commands: /cc NAME /COMMAND")
+def program_command(ctx: Context, words: str) -> Reply | None:
     found = re.fullmatch(r"(?:([A-Za-z]+)[,:]?\s+)?(/?\w.*)", words.strip(), re.DOTALL)
     if found is None or not (found[1] or found[2].startswith("/")):
-        return Reply("Which agent, and which command?", _USAGE)
+        usage = f"Send /cc, the agent's name and {ctx.agents.kind.title}'s command: /cc Alex /context"
+        return Reply("Which agent, and which command?", usage)
     agent = ctx.agent_named(found[1] or "")
-    ctx.crew.agents.run_slash_command(agent, found[2], ctx.origin)
+    ctx.agents.run_slash_command(agent, found[2], ctx.origin)
     ctx.speak_of(agent)
     return None
 

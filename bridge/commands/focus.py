@@ -23,4 +23,4 @@ def unfocus(ctx: Context, command: Command) -> Reply:
     if (focused := ctx.memory.focus) is None:
         return Reply("You weren't talking to any agent.")
     ctx.remember(focus=None)
-    return Reply(f"You're no longer talking to {ctx.crew.agents.roster.get(focused).name}.")
+    return Reply(f"You're no longer talking to {ctx.roster.get(focused).name}.")

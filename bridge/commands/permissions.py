@@ -75,7 +75,7 @@ def request_reply(ctx: Context, request: Request) -> Reply:
 def _unseen(ctx: Context, command: Command) -> str | None:
     """A typed "approve" was meant for what the person had in front of them."""
     request, message = _pending(ctx, command), ctx.message
-    if len(ctx.crew.agents.requests.open(ctx.agent(command))) > 1:
+    if len(ctx.agents.requests.open(ctx.agent(command))) > 1:
         return f"{command.agent} has several requests open."
     cards = [entry for entry in ctx.outbox.cards(f"request:{request.id}:0") if entry.chat.main == message.chat.main]
     return (
@@ -106,7 +106,7 @@ def deny(ctx: Context, command: Command) -> None:
 
 
 def _pending(ctx: Context, command: Command) -> Request:
-    waiting = ctx.crew.agents.requests.open(ctx.agent(command)) if command.agent else []
+    waiting = ctx.agents.requests.open(ctx.agent(command)) if command.agent else []
     if not waiting:
         raise RequestClosed(
             f"{command.agent} isn't waiting for approval." if command.agent else "Nothing is waiting for approval."
@@ -116,14 +116,14 @@ def _pending(ctx: Context, command: Command) -> Request:
 
 def _decide(ctx: Context, request: Request, choice: str, reason: str | None = None) -> None:
     if choice == "deny":
-        ctx.crew.agents.requests.deny(request.id, reason, ctx.origin)
+        ctx.agents.requests.deny(request.id, reason, ctx.origin)
     else:
-        ctx.crew.agents.requests.allow(request.id, ctx.origin, always=choice == "always")
+        ctx.agents.requests.allow(request.id, ctx.origin, always=choice == "always")
 
 
 @handlers.button("request.decide", repeatable=True)
 def _tapped(ctx: Context, arguments: Arguments) -> None:
-    _decide(ctx, ctx.crew.agents.requests.get(arguments["request"]), arguments["choice"], arguments.get("reason"))
+    _decide(ctx, ctx.agents.requests.get(arguments["request"]), arguments["choice"], arguments.get("reason"))
 
 
 @handlers.answer("request.reply")
@@ -131,7 +131,7 @@ def _replied(ctx: Context, question: OpenQuestion) -> Call | None:
     """Words deny it, with that reason, unless all that they say is yes. A yes that is no reply approves nothing."""
     if not question.is_replied_to:
         return None
-    request, words = ctx.crew.agents.requests.get(question.arguments["request"]), ctx.message.text
+    request, words = ctx.agents.requests.get(question.arguments["request"]), ctx.message.text
     name = _name(ctx, request)
     reading = understand(words, replace(ctx.world(), pending=(name,)), spoken=ctx.message.spoken)
     says_approve = reading.certain and reading.commands == (Command(Intent.APPROVE, name),)
@@ -142,26 +142,26 @@ def _replied(ctx: Context, question: OpenQuestion) -> Call | None:
 
 @handlers.button("request.approve")
 def _approved_in_words(ctx: Context, arguments: Arguments) -> None:
-    approval = Command(Intent.APPROVE, _name(ctx, ctx.crew.agents.requests.get(arguments["request"])))
+    approval = Command(Intent.APPROVE, _name(ctx, ctx.agents.requests.get(arguments["request"])))
     if _pending(ctx, approval).id != arguments["request"]:
         return ctx.answer(Reply(f"{approval.agent} has several requests open. Tap Allow on the one you mean."))
     return propose(ctx, [approval], doubtful=arguments["doubtful"])
 
 
 def _name(ctx: Context, request: Request) -> str:
-    return ctx.crew.agents.roster.get(request.agent_id).name
+    return ctx.roster.get(request.agent_id).name
 
 
 @handlers.event(events.RequestOpened)
 def _opened(ctx: Context, event: events.RequestOpened) -> None:
-    request = ctx.crew.agents.requests.get(event.request_id)
+    request = ctx.agents.requests.get(event.request_id)
     # A background subagent's request shows no dialog, so nobody at the desk could answer it.
     ctx.announce(request_reply(ctx, request), 0 if request.is_background else ctx.settings.request_delay)
 
 
 @handlers.event(events.RequestClosed)
 def _closed(ctx: Context, event: events.RequestClosed) -> None:
-    request, outcome = ctx.crew.agents.requests.get(event.request_id), Outcome(event.outcome)
+    request, outcome = ctx.agents.requests.get(event.request_id), Outcome(event.outcome)
     if outcome == Outcome.BY_HOOK:
         # It can have been closed a moment ago, as answered at the terminal.
         for entry in ctx.outbox.cards(f"request:{request.id}:0"):
@@ -190,7 +190,7 @@ def _receipt(ctx: Context, request: Request, outcome: Outcome) -> Reply:
 
 
 def show_again(ctx: Context, request_id: int) -> Reply:
-    request = ctx.crew.agents.requests.require_open(request_id)
+    request = ctx.agents.requests.require_open(request_id)
     reply = request_reply(ctx, request)
     ctx.outbox.give_up_card(ctx.message.chat, reply.card or "", "Shown again below.")
     return reply

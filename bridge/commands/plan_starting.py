@@ -7,7 +7,7 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import DECLINE, chosen, yes_no_question
 from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import aloud, count
+from bridge.wording.phrases import aloud, at_most, count
 from core import events
 from core.plans.proposal import Proposal, Terms
 from core.projects import Project
@@ -23,7 +23,7 @@ MOST_TASKS_LISTED = 10
 async def plan_run(ctx: Context, command: Command) -> Reply:
     """`text`, when there is any, is the file that the person chose."""
     project = ctx.crew.projects.named(command.project or "")
-    files = ctx.crew.plans.files_of(project)
+    files = ctx.plans.files_of(project)
     if command.text and command.text in files:
         files = [command.text]
     if not files:
@@ -31,13 +31,13 @@ async def plan_run(ctx: Context, command: Command) -> Reply:
         return Reply(f"I found no plan file in {aloud(project.name)}.", cure)
     if len(files) > 1:
         return _which_file(project, files)
-    return _offer(await ctx.crew.plans.propose(project, files[0]))
+    return _offer(await ctx.plans.propose(project, files[0]))
 
 
 @handlers.command(Intent.PLAN_WRITE, help="Have a planner write one", describe="have this planned for {project}")
 def plan_write(ctx: Context, command: Command) -> Reply:
     project = ctx.crew.projects.named(command.project or "")
-    ctx.crew.plans.drafts.begin(project, command.text or "", ctx.origin)
+    ctx.plans.drafts.begin(project, command.text or "", ctx.origin)
     return Reply(f"A planner is studying {aloud(project.name)}. I'll show you the plan before anything is saved.")
 
 
@@ -73,15 +73,13 @@ def _offer(proposal: Proposal) -> Reply:
         return Reply(f"Every task of the {name} plan is done.", "\n".join([proposal.file, *carried_on]))
     done = len(proposal.tasks) - len(to_do)
     workers = count(proposal.workers, "GLM teammate" if all(task.role for task in to_do) else "agent")
-    more = [f"…and {len(to_do) - MOST_TASKS_LISTED} more"] if len(to_do) > MOST_TASKS_LISTED else []
     asking = Reply(
         f"The {name} plan has {count(len(to_do), 'task')} to do{f' and {done} done' if done else ''}, "
         f"for up to {workers} at once. Start it?",
         "\n".join(
             [
                 proposal.file,
-                *(f"{task.label} {task.title[:100]}" for task in to_do[:MOST_TASKS_LISTED]),
-                *more,
+                *at_most(MOST_TASKS_LISTED, [f"{task.label} {task.title[:100]}" for task in to_do]),
                 *carried_on,
                 *(f"Warning: {warning}" for warning in proposal.reading.warnings[:MOST_TASKS_LISTED]),
             ]
@@ -92,7 +90,7 @@ def _offer(proposal: Proposal) -> Reply:
 
 @handlers.button("plan.start")
 def _start(ctx: Context, arguments: Arguments) -> None:
-    ctx.crew.plans.agree(Terms(**arguments), ctx.origin)
+    ctx.plans.agree(Terms(**arguments), ctx.origin)
 
 
 @handlers.event(events.PlanRefused)
@@ -118,7 +116,7 @@ def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
 @handlers.button("plan.save")
 def _save(ctx: Context, arguments: Arguments) -> None:
     project = ctx.crew.projects.get(arguments["project"])
-    path = ctx.crew.plans.drafts.save(project, arguments["goal"], arguments["text"])
+    path = ctx.plans.drafts.save(project, arguments["goal"], arguments["text"])
     _chosen(ctx, {"project": project.name, "file": path.name})
 
 

@@ -17,14 +17,14 @@ _KEYS = {"Escape": "Escape", "↑": "Up", "↓": "Down", "←": "Left", "→": "
 )
 async def screen(ctx: Context, command: Command) -> Reply:
     agent = ctx.agent(command)
-    shown = await ctx.crew.agents.screen(agent)
+    shown = await ctx.agents.screen(agent)
     return screen_reply(ctx, agent, f"{agent.name}'s screen.", shown.coloured, f"screen:{ctx.origin}:{agent.id}")
 
 
 def screen_reply(
     ctx: Context, agent: Agent, headline: str, coloured: str, card: str, priority: Priority = Priority.ANSWER
 ) -> Reply:
-    shown = ctx.crew.agents.kind.read_screen(coloured)
+    shown = ctx.agents.kind.read_screen(coloured)
     seen, is_form = {"agent": agent.tag, "seen": shown.fingerprint, "card": card}, shown.has_text_field
     return Reply(
         headline,
@@ -40,7 +40,7 @@ def screen_reply(
 
 @handlers.button("key", repeatable=lambda ctx, arguments: arguments["key"] not in ("Escape", "Enter"))
 def _press(ctx: Context, arguments: Arguments) -> None:
-    ctx.crew.agents.press(ctx.tagged(arguments), arguments["key"], arguments["seen"], ctx.origin)
+    ctx.agents.press(ctx.tagged(arguments), arguments["key"], arguments["seen"], ctx.origin)
 
 
 @handlers.event(events.KeyPressed)
@@ -59,7 +59,7 @@ def _words_for_form(ctx: Context, question: OpenQuestion) -> Call | None:
 
 @handlers.button("form.fill")
 def _fill(ctx: Context, arguments: Arguments) -> None:
-    ctx.crew.agents.fill_form(ctx.tagged(arguments), ctx.message.text, ctx.origin)
+    ctx.agents.fill_form(ctx.tagged(arguments), ctx.message.text, ctx.origin)
 
 
 @handlers.event(events.FormFilled)
@@ -79,5 +79,5 @@ def _unknown_dialog(ctx: Context, event: events.AgentWaiting) -> None:
     # A dialog that opens in an idle agent was opened by a person.
     blocks_work = event.was == State.WORKING or agent.ready_at is None
     if event.reason == Reason.DIALOG and event.screen and blocks_work:
-        headline = f"{agent.name} needs you: Claude Code is showing a dialog."
+        headline = f"{agent.name} needs you: {ctx.agents.kind.title} is showing a dialog."
         ctx.announce(screen_reply(ctx, agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))

@@ -6,8 +6,8 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import confirmed_if_spoken
 from bridge.messages.reply import Attachment, Button, Call, Reply
-from bridge.wording.phrases import count, first_that_fits
-from bridge.wording.teammates import whereabouts
+from bridge.wording.phrases import at_most, count, first_that_fits
+from bridge.wording.teammates import teammate_name
 from core import events
 from core.projects.changes import LARGEST_PATCH
 from core.teammates.teammate import PatchState, Status, Teammate
@@ -21,13 +21,11 @@ def offer(ctx: Context, teammate: Teammate) -> Reply | None:
     patch = ctx.crew.teammates.records.patch(teammate)
     if patch is None or teammate.patch_state is not PatchState.OFFERED:
         return None
-    lines = list(patch.files[:MOST_FILES_LISTED])
-    if len(patch.files) > MOST_FILES_LISTED:
-        lines.append(f"…and {len(patch.files) - MOST_FILES_LISTED} more")
+    lines = at_most(MOST_FILES_LISTED, patch.files)
     fits = len(patch.content) <= LARGEST_PATCH
     kind = "A patch" if teammate.status is Status.COMPLETED else "An unfinished patch"
     return Reply(
-        first_that_fits(f"{kind} from {whereabouts(ctx, teammate)} changes {count(len(patch.files), 'file')}."),
+        first_that_fits(f"{kind} from {teammate_name(ctx.crew, teammate)} changes {count(len(patch.files), 'file')}."),
         "\n".join(
             [*lines, *([] if fits else [_kept(teammate)]), f"Say “apply {teammate.id}” or “discard {teammate.id}”."]
         ),
@@ -65,7 +63,7 @@ def _in_words(ctx: Context, question: OpenQuestion) -> Call | None:
         return None
     if not question.is_fresh and said.number is None and ctx.memory.focus:
         return None
-    asking = f"{'Apply' if said.apply else 'Discard'} the patch from {whereabouts(ctx, teammate)}?"
+    asking = f"{'Apply' if said.apply else 'Discard'} the patch from {teammate_name(ctx.crew, teammate)}?"
     return confirmed_if_spoken(ctx, first_that_fits(asking), _call(teammate.id, said.apply))
 
 
@@ -86,20 +84,16 @@ def _decided(ctx: Context, event: events.PatchMoved) -> None:
     }[teammate.patch_state or PatchState.STALE]
     ctx.outbox.close_cards(patch_card(teammate), f"It {outcome}.")
     if ctx.cause:
-        headlines = (f"The patch from {whereabouts(ctx, teammate)} {outcome}.", f"The patch {outcome}.")
+        headlines = (f"The patch from {teammate_name(ctx.crew, teammate)} {outcome}.", f"The patch {outcome}.")
         ctx.answer(Reply(first_that_fits(*headlines), detail))
 
 
 @handlers.event(events.PatchMoved)
 def _moved(ctx: Context, event: events.PatchMoved) -> None:
     if event.state == PatchState.OFFERED:
-        _offered(ctx, event)
+        (_offered_again if event.reason else _kept_at_a_stop)(ctx, event)
     elif event.state in (PatchState.APPLIED, PatchState.DISCARDED, PatchState.STALE):
         _decided(ctx, event)
-
-
-def _offered(ctx: Context, event: events.PatchMoved) -> None:
-    (_offered_again if event.reason else _kept_at_a_stop)(ctx, event)
 
 
 def _offered_again(ctx: Context, event: events.PatchMoved) -> None:

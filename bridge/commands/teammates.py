@@ -1,15 +1,20 @@
-"""Giving a GLM teammate a task, and cancelling it."""
+"""GLM teammates: giving one a task, cancelling it, and showing its result or reasoning."""
 
+from bridge.commands.teammate_patches import offer, patch_card
+from bridge.conversation.clarifying import follow
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
-from bridge.conversation.readings import follow
-from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
-from bridge.wording.teammates import line, title, whereabouts
-from core.errors import RequestClosed
+from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
+from bridge.wording.gist import gist
+from bridge.wording.phrases import HEADLINE_WORDS, aloud, capitalised, count, duration, first_that_fits, tokens
+from bridge.wording.teammates import teammate_line, teammate_name, title, was_started_in_chat
+from core import events
+from core.errors import CrewError, RequestClosed
 from core.glm.failures import NoGlmKey
 from core.projects import Project
-from core.teammates.teammate import Teammate
+from core.teammates.records import UnknownTeammate
+from core.teammates.teammate import Status, Teammate
 from intents import Command, Gap, Intent, Outcome, Reading
 from intents.replies import bare_number
 
@@ -27,7 +32,7 @@ def start(ctx: Context, command: Command) -> Reply | None:
     teammate = ctx.crew.teammates.start(project, command.role or "", command.text or "", ctx.origin)
     return Reply(
         first_that_fits(f"A GLM {title(teammate)} is on it, in {aloud(project.name)}."),
-        buttons=(cancel_button(teammate),),
+        buttons=(_cancel_button(teammate),),
     )
 
 
@@ -51,13 +56,13 @@ def cancel(ctx: Context, command: Command) -> Reply:
         return _cancel(ctx, {"teammate": meant[0].id})
     return Reply(
         f"{count(len(meant), 'teammate')} are running. Which number shall I cancel?",
-        "\n".join(line(ctx, teammate) for teammate in meant),
-        buttons=tuple(cancel_button(one, f"Cancel {title(one)} {one.id}") for one in meant[:MOST_BUTTONS]),
+        "\n".join(teammate_line(ctx.crew, teammate) for teammate in meant),
+        buttons=tuple(_cancel_button(one, f"Cancel {title(one)} {one.id}") for one in meant[:MOST_BUTTONS]),
         question=Call("teammate.which", {"among": [teammate.id for teammate in meant], "closes": True}),
     )
 
 
-def cancel_button(teammate: Teammate, label: str = "Cancel") -> Button:
+def _cancel_button(teammate: Teammate, label: str = "Cancel") -> Button:
     return Button(label, Call("teammate.cancel", {"teammate": teammate.id}))
 
 
@@ -66,7 +71,7 @@ def _project_meant(ctx: Context, command: Command) -> Project | None:
     if command.project:
         return projects.named(command.project)
     if agent_id := memory.focus or (memory.named_by_person and memory.last_agent):
-        return projects.get(ctx.crew.agents.roster.get(agent_id).project_id)
+        return projects.get(ctx.roster.get(agent_id).project_id)
     known = projects.all()
     return known[0] if len(known) == 1 else None
 
@@ -85,7 +90,7 @@ def _cancel(ctx: Context, arguments: Arguments) -> Reply:
     teammate = ctx.crew.teammates.get(arguments["teammate"])
     if not ctx.crew.teammates.cancel(teammate, ctx.origin):
         raise RequestClosed(f"That {title(teammate)} has ended already.")
-    return Reply(first_that_fits(f"{capitalised(whereabouts(ctx, teammate))} is cancelled."))
+    return Reply(first_that_fits(f"{capitalised(teammate_name(ctx.crew, teammate))} is cancelled."))
 
 
 @handlers.answer("teammate.which")
@@ -100,3 +105,86 @@ def _resume(ctx: Context, arguments: Arguments) -> Reply:
     if not ctx.crew.teammates.resume(ctx.crew.teammates.get(arguments["teammate"])):
         raise RequestClosed("That teammate is no longer paused.")
     return Reply("Trying again now.", brief=True)
+
+
+def _result(ctx: Context, teammate: Teammate) -> Reply:
+    who, buttons = capitalised(teammate_name(ctx.crew, teammate)), []
+    if _has_reasoning(ctx, teammate):
+        buttons.append(Button("Reasoning", Call("teammate.reasoning", {"teammate": teammate.id})))
+    if teammate.status is Status.COMPLETED:
+        opening = gist(teammate.answer, max(HEADLINE_WORDS - len(who.split()), 1))
+        headline = first_that_fits(f"{who}: {opening}" if opening else f"{who} has finished.")
+        detail = "" if opening == teammate.answer else teammate.answer
+    else:
+        headline = first_that_fits(f"{who} failed. {teammate.cause}", f"{who} failed.")
+        why = teammate.cure if teammate.cause in headline else teammate.error
+        detail = "\n\n".join(filter(None, [why, teammate.answer and f"What it had so far:\n\n{teammate.answer}"]))
+        project = ctx.crew.projects.get(teammate.project_id).name
+        again = Command(Intent.TEAMMATE, project=project, role=teammate.role, text=teammate.task)
+        buttons.append(command_button(ctx, "Try again", again))
+    footer = " · ".join(filter(None, [f"#{teammate.id}", teammate.model, tokens(teammate.tokens)]))
+    reply = Reply(headline, detail, "markdown", footer, tuple(buttons))
+    return with_long_detail_as_file(reply, f"{teammate.task_id}.md")
+
+
+def _has_reasoning(ctx: Context, teammate: Teammate) -> bool:
+    try:
+        return bool(ctx.crew.teammates.reasoning(teammate))
+    except (CrewError, OSError):
+        return False
+
+
+def _reasoning(ctx: Context, teammate: Teammate) -> Reply:
+    if not (reasoning := ctx.crew.teammates.reasoning(teammate)):
+        return Reply(f"I have no reasoning from that {title(teammate)}.")
+    reply = Reply(first_that_fits(f"The reasoning of {teammate_name(ctx.crew, teammate)}."), reasoning)
+    return with_long_detail_as_file(reply, f"{teammate.task_id}-reasoning.txt")
+
+
+def _numbered(ctx: Context, words: str) -> Teammate:
+    number = words.strip().removeprefix("#")
+    if number.isdecimal() and len(number) < 10:
+        return ctx.crew.teammates.get(int(number))
+    if number or (latest := ctx.crew.teammates.latest()) is None:
+        raise UnknownTeammate("There is no such teammate.", "Give its number, or nothing for the latest.")
+    return latest
+
+
+@handlers.slash("result", help="A GLM teammate's result again", reads_only=True)
+def _show_result(ctx: Context, words: str) -> Reply | None:
+    teammate = _numbered(ctx, words)
+    nothing = Reply(f"That {title(teammate)} is {teammate.status}, with no result.", teammate_line(ctx.crew, teammate))
+    ctx.answer(_result(ctx, teammate) if teammate.status in (Status.COMPLETED, Status.FAILED) else nothing)
+    if offered := offer(ctx, teammate):
+        ctx.outbox.give_up_card(ctx.message.chat, patch_card(teammate), "Offered again below.")
+    return offered
+
+
+@handlers.event(events.TeammateMoved)
+def _ended(ctx: Context, event: events.TeammateMoved) -> None:
+    if event.status in ("completed", "failed") and was_started_in_chat(
+        teammate := ctx.crew.teammates.get(event.teammate_id)
+    ):
+        ctx.announce(_result(ctx, teammate))
+        if offered := offer(ctx, teammate):
+            ctx.announce(offered)
+
+
+@handlers.event(events.TeammatePaused)
+def _paused(ctx: Context, event: events.TeammatePaused) -> None:
+    teammate, wait = ctx.crew.teammates.get(event.teammate_id), ctx.crew.options.teammates.quota_wait
+    if was_started_in_chat(teammate):
+        headline = f"The Z.ai quota is spent, so {teammate_name(ctx.crew, teammate)} is paused."
+        buttons = (Button("Try now", Call("teammate.resume", {"teammate": teammate.id})), _cancel_button(teammate))
+        detail = f"{event.cure}\nI try again every {duration(wait)}, from where it stopped."
+        ctx.announce(Reply(first_that_fits(headline), detail, buttons=buttons))
+
+
+@handlers.slash("reasoning", help="A teammate's reasoning", reads_only=True)
+def _reasoning_typed(ctx: Context, words: str) -> Reply:
+    return _reasoning(ctx, _numbered(ctx, words))
+
+
+@handlers.button("teammate.reasoning", repeatable=True)
+def _reasoning_tapped(ctx: Context, arguments: Arguments) -> Reply:
+    return _reasoning(ctx, ctx.crew.teammates.get(arguments["teammate"]))

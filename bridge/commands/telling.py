@@ -1,6 +1,6 @@
 """Sending prompts, and saying what became of each order."""
 
-from bridge.commands.limits import carry_on, means_carry_on_at_reset
+from bridge.commands.usage import carry_on, means_carry_on_at_reset
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
@@ -25,12 +25,12 @@ def tell(ctx: Context, command: Command) -> Reply | None:
     agent, words = ctx.agent(command), command.text or ""
     if means_carry_on_at_reset(ctx, agent, words):
         return carry_on(ctx, agent)
-    ctx.crew.agents.tell(agent, words, ctx.origin)
+    ctx.agents.tell(agent, words, ctx.origin)
     return None
 
 
 def order_of(ctx: Context, event: events.OrderEvent) -> tuple[Agent, Order]:
-    return ctx.agent_of(event), ctx.crew.agents.orders.get(event.order_id)
+    return ctx.agent_of(event), ctx.agents.orders.get(event.order_id)
 
 
 @handlers.event(events.OrderReceived)

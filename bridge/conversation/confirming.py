@@ -12,6 +12,7 @@ from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed
 from core import events
+from core.agents import Agent
 from core.errors import CrewError
 from intents import RISKY, Command, Intent
 
@@ -121,3 +122,12 @@ def _handler(ctx: Context, command: Command) -> CommandHandler:
 def _stakes(ctx: Context, command: Command) -> list[str]:
     stakes = _handler(ctx, command).stakes
     return stakes(ctx, command) if stakes else []
+
+
+def way_to_answer(ctx: Context, agent: Agent) -> list[Button]:
+    """For an agent that waits for the person. The best comes first."""
+    screen = Command(Intent.SCREEN, agent.name)
+    if requests := ctx.agents.requests.open(agent):
+        again = Button(f"{agent.name}'s request", Call("request.show", {"request": requests[0].id}))
+        return [again, command_button(ctx, "Screen", screen)]
+    return [command_button(ctx, f"Screen of {agent.name}", screen)]

@@ -16,11 +16,13 @@ from bridge.messages.outbox import Outbox, OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.settings import Settings
 from core import events
-from core.agents import Agent, Reason
+from core.agents import Agent, Agents, Reason
+from core.agents.roster import Roster
 from core.background import Background
 from core.crew import Crew
 from core.errors import AgentEnded, CrewError, UnknownAgent
 from core.lifecycle.state import Status
+from core.plans.plans import Plans
 from intents import Command, KnownAgent, World
 
 if TYPE_CHECKING:
@@ -44,6 +46,18 @@ class Context:
     """The message being handled, or the one that led to the event being told."""
 
     @property
+    def agents(self) -> Agents:
+        return self.crew.agents
+
+    @property
+    def roster(self) -> Roster:
+        return self.agents.roster
+
+    @property
+    def plans(self) -> Plans:
+        return self.crew.plans
+
+    @property
     def message(self) -> Message:
         if self.cause is None:
             raise LookupError("Nobody is speaking here")
@@ -61,7 +75,7 @@ class Context:
 
     @property
     def listener(self) -> Agent | None:
-        return self.crew.agents.roster.get(focus) if (focus := self.memory.focus) else None
+        return self.roster.get(focus) if (focus := self.memory.focus) else None
 
     @property
     def features(self) -> Features:
@@ -69,22 +83,22 @@ class Context:
         return self.notifier.features(self.message.chat)
 
     def agent(self, command: Command) -> Agent:
-        return self.crew.agents.roster.named(command.agent or "")
+        return self.roster.named(command.agent or "")
 
     def agent_named(self, words: str) -> Agent:
         """For a slash command's words. In an agent's topic they may be left out."""
         if words.strip():
-            return self.crew.agents.roster.named(words.split()[0].strip(",:").capitalize())
+            return self.roster.named(words.split()[0].strip(",:").capitalize())
         if own := self.message.chat.agent_id:
-            return self.crew.agents.roster.get(own)
+            return self.roster.get(own)
         raise UnknownAgent("Which agent?", "Put its name after the command.")
 
     def agent_of(self, event: events.AgentEvent) -> Agent:
-        return self.crew.agents.roster.get(event.agent_id)
+        return self.roster.get(event.agent_id)
 
     def tagged(self, arguments: Mapping[str, Any]) -> Agent:
         """The agent that a button was made for, and not a later one of its name."""
-        if (agent := self.crew.agents.roster.tagged(arguments["agent"])) is None or not agent.is_live:
+        if (agent := self.roster.tagged(arguments["agent"])) is None or not agent.is_live:
             raise AgentEnded("That agent has ended since, or was restarted.")
         return agent
 
@@ -102,7 +116,7 @@ class Context:
     def announce(self, reply: Reply, delay: float = 0) -> None:
         """News, which must reach a phone even if the work began in the terminal."""
         # A plan's agents come and go too fast to have topics.
-        is_passing = bool(reply.agent_id and self.crew.agents.roster.get(reply.agent_id).profile.managed)
+        is_passing = bool(reply.agent_id and self.roster.get(reply.agent_id).profile.managed)
         for chat in self.notifier.announce(reply, self.cause, delay, in_topic=not is_passing):
             if reply.agent_id and not reply.silent and self.chats.of(chat).last_agent != reply.agent_id:
                 self.chats.change(chat, last_agent=reply.agent_id, named_by_person=False)

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import partial
 
 from bridge.conversation.context import Context
-from bridge.conversation.responding import only_looks, respond
+from bridge.conversation.dictation import offer_to_send
+from bridge.conversation.routing import only_reads, respond
 from bridge.conversation.running import BROKEN, answer_with, is_behind, run_deferred
 from bridge.conversation.speech_input import SpeechInput
-from bridge.conversation.unasked import offer_to_send
 from bridge.conversation.uploads import save_files
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
@@ -68,7 +68,7 @@ class Conversation:
         while finished and ctx.crew.is_answer_due(message.origin):
             if time.monotonic() > deadline:
                 return False
-            await ctx.crew.agents.roster.changed.wait(0.05)
+            await ctx.roster.changed.wait(0.05)
         return finished
 
     async def _watch_for_deferred(self) -> None:
@@ -96,7 +96,7 @@ class Conversation:
             return False
         if ctx.features.is_late_piece(message) or not ctx.notifier.audience.allows(message.sender):
             return False
-        return only_looks(ctx, understand(message.text, ctx.world()))
+        return only_reads(ctx, understand(message.text, ctx.world()))
 
     async def _work_through(self, chat: Chat) -> None:
         while message := self._next_in_turn(chat):

@@ -1,18 +1,20 @@
-"""While the person talks to one agent, only what is certainly a command is kept from it."""
+"""Words that are for an agent: passing them on with what they quote, or offering to."""
 
 from dataclasses import replace
 
-from bridge.conversation.confirming import command_button, propose
+from bridge.conversation.confirming import bound_call, command_button, propose
 from bridge.conversation.context import Context
-from bridge.conversation.quoting import with_quote
-from bridge.messages.reply import Reply
+from bridge.conversation.questions import yes_no_question
+from bridge.messages.reply import Button, Reply
 from core.agents import Agent
 from intents import Command, Intent, Outcome, Reading, understand
 
 _ABOUT_A_REQUEST = (Intent.APPROVE, Intent.DENY)
+MOST_OFFERS = 4
 
 
 def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Reading | None:
+    """While the person talks to one agent, only what is certainly a command is kept from it."""
     if any(command.intent in _ABOUT_A_REQUEST for command in reading.commands) and not _names_an_agent(ctx):
         return _answer_to_a_request(ctx, listener)
     if ctx.message.chat.agent_id:
@@ -26,18 +28,18 @@ def pass_on(ctx: Context, agent: Agent) -> Reply | None:
         return None
     if ctx.memory.focus == agent.id:
         ctx.remember(focus=None)
-    resumable = agent in ctx.crew.agents.roster.resumable()
+    resumable = agent in ctx.roster.resumable()
     resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name)) if resumable else None
     return Reply(f"{agent.name} has ended, so that was not sent.", buttons=(resume,) if resume else ())
 
 
 def _names_an_agent(ctx: Context) -> bool:
-    return any(agent.name.casefold() in ctx.message.text.casefold() for agent in ctx.crew.agents.roster.live())
+    return any(agent.name.casefold() in ctx.message.text.casefold() for agent in ctx.roster.live())
 
 
 def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
     """A plain "go ahead" is for the listener's own request, or for one that came after the listener last spoke."""
-    agents, world = ctx.crew.agents, ctx.world()
+    agents, world = ctx.agents, ctx.world()
     spoke = agents.turns.last_reply(listener)
     fresh = [request for request in agents.requests.open() if spoke is None or request.asked_at > spoke.timestamp]
     meant = agents.requests.open(listener) or fresh
@@ -48,3 +50,42 @@ def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
     narrowed = replace(world, pending=pending, last_agent=pending[0] if len(pending) == 1 else None)
     reading = understand(ctx.message.text, narrowed, spoken=ctx.message.spoken)
     return reading if reading.certain or (reading.gap and reading.gap.slot == "agent") else None
+
+
+def with_quote(ctx: Context, words: str) -> str:
+    quoted = "".join(f"> {line}\n" for line in _quoted(ctx).strip().splitlines())
+    # An agent's program may take a line that ends in an image's path for the image, and drop the path.
+    files = "\n".join(f"{path} (attached)" for path in ctx.message.saved)
+    return "\n\n".join(filter(None, [quoted.rstrip("\n"), words, files]))
+
+
+def _quoted(ctx: Context) -> str:
+    message = ctx.message
+    if message.quote or message.replied_to is None:
+        return message.quote
+    entry = ctx.outbox.shown_as(message.chat, message.replied_to)
+    if entry is None:
+        return message.replied_text
+    if entry.reply.agent_id is None or entry.reply.turn_id is None:
+        return ""
+    # An agent knows what it said last.
+    latest = ctx.agents.turns.last_reply(ctx.roster.get(entry.reply.agent_id))
+    return "" if latest and latest.id == entry.reply.turn_id else message.replied_text
+
+
+def offer_to_send(ctx: Context, reply: Reply, agent: Agent | None = None) -> Reply:
+    """Words that are no command are never typed into an agent unasked."""
+    last = ctx.memory.last_agent
+    agents = sorted(ctx.roster.live(), key=lambda agent: agent.id != last)[:MOST_OFFERS]
+    if agent and agent.is_live:
+        agents = [agent]
+    if not agents or not (ctx.message.text.strip() or ctx.message.saved):
+        return reply
+    words = with_quote(ctx, ctx.message.text)
+    (label, call), *others = [
+        (f"Send to {agent.name}", bound_call(ctx, [Command(Intent.TELL, agent.name, text=words)])) for agent in agents
+    ]
+    asking = replace(reply, headline=f"{reply.headline} Send it to {agents[0].name}?")
+    offer = yes_no_question(asking, (label, call))
+    yes, no = offer.buttons
+    return replace(offer, buttons=(yes, *(Button(*other, closes=True) for other in others), no))

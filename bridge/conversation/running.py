@@ -58,7 +58,7 @@ def perform(ctx: Context, commands: Sequence[Command]) -> None:
         try:
             with ctx.crew.store.transaction():
                 run(ctx, command)
-                for agent in ctx.crew.agents.roster.live():
+                for agent in ctx.roster.live():
                     if agent.name == command.agent:
                         ctx.speak_of(agent)
         except CrewError as error:
@@ -97,7 +97,7 @@ def answer_with(ctx: Context, act: Act) -> None:
         log.exception("A message could not be handled")
         ctx.answer(BROKEN)
     # A tap is acknowledged once its handler has acted, and a decision once the agent has taken it.
-    if not (_presses(ctx, ctx.message) or ctx.crew.agents.requests.is_answer_due(ctx.message.origin)):
+    if not (_presses(ctx, ctx.message) or ctx.agents.requests.is_answer_due(ctx.message.origin)):
         ctx.notifier.acknowledge(ctx.message)
 
 
@@ -134,7 +134,7 @@ def must_wait(ctx: Context, task: Task) -> bool:
 
 def _is_getting_a_prompt(ctx: Context, agent: Agent) -> bool:
     """An interruption goes ahead of an agent's queue, so it would miss the turn that it was meant for."""
-    unfinished = ctx.crew.agents.orders.unfinished(agent)
+    unfinished = ctx.agents.orders.unfinished(agent)
     is_on_its_way = any(order.kind is orders.Kind.PROMPT and order.held_for is None for order in unfinished)
     return agent.state is State.STARTING or (is_on_its_way and not agent.ending)
 
@@ -187,7 +187,7 @@ async def _wait_and_read(ctx: Context, task: Task) -> Act:
         # Past the limit it is tried all the same, and says for itself what is in its way.
         deadline = time.monotonic() + LONGEST_WAIT
         while must_wait(ctx, task) and time.monotonic() < deadline:
-            await ctx.crew.agents.roster.changed.wait(0.05)
+            await ctx.roster.changed.wait(0.05)
         handler = _handler(ctx, task)
         if not inspect.iscoroutinefunction(handler) or _is_used_up(ctx, task):
             return partial(_act, ctx, task, handler)

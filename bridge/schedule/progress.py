@@ -16,7 +16,7 @@ EDIT_SECONDS = 15
 
 
 async def show_long_turns(ctx: Context) -> None:
-    for agent in ctx.crew.agents.roster.working():
+    for agent in ctx.roster.working():
         if agent.at_desk or agent.profile.managed or agent.turn_started_at is None:
             continue
         seconds = time.time() - agent.turn_started_at
@@ -40,7 +40,7 @@ async def show_long_turns(ctx: Context) -> None:
 def _turn_over(ctx: Context, event: events.StateChanged) -> None:
     if shown := ctx.crew.store.fact(f"progress:{event.agent_id}"):
         ctx.crew.store.set_fact(f"progress:{event.agent_id}", None)
-        agent = ctx.crew.agents.roster.get(event.agent_id or 0)
+        agent = ctx.roster.get(event.agent_id or 0)
         over = _card(agent, f"{agent.name} worked for {duration(event.at - shown['began'])}.", shown["card"])
         for entry in ctx.outbox.cards(shown["card"]):
             if ctx.notifier.features(entry.chat).can_edit:

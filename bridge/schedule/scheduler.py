@@ -1,4 +1,4 @@
-"""Sets off the rounds: on the health interval, when something falls due, and when an event calls for one."""
+"""Sends what is said unasked, in rounds: on the health interval, when something falls due, and after some events."""
 
 import asyncio
 import logging
@@ -11,9 +11,10 @@ import httpx
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bridge.conversation.context import Context
+from bridge.schedule.digests import digest_timetable, send_digest_if_due
+from bridge.schedule.health_pings import all_well_reply, all_well_timetable, send_health_ping
 from bridge.schedule.housekeeping import PRUNE_SECONDS, prune
 from bridge.schedule.progress import LOOK_SECONDS, show_long_turns
-from bridge.schedule.rounds import make_round, next_round
 from core import events
 from core.agents import Reason
 from core.events import Event
@@ -79,12 +80,12 @@ class Scheduler:
         if now < self._gathering_until:
             return
         try:
-            await make_round(self._ctx, now)
+            await send_what_is_due(self._ctx, now)
         except Exception:
             self._round_failed = True
             raise
         self._round_failed = False
-        if due_at := next_round(self._ctx, now):
+        if due_at := next_due(self._ctx, now):
             self._round_at("due", due_at + 0.01)
 
     async def _beat(self) -> None:
@@ -104,3 +105,29 @@ class Scheduler:
             if not self._heartbeat_failing:
                 log.warning("CREWCALL_HEARTBEAT_URL could not be pinged: %s", type(error).__name__)
             self._heartbeat_failing = True
+
+
+async def send_what_is_due(ctx: Context, now: float) -> None:
+    """One round. It goes by the store and by `now` alone, so an extra one says nothing."""
+    await ctx.crew.health.check(now)
+    ctx.crew.health.limit_stops.release_due(now)
+    is_quiet = ctx.notifier.quiet.ends_after(now) is not None
+    send_health_ping(ctx, now, is_quiet=is_quiet)
+    if not is_quiet:
+        await send_digest_if_due(ctx, now)
+    if (all_well := all_well_timetable(ctx, now)).is_due(now):
+        with ctx.crew.store.transaction():
+            all_well.advance(now)
+            if not is_quiet:
+                ctx.announce(all_well_reply(ctx, now))
+
+
+def next_due(ctx: Context, now: float) -> float | None:
+    """When something next falls due, apart from the regular health check."""
+    timetables = (digest_timetable(ctx), all_well_timetable(ctx, now))
+    times = [
+        *(entry.due_at for timetable in timetables if (entry := timetable.entry)),
+        *(stoppage.retry_at for stoppage in ctx.crew.health.limit_stops.all() if stoppage.carries_on),
+        ctx.notifier.quiet.ends_after(now) or 0,
+    ]
+    return min((at for at in times if at > now), default=None)

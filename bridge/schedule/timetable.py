@@ -9,7 +9,7 @@ from core.store import Store
 
 
 @dataclass(frozen=True)
-class Standing:
+class Entry:
     schedule: dict[str, Any]
     zone: str
     due_at: float
@@ -24,24 +24,24 @@ class Timetable:
         self._zone = zone
 
     @property
-    def standing(self) -> Standing | None:
-        return Standing(**stored) if (stored := self._store.fact(self._key)) else None
+    def entry(self) -> Entry | None:
+        return Entry(**stored) if (stored := self._store.fact(self._key)) else None
 
     def set(self, schedule: Schedule, now: float, source: str | None) -> float:
         due_at = schedule.next_after(now, self._zone)
-        self._store.set_fact(self._key, asdict(Standing(schedule.to_json(), self._zone.key, due_at, source)))
+        self._store.set_fact(self._key, asdict(Entry(schedule.to_json(), self._zone.key, due_at, source)))
         return due_at
 
     def clear(self) -> None:
         self._store.set_fact(self._key, None)
 
     def is_due(self, now: float) -> bool:
-        if (standing := self.standing) and standing.zone != self._zone.key and standing.due_at > now:
+        if (entry := self.entry) and entry.zone != self._zone.key and entry.due_at > now:
             self.advance(now)
-        return bool((standing := self.standing) and standing.due_at <= now)
+        return bool((entry := self.entry) and entry.due_at <= now)
 
     def advance(self, now: float) -> None:
         """Call it in the transaction that stores what was due."""
-        if standing := self.standing:
-            due_at = Schedule.from_json(standing.schedule).next_after(now, self._zone)
-            self._store.set_fact(self._key, asdict(replace(standing, zone=self._zone.key, due_at=due_at)))
+        if entry := self.entry:
+            due_at = Schedule.from_json(entry.schedule).next_after(now, self._zone)
+            self._store.set_fact(self._key, asdict(replace(entry, zone=self._zone.key, due_at=due_at)))

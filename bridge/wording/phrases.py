@@ -38,6 +38,10 @@ def some_of(names: Sequence[str], noun: str, most: int = 4) -> str:
     return listed(names) if len(names) <= most else count(len(names), noun)
 
 
+def at_most(most: int, lines: Sequence[str]) -> list[str]:
+    return [*lines[:most], f"…and {len(lines) - most} more"] if len(lines) > most else list(lines)
+
+
 def duration(seconds: float) -> str:
     whole = max(int(seconds), 1)
     position, (unit, size) = next((n, unit) for n, unit in enumerate(_UNITS) if whole >= unit[1])
@@ -57,10 +61,13 @@ def dollars(amount: float) -> str:
     return f"${amount:,.2f}"
 
 
+def time_of_day(moment: datetime) -> str:
+    return f"{moment.hour % 12 or 12}:{moment:%M} {'am' if moment.hour < 12 else 'pm'}"
+
+
 def clock_time(at: float, zone: ZoneInfo) -> str:
     then, now = datetime.fromtimestamp(at, zone), datetime.now(zone)
-    time_of_day = f"{then.hour % 12 or 12}:{then:%M} {'am' if then.hour < 12 else 'pm'}"
-    return f"at {time_of_day}" if then.date() == now.date() else f"on {then:%A} at {time_of_day}"
+    return f"at {time_of_day(then)}" if then.date() == now.date() else f"on {then:%A} at {time_of_day(then)}"
 
 
 def spoken_time(at: float, now: float, zone: ZoneInfo) -> str:

@@ -1,9 +1,9 @@
 """How a plan stands, in words."""
 
-from bridge.conversation.context import Context
 from bridge.wording.gist import gist
-from bridge.wording.phrases import Section, aloud, count, first_that_fits
+from bridge.wording.phrases import Section, aloud, at_most, count, first_that_fits
 from core import events
+from core.crew import Crew
 from core.digest import Digest
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus
 from core.plans.branch import topic_of
@@ -18,9 +18,9 @@ _HOLDS = {
 }
 
 
-def plan_name(ctx: Context, plan: Plan) -> str:
+def plan_name(crew: Crew, plan: Plan) -> str:
     """With its file's own name where the project has another plan open."""
-    project, plans = aloud(ctx.crew.projects.get(plan.project_id).name), ctx.crew.plans.records.open_plans()
+    project, plans = aloud(crew.projects.get(plan.project_id).name), crew.plans.records.open_plans()
     if any(other.project_id == plan.project_id and other.id != plan.id for other in plans):
         return " ".join(filter(None, [project, aloud(topic_of(plan.file)), "plan"]))
     return f"{project} plan"
@@ -38,10 +38,10 @@ def tally(board: Board) -> str:
     return f"{done} of {len(tasks)} done" + (f", {skipped} skipped" if skipped else "")
 
 
-def progress(ctx: Context, plan: Plan) -> tuple[str, str]:
+def progress(crew: Crew, plan: Plan) -> tuple[str, str]:
     """A headline and its detail."""
-    board = ctx.crew.plans.records.board(plan.id)
-    workers = _workers(ctx, plan)
+    board = crew.plans.records.board(plan.id)
+    workers = _workers(crew, plan)
     doing = [
         f"{workers[task.key]} is on {spoken_title(task)}"
         for task in board.having(TaskStatus.IN_PROGRESS)
@@ -52,7 +52,7 @@ def progress(ctx: Context, plan: Plan) -> tuple[str, str]:
         for task in board.tasks.values()
     )
     state = "" if board.status is PlanStatus.RUNNING else f" is {board.status}"
-    opening = f"The {plan_name(ctx, plan)}{state}: {tally(board)}"
+    opening = f"The {plan_name(crew, plan)}{state}: {tally(board)}"
     closing = (
         f". {count(needing, 'task')} {'needs' if needing == 1 else 'need'} you."
         if needing and not board.is_over
@@ -61,25 +61,24 @@ def progress(ctx: Context, plan: Plan) -> tuple[str, str]:
     running = [f"{len(doing)} running"] if doing else []
     headline = first_that_fits(*(", ".join([opening, *told]) + closing for told in (doing, doing[:1], running)))
     lines = [line for task in board.tasks.values() if not board.is_over and (line := _line(task, workers))]
-    more = [f"…and {len(lines) - MOST_LINES} more"] if len(lines) > MOST_LINES else []
-    return headline, "\n".join([*lines[:MOST_LINES], *more, *_waiting(ctx, board), f"Branch: {plan.branch}"])
+    return headline, "\n".join([*at_most(MOST_LINES, lines), *_waiting(crew, board), f"Branch: {plan.branch}"])
 
 
-def _waiting(ctx: Context, board: Board) -> list[str]:
+def _waiting(crew: Crew, board: Board) -> list[str]:
     """Why a running plan does nothing."""
     ready = ready_tasks(board)
     if board.status is not PlanStatus.RUNNING or board.having(TaskStatus.IN_PROGRESS) or not ready:
         return []
-    if ctx.crew.agents.room <= 0 and all(map(needs_new_agent, ready)):
+    if crew.agents.room <= 0 and all(map(needs_new_agent, ready)):
         return ["It waits for room for an agent. End one, or raise CREWCALL_MAX_AGENTS."]
     return ["It waits for other plans' tasks to finish."]
 
 
-def _workers(ctx: Context, plan: Plan) -> dict[str, str]:
+def _workers(crew: Crew, plan: Plan) -> dict[str, str]:
     workers = {}
-    for run in ctx.crew.plans.records.open_runs(plan.id):
+    for run in crew.plans.records.open_runs(plan.id):
         if run.phase is Phase.WORKING:
-            workers[run.key] = ctx.crew.agents.roster.get(run.agent_id).name if run.agent_id else "a GLM teammate"
+            workers[run.key] = crew.agents.roster.get(run.agent_id).name if run.agent_id else "a GLM teammate"
     return workers
 
 
@@ -94,18 +93,18 @@ def _line(task: Task, workers: dict[str, str]) -> str | None:
     return f"{task.label} {task.title[:80]}: {states[task.status]}" if task.status in states else None
 
 
-def plans_in_status(ctx: Context) -> Section | None:
-    if not (plans := ctx.crew.plans.records.open_plans()):
+def plans_in_status(crew: Crew) -> Section | None:
+    if not (plans := crew.plans.records.open_plans()):
         return None
-    one = f"the {plan_name(ctx, plans[0])} is {plans[0].status}, {tally(ctx.crew.plans.records.board(plans[0].id))}"
+    one = f"the {plan_name(crew, plans[0])} is {plans[0].status}, {tally(crew.plans.records.board(plans[0].id))}"
     summary = one if len(plans) == 1 else f"{len(plans)} plans are open"
-    return Section(summary, "Plans:", [progress(ctx, plan)[0] for plan in plans])
+    return Section(summary, "Plans:", [progress(crew, plan)[0] for plan in plans])
 
 
-def plans_in_digest(ctx: Context, digest: Digest) -> Section | None:
-    records = ctx.crew.plans.records
+def plans_in_digest(crew: Crew, digest: Digest) -> Section | None:
+    records = crew.plans.records
     ended = digest.count(events.PlanStatusChanged)
     plans = {plan.id: plan for plan in (*records.open_plans(), *records.latest(ended))}
     merged = digest.count(events.TaskMerged)
     summary = f"{count(merged, 'plan task')} merged" if merged else "no plan task merged"
-    return Section(summary, "Plans", [progress(ctx, plan)[0] for plan in plans.values()]) if plans else None
+    return Section(summary, "Plans", [progress(crew, plan)[0] for plan in plans.values()]) if plans else None

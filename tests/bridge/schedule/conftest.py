@@ -7,7 +7,7 @@ import pytest
 
 from bridge.assembly import make_context
 from bridge.channels.terminal.channel import TERMINAL, TerminalFeatures
-from bridge.schedule.rounds import make_round, next_round
+from bridge.schedule.scheduler import next_due, send_what_is_due
 from bridge.settings import Settings
 from core.background import Background
 from core.store import Store
@@ -40,8 +40,8 @@ class SimulatedService:
 
         async def rounds(end):
             while self.now < end:
-                self.now = min(self.now + step, next_round(self.ctx, self.now) or end, end)
-                await make_round(self.ctx, self.now)
+                self.now = min(self.now + step, next_due(self.ctx, self.now) or end, end)
+                await send_what_is_due(self.ctx, self.now)
 
         asyncio.run(rounds(self.instant(local)))
 

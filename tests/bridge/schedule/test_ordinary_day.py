@@ -1,7 +1,7 @@
 import random
 from collections import Counter
 
-from bridge.schedule.rounds import digest_timetable
+from bridge.schedule.digests import digest_timetable
 from bridge.times import read_schedule
 from core import events
 from core.agents import Reason, State

@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.schedule.rounds import digest_timetable
+from bridge.schedule.digests import digest_timetable
 from bridge.times import read_schedule
 
 

@@ -1,8 +1,8 @@
-"""The decisions that a plan needs from the person: a blocked task's question, and a task that has failed."""
+"""Deciding about one task of a plan: its question, its failure, or cancelling it."""
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
-from bridge.conversation.questions import confirmed_if_spoken
+from bridge.conversation.questions import confirmation, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import first_that_fits
@@ -19,6 +19,7 @@ from intents.replies import opens_with_retry
 handlers = Handlers()
 _CHOICES = {"Retry": Choice.RETRY, "Skip": Choice.SKIP, "Cancel plan": Choice.CANCEL_PLAN}
 _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWER: "The task has your answer."}
+_OVER = (TaskStatus.COMPLETED, TaskStatus.FAILED)
 
 
 def ask_again(ctx: Context, plans: list[Plan]) -> Reply | None:
@@ -27,7 +28,7 @@ def ask_again(ctx: Context, plans: list[Plan]) -> Reply | None:
         if (entry.reply.card or "").startswith("task:"):
             ctx.outbox.close(entry, "Asked again.")
     for plan in plans:
-        board = ctx.crew.plans.records.board(plan.id)
+        board = ctx.plans.records.board(plan.id)
         failed = [task for task in board.own_tasks() if task.status is TaskStatus.FAILED]
         if not board.is_over and (waiting := board.having(TaskStatus.BLOCKED) or failed):
             return _question(ctx, plan, waiting[0], ctx.message.origin)
@@ -35,7 +36,7 @@ def ask_again(ctx: Context, plans: list[Plan]) -> Reply | None:
 
 
 def _question(ctx: Context, plan: Plan, task: Task, occasion: int | str) -> Reply:
-    name, at = plan_name(ctx, plan), {"plan": plan.id, "task": task.key}
+    name, at = plan_name(ctx.crew, plan), {"plan": plan.id, "task": task.key}
     if task.status is TaskStatus.BLOCKED:
         opening = f"The {name} has a question"
         headline = first_that_fits(
@@ -66,20 +67,20 @@ def _card_key(key: str) -> str:
 @handlers.button("task.respond")
 def _respond(ctx: Context, arguments: Arguments) -> Reply | None:
     text = arguments.get("text", "")
-    plans, choice = ctx.crew.plans, Choice(arguments["choice"])
+    plans, choice = ctx.plans, Choice(arguments["choice"])
     if not plans.respond(plan := plans.records.plan(arguments["plan"]), arguments["task"], choice, text, ctx.origin):
         raise RequestClosed("That task has moved on since.")
     if choice not in _DONE:
         return None
     if plans.records.plan(plan.id).status is PlanStatus.PAUSED:
-        return Reply(f"Noted, but the {plan_name(ctx, plan)} is paused. Say “resume the plan”.")
+        return Reply(f"Noted, but the {plan_name(ctx.crew, plan)} is paused. Say “resume the plan”.")
     return Reply(_DONE[choice], brief=True)
 
 
 @handlers.answer("task.words")
 def _words(ctx: Context, question: OpenQuestion) -> Call | None:
     at, words = question.arguments, ctx.message.text
-    task = ctx.crew.plans.records.board(at["plan"]).tasks[at["task"]]
+    task = ctx.plans.records.board(at["plan"]).tasks[at["task"]]
     if not question.is_replied_to and ctx.memory.focus:
         return None
     # Cancelling is left to the command, which asks first when it should.
@@ -112,8 +113,8 @@ def _given_up(ctx: Context, event: events.TaskGivenUp) -> None:
 
 
 def _ask(ctx: Context, event: events.TaskEvent) -> None:
-    plan = ctx.crew.plans.records.plan(event.plan_id)
-    ctx.announce(_question(ctx, plan, ctx.crew.plans.records.board(plan.id).tasks[event.task], event.id))
+    plan = ctx.plans.records.plan(event.plan_id)
+    ctx.announce(_question(ctx, plan, ctx.plans.records.board(plan.id).tasks[event.task], event.id))
 
 
 @handlers.event(events.PlanStatusChanged)
@@ -124,8 +125,8 @@ def _plan_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
 
 @handlers.event(events.PlanEvaluated)
 def _evaluated(ctx: Context, event: events.PlanEvaluated) -> None:
-    plan, action = ctx.crew.plans.records.plan(event.plan_id), event.action
-    board, name = ctx.crew.plans.records.board(plan.id), plan_name(ctx, plan)
+    plan, action = ctx.plans.records.plan(event.plan_id), event.action
+    board, name = ctx.plans.records.board(plan.id), plan_name(ctx.crew, plan)
     reasoning = f"{event.reasoning} (confidence {event.confidence:.0%})" if event.reasoning else ""
     if action.startswith("retry "):
         task = board.tasks[action.removeprefix("retry ")]
@@ -140,3 +141,35 @@ def _evaluated(ctx: Context, event: events.PlanEvaluated) -> None:
             if task.status in (TaskStatus.FAILED, TaskStatus.BLOCKED):
                 ctx.outbox.close_cards(f"task:{plan.id}:{_card_key(task.key)}:*", "Asked again below.")
                 ctx.answer(_question(ctx, plan, task, event.id))
+
+
+@handlers.slash("canceltask", help="Cancel one task of a plan: /canceltask ID")
+def _cancel_task(ctx: Context, words: str) -> Reply:
+    """`words` is an id, and then perhaps a part of the project's name or of the plan file's."""
+    records, (label, _, where) = ctx.plans.records, words.strip().casefold().partition(" ")
+    found = [
+        (f"{name}: {task.title}", {"plan": plan.id, "task": task.key})
+        for plan in records.open_plans()
+        if where.strip() in (name := f"{ctx.crew.projects.get(plan.project_id).name} {plan.file}").casefold()
+        for task in records.board(plan.id).tasks.values()
+        if task.label.casefold() == label and task.status not in _OVER
+    ]
+    if not found:
+        return Reply(
+            "No open plan has a task with that id still to do.", "Send /canceltask and an id from /plan_status."
+        )
+    if len(found) == 1:
+        return _ask_to_cancel_task(ctx, found[0][1])
+    return Reply(
+        f"{len(found)} tasks have that id. Which one?",
+        footer="Or add the project's name after the id.",
+        buttons=tuple(Button(name[:60], Call("task.ask_cancel", at)) for name, at in found[:12]),
+    )
+
+
+@handlers.button("task.ask_cancel", repeatable=True)
+def _ask_to_cancel_task(ctx: Context, arguments: Arguments) -> Reply:
+    plan = ctx.plans.records.plan(arguments["plan"])
+    task = ctx.plans.records.board(plan.id).tasks[arguments["task"]]
+    cancel = Call("task.respond", {**arguments, "choice": Choice.CANCEL_TASK})
+    return confirmation(ctx, Reply(f"Cancel {spoken_title(task)} in the {plan_name(ctx.crew, plan)}?"), cancel)

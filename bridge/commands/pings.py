@@ -1,13 +1,15 @@
-"""Muting, and quiet hours."""
+"""Digests and their schedule, muting, and quiet hours."""
 
 import time
+from dataclasses import replace
 
+from bridge.conversation.clarifying import ask_again, time_given
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers, OpenQuestion
-from bridge.conversation.time_questions import ask_again, time_given
+from bridge.conversation.handlers import Act, Handlers, OpenQuestion
 from bridge.messages.do_not_disturb import UNTIL_UNMUTED
 from bridge.messages.reply import Call, Reply
-from bridge.times import QuietHours, read_quiet
+from bridge.schedule.digests import digest_reply, digest_timetable
+from bridge.times import QuietHours, read_quiet, read_schedule
 from bridge.wording.phrases import spoken_time
 from core import events
 from intents import Command, Intent
@@ -17,6 +19,41 @@ handlers = Handlers()
 WHAT_STILL_COMES = (
     "Pings and digests wait. Requests that block an agent still arrive, silently, and so do your answers."
 )
+
+
+@handlers.command(
+    Intent.DIGEST, help="What has happened since the last digest", describe="catch you up", reads_only=True
+)
+async def digest(ctx: Context, command: Command) -> Act:
+    gathered = await ctx.crew.digests.gather(time.time())
+
+    def tell() -> Reply:
+        ctx.crew.digests.mark_told(gathered)
+        return replace(digest_reply(ctx, gathered), silent=False)
+
+    return tell
+
+
+@handlers.command(Intent.SCHEDULE, help="Set or stop the digest schedule", describe="change the digest schedule")
+def schedule(ctx: Context, command: Command) -> Reply:
+    now, zone, timetable = time.time(), ctx.settings.zone, digest_timetable(ctx)
+    try:
+        wanted = read_schedule(command.text or "", now, zone)
+    except UnreadableTime as question:
+        return ask_again(Intent.SCHEDULE, question)
+    ctx.crew.events.record(events.ScheduleChanged())
+    if wanted is None:
+        timetable.clear()
+        return Reply("No more scheduled digests. Say “catch me up” for one at any time.")
+    due_at = timetable.set(wanted, now, ctx.origin)
+    return Reply(
+        f"Digests come {wanted.description}. The next is {spoken_time(due_at, now, zone)}.", f"Time zone: {zone.key}"
+    )
+
+
+@handlers.answer("time.schedule")
+def _schedule_given(ctx: Context, question: OpenQuestion) -> Call | None:
+    return time_given(ctx, question, Intent.SCHEDULE, read_schedule)
 
 
 @handlers.command(Intent.MUTE, help="Hold pings for a while, or set quiet hours", describe="hold pings")
@@ -51,5 +88,5 @@ def unmute(ctx: Context, command: Command) -> Reply:
 
 
 @handlers.answer("time.mute")
-def _time_given(ctx: Context, question: OpenQuestion) -> Call | None:
+def _quiet_time_given(ctx: Context, question: OpenQuestion) -> Call | None:
     return time_given(ctx, question, Intent.MUTE, read_quiet)

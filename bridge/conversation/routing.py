@@ -4,15 +4,12 @@ import re
 from dataclasses import replace
 
 from bridge.conversation import questions
+from bridge.conversation.clarifying import follow, is_a_schedule
 from bridge.conversation.confirming import propose
 from bridge.conversation.context import Context
-from bridge.conversation.dictation import command_in_dictation, pass_on
+from bridge.conversation.dictation import command_in_dictation, offer_to_send, pass_on, with_quote
 from bridge.conversation.late import run_slash
-from bridge.conversation.quoting import with_quote
-from bridge.conversation.readings import follow
 from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, run
-from bridge.conversation.time_questions import is_a_schedule
-from bridge.conversation.unasked import offer_to_send
 from bridge.messages.message import Kind
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
@@ -41,12 +38,12 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
         return Reply("That message was empty. Say “help” to hear what I can do.")
     reading = _with_those_it_ends(ctx, reading or understand(message.text, ctx.world(), spoken=message.spoken))
     reply = _to_words(ctx, reading)
-    if not only_looks(ctx, reading):
+    if not only_reads(ctx, reading):
         ctx.remember(moved_on_at=max(message.received_at, ctx.memory.moved_on_at))
     return reply
 
 
-def only_looks(ctx: Context, reading: Reading) -> bool:
+def only_reads(ctx: Context, reading: Reading) -> bool:
     actions = [ctx.handlers.commands[command.intent] for command in reading.commands]
     is_command = reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
     if ctx.message.chat.agent_id and not ctx.message.text.startswith("/"):
@@ -90,7 +87,7 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
 
 def _to_files(ctx: Context) -> Reply | None:
     """Files are for an agent: the one replied to, named in the caption, or talked to. They answer no question."""
-    message, roster = ctx.message, ctx.crew.agents.roster
+    message, roster = ctx.message, ctx.roster
     entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
     if entry and entry.reply.agent_id:
         return pass_on(ctx, roster.get(entry.reply.agent_id))
@@ -113,7 +110,7 @@ def _answer_to(
     """A reply is for the message that it replies to: its buttons, its question, or its agent."""
     if pressed := questions.button_named(ctx, entry):
         return pressed
-    agent = ctx.crew.agents.roster.get(entry.reply.agent_id) if entry.reply.agent_id else None
+    agent = ctx.roster.get(entry.reply.agent_id) if entry.reply.agent_id else None
     if not entry.reply.question:
         return agent
     if is_slash_command and not any(one.intent in (Intent.APPROVE, Intent.DENY) for one in reading.commands):
@@ -143,7 +140,7 @@ def _not_understood(ctx: Context, reading: Reading) -> Reply | None:
         propose(ctx, [Command(Intent.SCHEDULE, text=ctx.message.text)], doubtful=True)
         return None
     if yes_or_no(ctx.message.text) is not None:
-        hint = "To answer a request, say “approve” or “deny”." if ctx.crew.agents.requests.open() else ""
+        hint = "To answer a request, say “approve” or “deny”." if ctx.agents.requests.open() else ""
         return offer_to_send(ctx, Reply("No question of mine is open; it may have expired.", hint))
     hint = f"Did you mean “{reading.nearest}”?" if reading.nearest else "Say “help” to hear what I can do."
     return offer_to_send(ctx, Reply("I didn't understand that.", hint))

@@ -1,17 +1,21 @@
-"""Turns a reading into action, or into the question that it needs."""
+"""Runs what was understood, or asks for the name, the words or the time that is missing."""
 
 import time
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from zoneinfo import ZoneInfo
 
-from bridge.conversation.confirming import propose
+from bridge.conversation.confirming import bound_call, propose
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
 from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
 from bridge.conversation.running import decode_command, must_wait
 from bridge.messages.reply import Button, Call, Reply
+from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
-from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, yes_or_no
+from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, understand, yes_or_no
+from intents.times import UnreadableTime
 
 handlers = Handlers()
 MOST_BUTTONS = 12
@@ -23,6 +27,7 @@ _ASK_FOR_TEXT = {
     Intent.PLAN_WRITE: "What should the plan be for?",
     Intent.FETCH: "Which file?",
 }
+Reader = Callable[[str, float, ZoneInfo], object]
 
 
 def follow(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
@@ -47,9 +52,9 @@ def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:
 
 
 def _create_and_go_on(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> None:
-    before = {agent.id for agent in ctx.crew.agents.roster.live()}
+    before = {agent.id for agent in ctx.roster.live()}
     propose(ctx, reading.commands[:1])
-    for agent in ctx.crew.agents.roster.live():
+    for agent in ctx.roster.live():
         if agent.id not in before:
             first, *later = (replace(one, index=one.index - 1) for one in (gap, *reading.later_gaps))
             first = replace(first, candidates=(agent.name,))
@@ -122,3 +127,31 @@ def _choose(ctx: Context, arguments: Arguments) -> Reply | None:
         return Reply(f"{arguments['choice']} is no longer there.")
     follow(ctx, reading, spoken=arguments["spoken"])
     return None
+
+
+def ask_again(intent: Intent, question: UnreadableTime) -> Reply:
+    return Reply(
+        str(question), question=Call(f"time.{intent}", {"closes": True}), expires_at=time.time() + QUESTION_SECONDS
+    )
+
+
+def is_a_schedule(ctx: Context) -> bool:
+    return _is_read_by(read_schedule, ctx)
+
+
+def _is_read_by(read: Reader, ctx: Context) -> bool:
+    try:
+        return read(ctx.message.text, time.time(), ctx.settings.zone) is not None
+    except UnreadableTime:
+        return False
+
+
+def time_given(ctx: Context, question: OpenQuestion, intent: Intent, read: Reader) -> Call | None:
+    words = ctx.message.text
+    if not question.is_fresh:
+        return None
+    if yes_or_no(words) is False:
+        return Call(DECLINE.name, {"say": "All right, nothing changed."})
+    if not _is_read_by(read, ctx) and (ctx.memory.focus or understand(words, ctx.world()).outcome is not Outcome.NONE):
+        return None
+    return bound_call(ctx, [Command(intent, text=words)])

@@ -1,13 +1,16 @@
-"""Troubles that come together make one message, with the button that cures each."""
+"""Health pings: troubles that come together make one message, with the button that cures each."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
-from bridge.commands.status import doing, way_to_answer
-from bridge.commands.usage import WINDOWS
-from bridge.conversation.confirming import command_button
+from bridge.conversation.confirming import command_button, way_to_answer
 from bridge.conversation.context import Context
 from bridge.messages.reply import Button, Reply
-from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of, spoken_time
+from bridge.schedule.timetable import Timetable
+from bridge.times import read_schedule
+from bridge.wording.agents import WINDOWS, doing
+from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of, spoken_time, time_of_day
+from core.agents import State
 from core.health import Trouble, TroubleKind, TroubleNews
 from intents import Command, Intent
 
@@ -19,8 +22,19 @@ _CURES = {
 }
 
 
-def ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Reply:
-    sentences = [*(began(ctx, one, now) for one in news.current), *(_ended(ctx, one) for one in news.cleared)]
+def send_health_ping(ctx: Context, now: float, *, is_quiet: bool) -> None:
+    store, troubles = ctx.crew.store, ctx.crew.health.troubles
+    news, was_held = troubles.news(now), store.fact("pings_held", False)
+    with store.transaction():
+        if news and not is_quiet:
+            ctx.announce(_ping(ctx, news, now, was_held=was_held))
+            troubles.mark_told(news, now)
+        if (is_held := is_quiet and bool(news or was_held)) != was_held:
+            store.set_fact("pings_held", is_held)
+
+
+def _ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Reply:
+    sentences = [*(_began(ctx, one, now) for one in news.current), *(_ended(ctx, one) for one in news.cleared)]
     sentences = list(dict.fromkeys(sentences))
     opening = "While I was quiet: " if was_held else ""
     whole = opening + " ".join(sentences)
@@ -34,20 +48,20 @@ def ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Repl
     return Reply(
         headline,
         "" if headline == whole else "\n".join(sentences),
-        buttons=(*resume_all, *cures(ctx, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
+        buttons=(*resume_all, *_cures(ctx, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
         silent=not news.current and all(trouble.kind is TroubleKind.STALLED for trouble in news.cleared),
     )
 
 
-def began(ctx: Context, trouble: Trouble, now: float) -> str:
+def _began(ctx: Context, trouble: Trouble, now: float) -> str:
     data, lasted = trouble.data, duration(now - trouble.since)
-    agent = ctx.crew.agents.roster.get(trouble.agent_id) if trouble.agent_id else None
+    agent = ctx.roster.get(trouble.agent_id) if trouble.agent_id else None
     resets = f" It resets {spoken_time(data['resets_at'], now, ctx.settings.zone)}." if data.get("resets_at") else ""
     match trouble.kind:
         case TroubleKind.DIED if agent:
             return f"{agent.name} died in {aloud(agent.project)}."
         case TroubleKind.WAITING if agent:
-            return f"{agent.name} has waited {lasted}, and {doing(ctx, agent)}."
+            return f"{agent.name} has waited {lasted}, and {doing(ctx.crew, agent)}."
         case TroubleKind.STALLED if agent:
             return f"{agent.name} has shown no sign of progress for {lasted}."
         case TroubleKind.CONTEXT if agent:
@@ -61,10 +75,10 @@ def began(ctx: Context, trouble: Trouble, now: float) -> str:
     return "GLM is unreachable." if data["fault"] == "unreachable" else f"GLM can't be used: {data['fault']}."
 
 
-def cures(ctx: Context, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:
+def _cures(ctx: Context, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:
     for trouble in troubles:
         if trouble.kind is TroubleKind.WAITING:
-            yield from way_to_answer(ctx, ctx.crew.agents.roster.get(trouble.agent_id or 0))
+            yield from way_to_answer(ctx, ctx.roster.get(trouble.agent_id or 0))
         for label, intent in _CURES.get(trouble.kind, {}).items():
             name = _name(ctx, trouble)
             yield command_button(ctx, f"{label} {name}" if name_agents else label, Command(intent, name))
@@ -82,8 +96,34 @@ def _ended(ctx: Context, trouble: Trouble) -> str:
 
 
 def _name(ctx: Context, trouble: Trouble) -> str:
-    return ctx.crew.agents.roster.get(trouble.agent_id or 0).name
+    return ctx.roster.get(trouble.agent_id or 0).name
 
 
 def _window(trouble: Trouble) -> str:
     return WINDOWS.get(trouble.data["window"], "usage")
+
+
+def all_well_timetable(ctx: Context, now: float) -> Timetable:
+    timetable, words = Timetable(ctx.crew.store, "all_well", ctx.settings.zone), ctx.settings.all_well
+    if (timetable.entry.source if timetable.entry else None) != words:
+        schedule = read_schedule(words, now, ctx.settings.zone) if words else None
+        if schedule:
+            timetable.set(schedule, now, words)
+        elif timetable.entry:
+            timetable.clear()
+    return timetable
+
+
+def all_well_reply(ctx: Context, now: float) -> Reply:
+    local = datetime.fromtimestamp(now, ctx.settings.zone)
+    at = f"{time_of_day(local)} on {local:%A}"
+    # A death has been told, and is over.
+    troubles = [trouble for trouble in ctx.crew.health.troubles.current() if trouble.kind is not TroubleKind.DIED]
+    if troubles:
+        detail = "\n".join(_began(ctx, trouble, now) for trouble in troubles)
+        return Reply(f"I'm running at {at}, with {count(len(troubles), 'trouble')} still open.", detail, silent=True)
+    agents = ctx.roster.live()
+    working = sum(agent.state is State.WORKING for agent in agents)
+    return Reply(
+        first_that_fits(f"All is well at {at}: {count(len(agents), 'agent')}, {working} working."), silent=True
+    )

@@ -1,13 +1,13 @@
 """Starting and stopping the coordinator, and checking for a newer release."""
 
-from bridge.commands.ending import has_work, work_at_stake
+from bridge.commands.agent_lifecycle import has_work, work_at_stake
 from bridge.commands.status import availability
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count, duration, listed, some_of
 from bridge.wording.plans import plan_name
-from bridge.wording.teammates import line, whereabouts
+from bridge.wording.teammates import teammate_line, teammate_name
 from core import events
 from core.agents import Agent
 from core.lifecycle.state import Status
@@ -31,17 +31,17 @@ def start(ctx: Context, command: Command) -> Reply | None:
 def _concern(ctx: Context, command: Command) -> str | None:
     if ctx.crew.coordinator.session.status is Status.STOPPING:
         return None
-    ended = _named(ctx, ctx.crew.agents.roster.owned(), ctx.crew.teammates.live())
-    paused = [f"the {plan_name(ctx, plan)}" for plan in _running_plans(ctx)]
+    ended = _named(ctx, ctx.roster.owned(), ctx.crew.teammates.live())
+    paused = [f"the {plan_name(ctx.crew, plan)}" for plan in _running_plans(ctx)]
     effects = [f"ends {ended}"] * bool(ended) + [f"pauses {some_of(paused, 'plan', 1)}"] * bool(paused)
     return f"That {', and '.join(effects)}." if effects else None
 
 
-def _particulars(ctx: Context, command: Command) -> str:
-    busy = [agent.name for agent in ctx.crew.agents.roster.owned() if has_work(ctx, agent)]
+def _details(ctx: Context, command: Command) -> str:
+    busy = [agent.name for agent in ctx.roster.owned() if has_work(ctx, agent)]
     lines = [f"In mid-task: {listed(busy)}."] if busy else []
     if teammates := ctx.crew.teammates.live():
-        lines += [line(ctx, teammate) for teammate in teammates]
+        lines += [teammate_line(ctx.crew, teammate) for teammate in teammates]
     if any(not teammate.in_place for teammate in teammates):
         lines.append("Whatever a teammate has changed by then is offered as a patch.")
     return "\n".join(lines)
@@ -49,7 +49,7 @@ def _particulars(ctx: Context, command: Command) -> str:
 
 def _stakes(ctx: Context, command: Command) -> list[str]:
     """A plan's workers come and go while the person thinks, so the plan stands for them."""
-    workers = [agent for agent in ctx.crew.agents.roster.owned() if agent.profile.managed]
+    workers = [agent for agent in ctx.roster.owned() if agent.profile.managed]
     teammates = ctx.crew.teammates.live()
     own = [teammate.task_id for teammate in teammates if not (teammate.origin or "").startswith(PLAN)]
     plans = [f"plan:{plan.id}" for plan in _running_plans(ctx)]
@@ -62,7 +62,7 @@ def _stakes(ctx: Context, command: Command) -> list[str]:
     help="Stop the coordinator and its agents",
     describe="stop the coordinator",
     concern=_concern,
-    details=_particulars,
+    details=_details,
     targets=lambda ctx, command: [agent.tag for agent in _own_agents(ctx)],
     stakes=_stakes,
 )
@@ -96,16 +96,16 @@ def _already(ctx: Context) -> Reply:
 def _named(ctx: Context, agents: list[Agent], teammates: list[Teammate]) -> str:
     names = [some_of([agent.name for agent in agents], "agent")] if agents else []
     if teammates:
-        names.append(some_of([whereabouts(ctx, teammate) for teammate in teammates], "teammate", 1))
+        names.append(some_of([teammate_name(ctx.crew, teammate) for teammate in teammates], "teammate", 1))
     return " and ".join(names)
 
 
 def _running_plans(ctx: Context) -> list[Plan]:
-    return [plan for plan in ctx.crew.plans.records.open_plans() if plan.status is PlanStatus.RUNNING]
+    return [plan for plan in ctx.plans.records.open_plans() if plan.status is PlanStatus.RUNNING]
 
 
 def _own_agents(ctx: Context) -> list[Agent]:
-    return [agent for agent in ctx.crew.agents.roster.owned() if not agent.profile.managed]
+    return [agent for agent in ctx.roster.owned() if not agent.profile.managed]
 
 
 @handlers.event(events.CoordinatorActive)
@@ -113,7 +113,7 @@ def _active(ctx: Context, event: events.CoordinatorActive) -> None:
     if ctx.cause:
         found = ctx.crew.coordinator.session.environment
         others = {"GLM": found.glm_available, "Codex": found.codex_available, "Gemini": found.gemini_available}
-        ready = listed(["Claude Code", *(name for name, available in others.items() if available)])
+        ready = listed([ctx.agents.kind.title, *(name for name, available in others.items() if available)])
         ctx.answer(Reply(f"The coordinator is active, with {ready} available.", "\n".join(availability(ctx))))
 
 

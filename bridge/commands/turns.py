@@ -6,6 +6,7 @@ from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
+from bridge.wording.agents import failure
 from bridge.wording.gist import gist
 from bridge.wording.phrases import HEADLINE_WORDS
 from core import events
@@ -15,29 +16,20 @@ from intents import Command, Intent
 
 handlers = Handlers()
 LONGEST_COMMENTARY = 200
-_FAILURES = {
-    "rate_limit": "hit a usage or rate limit",
-    "authentication_failed": "can't work: Claude Code's log-in was refused",
-    "billing_error": "can't work: the account has a billing problem",
-    "server_error": "stopped: the API is overloaded or failing",
-    "overloaded": "stopped: the API is overloaded",
-    "invalid_request": "stopped: the API refused the request",
-    "max_output_tokens": "stopped: the reply ran past the output limit",
-}
 
 
 @handlers.command(Intent.READ, help="An agent's last reply", describe="read {agent}'s last reply", reads_only=True)
 async def read(ctx: Context, command: Command) -> Reply:
-    await ctx.crew.agents.catch_up(ctx.agent(command))
+    await ctx.agents.catch_up(ctx.agent(command))
     agent = ctx.agent(command)
-    if turn := ctx.crew.agents.turns.last_reply(agent):
+    if turn := ctx.agents.turns.last_reply(agent):
         return _said(ctx, agent, turn, in_full=True)
     return Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)
 
 
 def _said(ctx: Context, agent: Agent, turn: Turn, card: str | None = None, *, in_full: bool = False) -> Reply:
     """What it said between its tool calls comes too, unless that was only running commentary."""
-    earlier = [one.text for one in ctx.crew.agents.turns.leading_up_to(turn)]
+    earlier = [one.text for one in ctx.agents.turns.leading_up_to(turn)]
     is_whole = in_full or not earlier or any(len(text) > LONGEST_COMMENTARY for text in earlier)
     opening, text = gist(turn.text, HEADLINE_WORDS - 1), "\n\n".join([*earlier, turn.text]) if is_whole else turn.text
     reply = Reply(
@@ -54,7 +46,7 @@ def _said(ctx: Context, agent: Agent, turn: Turn, card: str | None = None, *, in
 
 @handlers.button("turn.read", repeatable=True)
 def _read_whole(ctx: Context, arguments: Arguments) -> Reply:
-    agents = ctx.crew.agents
+    agents = ctx.agents
     turn = agents.turns.get(arguments["turn"])
     if turn is None:
         return Reply("That turn is no longer kept.", brief=True)
@@ -67,10 +59,10 @@ def _finished(ctx: Context, event: events.TurnFinished) -> None:
     # An adopted session was adopted in order to be heard from, so its desk turns come too, silently.
     if event.at_desk and not agent.profile.adopted:
         return
-    turn = ctx.crew.agents.turns.get(event.turn_id or 0)
+    turn = ctx.agents.turns.get(event.turn_id or 0)
     nothing = Reply(f"{agent.name} has finished, and said nothing.", card=f"event:{event.id}", agent_id=agent.id)
     # Everyone who had a hand in the turn hears how it ended.
-    others = map(ctx.inbox.of_origin, ctx.crew.agents.orders.origins_since(agent, event.began))
+    others = map(ctx.inbox.of_origin, ctx.agents.orders.origins_since(agent, event.began))
     causes = {
         cause.chat.main: cause for cause in others if cause and ctx.cause and cause.chat.main != ctx.cause.chat.main
     }
@@ -81,9 +73,9 @@ def _finished(ctx: Context, event: events.TurnFinished) -> None:
 
 @handlers.event(events.TurnExtended)
 def _extended(ctx: Context, event: events.TurnExtended) -> None:
-    """The Stop hook has only an answer's last block. The rest can reach the transcript a moment later."""
+    """A turn's report may have only an answer's last block. The rest can reach the transcript a moment later."""
     agent, card = ctx.agent_of(event), f"turn:{event.turn_id}"
-    if turn := ctx.crew.agents.turns.get(event.turn_id):
+    if turn := ctx.agents.turns.get(event.turn_id):
         for entry in ctx.outbox.cards(card):
             ctx.outbox.revise(entry, ctx.notifier.without_secrets(_said(ctx, agent, turn, card)))
 
@@ -92,10 +84,6 @@ def _extended(ctx: Context, event: events.TurnExtended) -> None:
 def _interrupted(ctx: Context, event: events.TurnInterrupted) -> None:
     agent = ctx.agent_of(event)
     ctx.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
-
-
-def failure(agent: Agent, error: str) -> str:
-    return f"{agent.name} {_FAILURES.get(error, 'stopped on an API error')}."
 
 
 def retry_button(ctx: Context, agent: Agent) -> Button:
@@ -107,6 +95,8 @@ def _failed(ctx: Context, event: events.TurnFailed) -> None:
     agent, error, said = ctx.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
     if error != "rate_limit":
-        detail = f"{said}\n{ctx.crew.agents.kind.login_cure}" if error == "authentication_failed" else said
+        detail = f"{said}\n{ctx.agents.kind.login_cure}" if error == "authentication_failed" else said
         buttons = (retry_button(ctx, agent),)
-        ctx.announce(Reply(failure(agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk))
+        ctx.announce(
+            Reply(failure(ctx.crew, agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk)
+        )

@@ -1,0 +1,165 @@
+"""Starting, resuming and killing agents, and the question of trust. A death is told by the health pings."""
+
+from bridge.conversation.confirming import command_button
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Arguments, Handlers
+from bridge.conversation.questions import yes_no_question
+from bridge.messages.reply import Call, Priority, Reply
+from bridge.wording.phrases import aloud, count, listed, some_of
+from core import events
+from core.agents import Agent, Profile, Reason, State
+from core.agents.orders import Kind
+from core.errors import AgentStillLive, UnknownAgent
+from core.origins import is_watched_elsewhere
+from intents import ALL, Command, Intent
+
+handlers = Handlers()
+
+
+@handlers.command(Intent.CREATE, help="Start an agent in a project", describe="start an agent in {project}")
+def create(ctx: Context, command: Command) -> None:
+    project = ctx.crew.projects.named(command.project or "")
+    ctx.speak_of(
+        ctx.crew.create_agent(project, command.text, ctx.origin, Profile(glm=command.glm, worktree=command.worktree))
+    )
+
+
+@handlers.command(
+    Intent.RESUME,
+    help="Bring an ended agent back",
+    describe="bring {agent} back",
+    targets=lambda ctx, command: [str(_last_of_its_name(ctx, command).id)],
+)
+def resume(ctx: Context, command: Command) -> None:
+    ctx.crew.resume_agent(_resumable(ctx, command), ctx.origin)
+
+
+def _resumable(ctx: Context, command: Command) -> Agent:
+    if (agent := _last_of_its_name(ctx, command)).is_live:
+        raise AgentStillLive(f"{agent.name} is {'still shutting down' if agent.ending else 'already running'}.")
+    return agent
+
+
+def _last_of_its_name(ctx: Context, command: Command) -> Agent:
+    ended = (agent for agent in ctx.roster.resumable() if agent.name == command.agent)
+    return next(ended, None) or ctx.agent(command)
+
+
+@handlers.event(events.AgentReady)
+def _ready(ctx: Context, event: events.AgentReady) -> None:
+    agent = ctx.agent_of(event)
+    resumed = ", with the conversation as it was" if event.resumed else ""
+    model = ", on GLM" if agent.profile.glm else ""
+    own = ", in its own worktree" if agent.profile.worktree else ""
+    headline = f"{agent.name} is ready in {aloud(agent.project)}{own}{model}{resumed}."
+    if not is_watched_elsewhere(event.origin):
+        ctx.answer(Reply(headline, _where_it_works(ctx, agent), agent_id=agent.id))
+    open_topic(ctx, agent)
+
+
+def open_topic(ctx: Context, agent: Agent) -> None:
+    greeting = Reply(f"What you say in {agent.name}'s topic goes to {agent.name}.", agent_id=agent.id, silent=True)
+    if not agent.profile.managed:
+        ctx.notifier.open_topics(greeting, agent.id, ctx.cause)
+
+
+def _where_it_works(ctx: Context, agent: Agent) -> str:
+    if agent.branch:
+        return f"Branch {agent.branch}, in {agent.folder}"
+    others = [other.name for other in ctx.roster.live() if other.folder == agent.folder and other.id != agent.id]
+    return f"Also in that folder: {listed(others)}. Add “in its own worktree” to keep an agent apart." if others else ""
+
+
+@handlers.event(events.AgentWaiting)
+def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
+    if event.reason != Reason.TRUST:
+        return
+    agent = ctx.agent_of(event)
+    # Trust is given to a worktree's repository.
+    is_worktree = agent.folder.is_relative_to(ctx.settings.home)
+    folder = ctx.crew.projects.get(agent.project_id).path if is_worktree else agent.folder
+    asking = Reply(
+        f"{ctx.agents.kind.title} asks: do you trust the folder of {aloud(agent.project)}?",
+        f"{folder}\nFiles in a trusted folder can run code without asking. {agent.name} waits for your answer.",
+        card=f"trust:{agent.tag}",
+        priority=Priority.BLOCKING,
+    )
+    yes, no = (Call("trust", {"agent": agent.tag, "trusted": trusted}) for trusted in (True, False))
+    question = yes_no_question(asking, ("Yes, trust it", yes), ("No, don't start", no), standing=True)
+    ctx.ask(question)
+
+
+@handlers.button("trust")
+def _answer_about_trust(ctx: Context, arguments: Arguments) -> None:
+    ctx.agents.answer_trust(ctx.tagged(arguments), arguments["trusted"], ctx.origin)
+
+
+@handlers.event(events.AgentStarting, events.AgentEnded)
+def _withdraw_trust_question(ctx: Context, event: events.StateChanged) -> None:
+    if event.was == State.WAITING:
+        ctx.outbox.close_cards(f"trust:{ctx.agent_of(event).tag}", "No longer open.")
+
+
+def _describe_kill(ctx: Context, command: Command) -> str:
+    return f"kill {some_of([agent.name for agent in _to_kill(ctx, command)], 'agent')}"
+
+
+def _kill_concern(ctx: Context, command: Command) -> str | None:
+    agents = _to_kill(ctx, command)
+    if busy := [agent.name for agent in agents if agent.is_mid_task or (agent.ready_at and has_work(ctx, agent))]:
+        return f"{some_of(busy, 'agent')} {'is' if len(busy) == 1 else 'are'} in mid-task."
+    return f"That ends {count(len(agents), 'agent')}." if command.agent == ALL else None
+
+
+@handlers.command(
+    Intent.KILL,
+    help="End an agent, or all of them",
+    describe=_describe_kill,
+    concern=_kill_concern,
+    targets=lambda ctx, command: [agent.tag for agent in _to_kill(ctx, command)],
+    stakes=lambda ctx, command: work_at_stake(ctx, _to_kill(ctx, command)),
+)
+def kill(ctx: Context, command: Command) -> None:
+    agents = _to_kill(ctx, command)
+    # With none left to end, the refusal is the answer.
+    for agent in [agent for agent in agents if not agent.ending] or agents:
+        ctx.agents.kill(agent, ctx.origin)
+
+
+def _to_kill(ctx: Context, command: Command) -> list[Agent]:
+    agents = ctx.roster.live() if command.agent == ALL else [ctx.agent(command)]
+    if not agents:
+        raise UnknownAgent("No agents are running.")
+    return agents
+
+
+def has_work(ctx: Context, agent: Agent) -> bool:
+    """A prompt that is on its way counts, or "kill" straight after "tell" would cut it short unasked."""
+    return agent.is_mid_task or any(order.kind is Kind.PROMPT for order in ctx.agents.orders.unfinished(agent))
+
+
+def work_at_stake(ctx: Context, agents: list[Agent]) -> list[str]:
+    return [f"work:{agent.tag}" for agent in agents if has_work(ctx, agent)]
+
+
+@handlers.event(events.AgentEnded)
+def _ended(ctx: Context, event: events.AgentEnded) -> None:
+    roster = ctx.roster
+    agent = ctx.agent_of(event)
+    match agent.reason:
+        case Reason.KILLED:
+            together = [other for other in roster.with_origin(event.origin or "") if other.ending] or [agent]
+            if not any(other.is_live for other in together):
+                names = [other.name for other in together]
+                kept = [f"{other.name}'s worktree is kept: {other.folder}" for other in together if other.branch]
+                ctx.answer(
+                    Reply(f"{some_of(names, 'agent')} {'has' if len(names) == 1 else 'have'} ended.", "\n".join(kept))
+                )
+        case Reason.UNTRUSTED:
+            ctx.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
+        case Reason.FAILED:
+            ctx.answer(Reply(f"{agent.name} could not start. {event.cause}", event.cure or ""))
+        case Reason.EXITED:
+            resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name))
+            headline = f"{agent.name} was ended at the terminal."
+            ctx.announce(Reply(headline, buttons=(resume,), agent_id=agent.id, silent=True))
