@@ -9,7 +9,8 @@ from core.agents.orders import Orders
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.digest import Digests
-from core.events import PlanStatusChanged
+from core.encoder import Encoder
+from core.events import Event, PlanStatusChanged, TeamNewsHeard
 from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
@@ -26,7 +27,6 @@ from core.projects import Project, Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.records import TeammateRecords
-from core.teammates.team_hooks import TeamHooks
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
 
@@ -53,6 +53,7 @@ class Crew:
         self.options = options
         self.events = EventLog(store)
         self.projects = Projects(store, options.project_roots)
+        self.encoder = Encoder()
         self.updates = Updates(store, self.events, options.release_url)
         self.worktrees = Worktrees(host, options.agents.home)
         tmux = Tmux(host, options.agents.home / "run")
@@ -74,15 +75,14 @@ class Crew:
             host,
             self.projects,
             self.worktrees,
+            self.encoder,
             options.agents.home,
             options.glm,
             options.teammates,
             lambda origin: self.coordinator.start(origin, quietly=True),
         )
         self.coordinator.enrol(self.teammates)
-        self.events.subscribe(
-            TeamHooks(store, self.teammates.publisher, self.agents, self.projects, read_team_news).on_event
-        )
+        self.events.subscribe(self._note_team_news)
         plan_parts = PlanParts(
             *(store, self.events, host, options.agents.home, self.projects, self.worktrees),
             *(self.coordinator, self.agents, self.teammates, self.health.limit_stops, options.plans),
@@ -138,6 +138,10 @@ class Crew:
             or self.teammates.is_answer_due(origin)
             or self.plans.is_answer_due(origin)
         )
+
+    def _note_team_news(self, event: Event) -> None:
+        if isinstance(event, TeamNewsHeard) and (news := read_team_news(event.name, event.payload)):
+            self.teammates.files.add_hooked_task(self.agents.roster.get(event.agent_id).project_id, event.at, *news)
 
     async def _check_machine(self) -> Environment:
         _, environment = await asyncio.gather(self.agents.kind.check(), check_environment(self.host, self.options.glm))

@@ -1,5 +1,6 @@
 """How often the right memory is among the five recalled. The entries and the queries are model-written."""
 
+import asyncio
 import json
 import statistics
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 import click
 
 from core.encoder import Encoder, download_encoder
+from core.hosts.local import LocalHost
 from core.teammates.memory import Memory
 
 FOLDER = Path(__file__).parent
@@ -27,29 +29,33 @@ class NoEncoder(Encoder):
 @click.option("--misses", is_flag=True, help="Print each tuning query that missed, and what it should have found.")
 def main(query_sets: tuple[str, ...], misses: bool) -> None:
     download_encoder()
+    asyncio.run(_measure(query_sets, misses))
+
+
+async def _measure(query_sets: tuple[str, ...], misses: bool) -> None:
     entries = [line for line in (FOLDER / "entries.txt").read_text("utf-8").splitlines() if not line.startswith("#")]
     with tempfile.TemporaryDirectory() as folder:
         memory, by_words = (
-            Memory(Path(folder), "glm5-coder", "project", Path(folder, "home"), encoder)
+            Memory(LocalHost({}), Path(folder), "glm5-coder", "project", Path(folder, "home"), encoder)
             for encoder in (Encoder(), NoEncoder())
         )
         for entry in entries:
-            memory.write("episodic" if entry.startswith("Task:") else "semantic", entry)
-        started = time.thread_time()
-        memory.index()
-        click.echo(f"Encoding {len(entries)} entries took {time.thread_time() - started:.1f} s of CPU")
+            await memory.write("episodic" if entry.startswith("Task:") else "semantic", entry)
+        started = time.process_time()
+        await memory.index()
+        click.echo(f"Encoding {len(entries)} entries took {time.process_time() - started:.1f} s of CPU")
         for name in query_sets or QUERY_SETS:
-            _score(memory, name, "meaning and words", misses and name in TUNING_SETS)
-            _score(by_words, name, "words alone", misses=False)
+            await _score(memory, name, "meaning and words", misses and name in TUNING_SETS)
+            await _score(by_words, name, "words alone", misses=False)
 
 
-def _score(memory: Memory, query_set: str, method: str, misses: bool) -> None:
+async def _score(memory: Memory, query_set: str, method: str, misses: bool) -> None:
     cases = [json.loads(line) for line in (FOLDER / f"{query_set}.jsonl").read_text("utf-8").splitlines()]
     in_five, first, seconds = 0, 0, []
     for case in cases:
-        started = time.thread_time()
-        recalled = memory.recall(case["query"], TOKEN_BUDGET).splitlines()[:5]
-        seconds.append(time.thread_time() - started)
+        started = time.process_time()
+        recalled = (await memory.recall(case["query"], TOKEN_BUDGET)).splitlines()[:5]
+        seconds.append(time.process_time() - started)
         right = [line.endswith(case["memory"]) for line in recalled]
         in_five += any(right)
         first += any(right[:1])

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.teammates [--encoder]`. The method is in docs/teammates.md."""
+"""`python -m benchmarks.teammates [--encoder]`. The method is in benchmarks/README.md."""
 
 import asyncio
 import sys

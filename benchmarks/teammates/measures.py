@@ -49,7 +49,7 @@ async def reasoning_capture(bench, glm):
         expected[task] = "\n\n".join(thoughts)
     async with bench:
         ended = await _run_all(bench, expected)
-        whole = sum(bench.teammates.reasoning(one) == expected[one.task] for one in ended)
+        whole = sum([await bench.teammates.files.reasoning(one) == expected[one.task] for one in ended])
     failed = sum(one.status == "failed" for one in ended)
     return whole == len(ended), f"reasoning: whole in {whole} of {len(ended)} runs, {failed} of them made to fail"
 

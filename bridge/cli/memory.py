@@ -1,3 +1,5 @@
+import asyncio
+import os
 import sys
 
 import click
@@ -5,6 +7,7 @@ import click
 from bridge.cli.roles import project_folder_here
 from bridge.settings import load_settings
 from core.encoder import MODEL, Encoder, download_encoder
+from core.hosts.local import LocalHost
 from core.teammates.memory import KINDS, SCOPES, Kind, Memory, Scope
 from core.teammates.memory.entries import LONGEST_CONTENT
 from core.teammates.roles import load_role
@@ -23,7 +26,7 @@ def memory() -> None:
 @click.option("--scope", type=_SCOPE, help="Default: the role's own.")
 def init(role: str, scope: Scope | None) -> None:
     """Make a role's memory files. Those that exist are kept."""
-    click.echo(f"The memory is in {_memory(role, scope).init()}")
+    click.echo(f"The memory is in {asyncio.run(_memory(role, scope).init())}")
 
 
 @memory.command()
@@ -37,9 +40,9 @@ def write(role: str, kind: Kind, text: str, scope: Scope | None) -> None:
     if not 0 < len(text) <= LONGEST_CONTENT:
         raise click.UsageError(f"A memory is 1 to {LONGEST_CONTENT:,} characters, and this is {len(text):,}.")
     if scope != "user":
-        _memory(role, scope).write(kind, text)
+        asyncio.run(_memory(role, scope).write(kind, text))
     elif kind == "semantic":
-        _memory(role, scope).write_for_every_project(text)
+        asyncio.run(_memory(role, scope).write_for_every_project(text))
     else:
         raise click.UsageError(f"The user scope holds only semantic memory, since {kind} memory is about one project.")
     click.echo(f"Remembered for {'every' if scope == 'user' else 'this'} project")
@@ -53,9 +56,9 @@ def write(role: str, kind: Kind, text: str, scope: Scope | None) -> None:
 def read(role: str, kind: Kind | None, scope: Scope | None, about: str | None) -> None:
     """Print entries as JSON Lines."""
     remembered = _memory(role, scope)
-    entries = [entry for one in ([kind] if kind else KINDS) for entry in remembered.read(one, scope)]
+    entries = asyncio.run(remembered.read(*([kind] if kind else KINDS), scope=scope))
     if about is not None:
-        entries = [entry for entry in remembered.search(about) if entry in entries]
+        entries = [entry for entry in asyncio.run(remembered.search(about)) if entry in entries]
     click.echo("".join(entry.line() for entry in entries), nl=False)
 
 
@@ -64,8 +67,8 @@ def read(role: str, kind: Kind | None, scope: Scope | None, about: str | None) -
 @click.argument("to_role")
 def transfer(role: str, to_role: str) -> None:
     """Copy a role's semantic memory to another role in this project."""
-    receiver = load_role(project_folder_here(), to_role)
-    copied = _memory(role, "project").transfer(receiver.agent_type)
+    receiver = asyncio.run(load_role(LocalHost(os.environ), project_folder_here(), to_role))
+    copied = asyncio.run(_memory(role, "project").transfer(receiver.agent_type))
     click.echo(f"Copied {copied} new {'entry' if copied == 1 else 'entries'} to {receiver.name}")
 
 
@@ -82,6 +85,6 @@ def model() -> None:
 
 
 def _memory(role_name: str, scope: Scope | None) -> Memory:
-    folder = project_folder_here()
-    role = load_role(folder, role_name)
-    return Memory(folder, role.agent_type, scope or role.memory, load_settings().home, Encoder(downloads=False))
+    host, folder = LocalHost(os.environ), project_folder_here()
+    role = asyncio.run(load_role(host, folder, role_name))
+    return Memory(host, folder, role.agent_type, scope or role.memory, load_settings().home, Encoder(downloads=False))

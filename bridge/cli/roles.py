@@ -27,10 +27,10 @@ def roles() -> None:
 @click.argument("path", type=click.Path(path_type=Path, exists=True, file_okay=False), required=False)
 def list_roles(path: Path | None) -> None:
     """Print each role of a project: name, access, thinking, model, memory scope and description."""
-    folder, faults = path or project_folder_here(), []
-    for name in role_names(folder):
+    host, folder, faults = LocalHost(os.environ), path or project_folder_here(), []
+    for name in asyncio.run(role_names(host, folder)):
         try:
-            role = load_role(folder, name)
+            role = asyncio.run(load_role(host, folder, name))
         except CrewError as error:
             faults.append(str(error))
             continue
@@ -44,7 +44,8 @@ def list_roles(path: Path | None) -> None:
 @click.argument("path", type=click.Path(path_type=Path), required=False)
 def install(path: Path | None) -> None:
     """Write a glm5-* subagent for each role into PATH/.claude/agents. Files that are there are kept."""
-    for installed in install_relays(path.expanduser() if path else project_folder_here(in_this_checkout=True)):
+    folder = path.expanduser() if path else project_folder_here(in_this_checkout=True)
+    for installed in asyncio.run(install_relays(LocalHost(os.environ), folder)):
         click.echo(_OUTCOMES[installed.outcome].format(installed.path))
 
 

@@ -4,14 +4,13 @@ from bridge.commands.teammate_patches import offer, patch_card
 from bridge.conversation.clarifying import follow
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.gist import gist
 from bridge.wording.phrases import HEADLINE_WORDS, aloud, capitalised, count, duration, first_that_fits, tokens
 from bridge.wording.teammates import teammate_line, teammate_name, title, was_started_in_chat
 from core import events
-from core.errors import CrewError, RequestClosed
-from core.glm.failures import NoGlmKey
+from core.errors import RequestClosed
 from core.projects import Project
 from core.teammates.records import UnknownTeammate
 from core.teammates.teammate import Status, Teammate
@@ -23,17 +22,19 @@ MOST_BUTTONS = 8
 
 
 @handlers.command(Intent.TEAMMATE, help="Give a GLM teammate a task", describe="give that to a GLM {role}")
-def start(ctx: Context, command: Command) -> Reply | None:
-    if not ctx.crew.options.glm.key:
-        raise NoGlmKey
+async def start(ctx: Context, command: Command) -> Act:
+    teammates, role = ctx.crew.teammates, command.role or ""
+    teammates.require_key()
     if (project := _project_meant(ctx, command)) is None:
-        follow(ctx, Reading(Outcome.CLARIFY, (command,), Gap(0, "project", ctx.world().projects)))
-        return None
-    teammate = ctx.crew.teammates.start(project, command.role or "", command.text or "", ctx.origin)
-    return Reply(
-        first_that_fits(f"A GLM {title(teammate)} is on it, in {aloud(project.name)}."),
-        buttons=(_cancel_button(teammate),),
-    )
+        return lambda: follow(ctx, Reading(Outcome.CLARIFY, (command,), Gap(0, "project", ctx.world().projects)))
+    await teammates.check_role(project, role)
+
+    def act() -> Reply:
+        teammate = teammates.start(project, role, command.text or "", ctx.origin)
+        headline = first_that_fits(f"A GLM {title(teammate)} is on it, in {aloud(project.name)}.")
+        return Reply(headline, buttons=(_cancel_button(teammate),))
+
+    return act
 
 
 def _concern(ctx: Context, command: Command) -> str | None:
@@ -109,7 +110,7 @@ def _resume(ctx: Context, arguments: Arguments) -> Reply:
 
 def _result(ctx: Context, teammate: Teammate) -> Reply:
     who, buttons = capitalised(teammate_name(ctx.crew, teammate)), []
-    if _has_reasoning(ctx, teammate):
+    if teammate.has_reasoning:
         buttons.append(Button("Reasoning", Call("teammate.reasoning", {"teammate": teammate.id})))
     if teammate.status is Status.COMPLETED:
         opening = gist(teammate.answer, max(HEADLINE_WORDS - len(who.split()), 1))
@@ -127,15 +128,8 @@ def _result(ctx: Context, teammate: Teammate) -> Reply:
     return with_long_detail_as_file(reply, f"{teammate.task_id}.md")
 
 
-def _has_reasoning(ctx: Context, teammate: Teammate) -> bool:
-    try:
-        return bool(ctx.crew.teammates.reasoning(teammate))
-    except (CrewError, OSError):
-        return False
-
-
-def _reasoning(ctx: Context, teammate: Teammate) -> Reply:
-    if not (reasoning := ctx.crew.teammates.reasoning(teammate)):
+async def _reasoning(ctx: Context, teammate: Teammate) -> Reply:
+    if not (reasoning := await ctx.crew.teammates.files.reasoning(teammate)):
         return Reply(f"I have no reasoning from that {title(teammate)}.")
     reply = Reply(first_that_fits(f"The reasoning of {teammate_name(ctx.crew, teammate)}."), reasoning)
     return with_long_detail_as_file(reply, f"{teammate.task_id}-reasoning.txt")
@@ -145,7 +139,7 @@ def _numbered(ctx: Context, words: str) -> Teammate:
     number = words.strip().removeprefix("#")
     if number.isdecimal() and len(number) < 10:
         return ctx.crew.teammates.get(int(number))
-    if number or (latest := ctx.crew.teammates.latest()) is None:
+    if number or (latest := ctx.crew.teammates.records.latest()) is None:
         raise UnknownTeammate("There is no such teammate.", "Give its number, or nothing for the latest.")
     return latest
 
@@ -181,10 +175,10 @@ def _paused(ctx: Context, event: events.TeammatePaused) -> None:
 
 
 @handlers.slash("reasoning", help="A teammate's reasoning", reads_only=True)
-def _reasoning_typed(ctx: Context, words: str) -> Reply:
-    return _reasoning(ctx, _numbered(ctx, words))
+async def _reasoning_typed(ctx: Context, words: str) -> Reply:
+    return await _reasoning(ctx, _numbered(ctx, words))
 
 
 @handlers.button("teammate.reasoning", repeatable=True)
-def _reasoning_tapped(ctx: Context, arguments: Arguments) -> Reply:
-    return _reasoning(ctx, ctx.crew.teammates.get(arguments["teammate"]))
+async def _reasoning_tapped(ctx: Context, arguments: Arguments) -> Reply:
+    return await _reasoning(ctx, ctx.crew.teammates.get(arguments["teammate"]))

@@ -20,7 +20,7 @@ def teammate_name(crew: Crew, teammate: Teammate) -> str:
 
 def teammate_line(crew: Crew, teammate: Teammate) -> str:
     teammates = crew.teammates
-    facts = ["paused for the quota" if teammates.paused(teammate) else str(teammate.status)]
+    facts = ["paused for the quota" if teammates.records.paused(teammate) else str(teammate.status)]
     if teammate.is_live:
         facts[0] += f" ({duration(time.time() - teammate.since)})"
     if subtasks := teammates.records.members(teammate, TeamPart.SUBTASK):
@@ -34,14 +34,16 @@ def teammate_line(crew: Crew, teammate: Teammate) -> str:
 
 def teammates_in_status(crew: Crew) -> Section | None:
     live = crew.teammates.live()
-    offering = [one for one in crew.teammates.offering_patches() if was_started_in_chat(one) or one.cause == STOPPED]
-    paused = sum(bool(crew.teammates.paused(one)) for one in live)
+    offering = [
+        one for one in crew.teammates.records.offering_patches() if was_started_in_chat(one) or one.cause == STOPPED
+    ]
+    paused = sum(bool(crew.teammates.records.paused(one)) for one in live)
     groups = {"at work": len(live) - paused, "paused": paused, "with a patch for you": len(offering)}
     return _section(crew, groups, [*live, *offering])
 
 
 def teammates_in_digest(crew: Crew, digest: Digest) -> Section | None:
-    ended = crew.teammates.ended_between(digest.start.event, digest.end.event)
+    ended = crew.teammates.records.ended_between(digest.start.event, digest.end.event)
     done, failed = (sum(one.status is status for one in ended) for status in (Status.COMPLETED, Status.FAILED))
     live = crew.teammates.live()
     groups = {"done": done, "failed": failed, "cancelled": len(ended) - done - failed, "at work": len(live)}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.hosts.environment import holds_secret
+
 
 @dataclass(frozen=True)
 class GlmSettings:
@@ -11,3 +13,7 @@ class GlmSettings:
     anthropic_url: str
     """For Claude Code."""
     model: str
+
+    def without_key(self, text: str) -> str:
+        key = (self.key or "").strip()
+        return text.replace(key, "[secret]") if holds_secret(text, [key]) else text

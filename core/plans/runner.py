@@ -98,6 +98,8 @@ class Runner:
         await self._until_vacant(board, run)
         folder = await self._bench(project, branch, run.key, run).prepare(for_fix=task.fixes is not None)
         prompt = brief(branch.plan, board, task, project.check)
+        if task.role:
+            await parts.teammates.check_role(project, task.role)
         with parts.store.transaction():
             # With no room for an agent, the run stays as it is and is tried again.
             if parts.records.run(run.id).phase is not Phase.PREPARING or not (task.role or parts.agents.room > 0):

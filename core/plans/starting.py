@@ -33,7 +33,7 @@ class Starting:
             raise PlanRefused(f"{project.name} has no commits yet.", "A plan's branch needs one to start from.")
         proposal = await read_proposal(parts, project, file)
         for role in {task.role for task in proposal.to_do if task.role}:
-            parts.teammates.require_role(project, role)
+            await parts.teammates.check_role(project, role)
         self._offered, self._offered_at = proposal, time.monotonic()
         return proposal
 

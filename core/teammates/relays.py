@@ -1,6 +1,5 @@
 """Claude Code subagents that hand their task to a GLM teammate."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,7 +7,7 @@ from typing import Literal
 import yaml
 
 from core.errors import CrewError, ProjectPathGone
-from core.files import is_folder
+from core.hosts import Host
 from core.teammates.roles import AGENTS_FOLDER, RELAY_FIELD, RELAY_VALUE, Role, built_in_roles
 
 _INSTRUCTIONS = """\
@@ -48,26 +47,24 @@ def relay_definition(role: Role) -> str:
     return f"---\n{yaml.safe_dump(fields, sort_keys=False, width=1000)}---\n\n{body}"
 
 
-def install_relays(project_folder: Path) -> list[Installed]:
+async def install_relays(host: Host, project_folder: Path) -> list[Installed]:
     """A file that is already there is never written to."""
-    if not is_folder(project_folder):
+    if not await host.is_folder(project_folder):
         raise ProjectPathGone(f"{project_folder} is not a folder.", "Give the path of the project's folder.")
     folder = project_folder / AGENTS_FOLDER
-    if not Path(os.path.realpath(folder)).is_relative_to(project_folder.resolve()):
+    if await host.resolve_inside(project_folder, str(AGENTS_FOLDER)) is None:
         raise AgentsFolderUnusable(f"{folder} leads out of the project by a symbolic link.", "Make it a real folder.")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return [_install(folder / f"{role.agent_type}.md", relay_definition(role)) for role in built_in_roles()]
+        await host.make_folder(folder)
+        return [await _install(host, folder, role) for role in built_in_roles()]
     except OSError as error:
         cure = "Check that it is a folder that you can write to."
         raise AgentsFolderUnusable(f"{folder} cannot be used: {error.strerror}.", cure) from error
 
 
-def _install(path: Path, definition: str) -> Installed:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(definition)
-    except FileExistsError:
-        same = path.is_file() and path.read_text(encoding="utf-8", errors="replace") == definition
-        return Installed(path, "unchanged" if same else "kept")
-    return Installed(path, "written")
+async def _install(host: Host, folder: Path, role: Role) -> Installed:
+    path, definition = folder / f"{role.agent_type}.md", relay_definition(role)
+    if await host.create(path, definition):
+        return Installed(path, "written")
+    is_same = (await host.read_text(path) or "").splitlines() == definition.splitlines()
+    return Installed(path, "unchanged" if is_same else "kept")

@@ -1,6 +1,9 @@
-"""Reads a Markdown file with front matter, as loosely as Claude Code reads its agent definitions."""
+"""Reads a Markdown file with front matter, as loosely as Claude Code reads its agent definitions.
 
-import codecs
+A front matter library would refuse the whole file over a colon in a description, a tab, or a field that only Claude
+Code reads, and would not know the line of a fault.
+"""
+
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +11,8 @@ from pathlib import Path
 import yaml
 
 from core.errors import CrewError
+from core.hosts import Host
+from core.text import decode_text
 
 LARGEST_FILE = 200_000
 
@@ -51,8 +56,17 @@ class RoleFile:
         return RoleFileUnusable(self.path, self.fields[name].line, f"`{name}` {fault}", cure)
 
 
-def read_role_file(path: Path) -> RoleFile:
-    text = _text_of(path)
+async def read_role_file(host: Host, path: Path) -> RoleFile:
+    if not (found := await host.status(path)) or not found.is_file or found.size > LARGEST_FILE:
+        raise RoleFileUnusable(path, 1, f"this is not a file of up to {LARGEST_FILE:,} bytes.", "Replace it.")
+    if (content := await host.read(path, LARGEST_FILE)) is None:
+        raise RoleFileUnusable(path, 1, "it cannot be read.", "Check its owner and mode.")
+    if (decoded := decode_text(content)) is None:
+        raise RoleFileUnusable(path, 1, "this is not text.", "Save the file as UTF-8.")
+    return parse_role_file(path, re.sub(r"\r\n?", "\n", decoded.text))
+
+
+def parse_role_file(path: Path, text: str) -> RoleFile:
     if not (opening := _OPENING.match(text)):
         raise RoleFileUnusable(path, 1, "there is no front matter.", "Start with `---`, the fields, and `---` again.")
     opening_line = text.count("\n", 0, opening.end())
@@ -60,21 +74,6 @@ def read_role_file(path: Path) -> RoleFile:
         raise RoleFileUnusable(path, opening_line, "the front matter never ends.", "Put `---` after its last field.")
     fields = _fields(path, text[opening.end() : closing.start()], opening_line + 1)
     return RoleFile(path, fields, text[closing.end() :].strip(), text.count("\n", 0, closing.end()) + 2)
-
-
-def _text_of(path: Path) -> str:
-    try:
-        if not path.is_file() or path.stat().st_size > LARGEST_FILE:
-            raise RoleFileUnusable(path, 1, f"this is not a file of up to {LARGEST_FILE:,} bytes.", "Replace it.")
-        raw = path.read_bytes()
-    except OSError as error:
-        raise RoleFileUnusable(path, 1, f"it cannot be read: {error.strerror}.", "Check its owner and mode.") from error
-    try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise RoleFileUnusable(path, line, "this is not UTF-8.", "Save the file as UTF-8.") from None
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def _fields(path: Path, front_matter: str, first_line: int) -> dict[str, Field]:

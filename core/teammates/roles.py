@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import CrewError
+from core.hosts import Host
 from core.teammates.memory.entries import SCOPES, Scope
-from core.teammates.role_file import RoleFile, RoleFileUnusable, read_role_file
+from core.teammates.role_file import RoleFile, RoleFileUnusable, parse_role_file, read_role_file
 
 PREFIX = "glm5-"
+BUILT_IN = ("coder", "planner", "researcher", "reviewer", "tester")
 AGENTS_FOLDER = Path(".claude", "agents")
 # The front matter line of a definition whose text is for Claude, and is no prompt for GLM.
 RELAY_FIELD, RELAY_VALUE = "crewcall", "relay"
 
-_BUILT_IN_FOLDER = Path(__file__).parent / "role_files"
-_ROLE_FILE_NAME = re.compile(rf"{PREFIX}([a-z0-9][a-z0-9_-]{{0,59}})\.md")
+_NAME = r"[a-z0-9][a-z0-9_-]{0,59}"
 _WRITING_TOOLS = frozenset({"write", "edit", "multiedit", "*"})
 _CLAUDE_MODEL = re.compile(r"claude|^(inherit|default|best|sonnet|opus|haiku|fable)", re.IGNORECASE)
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "enabled", "1"), True) | dict.fromkeys(
@@ -46,35 +47,37 @@ class Role:
 
 
 def built_in_roles() -> list[Role]:
-    return [_overridden(Role(name), read_role_file(path)) for name, path in _built_in_files().items()]
+    return [_built_in(name) for name in BUILT_IN]
 
 
-def role_names(project_folder: Path) -> list[str]:
+def role_name(said: str) -> str:
+    """`GLM5-Coder` is `coder`. It goes into file names, so no other characters pass."""
+    if not re.fullmatch(_NAME, name := said.strip().lower().removeprefix(PREFIX)):
+        raise UnknownRole(f"There is no role called {name}.", f"Choose from {', '.join(BUILT_IN)}.")
+    return name
+
+
+async def role_names(host: Host, project_folder: Path) -> list[str]:
     """Opens no file, so that one broken role hides no other."""
-    return sorted(_built_in_files() | _project_files(project_folder))
+    return sorted({*BUILT_IN, *await _project_files(host, project_folder)})
 
 
-def load_role(project_folder: Path, name: str) -> Role:
-    name = name.strip().lower().removeprefix(PREFIX)
-    paths = [files[name] for files in (_built_in_files(), _project_files(project_folder)) if name in files]
-    if not paths:
-        raise UnknownRole(f"There is no role called {name}.", f"Choose from {', '.join(role_names(project_folder))}.")
-    role = Role(name)
-    for path in paths:
-        role = _overridden(role, read_role_file(path))
-    return role
+async def load_role(host: Host, project_folder: Path, said: str) -> Role:
+    name, files = said.strip().lower().removeprefix(PREFIX), await _project_files(host, project_folder)
+    if name not in (known := sorted({*BUILT_IN, *files})):
+        raise UnknownRole(f"There is no role called {name}.", f"Choose from {', '.join(known)}.")
+    role = _built_in(name) if name in BUILT_IN else Role(name)
+    return _overridden(role, await read_role_file(host, files[name])) if name in files else role
 
 
-def _built_in_files() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_BUILT_IN_FOLDER.glob("*.md"))}
+def _built_in(name: str) -> Role:
+    path = Path(__file__).parent / "role_files" / f"{name}.md"
+    return _overridden(Role(name), parse_role_file(path, path.read_text("utf-8")))
 
 
-def _project_files(project_folder: Path) -> dict[str, Path]:
-    try:
-        paths = sorted((project_folder / AGENTS_FOLDER).iterdir())
-    except OSError:
-        return {}
-    return {match[1]: path for path in paths if (match := _ROLE_FILE_NAME.fullmatch(path.name.lower()))}
+async def _project_files(host: Host, project_folder: Path) -> dict[str, Path]:
+    paths = await host.files_in(project_folder / AGENTS_FOLDER)
+    return {match[1]: path for path in paths if (match := re.fullmatch(rf"{PREFIX}({_NAME})\.md", path.name.lower()))}
 
 
 def _overridden(role: Role, file: RoleFile) -> Role:

@@ -1,77 +1,142 @@
-"""One project's `.ralph/` files. They are written from the store, for people and other tools to read."""
+"""The files in `.ralph/` and `.agents/` that show people and other tools what teammates do, and their reasoning.
 
+Asking for a write does no I/O. The writes follow in the background, in order within each project. The store has the
+facts, so a file that cannot be written stops nothing.
+"""
+
+import asyncio
 import json
-import os
+import logging
 import string
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from core.background import Background
 from core.errors import CrewError
-from core.files import is_folder, write_atomically
+from core.files import write_atomically
+from core.hosts import Host
 from core.lifecycle.state import iso_time
-from core.projects import Project
-from core.teammates.ralph_folder import ralph_folder
-from core.teammates.teammate import Patch, Status, Teammate, TeamPart
+from core.projects import Project, Projects
+from core.teammates.ralph_folder import RalphFolder
+from core.teammates.records import TeammateRecords
+from core.teammates.teammate import Status, Teammate, TeamPart
 
+log = logging.getLogger(__name__)
 SUMMARY_CHARACTERS = 500
 LONGEST_REASONING = 2_000_000
-_WORD_CHARACTERS = string.ascii_letters + string.digits + "-_.:\ufffd"
 TEAM_STATUS_VERSION = "1"
+_WORD_CHARACTERS = string.ascii_letters + string.digits + "-_.:\ufffd"
 
 
-def write_json(path: Path, content: Mapping[str, Any]) -> None:
-    write_atomically(path, json.dumps(content, indent=2) + "\n")
-
-
-class Journal:
-    def __init__(self, project: Project) -> None:
-        replace(project, has_folder=is_folder(project.path)).require_folder()
-        self._project = project
-        self._folder = project.path.resolve() / ".ralph"
-        # `ralph_folder` looks through every past task's files, which is too slow for each change of status.
-        if not _is_hidden_from_git(self._folder):
-            ralph_folder(project.path)
-        self._place()
+class StatusFiles:
+    def __init__(
+        self, records: TeammateRecords, projects: Projects, host: Host, background: Background, home: Path
+    ) -> None:
+        self._records = records
+        self._projects = projects
+        self._host = host
+        self._background = background
+        self._agents_folder = home / ".agents"
+        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._last_write: dict[int, asyncio.Task[None]] = {}
+        self._unwritten_reasoning: dict[int, list[str]] = {}
 
     def folder_of(self, teammate: Teammate) -> Path:
-        return self._place("teammates", teammate.task_id)
+        return self._projects.get(teammate.project_id).path / ".ralph/teammates" / teammate.task_id
 
-    def answer_file(self, teammate: Teammate) -> Path:
-        return self._place("teammates", teammate.task_id, "answer.md")
+    def publish(self, teammate: Teammate, *, log_it: bool = False) -> None:
+        if log_it:
+            patch = f", patch {teammate.patch_state}" if teammate.patch_state else ""
+            what = f"{teammate.agent_type} {teammate.status}{patch} (task: {teammate.task_id})"
+            self.log(teammate.project_id, "teammates", f"GLM-5 teammate {what} {teammate.error}")
+        self._later(teammate.project_id, self._write_team_status)
+        self._later(teammate.project_id, partial(self._write_status, teammate))
 
-    def patch_file(self, teammate: Teammate) -> Path:
-        return self._place("teammates", teammate.task_id, "changes.patch")
+    def add_hooked_task(self, project_id: int, at: float, entry: Mapping[str, Any], log_name: str, line: str) -> None:
+        """What one of an agent's own subagents, teammates or tasks has finished."""
+        self._records.add_hooked_task(project_id, {**entry, "timestamp": iso_time(at)})
+        self._records.store.after_commit(lambda: self.log(project_id, log_name, line))
+        self._records.store.after_commit(lambda: self._later(project_id, self._write_team_status))
 
-    def reasoning(self, teammate: Teammate, most: int = LONGEST_REASONING) -> str:
-        """Its last `most` bytes, from the start of a word: half of a secret would not be recognised."""
-        if not (path := self._reasoning_file(teammate)).is_file():
-            return ""
-        with path.open("rb") as file:
-            start = file.seek(max(path.stat().st_size - most, 0))
-            text = file.read(most).decode(errors="replace")
-        return f"…{text.lstrip(_WORD_CHARACTERS).rstrip()}" if start else text.strip()
+    def log(self, project_id: int, name: str, line: str) -> None:
+        stamped = f"[{iso_time(time.time())}] {' '.join(line.split())}\n"
+
+        async def write(project: Project) -> None:
+            await (await self._open(project)).append(f"logs/{name}.log", stamped)
+
+        self._later(project_id, write)
 
     def add_reasoning(self, teammate: Teammate, text: str) -> None:
-        if text:
-            _append(self._reasoning_file(teammate), text)
+        """What streams in while a write waits joins it, so that a slow host does not hold up the model."""
+        if teammate.id in self._unwritten_reasoning:
+            self._unwritten_reasoning[teammate.id].append(text)
+        elif text:
+            self._unwritten_reasoning[teammate.id] = [text]
+            self._later(teammate.project_id, partial(self._write_reasoning, teammate))
 
-    def log(self, name: str, line: str) -> None:
-        _append(self._place("logs", f"{name}.log"), f"[{iso_time(time.time())}] {' '.join(line.split())}\n")
+    async def written(self, project_id: int) -> None:
+        """Waits for every write that has been asked for so far."""
+        if last := self._last_write.get(project_id):
+            await asyncio.wait([last])
 
-    def describe(self, teammate: Teammate) -> dict[str, Any]:
-        reasoning = self._reasoning_file(teammate)
-        return {
+    async def require_usable(self, teammate: Teammate) -> None:
+        """A teammate does not work on in a project that has gone, or whose `.ralph/` is refused."""
+        await (await self._open(self._projects.get(teammate.project_id))).file(_reasoning_file(teammate))
+
+    async def reasoning(self, teammate: Teammate, most: int = LONGEST_REASONING) -> str:
+        """About its last `most` bytes, which a team's members share."""
+        if teammate.part is TeamPart.LEAD:
+            members = self._records.members(teammate)
+            thoughts = {member.task_id: await self.reasoning(member, most // len(members)) for member in members}
+            return "\n\n".join(f"{task_id}:\n{thought}" for task_id, thought in thoughts.items() if thought)
+        await self.written(teammate.project_id)
+        ralph = await RalphFolder.of(self._host, self._projects.get(teammate.project_id))
+        path = await ralph.file(_reasoning_file(teammate))
+        start = max(await self._host.size(path) - most, 0)
+        text = (await self._host.read(path, most, start) or b"").decode(errors="replace")
+        # From the start of a word: half of a secret would not be recognised.
+        return f"…{text.lstrip(_WORD_CHARACTERS).rstrip()}" if start else text.strip()
+
+    def _later(self, project_id: int, write: Callable[[Project], Awaitable[None]]) -> None:
+        async def in_turn() -> None:
+            async with self._turns[project_id]:
+                try:
+                    await write(self._projects.get(project_id))
+                except (CrewError, OSError) as error:
+                    log.warning("A teammate's files could not be written: %s", error)
+
+        self._last_write[project_id] = self._background.spawn(in_turn())
+
+    async def _open(self, project: Project) -> RalphFolder:
+        ralph = await RalphFolder.of(self._host, project)
+        await ralph.prepare_if_new()
+        return ralph
+
+    async def _write_reasoning(self, teammate: Teammate, project: Project) -> None:
+        text = "".join(self._unwritten_reasoning.pop(teammate.id))
+        await (await RalphFolder.of(self._host, project)).append(_reasoning_file(teammate), text)
+        if text.strip():
+            self._records.note_reasoning(teammate)
+
+    async def _write_status(self, teammate: Teammate, project: Project) -> None:
+        queued = self._agents_folder / "queue" / f"{teammate.task_id}.json"
+        if not (is_waiting := teammate.status in (Status.QUEUED, Status.PAUSED)):
+            queued.unlink(missing_ok=True)
+        ralph, folder = await self._open(project), f"teammates/{teammate.task_id}"
+        reasoning = await ralph.file(_reasoning_file(teammate))
+        status = {
             "task_id": teammate.task_id,
             "agent_type": teammate.agent_type,
             "status": teammate.status,
-            "project": str(self._project.path),
+            "project": str(project.path),
             "task": teammate.task,
             "model": teammate.model,
-            "reasoning_file": str(reasoning) if reasoning.exists() else "",
-            "output_file": str(self.answer_file(teammate)) if teammate.answer else "",
+            "reasoning_file": str(reasoning) if await self._host.exists(reasoning) else "",
+            "output_file": str(ralph.path / folder / "answer.md") if teammate.answer else "",
             "output_summary": teammate.answer[:SUMMARY_CHARACTERS],
             "error": teammate.error or None,
             "patch": teammate.patch_state,
@@ -82,58 +147,42 @@ class Journal:
             },
             "timestamp": iso_time(teammate.since),
         }
-
-    def write_status(self, teammate: Teammate, patch: Patch | None = None) -> None:
-        """The status goes last, so that whoever reads "completed" finds the rest."""
+        if is_waiting:
+            write_atomically(queued, _json(status))
+        elif not teammate.is_live:
+            results = self._agents_folder / ("coordinated" if teammate.part is TeamPart.LEAD else "output")
+            write_atomically(results / queued.name, _json(status | {"output": teammate.answer}))
         if teammate.answer:
-            write_atomically(self.answer_file(teammate), teammate.answer)
-        if patch:
-            write_atomically(self.patch_file(teammate), patch.content)
-        write_json(self._place("teammates", teammate.task_id, "status.json"), self.describe(teammate))
+            await ralph.write(f"{folder}/answer.md", teammate.answer)
+        if patch := self._records.patch(teammate):
+            await ralph.write(f"{folder}/changes.patch", patch.content)
+        # Last, so that whoever reads "completed" finds the rest.
+        await ralph.write(f"{folder}/status.json", _json(status))
 
-    def write_team_status(self, teammates: Sequence[Teammate], hooked: Sequence[Mapping[str, Any]]) -> None:
+    async def _write_team_status(self, project: Project) -> None:
+        teammates, hooked = self._records.listed_in(project.id), self._records.hooked_tasks(project.id)
+        live = [one for one in teammates if one.is_live]
         ended = [
             {"task_id": one.task_id, "agent": one.agent_type, "status": one.status, "timestamp": iso_time(one.since)}
             for one in teammates
             if not one.is_live
         ]
-        completed = sorted([*ended, *hooked], key=lambda entry: str(entry["timestamp"]))
-        live = [one for one in teammates if one.is_live]
-        began = [*(str(iso_time(one.created_at)) for one in teammates), *(entry["timestamp"] for entry in hooked)]
+        began = [*(iso_time(one.created_at) for one in teammates), *(entry["timestamp"] for entry in hooked)]
         status = {
-            "team_name": self._project.name,
-            "project": str(self._project.path),
-            "created": min(began, default=None),
-            "completed_tasks": completed,
+            "team_name": project.name,
+            "project": str(project.path),
+            "created": min(began, key=str, default=None),
+            "completed_tasks": sorted([*ended, *hooked], key=lambda entry: str(entry["timestamp"])),
             "pending_tasks": [{"id": one.task_id, "description": one.task, "status": one.status} for one in live],
             "active_teammates": sum(one.status is Status.RUNNING and one.part is not TeamPart.LEAD for one in live),
             "version": TEAM_STATUS_VERSION,
         }
-        write_json(self._place("team-status.json"), status)
-
-    def _reasoning_file(self, teammate: Teammate) -> Path:
-        return self._place("reasoning", f"{teammate.task_id}.txt")
-
-    def _place(self, *names: str) -> Path:
-        """A cloned repository can bring links of its own in `.ralph/`."""
-        # Writing would make the folder anew, where it has been moved from.
-        replace(self._project, has_folder=is_folder(self._project.path)).require_folder()
-        path = self._folder.joinpath(*names)
-        if Path(os.path.realpath(path)) != path:
-            raise CrewError(
-                "A link in the project's ralph folder is in the way.", f"Remove the link on the way to {path}."
-            )
-        return path
+        await (await self._open(project)).write("team-status.json", _json(status))
 
 
-def _is_hidden_from_git(folder: Path) -> bool:
-    try:
-        return (folder / ".gitignore").read_bytes().strip() == b"*"
-    except OSError:
-        return False
+def _reasoning_file(teammate: Teammate) -> str:
+    return f"reasoning/{teammate.task_id}.txt"
 
 
-def _append(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a", encoding="utf-8", errors="replace") as file:
-        file.write(text)
+def _json(content: Mapping[str, Any]) -> str:
+    return json.dumps(content, indent=2) + "\n"

@@ -1,15 +1,19 @@
 """Leads a team: the planner splits the task, members work side by side, and a reviewer makes one report."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import CrewError
-from core.hosts.git import Git
-from core.teammates import patches
-from core.teammates.parts import Parts
-from core.teammates.roles import load_role, role_names
+from core.glm.settings import GlmSettings
+from core.hosts import Host
+from core.projects import Projects
+from core.projects.worktrees import Worktrees
+from core.teammates.patches import Patches
+from core.teammates.records import TeammateRecords
+from core.teammates.roles import PREFIX, load_role, role_name, role_names
 from core.teammates.subtasks import Subtask, UnreadableSubtasks, read_subtasks
-from core.teammates.teammate import Outcome, Patch, Status, Teammate, TeamPart
+from core.teammates.teammate import Outcome, Status, Teammate, TeamPart
 
 MOST_PLANNED = 8
 QUOTED_CHARACTERS = 20_000
@@ -28,105 +32,88 @@ The task:
 {results}"""
 
 
-class Team:
-    def __init__(self, parts: Parts, lead: Teammate) -> None:
-        self._parts = parts
-        self._records = parts.records
-        self._lead = lead
-        self._project = parts.projects.get(lead.project_id)
+@dataclass(frozen=True)
+class TeamRunner:
+    records: TeammateRecords
+    projects: Projects
+    host: Host
+    worktrees: Worktrees
+    patches: Patches
+    glm: GlmSettings
 
-    def assign(self, subtasks: Sequence[Subtask], context: str = "") -> None:
-        with self._records.store.transaction():
+    def assign(self, lead: Teammate, subtasks: Sequence[Subtask], context: str = "") -> None:
+        with self.records.store.transaction():
             for number, subtask in enumerate(subtasks, 1):
-                role = load_role(self._project.path, subtask.agent_type or self._lead.role).name
-                self._add(f"task-{number}", TeamPart.SUBTASK, role, subtask.description + context)
+                role = role_name(subtask.agent_type or lead.role)
+                self._add(lead, f"task-{number}", TeamPart.SUBTASK, role, subtask.description + context)
 
-    async def lead(self) -> Outcome:
+    async def run(self, lead: Teammate) -> Outcome:
         """Each step first looks for the members that an earlier run left."""
-        if not self._members(TeamPart.SUBTASK):
-            await self._split()
-        members = await self._ended(TeamPart.SUBTASK)
+        if not self.records.members(lead, TeamPart.SUBTASK):
+            await self._split(lead)
+        members = await self._ended(lead, TeamPart.SUBTASK)
         done = [member for member in members if member.status is Status.COMPLETED]
         results = "\n\n".join(map(_result, members))
         if len(members) == 1 and (only := members[0]).status is not Status.CANCELLED:
-            return Outcome(only.answer, self._records.patch(only), only.cause, only.cure)
+            return Outcome(only.answer, self.records.patch(only), only.cause, only.cure)
         if not done:
             return Outcome(results, None, members[0].cause or "Every subtask was cancelled.", members[0].cure)
-        folder, patch, notes = await self._combine(done)
-        if missing := len(members) - len(done):
-            notes.insert(0, f"{missing} of {len(members)} subtasks did not finish.")
-        if not self._members(TeamPart.REPORT):
-            quoted = "\n\n".join([*notes, *(_result(member)[:QUOTED_CHARACTERS] for member in members)])
-            self._add(
-                "report", TeamPart.REPORT, "reviewer", _REPORT.format(task=self._lead.task, results=quoted), folder
-            )
-        (report,) = await self._ended(TeamPart.REPORT)
+        missing = len(members) - len(done)
+        warning = [f"{missing} of {len(members)} subtasks did not finish."] if missing else []
+        combined = await self.patches.combine(lead, done)
+        notes = [*map(_conflict, combined.left_out), *await self._check(lead, combined.folder)] if combined else []
+        if not self.records.members(lead, TeamPart.REPORT):
+            quoted = "\n\n".join([*warning, *notes, *(_result(member)[:QUOTED_CHARACTERS] for member in members)])
+            task = _REPORT.format(task=lead.task, results=quoted)
+            self._add(lead, "report", TeamPart.REPORT, "reviewer", task, combined.folder if combined else None)
+        (report,) = await self._ended(lead, TeamPart.REPORT)
         checked = report.answer if report.status is Status.COMPLETED else f"These results are unchecked. {report.error}"
-        return Outcome("\n\n".join([*notes[: bool(missing)], checked, *notes[bool(missing) :], results]), patch)
+        return Outcome("\n\n".join([*warning, checked, *notes, results]), combined.patch if combined else None)
 
-    async def _split(self) -> None:
-        lead, roles = self._lead, self._allowed_roles()
-        if not self._members(TeamPart.SPLIT):
+    async def _split(self, lead: Teammate) -> None:
+        roles = await self._allowed_roles(lead)
+        if not self.records.members(lead, TeamPart.SPLIT):
             asking = _SPLIT.format(most=MOST_PLANNED, roles=", ".join(roles), role=lead.role, task=lead.task)
-            self._add("split", TeamPart.SPLIT, "planner", asking)
-        (planner,) = await self._ended(TeamPart.SPLIT)
+            self._add(lead, "split", TeamPart.SPLIT, "planner", asking)
+        (planner,) = await self._ended(lead, TeamPart.SPLIT)
         try:
             planned = read_subtasks(planner.answer)
         except UnreadableSubtasks:
             planned = []
         if len(planned) < 2:
-            return self.assign([Subtask(description=lead.task)])
+            return self.assign(lead, [Subtask(description=lead.task)])
         allowed = [
-            one if (one.agent_type or "").removeprefix("glm5-") in roles else Subtask(description=one.description)
+            one if (one.agent_type or "").removeprefix(PREFIX) in roles else Subtask(description=one.description)
             for one in planned
         ]
-        return self.assign(allowed, f"\n\nThat is your share of this larger task; others do the rest:\n{lead.task}")
+        context = f"\n\nThat is your share of this larger task; others do the rest:\n{lead.task}"
+        return self.assign(lead, allowed, context)
 
-    def _allowed_roles(self) -> list[str]:
+    async def _allowed_roles(self, lead: Teammate) -> list[str]:
         """Whoever asked for a review is not handed a patch."""
-        roles = [load_role(self._project.path, name) for name in role_names(self._project.path)]
-        may_write = load_role(self._project.path, self._lead.role).writes
+        folder = self.projects.get(lead.project_id).path
+        roles = [await load_role(self.host, folder, name) for name in await role_names(self.host, folder)]
+        may_write = (await load_role(self.host, folder, lead.role)).writes
         return [role.name for role in roles if may_write or not role.writes]
 
-    async def _combine(self, done: list[Teammate]) -> tuple[Path, Patch | None, list[str]]:
-        """Where the reviewer is to look, all the patches as one, and what went wrong in joining them."""
-        parts, notes = self._parts, []
-        written = {member.task_id: patch for member in done if (patch := self._records.patch(member))}
-        if not written:
-            return self._lead.folder, None, []
-        base = await parts.base_of(self._lead)
-        git = Git(parts.host, folder := await parts.open_worktree(self._lead))
-        await git.run("read-tree", "--reset", "-u", base)
-        for task_id, patch in written.items():
-            if not await patches.merge(git, patch):
-                kept = f".ralph/teammates/{task_id}/changes.patch"
-                notes.append(
-                    f"The changes of {task_id} conflict with the others, and are left out. They are in {kept}."
-                )
-        combined = await patches.staged_patch(git, base)
-        return folder, combined, [*notes, *await self._check(folder)]
-
-    async def _check(self, folder: Path) -> list[str]:
-        if not self._project.check:
+    async def _check(self, lead: Teammate, folder: Path) -> list[str]:
+        if not (project := self.projects.get(lead.project_id)).check:
             return []
-        for name, command in (("setup", self._project.setup), ("check", self._project.check)):
-            if command and (done := await self._parts.worktrees.run_command(command, folder)).status:
-                output = self._parts.without_key(done.output[-2000:])
+        for name, command in (("setup", project.setup), ("check", project.check)):
+            if command and (done := await self.worktrees.run_command(command, folder)).status:
+                output = self.glm.without_key(done.output[-2000:])
                 return [f"The project's {name} fails with the changes combined:\n```\n{output}\n```"]
         return ["The project's check passes with the changes combined."]
 
-    def _members(self, part: TeamPart) -> list[Teammate]:
-        return self._records.members(self._lead, part)
+    async def _ended(self, lead: Teammate, part: TeamPart) -> list[Teammate]:
+        records = self.records
+        await records.changed.until(lambda: not any(member.is_live for member in records.members(lead, part)), None)
+        return records.members(lead, part)
 
-    async def _ended(self, part: TeamPart) -> list[Teammate]:
-        await self._records.changed.until(lambda: not any(member.is_live for member in self._members(part)), None)
-        return self._members(part)
-
-    def _add(self, name: str, part: TeamPart, role: str, task: str, folder: Path | None = None) -> None:
-        lead = self._records.get(self._lead.id)
-        if not lead.is_live:
+    def _add(self, lead: Teammate, name: str, part: TeamPart, role: str, task: str, folder: Path | None = None) -> None:
+        if not self.records.get(lead.id).is_live:
             raise CrewError("The team was cancelled.")
-        self._records.add(
+        self.records.add(
             task_id=f"{lead.task_id}-{name}",
             project_id=lead.project_id,
             role=role,
@@ -135,6 +122,11 @@ class Team:
             lead_id=lead.id,
             folder=folder or lead.folder,
         )
+
+
+def _conflict(member: Teammate) -> str:
+    kept = f".ralph/teammates/{member.task_id}/changes.patch"
+    return f"The changes of {member.task_id} conflict with the others, and are left out. They are in {kept}."
 
 
 def _result(member: Teammate) -> str:

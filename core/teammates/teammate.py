@@ -76,6 +76,8 @@ class Teammate:
     """What decided on the patch."""
     settled: bool
     """It has ended, its files are written and its worktree is gone."""
+    has_reasoning: bool
+    """Some has been written to `.ralph/`. For a lead, by any of its team."""
 
     @property
     def is_live(self) -> bool:

@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from bridge.wording.phrases import count
 from core.crew import Crew
 from core.errors import CrewError
-from core.glm.failures import NoGlmKey
 from core.projects.locating import project_holding
 from core.teammates.subtasks import read_subtasks
 from core.teammates.teammate import PatchState, Status, Teammate
@@ -31,9 +30,7 @@ class Errand(BaseModel):
 async def run_errand(crew: Crew, errand: Errand, caller: asyncio.StreamReader, send: Callable[..., None]) -> None:
     try:
         teammate = await _start(crew, errand)
-        send(
-            note=f"Started {teammate.task_id}. Its files are in {crew.teammates.journal(teammate).folder_of(teammate)}"
-        )
+        send(note=f"Started {teammate.task_id}. Its files are in {crew.teammates.files.folder_of(teammate)}")
         listening = asyncio.create_task(_cancel_on_request(crew, teammate, caller))
         try:
             await _report(crew, await _ended(crew, teammate), errand, send)
@@ -44,10 +41,11 @@ async def run_errand(crew: Crew, errand: Errand, caller: asyncio.StreamReader, s
 
 
 async def _start(crew: Crew, errand: Errand) -> Teammate:
-    if not crew.options.glm.key:
-        raise NoGlmKey
+    crew.teammates.require_key()
     subtasks = [] if errand.subtasks is None else read_subtasks(errand.subtasks)
     project, checkout = await project_holding(crew.host, crew.projects, errand.folder)
+    for role in dict.fromkeys([errand.role, *(one.agent_type or errand.role for one in subtasks)]):
+        await crew.teammates.check_role(project, role)
     task = errand.task.strip() or "\n".join(subtask.description for subtask in subtasks)
     return crew.teammates.start(
         project, errand.role, task, ORIGIN, checkout=checkout, team=errand.team, subtasks=subtasks
@@ -64,9 +62,9 @@ async def _cancel_on_request(crew: Crew, teammate: Teammate, caller: asyncio.Str
 async def _ended(crew: Crew, teammate: Teammate) -> Teammate:
     teammates = crew.teammates
     await teammates.records.changed.until(
-        lambda: teammates.get(teammate.id).settled or teammates.paused(teammate), None
+        lambda: teammates.get(teammate.id).settled or teammates.records.paused(teammate), None
     )
-    if paused := teammates.paused(teammate):
+    if paused := teammates.records.paused(teammate):
         raise CrewError(
             paused[0].error, f"It is paused, and carries on by itself; `/result {teammate.id}` will have it."
         )
@@ -78,7 +76,7 @@ async def _report(crew: Crew, teammate: Teammate, errand: Errand, send: Callable
     if teammate.answer:
         send(**{"reply" if completed else "note": teammate.answer})
     if patch := teammates.records.patch(teammate):
-        file, size = teammates.journal(teammate).patch_file(teammate), count(len(patch.files), "file")
+        file, size = teammates.files.folder_of(teammate) / "changes.patch", count(len(patch.files), "file")
         if completed and errand.apply:
             teammates.decide_patch(teammate, ORIGIN, apply=True)
             await teammates.records.changed.until(lambda: not teammates.is_answer_due(ORIGIN), None)

@@ -54,3 +54,7 @@ DELETE FROM facts WHERE key = 'rate_limits';
 
 -- Whether its folder was there when the host was last asked.
 ALTER TABLE projects ADD COLUMN has_folder INTEGER NOT NULL DEFAULT 1;
+
+-- Whether reasoning has been written for it. For earlier teammates only their projects know, so any answer counts.
+ALTER TABLE teammates ADD COLUMN has_reasoning INTEGER NOT NULL DEFAULT 0;
+UPDATE teammates SET has_reasoning = completion_tokens > 0;

@@ -1,16 +1,15 @@
 """Memories, and the JSON Lines files that hold them."""
 
-import fcntl
+import asyncio
 import json
-import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from core.files import write_atomically
+from core.errors import CrewError
+from core.hosts import Host
 
 Kind = Literal["semantic", "episodic", "working"]
 Scope = Literal["user", "project", "local"]
@@ -22,6 +21,10 @@ LARGEST_FILE = 1_000_000
 
 _GAP = " […] "
 _OBJECT_START = re.compile(r"^[ \t\ufeff]*(?=\{)", re.MULTILINE)
+
+
+class MemoryRefused(CrewError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -41,63 +44,52 @@ class Entry:
 class EntryFiles:
     """One folder, with a file for each kind. Only writers lock: a file is replaced whole, so none is seen half made."""
 
+    host: Host
     folder: Path
 
-    def create(self) -> None:
-        with locked(self.folder):
+    async def create(self) -> None:
+        async with self.host.lock(self.folder):
             for kind in KINDS:
-                self._file(kind).touch(0o600)
+                await self.host.create(self._file(kind), "", 0o600)
 
-    def read(self, kind: Kind) -> list[Entry]:
-        return _parse_entries(self._text(kind), kind)
+    async def read(self, kind: Kind) -> list[Entry]:
+        return (await self._load(kind))[1]
 
-    def add(self, kind: Kind, entries: Sequence[Entry]) -> int:
+    async def add(self, kind: Kind, entries: Sequence[Entry]) -> int:
         """How many were new. Damaged lines stay for their author to mend, until they are the oldest in a full file."""
-        with locked(self.folder):
-            text = self._text(kind)
-            known = {_identity(entry) for entry in _parse_entries(text, kind)}
-            new = {_identity(entry): entry for entry in entries if _identity(entry) not in known}
-            if new:
+        async with self.host.lock(self.folder):
+            text, stored = await self._load(kind)
+            known = set(map(_identity, stored))
+            if new := {_identity(entry): entry for entry in entries if _identity(entry) not in known}:
                 text += "\n" if text and not text.endswith("\n") else ""
-                self._replace(kind, text + "".join(entry.line() for entry in new.values()))
+                await self._replace(kind, text + "".join(entry.line() for entry in new.values()))
         return len(new)
 
-    def forget_task(self, kind: Kind, task_id: str) -> None:
-        if not self._file(kind).exists():
+    async def forget_task(self, kind: Kind, task_id: str) -> None:
+        if not await self.host.exists(self._file(kind)):
             return
-        with locked(self.folder):
-            entries = self.read(kind)
+        async with self.host.lock(self.folder):
+            entries = await self.read(kind)
             if len(kept := [entry for entry in entries if entry.task_id != task_id]) < len(entries):
-                self._replace(kind, "".join(entry.line() for entry in kept))
+                await self._replace(kind, "".join(entry.line() for entry in kept))
 
     def _file(self, kind: Kind) -> Path:
         return self.folder / f"{kind}.jsonl"
 
-    def _text(self, kind: Kind) -> str:
-        try:
-            with self._file(kind).open("rb") as file:
-                file.seek(max(os.fstat(file.fileno()).st_size - 2 * LARGEST_FILE, 0))
-                return file.read().decode(errors="surrogateescape")
-        except FileNotFoundError:
-            return ""
+    async def _load(self, kind: Kind) -> tuple[str, list[Entry]]:
+        if (found := await self.host.status(path := self._file(kind))) is None:
+            return "", []
+        if (content := await self.host.read(path, 2 * LARGEST_FILE, max(found.size - 2 * LARGEST_FILE, 0))) is None:
+            # Taken for empty, it would be replaced at the next write.
+            raise MemoryRefused(f"{path} cannot be read.", "Check its owner and mode.")
+        text = content.decode(errors="surrogateescape")
+        return text, await asyncio.to_thread(_parse_entries, text, kind)
 
-    def _replace(self, kind: Kind, text: str) -> None:
+    async def _replace(self, kind: Kind, text: str) -> None:
         content = text.encode(errors="surrogateescape")
         if len(content) > LARGEST_FILE:
             content = content[-LARGEST_FILE:].partition(b"\n")[2]
-        write_atomically(self._file(kind), content)
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Against other threads and other processes."""
-    folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+        await self.host.write(self._file(kind), content)
 
 
 def shortened(text: str, longest: int) -> str:

@@ -6,14 +6,12 @@ import re
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.encoder import DIMENSIONS, MODEL, Encoder
-from core.files import write_atomically
-from core.teammates.memory.entries import locked, shortened
+from core.teammates.memory.entries import shortened
 
 LEAST_SIMILARITY = 0.25
 # What the best match of words adds to a cosine. A BM25 score under `STRONG_MATCH` earns its share of that.
@@ -32,11 +30,10 @@ their them then there these they this to up us was we were what when where which
 _STOP_WORDS = frozenset(_STOP_WORDS_TEXT.split())
 
 
-def best_first(task: str, texts: Sequence[str], encoder: Encoder, cache_file: Path) -> list[int]:
+def best_first(task: str, texts: Sequence[str], encoder: Encoder, vectors: NDArray[np.float32] | None) -> list[int]:
     """Indexes of the texts that share a word with the task or are near it in meaning. The newer wins a tie."""
     scores = _keyword_scores(task, texts)
-    wanted = encoder([shortened(task, MOST_CHARACTERS)])
-    if wanted is None or (vectors := cached_vectors(texts, encoder, cache_file)) is None:
+    if vectors is None or (wanted := encoder([shortened(task, MOST_CHARACTERS)])) is None:
         return _ordered(np.flatnonzero(scores), scores)
     # einsum, since `@` wakes BLAS threads that then spin on cores that the agents need.
     similarities = np.einsum("td,d->t", vectors, wanted[0])
@@ -49,26 +46,25 @@ def best_first(task: str, texts: Sequence[str], encoder: Encoder, cache_file: Pa
     return _ordered(np.array(shortlist), scores)
 
 
-def cached_vectors(texts: Sequence[str], encoder: Encoder, cache_file: Path) -> NDArray[np.float32] | None:
-    """Each is kept under a hash of its text and the model's name, so whatever changes is simply encoded again."""
+def vectors_of(texts: Sequence[str], encoder: Encoder, saved: bytes) -> tuple[NDArray[np.float32] | None, bytes | None]:
+    """With what to save in place of `saved`, if any was new.
+
+    Each is saved under a hash of its text and the model's name, so whatever changes is simply encoded again.
+    """
     keys = [int.from_bytes(hashlib.blake2b(f"{MODEL}\n{text}".encode(), digest_size=8).digest()) for text in texts]
-    # Teammates that start together would otherwise each encode the same new entries.
-    with locked(cache_file.parent):
-        known = _read_cache(cache_file)
-        new = {key: shortened(text, MOST_CHARACTERS) for key, text in zip(keys, texts, strict=True) if key not in known}
-        if (encoded := encoder(list(new.values()))) is None:
-            return None
-        known.update(zip(new, encoded, strict=True))
-        rows = np.array([(key, known[key]) for key in keys], _CACHE_ROW)
-        if new:
-            np.save(saved := io.BytesIO(), rows)
-            write_atomically(cache_file, saved.getvalue())
-    return rows["vector"].astype(np.float32)
+    known = _saved_vectors(saved)
+    new = {key: shortened(text, MOST_CHARACTERS) for key, text in zip(keys, texts, strict=True) if key not in known}
+    if (encoded := encoder(list(new.values()))) is None:
+        return None, None
+    known.update(zip(new, encoded, strict=True))
+    rows = np.array([(key, known[key]) for key in keys], _CACHE_ROW)
+    np.save(file := io.BytesIO(), rows)
+    return rows["vector"].astype(np.float32), file.getvalue() if new else None
 
 
-def _read_cache(cache_file: Path) -> dict[int, NDArray[np.float32]]:
+def _saved_vectors(saved: bytes) -> dict[int, NDArray[np.float32]]:
     with suppress(Exception):  # Whatever is wrong with it, it can be made again.
-        if (rows := np.load(cache_file, allow_pickle=False)).dtype == _CACHE_ROW:
+        if (rows := np.load(io.BytesIO(saved), allow_pickle=False)).dtype == _CACHE_ROW:
             return dict(zip(rows["key"].tolist(), rows["vector"], strict=True))
     return {}
 

@@ -84,7 +84,9 @@ async def test_a_paused_teammate_can_be_resumed_early(bench, glm):
     glm.script("Go", Refusal(1310))
     async with bench:
         teammate = bench.start("reviewer", "Go")
-        await bench.until(lambda: status_file(bench, teammate)["status"] == "paused")
+        await bench.until(lambda: bench.teammates.get(teammate.id).status == "paused")
+        await bench.teammates.files.written(teammate.project_id)
+        assert status_file(bench, teammate)["status"] == "paused"
         assert bench.teammates.resume(teammate)
         assert (await bench.ended(teammate)).status == "completed"
 
@@ -127,7 +129,9 @@ async def test_reasoning_grows_as_it_streams_others_queue_and_a_cancel_frees_the
     glm.script("First", Answer("Never.", "Thinking aloud", hold=glm.hold()))
     async with bench.having(concurrency=1):
         first, second = bench.start("coder", "First"), bench.start("reviewer", "Second")
-        await bench.until(lambda: bench.teammates.reasoning(first) == "Thinking aloud")
+        reasoning = bench.path / ".ralph/reasoning" / f"{first.task_id}.txt"
+        await bench.until(lambda: reasoning.exists() and reasoning.read_text() == "Thinking aloud")
+        assert await bench.teammates.files.reasoning(first) == "Thinking aloud"
         assert [status_file(bench, one)["status"] for one in (first, second)] == ["running", "queued"]
         assert [file.stem for file in (bench.home / ".agents/queue").iterdir()] == [second.task_id]
         assert bench.teammates.cancel(first, "tap") and not bench.teammates.cancel(first, "tap")

@@ -1,9 +1,14 @@
+import os
 import subprocess
 
 import pytest
 
 from core.errors import CrewError
-from core.teammates.ralph_folder import ralph_folder
+from core.hosts.local import LocalHost
+from core.teammates.ralph_folder import prepare_ralph
+
+pytestmark = pytest.mark.anyio
+HOST = LocalHost(os.environ)
 
 
 def git(folder, *arguments):
@@ -12,28 +17,28 @@ def git(folder, *arguments):
 
 
 @pytest.mark.parametrize("has_own_ignore_file", [False, True])
-def test_git_status_stays_clean(tmp_path, has_own_ignore_file):
+async def test_git_status_stays_clean(tmp_path, has_own_ignore_file):
     git(tmp_path, "init")
     if has_own_ignore_file:
         (tmp_path / ".ralph").mkdir()
         (tmp_path / ".ralph/.gitignore").write_text("logs/\n")
         git(tmp_path, "add", ".")
         git(tmp_path, "commit", "-m", "Start")
-    (ralph_folder(tmp_path) / "team-status.json").touch()
+    (await prepare_ralph(HOST, tmp_path) / "team-status.json").touch()
     assert git(tmp_path, "status", "--porcelain") == b""
 
 
 @pytest.mark.parametrize("link", [".ralph", ".ralph/.gitignore", ".ralph/agent-memory/glm5-coder/semantic.jsonl"])
 @pytest.mark.parametrize("target", [".", "missing"])
-def test_a_link_leading_outside_is_refused(tmp_path, link, target):
+async def test_a_link_leading_outside_is_refused(tmp_path, link, target):
     (path := tmp_path / "project" / link).parent.mkdir(parents=True)
     path.symlink_to(tmp_path / target)
     with pytest.raises(CrewError, match="symbolic link"):
-        ralph_folder(tmp_path / "project")
+        await prepare_ralph(HOST, tmp_path / "project")
     assert [path.name for path in tmp_path.iterdir()] == ["project"]
 
 
-def test_a_file_in_its_place_is_refused(tmp_path):
+async def test_a_file_in_its_place_is_refused(tmp_path):
     (tmp_path / ".ralph").touch()
     with pytest.raises(CrewError, match="not a folder"):
-        ralph_folder(tmp_path)
+        await prepare_ralph(HOST, tmp_path)

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 
 import pytest
@@ -7,8 +8,12 @@ from bridge.demo.sandbox import bundled_claude, claude_environment
 from bridge.demo.script import Reply, tool
 from bridge.demo.scripted_model import ScriptedModel
 from core.errors import CrewError
+from core.hosts.local import LocalHost
 from core.teammates.relays import install_relays
-from core.teammates.roles import built_in_roles, load_role, role_names
+from core.teammates.roles import built_in_roles, load_role, role_name, role_names
+
+pytestmark = pytest.mark.anyio
+HOST = LocalHost(os.environ)
 
 NAMES = ["coder", "planner", "researcher", "reviewer", "tester"]
 OWN_ROLE = "---\nname: glm5-docs\ndescription: Writes docs\ntools: Read, Edit\nmodel: glm-5.3\n---\n\nWrite clearly.\n"
@@ -21,17 +26,23 @@ def define(project, name, text, encoding="utf-8"):
     return path
 
 
-def test_five_roles_are_built_in_and_two_write(tmp_path):
-    assert role_names(tmp_path) == NAMES
-    assert [name for name in NAMES if load_role(tmp_path, name).writes] == ["coder", "tester"]
-    assert [name for name in NAMES if not load_role(tmp_path, name).thinking] == ["researcher"]
-    assert load_role(tmp_path, "GLM5-Coder") == load_role(tmp_path, "coder")
+async def test_five_roles_are_built_in_and_two_write(tmp_path):
+    assert await role_names(HOST, tmp_path) == NAMES
+    assert [name for name in NAMES if (await load_role(HOST, tmp_path, name)).writes] == ["coder", "tester"]
+    assert [name for name in NAMES if not (await load_role(HOST, tmp_path, name)).thinking] == ["researcher"]
+    assert await load_role(HOST, tmp_path, "GLM5-Coder") == await load_role(HOST, tmp_path, "coder")
 
 
 @pytest.mark.parametrize("name", ["poet", "", "../coder", "\0"])
-def test_an_unknown_role_lists_the_known(tmp_path, name):
+async def test_an_unknown_role_lists_the_known(tmp_path, name):
     with pytest.raises(CrewError, match="coder, planner"):
-        load_role(tmp_path, name)
+        await load_role(HOST, tmp_path, name)
+
+
+@pytest.mark.parametrize("name", ["", "../coder", "\0"])
+def test_a_name_that_cannot_go_into_a_file_name_is_refused(name):
+    with pytest.raises(CrewError, match="no role"):
+        role_name(name)
 
 
 @pytest.mark.parametrize(
@@ -47,21 +58,21 @@ def test_an_unknown_role_lists_the_known(tmp_path, name):
         (OWN_ROLE + "\n## API Call Template\n```bash\n# by hand\ncurl example\n```\n", "utf-8"),
     ],
 )
-def test_a_project_adds_a_role(tmp_path, text, encoding):
+async def test_a_project_adds_a_role(tmp_path, text, encoding):
     define(tmp_path, "docs", text, encoding)
-    role = load_role(tmp_path, "docs")
+    role = await load_role(HOST, tmp_path, "docs")
     assert (role.description, role.prompt, role.writes, role.model) == (
         "Writes docs",
         "Write clearly.",
         True,
         "glm-5.3",
     )
-    assert "docs" in role_names(tmp_path)
+    assert "docs" in await role_names(HOST, tmp_path)
 
 
-def test_an_override_in_claude_codes_style_keeps_what_it_leaves_out(tmp_path):
+async def test_an_override_in_claude_codes_style_keeps_what_it_leaves_out(tmp_path):
     define(tmp_path, "coder", "---\ndescription: Use when: coding. Context: any\nmodel: sonnet\n---\nUse tabs.")
-    role = load_role(tmp_path, "coder")
+    role = await load_role(HOST, tmp_path, "coder")
     assert (role.prompt, role.writes, role.model) == ("Use tabs.", True, None)
     assert role.description == "Use when: coding. Context: any"
 
@@ -78,34 +89,34 @@ def test_an_override_in_claude_codes_style_keeps_what_it_leaves_out(tmp_path):
         ("---\nname: x\n---\n", "line 4: there is no prompt"),
     ],
 )
-def test_a_broken_role_names_file_line_and_cure(tmp_path, text, fault):
+async def test_a_broken_role_names_file_line_and_cure(tmp_path, text, fault):
     define(tmp_path, "docs", text)
     with pytest.raises(CrewError, match=f"glm5-docs.md, {fault}"):
-        load_role(tmp_path, "docs")
-    assert load_role(tmp_path, "coder").writes
+        await load_role(HOST, tmp_path, "docs")
+    assert (await load_role(HOST, tmp_path, "coder")).writes
 
 
-def test_installing_changes_no_role_and_keeps_edits(tmp_path):
-    assert {one.outcome for one in install_relays(tmp_path)} == {"written"}
-    assert [load_role(tmp_path, name) for name in NAMES] == built_in_roles()
+async def test_installing_changes_no_role_and_keeps_edits(tmp_path):
+    assert {one.outcome for one in await install_relays(HOST, tmp_path)} == {"written"}
+    assert [await load_role(HOST, tmp_path, name) for name in NAMES] == built_in_roles()
     path = tmp_path / ".claude/agents/glm5-coder.md"
     path.write_text(edited := path.read_text().replace("crewcall: relay", "thinking: false"))
-    assert [one.outcome for one in install_relays(tmp_path)] == ["kept", *["unchanged"] * 4]
+    assert [one.outcome for one in await install_relays(HOST, tmp_path)] == ["kept", *["unchanged"] * 4]
     assert path.read_text() == edited
-    role = load_role(tmp_path, "coder")
+    role = await load_role(HOST, tmp_path, "coder")
     assert (role.prompt, role.writes, role.thinking) == (built_in_roles()[0].prompt, True, False)
 
 
-def test_installing_does_not_follow_a_link_out_of_the_project(tmp_path):
+async def test_installing_does_not_follow_a_link_out_of_the_project(tmp_path):
     (project := tmp_path / "project").mkdir()
     (project / ".claude").symlink_to(tmp_path)
     with pytest.raises(CrewError, match="symbolic link"):
-        install_relays(project)
+        await install_relays(HOST, project)
 
 
-def test_claude_code_offers_the_installed_roles_and_one_delegates_from_its_shell(tmp_path):
+async def test_claude_code_offers_the_installed_roles_and_one_delegates_from_its_shell(tmp_path):
     (project := tmp_path / "project").mkdir()
-    install_relays(project)
+    await install_relays(HOST, project)
 
     def follow_the_definition(prompt):
         if "crewcall teammate reviewer" in json.dumps(prompt.body.get("system")) and not prompt.tool_results:

@@ -9,6 +9,7 @@ from unittest import mock
 from huggingface_hub import constants
 
 from core.background import Background
+from core.encoder import Encoder
 from core.glm.settings import GlmSettings
 from core.hosts.local import LocalHost
 from core.projects import Projects
@@ -27,6 +28,7 @@ class Bench:
         self.options = TeammateOptions(first_retry_wait=0.001)
         self.access = GlmSettings(glm.key, glm.url, glm.url, "glm-5.3")
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
+        self.host = LocalHost(self.environment)
         # Unless asked, memory recalls by words alone, whether or not this machine has the encoder.
         cache = constants.HF_HUB_CACHE if encoder else str(folder / "no-models")
         self._models = mock.patch.multiple(constants, HF_HUB_CACHE=cache, HF_HUB_OFFLINE=True)
@@ -41,11 +43,11 @@ class Bench:
     async def __aenter__(self):
         self._models.start()
         self.store, self._background = Store(self.home / "crewcall.db"), Background()
-        self.events, self.projects, self.host = EventLog(self.store), Projects(self.store), LocalHost(self.environment)
+        self.events, self.projects = EventLog(self.store), Projects(self.store)
         self.project = self.projects.add(self.path)
         self.teammates = Teammates(
             *(self.store, self.events, self._background, self.host, self.projects, Worktrees(self.host, self.home)),
-            *(self.home, self.access, self.options, lambda origin: None),
+            *(Encoder(), self.home, self.access, self.options, lambda origin: None),
         )
         self.teammates.open()
         return self

@@ -49,19 +49,21 @@ class PatchDecision(Shape):
 @router.get("/teammates")
 async def list_teammates(site: TheSite) -> list[TeammateView]:
     """Those at work and the newest others, each with the end of its reasoning and the start of its answer."""
-    return [_view(site, teammate, LISTED_CHARACTERS) for teammate in site.crew.teammates.recent(LISTED)]
+    return [await _view(site, teammate, LISTED_CHARACTERS) for teammate in site.crew.teammates.records.recent(LISTED)]
 
 
 @router.post("/teammates", status_code=HTTPStatus.CREATED)
 async def start_teammate(wanted: NewTeammate, site: TheSite, caller: TheCaller) -> TeammateView:
     project = await usable_project(site.crew, wanted.project_id)
+    await site.crew.teammates.check_role(project, wanted.role)
     with caller.acting() as origin:
-        return _view(site, site.crew.teammates.start(project, wanted.role, wanted.task, origin))
+        teammate = site.crew.teammates.start(project, wanted.role, wanted.task, origin)
+    return await _view(site, teammate)
 
 
 @router.get("/teammates/{teammate_id}")
 async def get_teammate(teammate_id: Id, site: TheSite) -> TeammateView:
-    return _view(site, site.crew.teammates.get(teammate_id))
+    return await _view(site, site.crew.teammates.get(teammate_id))
 
 
 @router.delete("/teammates/{teammate_id}")
@@ -85,7 +87,7 @@ async def decide_patch(teammate_id: Id, decision: PatchDecision, site: TheSite, 
     return await get_teammate(teammate_id, site)
 
 
-def _view(site: Site, teammate: Teammate, most: int | None = None) -> TeammateView:
+async def _view(site: Site, teammate: Teammate, most: int | None = None) -> TeammateView:
     clean = site.redactor.clean
     return TeammateView(
         id=teammate.id,
@@ -96,17 +98,17 @@ def _view(site: Site, teammate: Teammate, most: int | None = None) -> TeammateVi
         status=teammate.status,
         since=moment(teammate.since),
         tokens=teammate.tokens,
-        reasoning=_reasoning(site, teammate, most)[-(most or 0) :],
+        reasoning=(await _reasoning(site, teammate, most))[-(most or 0) :],
         answer=clean(teammate.answer)[:most],
         error=teammate.error,
         patch=teammate.patch_state,
     )
 
 
-def _reasoning(site: Site, teammate: Teammate, most: int | None) -> str:
+async def _reasoning(site: Site, teammate: Teammate, most: int | None) -> str:
     try:
         reasoning = site.redactor.clean(
-            site.crew.teammates.reasoning(teammate, 20 * most if most else LONGEST_REASONING)
+            await site.crew.teammates.files.reasoning(teammate, 20 * most if most else LONGEST_REASONING)
         )
     except (CrewError, OSError):
         return ""

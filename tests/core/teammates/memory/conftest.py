@@ -1,5 +1,6 @@
 import pytest
 
+from core.hosts.local import LocalHost
 from core.teammates.memory import Memory
 
 
@@ -7,6 +8,6 @@ from core.teammates.memory import Memory
 def memory_of(tmp_path):
     def memory_of(project="one", role="glm5-coder", scope="project", encoder=lambda texts: None):
         (tmp_path / project).mkdir(exist_ok=True)
-        return Memory(tmp_path / project, role, scope, tmp_path / "home", encoder)
+        return Memory(LocalHost({}), tmp_path / project, role, scope, tmp_path / "home", encoder)
 
     return memory_of
