@@ -82,7 +82,7 @@ def make_context(settings: Settings, store: Store, background: Background) -> Co
     audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
     quiet = DoNotDisturb(store, settings.zone, settings.quiet_hours)
     notifier = Notifier(inbox, outbox, Redactor(settings.secrets), audience, quiet, settings.voice_replies)
-    return Context(crew, settings, background, inbox, outbox, notifier, ChatMemory(store), all_handlers())
+    return Context(crew, settings, inbox, outbox, notifier, ChatMemory(store), all_handlers())
 
 
 def remote_channels(conversation: Conversation, *, has_prompt: bool) -> list[Channel]:

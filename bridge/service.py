@@ -72,13 +72,15 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
         ctx = make_context(settings, store, background)
         _forget_secrets(settings)
         crew, speech_input = ctx.crew, SpeechInput(settings, ThreadPoolExecutor(LISTENING_THREADS))
-        conversation = Conversation(ctx, speech_input)
+        conversation = Conversation(ctx, speech_input, background)
         terminal = TerminalChannel(conversation)
         channels = [terminal, *remote_channels(conversation, has_prompt=prompt is not None)]
         ctx.notifier.features_by_channel.update({channel.name: channel.features for channel in channels})
         signalled = _signalled()
-        scheduler = Scheduler(ctx, can_reach_person=lambda: all(channel.is_connected for channel in channels))
-        store_watch = StoreWatch(ctx, partial(_alarm, channels))
+        scheduler = Scheduler(
+            ctx, background, can_reach_person=lambda: all(channel.is_connected for channel in channels)
+        )
+        store_watch = StoreWatch(store, background, ctx.announce, partial(_alarm, channels))
         awake = StayingAwake(crew, background)
         try:
             store_watch.open()

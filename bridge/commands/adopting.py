@@ -8,7 +8,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen
 from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.phrases import aloud, count
+from bridge.wording.phrases import aloud, count, numbered
 from core import events
 from core.errors import AgentEnded
 from core.kinds.kind import RunningSession
@@ -38,7 +38,7 @@ async def adopt(ctx: Context, command: Command) -> Reply | Act:
     labels = [f"{homes[session].name}: {session.title}" for session in sessions]
     return Reply(
         f"{count(len(sessions), 'session')} are running. Which one should I follow?",
-        "\n".join(f"{number}. {one.folder} ({one.title}, pane {one.pane})" for number, one in enumerate(sessions, 1)),
+        numbered(f"{one.folder} ({one.title}, pane {one.pane})" for one in sessions),
         buttons=tuple(Button(label, Call("adopt", choice)) for label, choice in zip(labels, choices, strict=True))[
             :MOST_BUTTONS
         ],
@@ -55,7 +55,7 @@ def _follow(ctx: Context, arguments: Arguments) -> None:
     session, projects = RunningSession(**arguments["session"]), ctx.crew.projects
     folder = arguments.get("folder")
     project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
-    ctx.speak_of(ctx.agents.adopt(project, session, ctx.origin))
+    ctx.note_mention(ctx.agents.adopt(project, session, ctx.origin))
 
 
 @handlers.button("adopt")
@@ -93,4 +93,4 @@ def reopen(ctx: Context, words: str) -> None:
 
 @handlers.button("reopen")
 def _reopen_tapped(ctx: Context, arguments: Arguments) -> None:
-    ctx.crew.reopen_adopted(ctx.tagged(arguments), ctx.origin)
+    ctx.crew.reopen_adopted(ctx.agent_of_button(arguments), ctx.origin)

@@ -19,7 +19,7 @@ handlers = Handlers()
 @handlers.command(Intent.CREATE, help="Start an agent in a project", describe="start an agent in {project}")
 def create(ctx: Context, command: Command) -> None:
     project = ctx.crew.projects.named(command.project or "")
-    ctx.speak_of(
+    ctx.note_mention(
         ctx.crew.create_agent(project, command.text, ctx.origin, Profile(glm=command.glm, worktree=command.worktree))
     )
 
@@ -31,13 +31,9 @@ def create(ctx: Context, command: Command) -> None:
     targets=lambda ctx, command: [str(_last_of_its_name(ctx, command).id)],
 )
 def resume(ctx: Context, command: Command) -> None:
-    ctx.crew.resume_agent(_resumable(ctx, command), ctx.origin)
-
-
-def _resumable(ctx: Context, command: Command) -> Agent:
     if (agent := _last_of_its_name(ctx, command)).is_live:
         raise AgentStillLive(f"{agent.name} is {'still shutting down' if agent.ending else 'already running'}.")
-    return agent
+    ctx.crew.resume_agent(agent, ctx.origin)
 
 
 def _last_of_its_name(ctx: Context, command: Command) -> Agent:
@@ -85,13 +81,12 @@ def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
         priority=Priority.BLOCKING,
     )
     yes, no = (Call("trust", {"agent": agent.tag, "trusted": trusted}) for trusted in (True, False))
-    question = yes_no_question(asking, ("Yes, trust it", yes), ("No, don't start", no), standing=True)
-    ctx.ask(question)
+    ctx.ask(yes_no_question(asking, ("Yes, trust it", yes), ("No, don't start", no), standing=True))
 
 
 @handlers.button("trust")
 def _answer_about_trust(ctx: Context, arguments: Arguments) -> None:
-    ctx.agents.answer_trust(ctx.tagged(arguments), arguments["trusted"], ctx.origin)
+    ctx.agents.answer_trust(ctx.agent_of_button(arguments), arguments["trusted"], ctx.origin)
 
 
 @handlers.event(events.AgentStarting, events.AgentEnded)
@@ -144,11 +139,10 @@ def work_at_stake(ctx: Context, agents: list[Agent]) -> list[str]:
 
 @handlers.event(events.AgentEnded)
 def _ended(ctx: Context, event: events.AgentEnded) -> None:
-    roster = ctx.roster
     agent = ctx.agent_of(event)
     match agent.reason:
         case Reason.KILLED:
-            together = [other for other in roster.with_origin(event.origin or "") if other.ending] or [agent]
+            together = [other for other in ctx.roster.with_origin(event.origin or "") if other.ending] or [agent]
             if not any(other.is_live for other in together):
                 names = [other.name for other in together]
                 kept = [f"{other.name}'s worktree is kept: {other.folder}" for other in together if other.branch]

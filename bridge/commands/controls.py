@@ -47,7 +47,7 @@ def program_command(ctx: Context, words: str) -> Reply | None:
         return Reply("Which agent, and which command?", usage)
     agent = ctx.agent_named(found[1] or "")
     ctx.agents.run_slash_command(agent, found[2], ctx.origin)
-    ctx.speak_of(agent)
+    ctx.note_mention(agent)
     return None
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bridge.commands.agent_questions import question_reply
-from bridge.conversation.confirming import command_button, propose
+from bridge.conversation.confirming import command_button, run_or_confirm
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Button, Call, Priority, Reply, with_long_detail_as_file
@@ -145,7 +145,7 @@ def _approved_in_words(ctx: Context, arguments: Arguments) -> None:
     approval = Command(Intent.APPROVE, _name(ctx, ctx.agents.requests.get(arguments["request"])))
     if _pending(ctx, approval).id != arguments["request"]:
         return ctx.answer(Reply(f"{approval.agent} has several requests open. Tap Allow on the one you mean."))
-    return propose(ctx, [approval], doubtful=arguments["doubtful"])
+    return run_or_confirm(ctx, [approval], doubtful=arguments["doubtful"])
 
 
 def _name(ctx: Context, request: Request) -> str:

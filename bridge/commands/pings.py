@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from bridge.conversation.clarifying import ask_again, time_given
+from bridge.conversation.clarifying import ask_for_time, time_given
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Handlers, OpenQuestion
 from bridge.messages.do_not_disturb import UNTIL_UNMUTED
@@ -40,7 +40,7 @@ def schedule(ctx: Context, command: Command) -> Reply:
     try:
         wanted = read_schedule(command.text or "", now, zone)
     except UnreadableTime as question:
-        return ask_again(Intent.SCHEDULE, question)
+        return ask_for_time(Intent.SCHEDULE, question)
     ctx.crew.events.record(events.ScheduleChanged())
     if wanted is None:
         timetable.clear()
@@ -62,7 +62,7 @@ def mute(ctx: Context, command: Command) -> Reply:
     try:
         wanted = read_quiet(command.text or "", now, zone)
     except UnreadableTime as question:
-        return ask_again(Intent.MUTE, question)
+        return ask_for_time(Intent.MUTE, question)
     ctx.crew.events.record(events.QuietChanged())
     if isinstance(wanted, NoQuietHours):
         quiet.set_hours(None)

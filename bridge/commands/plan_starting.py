@@ -7,7 +7,7 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import DECLINE, chosen, yes_no_question
 from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import aloud, at_most, count
+from bridge.wording.phrases import aloud, at_most, count, numbered
 from core import events
 from core.plans.proposal import Proposal, Terms
 from core.projects import Project
@@ -44,7 +44,7 @@ def plan_write(ctx: Context, command: Command) -> Reply:
 def _which_file(project: Project, files: list[str]) -> Reply:
     return Reply(
         f"{aloud(project.name)} has {count(len(files), 'plan')}. Which one?",
-        "\n".join(f"{number}. {file}" for number, file in enumerate(files[:MOST_FILES_LISTED], 1)),
+        numbered(files[:MOST_FILES_LISTED]),
         footer=f"…and {len(files) - MOST_FILES_LISTED} more, by name." if len(files) > MOST_FILES_LISTED else "",
         buttons=tuple(
             Button(file[-60:], Call("plan.choose", {"project": project.name, "file": file}), closes=True)

@@ -22,8 +22,8 @@ _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWE
 _OVER = (TaskStatus.COMPLETED, TaskStatus.FAILED)
 
 
-def ask_again(ctx: Context, plans: list[Plan]) -> Reply | None:
-    """To be asked again in this chat, where it is then the only one that an answer can be for."""
+def repeat_task_question(ctx: Context, plans: list[Plan]) -> Reply | None:
+    """The first that waits. The others are closed in this chat, so that an answer can only be for this one."""
     for entry in ctx.outbox.open_questions(ctx.message.chat):
         if (entry.reply.card or "").startswith("task:"):
             ctx.outbox.close(entry, "Asked again.")

@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from bridge.commands.plan_tasks import ask_again
+from bridge.commands.plan_tasks import repeat_task_question
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
-from bridge.wording.phrases import aloud, count, duration, first_that_fits, listed, spoken_time
+from bridge.wording.phrases import aloud, count, duration, first_that_fits, listed, numbered, spoken_time
 from bridge.wording.plans import plan_name, progress, tally
 from core import events
 from core.plans.board import PlanStatus, TaskStatus
@@ -32,7 +32,7 @@ def plan_status(ctx: Context, command: Command) -> Reply:
             raise
     overview = _overview(ctx, plans)
     # A question that was asked while nobody was reading has never been seen there.
-    if not ctx.features.keeps_history and (question := ask_again(ctx, plans)):
+    if not ctx.features.keeps_history and (question := repeat_task_question(ctx, plans)):
         ctx.answer(overview)
         return replace(question, footer="", priority=overview.priority)
     return overview
@@ -99,7 +99,7 @@ def steer(ctx: Context, command: Command) -> Reply | None:
     calls = [_steering_call(plan, command.intent) for plan in plans]
     return Reply(
         f"Which plan should I {command.intent.removeprefix('plan_')}?",
-        "\n".join(f"{number}. {label}" for number, label in enumerate(labels, 1)),
+        numbered(labels),
         buttons=tuple(Button(label, call, closes=True) for label, call in zip(labels, calls, strict=True)),
         question=Call("plan.which", {"labels": labels, "choices": [call.arguments for call in calls], "closes": True}),
         expires_at=time.time() + ctx.settings.confirm_seconds,
@@ -155,10 +155,8 @@ def _changed(ctx: Context, event: events.PlanChanged) -> None:
     card = replace(_progress_card(ctx, ctx.plans.records.plan(event.plan_id)), priority=Priority.UPDATE)
     card = ctx.notifier.without_secrets(card)
     for entry in ctx.outbox.cards(card.card or ""):
-        if ctx.notifier.features(entry.chat).can_edit and (entry.reply.headline, entry.reply.detail) != (
-            card.headline,
-            card.detail,
-        ):
+        is_same = (entry.reply.headline, entry.reply.detail) == (card.headline, card.detail)
+        if ctx.notifier.features(entry.chat).can_edit and not is_same:
             ctx.outbox.revise(entry, replace(card, priority=card.priority if entry.shown_at else entry.priority))
 
 

@@ -40,7 +40,7 @@ def screen_reply(
 
 @handlers.button("key", repeatable=lambda ctx, arguments: arguments["key"] not in ("Escape", "Enter"))
 def _press(ctx: Context, arguments: Arguments) -> None:
-    ctx.agents.press(ctx.tagged(arguments), arguments["key"], arguments["seen"], ctx.origin)
+    ctx.agents.press(ctx.agent_of_button(arguments), arguments["key"], arguments["seen"], ctx.origin)
 
 
 @handlers.event(events.KeyPressed)
@@ -59,7 +59,7 @@ def _words_for_form(ctx: Context, question: OpenQuestion) -> Call | None:
 
 @handlers.button("form.fill")
 def _fill(ctx: Context, arguments: Arguments) -> None:
-    ctx.agents.fill_form(ctx.tagged(arguments), ctx.message.text, ctx.origin)
+    ctx.agents.fill_form(ctx.agent_of_button(arguments), ctx.message.text, ctx.origin)
 
 
 @handlers.event(events.FormFilled)

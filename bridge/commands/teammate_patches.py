@@ -17,7 +17,7 @@ handlers = Handlers()
 MOST_FILES_LISTED = 30
 
 
-def offer(ctx: Context, teammate: Teammate) -> Reply | None:
+def patch_offer(ctx: Context, teammate: Teammate) -> Reply | None:
     patch = ctx.crew.teammates.records.patch(teammate)
     if patch is None or teammate.patch_state is not PatchState.OFFERED:
         return None
@@ -70,7 +70,7 @@ def _in_words(ctx: Context, question: OpenQuestion) -> Call | None:
 def _kept_at_a_stop(ctx: Context, event: events.PatchMoved) -> None:
     """To whoever stopped the coordinator, and to whoever gave the task."""
     teammate = ctx.crew.teammates.get(event.teammate_id)
-    if offered := offer(ctx, teammate):
+    if offered := patch_offer(ctx, teammate):
         for cause in (ctx.cause, ctx.inbox.of_origin(teammate.origin) or ctx.cause):
             replace(ctx, cause=cause).announce(offered)
 
@@ -100,5 +100,5 @@ def _offered_again(ctx: Context, event: events.PatchMoved) -> None:
     teammate = ctx.crew.teammates.get(event.teammate_id)
     for entry in ctx.outbox.cards(patch_card(teammate)):
         ctx.outbox.give_up_card(entry.chat, patch_card(teammate), "Offered again below.")
-    if offered := offer(ctx, teammate):
+    if offered := patch_offer(ctx, teammate):
         ctx.announce(replace(offered, headline="The patch was not applied.", detail=event.reason, attachment=None))

@@ -1,7 +1,7 @@
 """GLM teammates: giving one a task, cancelling it, and showing its result or reasoning."""
 
-from bridge.commands.teammate_patches import offer, patch_card
-from bridge.conversation.clarifying import follow
+from bridge.commands.teammate_patches import patch_card, patch_offer
+from bridge.conversation.clarifying import run_or_clarify
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
@@ -26,7 +26,8 @@ async def start(ctx: Context, command: Command) -> Act:
     teammates, role = ctx.crew.teammates, command.role or ""
     teammates.require_key()
     if (project := _project_meant(ctx, command)) is None:
-        return lambda: follow(ctx, Reading(Outcome.CLARIFY, (command,), Gap(0, "project", ctx.world().projects)))
+        reading = Reading(Outcome.CLARIFY, (command,), Gap(0, "project", ctx.world().projects))
+        return lambda: run_or_clarify(ctx, reading)
     await teammates.check_role(project, role)
 
     def act() -> Reply:
@@ -149,7 +150,7 @@ def _show_result(ctx: Context, words: str) -> Reply | None:
     teammate = _numbered(ctx, words)
     nothing = Reply(f"That {title(teammate)} is {teammate.status}, with no result.", teammate_line(ctx.crew, teammate))
     ctx.answer(_result(ctx, teammate) if teammate.status in (Status.COMPLETED, Status.FAILED) else nothing)
-    if offered := offer(ctx, teammate):
+    if offered := patch_offer(ctx, teammate):
         ctx.outbox.give_up_card(ctx.message.chat, patch_card(teammate), "Offered again below.")
     return offered
 
@@ -160,7 +161,7 @@ def _ended(ctx: Context, event: events.TeammateMoved) -> None:
         teammate := ctx.crew.teammates.get(event.teammate_id)
     ):
         ctx.announce(_result(ctx, teammate))
-        if offered := offer(ctx, teammate):
+        if offered := patch_offer(ctx, teammate):
             ctx.announce(offered)
 
 

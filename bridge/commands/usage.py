@@ -84,7 +84,7 @@ def carry_on(ctx: Context, agent: Agent) -> Reply:
 
 @handlers.button("move_to_glm")
 def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
-    agent = ctx.tagged(arguments)
+    agent = ctx.agent_of_button(arguments)
     if ctx.crew.health.limit_stops.of(agent) is None or agent.is_mid_task:
         raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
     ctx.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
@@ -126,9 +126,9 @@ def _carry_on_typed(ctx: Context, words: str) -> Reply:
 
 @handlers.button("carry_on")
 def _carry_on_tapped(ctx: Context, arguments: Arguments) -> Reply:
-    return carry_on(ctx, ctx.tagged(arguments))
+    return carry_on(ctx, ctx.agent_of_button(arguments))
 
 
 @handlers.button("stay_stopped")
 def _stay_stopped(ctx: Context, arguments: Arguments) -> None:
-    ctx.crew.health.limit_stops.stay_stopped(ctx.tagged(arguments), ctx.origin)
+    ctx.crew.health.limit_stops.stay_stopped(ctx.agent_of_button(arguments), ctx.origin)

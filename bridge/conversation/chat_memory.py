@@ -1,4 +1,4 @@
-"""What is remembered of each conversation. In a group, each person has their own focus and their own turn."""
+"""What is remembered of each conversation. In a group, each person has their own focus and their own questions."""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -16,7 +16,7 @@ class Memory:
     """False when the bot or someone else brought that agent up, which this person may not have seen yet."""
     focus: int | None = None
     moved_on_at: float = 0
-    """When the person last said something that was not just a look. Questions older than this are no longer fresh."""
+    """When the person last said anything but a command that only reads. Older questions are no longer fresh."""
     agent_asked_at: float = 0
     """When an agent's reply last invited an answer. Older questions then need a tap or a reply."""
     named_by: str = ""

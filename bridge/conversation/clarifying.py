@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from zoneinfo import ZoneInfo
 
-from bridge.conversation.confirming import bound_call, propose
+from bridge.conversation.confirming import bound_call, run_or_confirm
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
@@ -30,17 +30,17 @@ _ASK_FOR_TEXT = {
 Reader = Callable[[str, float, ZoneInfo], object]
 
 
-def follow(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
+def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
     if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and ctx.message.chat.agent_id:
         # In an agent's own topic, "/screen" needs no name.
-        reading = (ctx.listener and fill(reading, ctx.listener.name, ctx.world())) or reading
+        reading = (ctx.focused_agent and fill(reading, ctx.focused_agent.name, ctx.world())) or reading
     if reading.gap and _means_the_new_agent(ctx, reading, reading.gap):
         return _create_and_go_on(ctx, reading, reading.gap, spoken=spoken)
     if reading.outcome is Outcome.CLARIFY and reading.gap:
         return ctx.answer(_ask(ctx, reading, reading.gap, spoken=spoken or ctx.message.spoken))
     risky = [command for command in reading.commands if command.intent in RISKY]
     doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(ctx, one) for one in risky)
-    return propose(ctx, reading.commands, doubtful=doubtful)
+    return run_or_confirm(ctx, reading.commands, doubtful=doubtful)
 
 
 def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:
@@ -53,13 +53,13 @@ def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:
 
 def _create_and_go_on(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> None:
     before = {agent.id for agent in ctx.roster.live()}
-    propose(ctx, reading.commands[:1])
+    run_or_confirm(ctx, reading.commands[:1])
     for agent in ctx.roster.live():
         if agent.id not in before:
             first, *later = (replace(one, index=one.index - 1) for one in (gap, *reading.later_gaps))
             first = replace(first, candidates=(agent.name,))
             rest = replace(reading, commands=reading.commands[1:], gap=first, later_gaps=tuple(later))
-            follow(ctx, fill(rest, agent.name, ctx.world()) or rest, spoken=spoken)
+            run_or_clarify(ctx, fill(rest, agent.name, ctx.world()) or rest, spoken=spoken)
 
 
 def _may_mean_another(ctx: Context, command: Command) -> bool:
@@ -125,11 +125,11 @@ def _answer(ctx: Context, question: OpenQuestion) -> Call | None:
 def _choose(ctx: Context, arguments: Arguments) -> Reply | None:
     if (reading := _filled(ctx, arguments, arguments["choice"])) is None:
         return Reply(f"{arguments['choice']} is no longer there.")
-    follow(ctx, reading, spoken=arguments["spoken"])
+    run_or_clarify(ctx, reading, spoken=arguments["spoken"])
     return None
 
 
-def ask_again(intent: Intent, question: UnreadableTime) -> Reply:
+def ask_for_time(intent: Intent, question: UnreadableTime) -> Reply:
     return Reply(
         str(question), question=Call(f"time.{intent}", {"closes": True}), expires_at=time.time() + QUESTION_SECONDS
     )

@@ -20,7 +20,7 @@ handlers = Handlers()
 CHANGED = "Things have changed since I asked, so I did nothing."
 
 
-def propose(ctx: Context, commands: Sequence[Command], *, doubtful: bool = False, why: str = "") -> None:
+def run_or_confirm(ctx: Context, commands: Sequence[Command], *, doubtful: bool = False, why: str = "") -> None:
     """Runs the commands, or asks whether to."""
     pairs = [(_handler(ctx, command), command) for command in commands]
     if all(handler.reads_only for handler, _ in pairs) and not doubtful:
@@ -73,7 +73,7 @@ def bound_call(ctx: Context, commands: Sequence[Command], name: str = "perform")
 @handlers.button("perform")
 def _confirmed(ctx: Context, arguments: Arguments) -> None:
     commands, has_grown = _still_meant(ctx, arguments)
-    return propose(ctx, commands, why=CHANGED) if has_grown else perform(ctx, commands)
+    return run_or_confirm(ctx, commands, why=CHANGED) if has_grown else perform(ctx, commands)
 
 
 def _only_read(ctx: Context, arguments: Arguments) -> bool:
@@ -83,7 +83,7 @@ def _only_read(ctx: Context, arguments: Arguments) -> bool:
 @handlers.button("propose", repeatable=_only_read)
 def _tapped(ctx: Context, arguments: Arguments) -> None:
     commands, has_grown = _still_meant(ctx, arguments)
-    propose(ctx, commands, why=CHANGED if has_grown else "")
+    run_or_confirm(ctx, commands, why=CHANGED if has_grown else "")
 
 
 @handlers.event(events.OrderFailed)

@@ -1,4 +1,4 @@
-"""What a command, a tap or a notice has to hand."""
+"""The first argument of every handler: who is speaking, how to reply, and the crew to act on."""
 
 import re
 import time
@@ -7,18 +7,16 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bridge.conversation.chat_memory import ChatMemory, Memory
-from bridge.messages.chat import Scope
 from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import Message
 from bridge.messages.notifier import Notifier
-from bridge.messages.outbox import Outbox, OutboxEntry
+from bridge.messages.outbox import Outbox
 from bridge.messages.reply import Reply
 from bridge.settings import Settings
 from core import events
 from core.agents import Agent, Agents, Reason
 from core.agents.roster import Roster
-from core.background import Background
 from core.crew import Crew
 from core.errors import AgentEnded, CrewError, UnknownAgent
 from core.lifecycle.state import Status
@@ -36,7 +34,6 @@ _QUESTION = re.compile(r"\?[*_)]*(\s|$)")
 class Context:
     crew: Crew
     settings: Settings
-    background: Background
     inbox: Inbox
     outbox: Outbox
     notifier: Notifier
@@ -65,6 +62,7 @@ class Context:
 
     @property
     def origin(self) -> str | None:
+        """Core repeats it on the events that follow, so their replies reach the same chat."""
         return self.cause.origin if self.cause else None
 
     @property
@@ -74,7 +72,7 @@ class Context:
         return replace(memory, focus=own, last_agent=own, named_by_person=True) if own else memory
 
     @property
-    def listener(self) -> Agent | None:
+    def focused_agent(self) -> Agent | None:
         return self.roster.get(focus) if (focus := self.memory.focus) else None
 
     @property
@@ -96,7 +94,7 @@ class Context:
     def agent_of(self, event: events.AgentEvent) -> Agent:
         return self.roster.get(event.agent_id)
 
-    def tagged(self, arguments: Mapping[str, Any]) -> Agent:
+    def agent_of_button(self, arguments: Mapping[str, Any]) -> Agent:
         """The agent that a button was made for, and not a later one of its name."""
         if (agent := self.roster.tagged(arguments["agent"])) is None or not agent.is_live:
             raise AgentEnded("That agent has ended since, or was restarted.")
@@ -116,8 +114,8 @@ class Context:
     def announce(self, reply: Reply, delay: float = 0) -> None:
         """News, which must reach a phone even if the work began in the terminal."""
         # A plan's agents come and go too fast to have topics.
-        is_passing = bool(reply.agent_id and self.roster.get(reply.agent_id).profile.managed)
-        for chat in self.notifier.announce(reply, self.cause, delay, in_topic=not is_passing):
+        is_for_a_plan = bool(reply.agent_id and self.roster.get(reply.agent_id).profile.managed)
+        for chat in self.notifier.announce(reply, self.cause, delay, in_topic=not is_for_a_plan):
             if reply.agent_id and not reply.silent and self.chats.of(chat).last_agent != reply.agent_id:
                 self.chats.change(chat, last_agent=reply.agent_id, named_by_person=False)
             is_question = _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])
@@ -128,26 +126,20 @@ class Context:
     def refuse(self, error: CrewError) -> None:
         self.answer(Reply(error.cause, error.cure, brief=not error.cure))
 
-    def speak_of(self, agent: Agent) -> None:
+    def note_mention(self, agent: Agent) -> None:
+        """From now on, "it" means this agent."""
         self.remember(last_agent=agent.id, named_by_person=True, named_by=self.message.sender)
 
     def remember(self, **changes: Any) -> None:
         self.chats.change(self.message.chat, self.message.sender, **changes)
 
-    def was_asked(self, entry: OutboxEntry) -> bool:
-        """Whether this speaker's words can answer it. News that nobody caused asks everyone."""
-        is_for_anyone = entry.scope is Scope.EVERYONE or entry.person in ("", self.message.sender)
-        return is_for_anyone or not self.notifier.audience.allows(entry.person)
-
-    def open_questions(self) -> list[OutboxEntry]:
-        return [entry for entry in self.outbox.open_questions(self.message.chat) if self.was_asked(entry)]
-
     def world(self) -> World:
-        agents = self.crew.agents
-        live, is_stopping = agents.roster.live(), self.crew.coordinator.session.status is Status.STOPPING
+        """The names that this message can refer to."""
+        agents = self.agents
+        live, is_stopping = self.roster.live(), self.crew.coordinator.session.status is Status.STOPPING
         # One that is on its way out can already be asked back.
         leaving = [one for one in live if one.ending not in (None, Reason.RELAUNCHING) or is_stopping]
-        ended = [*leaving, *agents.roster.resumable()]
+        ended = [*leaving, *self.roster.resumable()]
         names = {agent.id: agent.name for agent in (*live, *ended)}
         # In an agent's topic, a plain "approve" can mean no one else.
         own = self.message.chat.agent_id

@@ -1,4 +1,4 @@
-"""Takes each chat's messages in the order sent. Taps, and commands that only look, go ahead of whatever waits."""
+"""Takes each chat's messages in the order sent. Taps, and commands that only read, go ahead of whatever waits."""
 
 import asyncio
 import logging
@@ -18,14 +18,17 @@ from bridge.messages.message import Kind, Message
 from bridge.messages.reply import Reply
 from bridge.speech.errors import SpeechError
 from core import events
+from core.background import Background
 from core.events import Event
 from core.origins import is_watched_elsewhere
 from core.store.failures import is_store_failure, is_unwritable
 from intents import Reading, understand
 
 log = logging.getLogger(__name__)
-MOST_LISTENINGS = 3
-LANDING_SECONDS = 3
+MOST_TRANSCRIPTIONS = 3
+SENDING_SECONDS = 3
+# Most looks at a host are over sooner than this, so what follows one need not go ahead and miss its effect.
+QUICK_READ_SECONDS = 0.25
 _STILL_LOADING = Reply(
     "The speech model is still loading. I'll listen to that as soon as it's ready; typing works now."
 )
@@ -37,33 +40,29 @@ _ALWAYS_TOLD = (events.RequestEvent, events.AgentWaiting, events.AgentStarting, 
 
 
 class Conversation:
-    def __init__(self, ctx: Context, speech_input: SpeechInput) -> None:
-        self._ctx = ctx
+    def __init__(self, ctx: Context, speech_input: SpeechInput, background: Background) -> None:
+        self.ctx = ctx
+        self.background = background
         self._speech_input = speech_input
         self._awaiting_model: set[int] = set()
 
-    @property
-    def ctx(self) -> Context:
-        return self._ctx
-
     def open(self) -> None:
-        ctx = self._ctx
-        ctx.crew.events.subscribe(self._on_event)
-        self._speech_input.subscribe(self._take_up_unhandled)
-        self._take_up_unhandled()
-        ctx.background.kick("deferred", self._watch_for_deferred)
+        self.ctx.crew.events.subscribe(self._on_event)
+        self._speech_input.subscribe(self._resume_all_chats)
+        self._resume_all_chats()
+        self.background.kick("deferred", self._watch_for_deferred)
 
     def receive(self, message: Message, key: str | None = None) -> Message | None:
         """The message is on disk when this returns. None for one that has come before."""
-        stored = self._ctx.inbox.add(message, key)
+        stored = self.ctx.inbox.add(message, key)
         if stored:
-            if stored.kind is Kind.TAP or self._ctx.inbox.unhandled(stored.chat, limit=1)[0].spoken:
-                self._ctx.background.spawn(self._take_out_of_turn(stored))
+            if stored.kind is Kind.TAP or self.ctx.inbox.unhandled(stored.chat, limit=1)[0].spoken:
+                self.background.spawn(self._take_out_of_turn(stored))
             self._kick(stored.chat.conversation)
         return stored
 
     async def until_answered(self, message: Message, seconds: float) -> bool:
-        ctx, deadline = self._ctx, time.monotonic() + seconds
+        ctx, deadline = self.ctx, time.monotonic() + seconds
         finished = await ctx.inbox.changed.until(lambda: ctx.inbox.is_finished(message), seconds)
         while finished and ctx.crew.is_answer_due(message.origin):
             if time.monotonic() > deadline:
@@ -73,25 +72,25 @@ class Conversation:
 
     async def _watch_for_deferred(self) -> None:
         while True:
-            for message in self._ctx.inbox.with_deferred():
-                work = partial(run_deferred, replace(self._ctx, cause=message))
-                self._ctx.background.kick(("deferred", message.id), work)
-            await self._ctx.inbox.changed.wait(None)
+            for message in self.ctx.inbox.with_deferred():
+                work = partial(run_deferred, replace(self.ctx, cause=message))
+                self.background.kick(("deferred", message.id), work)
+            await self.ctx.inbox.changed.wait(None)
 
-    def _take_up_unhandled(self) -> None:
-        for chat in self._ctx.inbox.conversations_with_unhandled():
+    def _resume_all_chats(self) -> None:
+        for chat in self.ctx.inbox.conversations_with_unhandled():
             self._kick(chat)
 
     def _kick(self, chat: Chat) -> None:
-        self._ctx.background.kick(("chat", chat), lambda: self._work_through(chat))
+        self.background.kick(("chat", chat), lambda: self._work_through(chat))
 
     async def _take_out_of_turn(self, message: Message) -> None:
-        await self._ctx.crew.refresh_projects()
+        await self.ctx.crew.refresh_projects()
         if message.kind is Kind.TAP or self._may_go_ahead(message):
             self._handle([message], respond)
 
     def _may_go_ahead(self, message: Message) -> bool:
-        ctx = replace(self._ctx, cause=message)
+        ctx = replace(self.ctx, cause=message)
         if message.kind is not Kind.WORDS or message.spoken or message.file or ctx.features.may_continue(message):
             return False
         if ctx.features.is_late_piece(message) or not ctx.notifier.audience.allows(message.sender):
@@ -104,8 +103,8 @@ class Conversation:
             try:
                 await self._until_earlier_ones_have_acted(message)
                 await self._until_replied_to_is_known(message)
-                if not self._ctx.inbox.is_finished(message):
-                    pieces = await self._ctx.notifier.features(chat).gather(message)
+                if not self.ctx.inbox.is_finished(message):
+                    pieces = await self.ctx.notifier.features(chat).gather(message)
                     await self._take(pieces)
             except Exception as error:
                 if is_store_failure(error):
@@ -115,7 +114,7 @@ class Conversation:
             await asyncio.sleep(0)
 
     async def _take(self, pieces: list[Message]) -> None:
-        ctx, first = self._ctx, pieces[0]
+        ctx, first = self.ctx, pieces[0]
         features = ctx.notifier.features(first.chat)
         await ctx.crew.refresh_projects()
         if not ctx.notifier.audience.allows(first.sender):
@@ -130,12 +129,13 @@ class Conversation:
 
     async def _until_earlier_ones_have_acted(self, message: Message) -> None:
         """Its words are read only then, since they may name an agent that is not there yet."""
-        inbox, looked_at = self._ctx.inbox, 0
-        while is_behind(self._ctx, message.chat):
+        inbox, looked_at = self.ctx.inbox, 0
+        await inbox.changed.until(lambda: not is_behind(self.ctx, message.chat), QUICK_READ_SECONDS)
+        while is_behind(self.ctx, message.chat):
             waiting = [other for other in inbox.unhandled(message.chat) if other.id > looked_at]
             for other in waiting:
                 looked_at = other.id
-                await self._ctx.crew.refresh_projects()
+                await self.ctx.crew.refresh_projects()
                 if self._may_go_ahead(other):
                     self._handle([other], respond)
             if not waiting:
@@ -144,22 +144,22 @@ class Conversation:
     async def _until_replied_to_is_known(self, message: Message) -> None:
         """A reply can come in before the channel has said what number it gave the entry that is replied to."""
         if message.replied_to:
-            is_known = partial(self._ctx.outbox.shown_as, message.chat, message.replied_to)
-            await self._ctx.outbox.wait_while_sending(LANDING_SECONDS, unless=is_known)
+            is_known = partial(self.ctx.outbox.shown_as, message.chat, message.replied_to)
+            await self.ctx.outbox.wait_while_sending(SENDING_SECONDS, unless=is_known)
 
     def _refuse(self, pieces: list[Message], refusal: Reply) -> None:
         self._handle(pieces, lambda ctx: refusal)
 
     def _next_in_turn(self, chat: Chat) -> Message | None:
         passed_over = self._awaiting_model if self._speech_input.is_loading else set()
-        waiting = self._ctx.inbox.unhandled(chat, limit=len(passed_over) + 1)
+        waiting = self.ctx.inbox.unhandled(chat, limit=len(passed_over) + 1)
         return next((message for message in waiting if message.id not in passed_over), None)
 
     async def _listen(self, message: Message) -> None:
         # A note that has waited for one load takes its outcome. Another try could keep it waiting for ever.
         if message.id not in self._awaiting_model and not await self._speech_input.ready_soon():
             self._awaiting_model.add(message.id)
-            self._ctx.outbox.add(message.reply_to, replace(_STILL_LOADING, origin=message.origin))
+            self.ctx.outbox.add(message.reply_to, replace(_STILL_LOADING, origin=message.origin))
             return None
         self._awaiting_model.discard(message.id)
         try:
@@ -170,23 +170,23 @@ class Conversation:
         transcribed = replace(message, text=text, heard=heard)
         whole: Reading | None = reading if text == heard else None
         # Together, or a restart would act on the transcript without the doubts that came with it.
-        with self._ctx.crew.store.transaction():
-            self._ctx.inbox.rewrite(transcribed)
+        with self.ctx.crew.store.transaction():
+            self.ctx.inbox.rewrite(transcribed)
             return self._handle([transcribed], partial(respond, reading=whole))
 
     async def _hear(self, message: Message) -> tuple[str, Reading]:
         """Tries are counted, since a recording that brings the service down would do so at every start."""
-        if message.listenings >= MOST_LISTENINGS:
+        if message.listenings >= MOST_TRANSCRIPTIONS:
             raise SpeechError("I was stopped each time I listened to that recording. Send it again, or type it.")
-        self._ctx.inbox.rewrite(replace(message, listenings=message.listenings + 1))
-        ctx = replace(self._ctx, cause=message)
+        self.ctx.inbox.rewrite(replace(message, listenings=message.listenings + 1))
+        ctx = replace(self.ctx, cause=message)
         return await self._speech_input.hear(message, ctx.features.download, ctx.world())
 
     def _handle(
         self, pieces: list[Message], decide: Callable[[Context], Reply | None], whole: Message | None = None
     ) -> None:
         """A message's completion, its effect and its reply commit together, or not at all."""
-        ctx = replace(self._ctx, cause=whole or pieces[0])
+        ctx = replace(self.ctx, cause=whole or pieces[0])
         with ctx.crew.store.transaction():
             if not ctx.inbox.finish(pieces[0]):
                 return
@@ -197,10 +197,10 @@ class Conversation:
     def _on_event(self, event: Event) -> None:
         if is_watched_elsewhere(event.origin) and not isinstance(event, _ALWAYS_TOLD):
             return
-        for kind, handler in self._ctx.handlers.events:
+        for kind, handler in self.ctx.handlers.events:
             if not isinstance(event, kind):
                 continue
-            ctx = replace(self._ctx, cause=self._ctx.inbox.of_origin(event.origin))
+            ctx = replace(self.ctx, cause=self.ctx.inbox.of_origin(event.origin))
             try:
                 with ctx.crew.store.transaction():
                     handler(ctx, event)

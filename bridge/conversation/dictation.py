@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bridge.conversation.confirming import bound_call, command_button, propose
+from bridge.conversation.confirming import bound_call, command_button, run_or_confirm
 from bridge.conversation.context import Context
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Reply
@@ -24,7 +24,7 @@ def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Rea
 
 def pass_on(ctx: Context, agent: Agent) -> Reply | None:
     if agent.is_live:
-        propose(ctx, [Command(Intent.TELL, agent.name, text=with_quote(ctx, ctx.message.text))])
+        run_or_confirm(ctx, [Command(Intent.TELL, agent.name, text=with_quote(ctx, ctx.message.text))])
         return None
     if ctx.memory.focus == agent.id:
         ctx.remember(focus=None)

@@ -1,4 +1,4 @@
-"""What waited while the machine slept is not run blindly. Prompts that waited together make one question."""
+"""Asks before running what arrives late, as after the machine has slept. Late prompts make one question together."""
 
 import time
 from collections.abc import Callable
@@ -7,11 +7,11 @@ from typing import Any
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
-from bridge.conversation.questions import confirmation, yes_no_question
+from bridge.conversation.questions import confirmation, open_questions, yes_no_question
 from bridge.conversation.running import Slash, run
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import count, duration, some_of
+from bridge.wording.phrases import count, duration, numbered, some_of
 from core.errors import CrewError
 from intents import Command
 
@@ -62,7 +62,7 @@ def _age(sent_at: float) -> str:
 
 
 def _open_question(ctx: Context) -> tuple[OutboxEntry | None, list[Prompt]]:
-    for entry in ctx.open_questions():
+    for entry in open_questions(ctx):
         yes = entry.reply.question.arguments.get("yes") if entry.reply.question else None
         if isinstance(yes, dict) and yes["name"] == "late.send" and yes["arguments"]["gathers"]:
             return entry, yes["arguments"]["prompts"]
@@ -76,7 +76,7 @@ def _question(prompts: list[Prompt], *, gathers: bool) -> Reply:
         return yes_no_question(asking, ("Yes", send))
     agents = some_of(list(dict.fromkeys(prompt["agent"] for prompt in prompts)), "agent")
     waited = f"{count(len(prompts), 'message')} for {agents} waited up to {duration(time.time() - first['at'])}."
-    listing = "\n".join(f"{number}. {prompt['agent']}: {prompt['text']}" for number, prompt in enumerate(prompts, 1))
+    listing = numbered(f"{prompt['agent']}: {prompt['text']}" for prompt in prompts)
     asking = with_long_detail_as_file(Reply(f"{waited} Send them all, in order?", listing), "waiting-messages.txt")
     question = yes_no_question(asking, ("Yes, all", send))
     one_by_one = Button("One by one", Call("late.each", {"prompts": prompts}), closes=True)

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.running import Press
+from bridge.messages.chat import Scope
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import clipped
@@ -64,6 +65,16 @@ def _yes_or_no(ctx: Context, question: OpenQuestion) -> Call | None:
     return Call(**question.arguments["yes" if said else "no"])
 
 
+def open_questions(ctx: Context) -> list[OutboxEntry]:
+    return [entry for entry in ctx.outbox.open_questions(ctx.message.chat) if _was_asked(ctx, entry)]
+
+
+def _was_asked(ctx: Context, entry: OutboxEntry) -> bool:
+    """Whether this speaker's words can answer it. News that nobody caused asks everyone."""
+    is_for_speaker = entry.scope is Scope.EVERYONE or entry.person in ("", ctx.message.sender)
+    return is_for_speaker or not ctx.notifier.audience.allows(entry.person)
+
+
 def tapped(ctx: Context) -> Press:
     found = ctx.outbox.button(ctx.message.chat, ctx.message.text)
     if found is None or found[1].call.name not in ctx.handlers.buttons:
@@ -78,18 +89,18 @@ def button_named(ctx: Context, entry: OutboxEntry) -> Press | Reply | None:
     named = [button for button in entry.reply.buttons if button.label.partition("…")[0].casefold() == said]
     if len(named) != 1 or ctx.message.spoken:
         return None
-    return Press(named[0], entry.id) if ctx.was_asked(entry) else NOT_YOURS
+    return Press(named[0], entry.id) if _was_asked(ctx, entry) else NOT_YOURS
 
 
 def answer_by_reply(ctx: Context, entry: OutboxEntry) -> Press | Reply | None:
     press = _as_answer(ctx, entry, is_replied_to=True)
-    return press if press is None or ctx.was_asked(entry) else NOT_YOURS
+    return press if press is None or _was_asked(ctx, entry) else NOT_YOURS
 
 
 def answer_in_turn(ctx: Context) -> Press | Reply | None:
     """Only a question that had been shown can be answered, and those since the person last spoke come first."""
     memory, fresh, older = ctx.memory, [], []
-    for entry in ctx.open_questions():
+    for entry in open_questions(ctx):
         # Once an agent has asked something in its own words, "yes" and "the second one" may be meant for that.
         if (shown_at := entry.shown_at or 0) > memory.agent_asked_at and ctx.features.was_seen(entry, ctx.message):
             if shown_at > memory.moved_on_at:
@@ -103,7 +114,7 @@ def answer_in_turn(ctx: Context) -> Press | Reply | None:
 
 
 def answers_someone_elses(ctx: Context) -> bool:
-    others = (entry for entry in ctx.outbox.open_questions(ctx.message.chat) if not ctx.was_asked(entry))
+    others = (entry for entry in ctx.outbox.open_questions(ctx.message.chat) if not _was_asked(ctx, entry))
     return any(_as_answer(ctx, entry) for entry in others)
 
 

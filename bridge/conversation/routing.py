@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from bridge.conversation import questions
-from bridge.conversation.clarifying import follow, is_a_schedule
-from bridge.conversation.confirming import propose
+from bridge.conversation.clarifying import is_a_schedule, run_or_clarify
+from bridge.conversation.confirming import run_or_confirm
 from bridge.conversation.context import Context
 from bridge.conversation.dictation import command_in_dictation, offer_to_send, pass_on, with_quote
 from bridge.conversation.late import run_slash
@@ -75,13 +75,13 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         return None
     if not is_slash_command and not entry and (answer := questions.answer_in_turn(ctx)):
         return _take(ctx, answer)
-    if (listener := ctx.listener) and not is_slash_command:
+    if (listener := ctx.focused_agent) and not is_slash_command:
         if (command := command_in_dictation(ctx, listener, reading)) is None:
             return pass_on(ctx, listener)
         reading = command
     if reading.outcome is Outcome.NONE or (reading.outcome is Outcome.CLARIFY and reading.gap is None):
         return _not_understood(ctx, reading)
-    follow(ctx, replace(reading, commands=tuple(_quoting(ctx, command) for command in reading.commands)))
+    run_or_clarify(ctx, replace(reading, commands=tuple(_quoting(ctx, command) for command in reading.commands)))
     return None
 
 
@@ -96,9 +96,9 @@ def _to_files(ctx: Context) -> Reply | None:
     if not message.chat.agent_id and intents and intents <= {Intent.TELL, Intent.CREATE}:
         commands = tuple(replace(command, text=with_quote(ctx, command.text or "")) for command in reading.commands)
         if reading.outcome is not Outcome.CLARIFY or (reading.gap and reading.gap.slot == "text"):
-            propose(ctx, commands, doubtful=reading.outcome is Outcome.CONFIRM)
+            run_or_confirm(ctx, commands, doubtful=reading.outcome is Outcome.CONFIRM)
             return None
-    if listener := ctx.listener:
+    if listener := ctx.focused_agent:
         return pass_on(ctx, listener)
     have = f"I have {count(len(message.saved), 'file')}"
     return offer_to_send(ctx, Reply(f"{have}." if roster.live() else f"{have}, but no agent is running."))
@@ -137,7 +137,7 @@ def _not_understood(ctx: Context, reading: Reading) -> Reply | None:
     if questions.answers_someone_elses(ctx):
         return questions.NOT_YOURS
     if is_a_schedule(ctx):
-        propose(ctx, [Command(Intent.SCHEDULE, text=ctx.message.text)], doubtful=True)
+        run_or_confirm(ctx, [Command(Intent.SCHEDULE, text=ctx.message.text)], doubtful=True)
         return None
     if yes_or_no(ctx.message.text) is not None:
         hint = "To answer a request, say “approve” or “deny”." if ctx.agents.requests.open() else ""

@@ -60,7 +60,7 @@ def perform(ctx: Context, commands: Sequence[Command]) -> None:
                 run(ctx, command)
                 for agent in ctx.roster.live():
                     if agent.name == command.agent:
-                        ctx.speak_of(agent)
+                        ctx.note_mention(agent)
         except CrewError as error:
             if len(commands) == 1 and ctx.message.kind is Kind.TAP:
                 raise  # The whole tap is undone, so its button can be used again.

@@ -45,15 +45,13 @@ class SpeechInput:
             self._loading.add_done_callback(self._loaded)
         return self._loading
 
-    async def ready_within(self, seconds: float | None) -> bool:
-        """Also true when loading has failed, which `hear` then reports."""
-        done, _ = await asyncio.wait([self.load()], timeout=seconds)
-        return bool(done)
-
     async def ready_soon(self) -> bool:
-        """A load that has already taken long is a download, and is not waited for again."""
-        self.load()
-        return await self.ready_within(max(self._loading_since + MODEL_WAIT_SECONDS - time.monotonic(), 0))
+        """Also true if loading has failed, which `hear` then reports. A long download is not waited for twice."""
+        loading = self.load()
+        done, _ = await asyncio.wait(
+            [loading], timeout=max(self._loading_since + MODEL_WAIT_SECONDS - time.monotonic(), 0)
+        )
+        return bool(done)
 
     async def hear(self, message: Message, download: Download, world: World) -> tuple[str, Reading]:
         transcriber = await (self._loading or self.load())

@@ -11,28 +11,23 @@ from core import events
 from core.agents import Agent
 
 handlers = Handlers()
-LOOK_SECONDS = 2
+PROGRESS_SECONDS = 2
 EDIT_SECONDS = 15
 
 
 async def show_long_turns(ctx: Context) -> None:
+    store, now = ctx.crew.store, time.time()
     for agent in ctx.roster.working():
-        if agent.at_desk or agent.profile.managed or agent.turn_started_at is None:
+        if agent.at_desk or agent.profile.managed or (began := agent.turn_started_at) is None:
             continue
-        seconds = time.time() - agent.turn_started_at
-        shown = ctx.crew.store.fact(f"progress:{agent.id}")
-        if seconds < ctx.settings.progress_after or (shown and time.time() - shown["at"] < EDIT_SECONDS):
+        key = f"progress:{agent.id}"
+        shown = store.fact(key)
+        if now - began < ctx.settings.progress_after or (shown and now - shown["at"] < EDIT_SECONDS):
             continue
-        reply = _card(
-            agent,
-            f"{agent.name} is working: {duration(seconds)} so far.",
-            f"progress:{agent.id}:{agent.turn_started_at}",
-        )
-        with ctx.crew.store.transaction():
-            ctx.crew.store.set_fact(
-                f"progress:{agent.id}", {"card": reply.card, "at": time.time(), "began": agent.turn_started_at}
-            )
-            detail = f"Now: {agent.activity}" if agent.activity else ""
+        reply = _card(agent, f"{agent.name} is working: {duration(now - began)} so far.", f"{key}:{began}")
+        detail = f"Now: {agent.activity}" if agent.activity else ""
+        with store.transaction():
+            store.set_fact(key, {"card": reply.card, "at": now, "began": began})
             replace(ctx, cause=ctx.inbox.of_origin(agent.origin)).announce(replace(reply, detail=detail))
 
 
@@ -40,7 +35,7 @@ async def show_long_turns(ctx: Context) -> None:
 def _turn_over(ctx: Context, event: events.StateChanged) -> None:
     if shown := ctx.crew.store.fact(f"progress:{event.agent_id}"):
         ctx.crew.store.set_fact(f"progress:{event.agent_id}", None)
-        agent = ctx.roster.get(event.agent_id or 0)
+        agent = ctx.agent_of(event)
         over = _card(agent, f"{agent.name} worked for {duration(event.at - shown['began'])}.", shown["card"])
         for entry in ctx.outbox.cards(shown["card"]):
             if ctx.notifier.features(entry.chat).can_edit:

@@ -14,9 +14,10 @@ from bridge.conversation.context import Context
 from bridge.schedule.digests import digest_timetable, send_digest_if_due
 from bridge.schedule.health_pings import all_well_reply, all_well_timetable, send_health_ping
 from bridge.schedule.housekeeping import PRUNE_SECONDS, prune
-from bridge.schedule.progress import LOOK_SECONDS, show_long_turns
+from bridge.schedule.progress import PROGRESS_SECONDS, show_long_turns
 from core import events
 from core.agents import Reason
+from core.background import Background
 from core.events import Event
 from core.health import TroubleKind
 from core.network import NETWORK_ERRORS
@@ -31,8 +32,9 @@ _CALL_FOR_A_ROUND = (events.ScheduleChanged, events.QuietChanged, events.LimitAw
 
 
 class Scheduler:
-    def __init__(self, ctx: Context, can_reach_person: Callable[[], bool]) -> None:
+    def __init__(self, ctx: Context, background: Background, can_reach_person: Callable[[], bool]) -> None:
         self._ctx = ctx
+        self._background = background
         self._can_reach_person = can_reach_person
         # A job is run however late it is. By default one that is a second late is dropped.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -43,9 +45,9 @@ class Scheduler:
     def open(self) -> None:
         self._scheduler.add_job(self._regular_round, "interval", seconds=self._ctx.settings.health_interval)
         self._scheduler.start()
-        self._ctx.background.every(WAKE_SECONDS, self._wake)
-        self._ctx.background.every(LOOK_SECONDS, partial(show_long_turns, self._ctx))
-        self._ctx.background.every(PRUNE_SECONDS, partial(prune, self._ctx))
+        self._background.every(WAKE_SECONDS, self._wake)
+        self._background.every(PROGRESS_SECONDS, partial(show_long_turns, self._ctx))
+        self._background.every(PRUNE_SECONDS, partial(prune, self._ctx))
         self._ctx.crew.events.subscribe(self._on_event)
         self._round_at("start", time.time() + GATHER_SECONDS)
 
@@ -70,10 +72,10 @@ class Scheduler:
     async def _regular_round(self) -> None:
         await self._start_round()
         if self._ctx.settings.heartbeat_url:
-            self._ctx.background.kick("heartbeat", self._beat)
+            self._background.kick("heartbeat", self._beat)
 
     async def _start_round(self) -> None:
-        self._ctx.background.kick("round", self._round)
+        self._background.kick("round", self._round)
 
     async def _round(self) -> None:
         now = time.time()

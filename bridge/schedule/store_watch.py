@@ -6,9 +6,10 @@ import sqlite3
 import time
 from collections.abc import Awaitable, Callable
 
-from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import duration
+from core.background import Background
+from core.store import Store
 from core.store.backup import back_up
 from core.store.failures import has_room, is_damage, is_store_failure, is_unwritable
 from core.store.rebuild import REBUILT, Rebuilt
@@ -24,10 +25,11 @@ Alarm = Callable[[str], Awaitable[bool]]
 
 
 class StoreWatch:
-    def __init__(self, ctx: Context, alarm: Alarm | None) -> None:
+    def __init__(self, store: Store, background: Background, announce: Callable[[Reply], None], alarm: Alarm) -> None:
         """`alarm` reaches the person without the outbox, and says whether it did."""
-        self._ctx = ctx
-        self._store = ctx.crew.store
+        self._store = store
+        self._background = background
+        self._announce = announce
         self._alarm = alarm
         self._damage: asyncio.Future[sqlite3.Error] = asyncio.get_running_loop().create_future()
         self._is_paused = False
@@ -39,9 +41,9 @@ class StoreWatch:
             reply = _rebuilt(Rebuilt(**rebuilt))
             log.warning("%s %s", reply.headline, reply.detail)
             with self._store.transaction():
-                self._ctx.announce(reply)
+                self._announce(reply)
                 self._store.set_fact(REBUILT, None)
-        self._ctx.background.every(BACKUP_SECONDS, self._back_up)
+        self._background.every(BACKUP_SECONDS, self._back_up)
 
     async def until_damaged(self) -> None:
         """Raises the error that showed it."""
@@ -63,14 +65,14 @@ class StoreWatch:
             self._damage.set_result(error)
         elif is_unwritable(error) and not self._is_paused:
             self._is_paused = True
-            self._ctx.background.spawn(self._wait_for_room(error))
+            self._background.spawn(self._wait_for_room(error))
 
     async def _wait_for_room(self, error: sqlite3.Error) -> None:
         folder = self._store.path.parent
         cause = f"I can't write to my database: {error}." if has_room(folder) else "The disk is full."
         warning = f"{cause} {_PAUSED} My data is in {folder}."
         log.error("%s", warning)
-        alarm = self._ctx.background.spawn(self._raise_alarm(warning))
+        alarm = self._background.spawn(self._raise_alarm(warning))
         try:
             while True:
                 await asyncio.sleep(RETRY_SECONDS)
@@ -81,13 +83,13 @@ class StoreWatch:
             self._is_paused = False
 
     async def _raise_alarm(self, warning: str) -> None:
-        while self._alarm and not await self._alarm(warning):
+        while not await self._alarm(warning):
             await asyncio.sleep(10 * RETRY_SECONDS)
 
     def _announce_recovery(self) -> bool:
         try:
             with self._store.transaction():
-                self._ctx.announce(_WRITING_AGAIN)
+                self._announce(_WRITING_AGAIN)
         except sqlite3.Error as error:
             if is_store_failure(error):
                 return False

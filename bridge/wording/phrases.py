@@ -1,7 +1,7 @@
 """Small pieces of English, worded to be heard."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -40,6 +40,10 @@ def some_of(names: Sequence[str], noun: str, most: int = 4) -> str:
 
 def at_most(most: int, lines: Sequence[str]) -> list[str]:
     return [*lines[:most], f"…and {len(lines) - most} more"] if len(lines) > most else list(lines)
+
+
+def numbered(lines: Iterable[str]) -> str:
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
 
 
 def duration(seconds: float) -> str:

@@ -47,7 +47,7 @@ class TelegramChannel(Channel):
         self._conversation = conversation
         self._access = access
         self._topics = topics = Topics(store)
-        lost_taps = LostTaps(settings.home, store, ctx.notifier, ctx.background)
+        lost_taps = LostTaps(settings.home, store, ctx.notifier, conversation.background)
         self._bot = make_bot(token, settings.telegram_api_url, lost_taps.note_contact)
         self.features = TelegramFeatures(self._bot, ctx.inbox, ctx.outbox, topics)
         self._rerouter = Rerouter(store, ctx.outbox, ctx.notifier.audience, topics.for_agent)
@@ -55,7 +55,7 @@ class TelegramChannel(Channel):
             TopicSender(self._bot, topics, self._topic_title),
             ctx.outbox,
             self._rerouter,
-            ctx.background,
+            conversation.background,
             voice_notes,
             settings.messages_per_second,
             self._move_chat,
@@ -81,8 +81,8 @@ class TelegramChannel(Channel):
         self._username, self._has_private_topics = me.username or "", bool(me.has_topics_enabled)
         log.info("Connected to Telegram as @%s", self._username)
         self._tried.set()
-        self._ctx.background.spawn(self._publish_menu())
-        self._ctx.background.every(ACCESS_SECONDS, self._rerouter.follow_access)
+        self._conversation.background.spawn(self._publish_menu())
+        self._conversation.background.every(ACCESS_SECONDS, self._rerouter.follow_access)
         await self._poller.run()
 
     @property

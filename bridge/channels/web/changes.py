@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from bridge.channels.web.chat import WEB
 from bridge.conversation.context import Context
 from bridge.messages.outbox import OutboxEntry
-from core.background import Pulse
+from core.background import Background, Pulse
 
 
 class Changes:
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, background: Background) -> None:
+        self._background = background
         self._ctx = ctx
         self._pulse = Pulse()
         self.count = 0
@@ -19,7 +20,7 @@ class Changes:
     def following(self) -> Iterator[None]:
         crew = self._ctx.crew
         crew.events.subscribe(lambda event: crew.store.after_commit(self._note))
-        relay = self._ctx.background.spawn(self._follow_agents())
+        relay = self._background.spawn(self._follow_agents())
         try:
             with self._ctx.outbox.subscribed(self._note_entry):
                 yield

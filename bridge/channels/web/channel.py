@@ -38,7 +38,7 @@ class WebChannel(Channel):
             return
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
         write_atomically(address_file(home), address)
-        ctx.background.spawn(self._serve(listener, chat))
+        self.conversation.background.spawn(self._serve(listener, chat))
         if self.shows_link:
             with contextlib.suppress(OSError):
                 print(f"Dashboard: {new_link(home, address)}")

@@ -18,7 +18,7 @@ class Site:
         self.crew = ctx.crew
         self.conversation = conversation
         self.chat = chat
-        self.changes = Changes(ctx)
+        self.changes = Changes(ctx, conversation.background)
         self.credentials = Credentials(settings.api_token.get_secret_value())
         self.recordings = Recordings(settings.home, ctx.inbox)
         self.redactor = Redactor(settings.secrets)

@@ -1,6 +1,22 @@
 from bridge.commands import all_handlers
 from intents import Intent
 
+RELEASED_BUTTONS = """
+adopt carry_on decline key late.each late.send late.slash move_to_glm perform plan.choose plan.history plan.save
+plan.start plan.steer propose question.answer question.done question.pick reopen request.decide request.show slot
+task.ask_cancel task.respond teammate.cancel teammate.patch teammate.reasoning teammate.resume trust
+"""
+RELEASED_QUESTIONS = """
+adopt plan.choose plan.which question.words request.reply slot task.words teammate.patch teammate.which time.mute
+time.schedule yes_no
+"""
 
-def test_every_intent_has_an_action():
+
+def test_every_intent_has_a_handler():
     assert set(all_handlers().commands) == set(Intent)
+
+
+def test_what_the_release_stored_still_has_a_handler():
+    handlers = all_handlers()
+    assert set(RELEASED_BUTTONS.split()) <= set(handlers.buttons)
+    assert set(RELEASED_QUESTIONS.split()) <= set(handlers.answers)

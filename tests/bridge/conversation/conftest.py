@@ -33,18 +33,19 @@ class OfflineBot:
 
     def __init__(self, store, settings, threads):
         self.gate = threading.Event()
-        ctx = make_context(settings.model_copy(update={"voice_replies": "never"}), store, Background())
+        self.background = Background()
+        ctx = make_context(settings.model_copy(update={"voice_replies": "never"}), store, self.background)
         self.ctx = ctx
-        self.background, self.outbox = ctx.background, ctx.outbox
+        self.outbox = ctx.outbox
         self.speech_input = speech_input.SpeechInput(settings, threads)
         self.speech_input._load = object
         ctx.notifier.features_by_channel["telegram"] = Recordings(None, ctx.inbox, ctx.outbox, Topics(store))
-        self.conversation = Conversation(ctx, self.speech_input)
+        self.conversation = Conversation(ctx, self.speech_input, self.background)
 
     def restart(self):
         """The store and the handlers stay."""
         self.ctx = replace(self.ctx, inbox=Inbox(self.ctx.crew.store))
-        self.conversation = Conversation(self.ctx, self.speech_input)
+        self.conversation = Conversation(self.ctx, self.speech_input, self.background)
 
     def hear(self, transcriber, path, world):
         words = path.read_text()

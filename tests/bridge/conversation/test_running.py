@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import pytest
 
+from bridge.conversation import conversation
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.chat import Chat, Recipient
 from bridge.messages.message import Kind, Message
@@ -115,5 +116,24 @@ def test_a_command_that_the_release_left_waiting_is_done(bot):
 
     async def story():
         assert (await bot.replies(PAT, 1))[0].headline == "There are no projects yet."
+
+    bot.play(story)
+
+
+def test_a_quick_look_at_the_host_keeps_its_place_before_a_command_that_only_reads(bot, tmp_path, monkeypatch):
+    monkeypatch.setattr(conversation, "QUICK_READ_SECONDS", 30)
+    folder = tmp_path / "docs as code"
+    folder.mkdir()
+
+    async def story():
+        for words in (f"“{folder}”", f"{folder} as the manual", f"{tmp_path}/gone as lost"):
+            bot.send(PAT, text=f"/addproject {words}")
+        bot.send(PAT, text="run the plan for the manual")
+        assert [reply.headline for reply in await bot.replies(PAT, 4)] == [
+            "Added docs as code.",
+            "Added the manual.",
+            f"{tmp_path}/gone is not a folder.",
+            "I found no plan file in the manual.",
+        ]
 
     bot.play(story)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bridge.conversation import speech_input
-from bridge.conversation.conversation import MOST_LISTENINGS
+from bridge.conversation.conversation import MOST_TRANSCRIPTIONS
 from bridge.messages.chat import Chat
 from bridge.speech.errors import ModelUnavailable
 from core import events
@@ -68,7 +68,7 @@ def test_a_download_that_fails_slowly_is_reported_and_tried_again_for_the_next_n
 
 def test_a_recording_that_was_in_hand_at_every_crash_is_given_up(bot):
     async def story():
-        bot.send(PAT, audio="help", listenings=MOST_LISTENINGS)
+        bot.send(PAT, audio="help", listenings=MOST_TRANSCRIPTIONS)
         assert "Send it again" in (await bot.replies(PAT, 1))[0].headline
 
     bot.play(story)
