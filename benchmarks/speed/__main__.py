@@ -1,4 +1,4 @@
-"""`python -m benchmarks.speed [ROW ...]`. The method is in docs/speed.md."""
+"""`python -m benchmarks.speed [ROW ...]`. The method is in benchmarks/README.md."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-from benchmarks.faults.run import fault_run
+from tests.rig.faults.run import fault_run
 
 
 def test_a_short_fault_run_loses_and_repeats_nothing(rig):

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from benchmarks.faults.traffic import ANSWER, COMMAND_LOG, MARK
+from tests.rig.faults.traffic import ANSWER, COMMAND_LOG, MARK
 
 UNSURE = "not sure it arrived"
 REPEAT = "This may be a repeat."

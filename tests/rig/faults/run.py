@@ -4,10 +4,10 @@ import random
 import time
 from dataclasses import dataclass
 
-from benchmarks.faults.audit import Audit
-from benchmarks.faults.saboteur import Saboteur
-from benchmarks.faults.traffic import Witness, write_notes
-from benchmarks.faults.typist import Typist
+from tests.rig.faults.audit import Audit
+from tests.rig.faults.saboteur import Saboteur
+from tests.rig.faults.traffic import Witness, write_notes
+from tests.rig.faults.typist import Typist
 from tests.rig.rig import READY, START_UP_SECONDS
 
 AGENTS = 3

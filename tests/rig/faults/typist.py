@@ -2,7 +2,7 @@
 
 import time
 
-from benchmarks.faults.traffic import DESK_KEY
+from tests.rig.faults.traffic import DESK_KEY
 
 KEY_SECONDS = (0.02, 0.15)
 PAUSE_SECONDS = (0.1, 1.2)

@@ -2,7 +2,7 @@ import argparse
 import sys
 from contextlib import closing
 
-from benchmarks.faults.run import fault_run
+from tests.rig.faults.run import fault_run
 from tests.rig.rig import Rig
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description="Send messages through faults.")
