@@ -16,9 +16,9 @@ from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
 from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
 from core.kinds.claude.team_news import read_team_news
-from core.lifecycle.coordinator import Coordinator, load_state
-from core.lifecycle.environment import Environment, check_environment
-from core.lifecycle.state import StateFiles, Status
+from core.lifecycle.coordinator import Coordinator
+from core.lifecycle.machine_check import Environment, check_environment
+from core.lifecycle.state import StateFiles, Status, load_state
 from core.lifecycle.updates import Updates
 from core.plans.parts import PlanOptions, PlanParts
 from core.plans.plans import Plans
@@ -81,7 +81,7 @@ class Crew:
             options.teammates,
             lambda origin: self.coordinator.start(origin, quietly=True),
         )
-        self.coordinator.enrol(self.teammates)
+        self.coordinator.add_participant(self.teammates)
         self.events.subscribe(self._note_team_news)
         plan_parts = PlanParts(
             *(store, self.events, host, options.agents.home, self.projects, self.worktrees),

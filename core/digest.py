@@ -4,10 +4,9 @@ import asyncio
 import contextlib
 from collections import Counter
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from core import events
-from core.agents import Agents
+from core.agents import Agent, Agents
 from core.errors import CrewError
 from core.hosts import Host
 from core.hosts.git import Git
@@ -19,8 +18,8 @@ MOST_COMMITS = 200
 
 
 @dataclass(frozen=True)
-class Mark:
-    """Where the last digest ended."""
+class DigestEnd:
+    """The last event in a digest, and the totals at that time."""
 
     event: int = 0
     at: float | None = None
@@ -38,8 +37,8 @@ class ProjectChanges:
 
 @dataclass(frozen=True)
 class Digest:
-    start: Mark
-    end: Mark
+    start: DigestEnd
+    end: DigestEnd
     counts: Counter[tuple[str, int | None]]
     """By the kind of event, and the agent."""
     finished: list[events.TurnFinished]
@@ -52,18 +51,18 @@ class Digest:
         return sum(n for (kind, agent), n in self.counts.items() if kind == event.kind and agent_id in (None, agent))
 
 
+@dataclass(frozen=True)
 class Digests:
-    def __init__(self, store: Store, events: EventLog, agents: Agents, projects: Projects, host: Host) -> None:
-        self._store = store
-        self._events = events
-        self._agents = agents
-        self._projects = projects
-        self._host = host
+    _store: Store
+    _events: EventLog
+    _agents: Agents
+    _projects: Projects
+    _host: Host
 
     async def gather(self, now: float) -> Digest:
         for agent in self._agents.roster.live():
             await self._agents.catch_up(agent)
-        start, last_event = Mark(**self._store.fact("digest_mark", {})), 0
+        start, last_event = DigestEnd(**self._store.fact("digest_mark", {})), 0
         since, counts = start.at, Counter[tuple[str, int | None]]()
         latest: dict[tuple[str, int | None], StoredEvent] = {}
         while batch := self._events.after(last_event or start.event):
@@ -71,32 +70,23 @@ class Digests:
             latest |= {(one.kind, one.agent_id): one for one in batch}
             counts.update((one.kind, one.agent_id) for one in batch)
             await asyncio.sleep(0)
-        end = Mark(last_event or start.event, now, self._agents.dollars_spent(), *self._agents.turns.tokens_used())
+        end = DigestEnd(last_event or start.event, now, self._agents.dollars_spent(), *self._agents.turns.tokens_used())
         finished = [event for one in latest.values() if (event := one.as_a(events.TurnFinished))]
         failed = [failure for one in latest.values() if (failure := one.as_a(events.TurnFailed))]
         ended = [ending for one in latest.values() if (ending := one.as_a(events.AgentEnded))]
         active = {event.agent_id for event in (*finished, *failed, *ended)}
         agents = [*map(self._agents.roster.get, active), *self._agents.roster.live()]
         projects = sorted({self._projects.get(agent.project_id) for agent in agents}, key=lambda project: project.name)
-        changes = []
-        for project in projects:
-            worktrees = {one.works_in for one in agents if one.project_id == project.id and one.profile.worktree}
-            changes.append(await self._changes(project, worktrees, since or now))
-        return Digest(
-            start,
-            end,
-            counts,
-            finished,
-            failed,
-            ended,
-            [one for one in changes if one.commits or one.uncommitted_files],
-        )
+        changes = [await self._changes(project, agents, since or now) for project in projects]
+        changed = [one for one in changes if one.commits or one.uncommitted_files]
+        return Digest(start, end, counts, finished, failed, ended, changed)
 
     def mark_told(self, digest: Digest) -> None:
-        """Call it in the transaction that stores the telling."""
+        """Call it in the transaction that stores the message."""
         self._store.set_fact("digest_mark", asdict(digest.end))
 
-    async def _changes(self, project: Project, worktrees: set[Path], since: float) -> ProjectChanges:
+    async def _changes(self, project: Project, agents: list[Agent], since: float) -> ProjectChanges:
+        worktrees = {one.works_in for one in agents if one.project_id == project.id and one.profile.worktree}
         git, commits, files = Git(self._host, project.path), [], 0
         for folder in {project.path, *worktrees}:
             with contextlib.suppress(CrewError):

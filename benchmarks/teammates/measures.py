@@ -3,7 +3,7 @@
 import random
 import time
 
-from core.teammates.subtasks import Subtask
+from core.teammates.team import Subtask
 from tests.rig.glm import Answer, Refusal, tool_call
 
 STEP_SECONDS = 1

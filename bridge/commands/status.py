@@ -15,7 +15,7 @@ from bridge.wording.plans import plans_in_status
 from bridge.wording.teammates import teammates_in_status
 from core.agents import Agent, State
 from core.errors import RequestClosed
-from core.lifecycle.environment import SECRETS_FILE
+from core.lifecycle.machine_check import SECRETS_FILE
 from core.lifecycle.state import Status
 from intents import Command, Intent
 

@@ -29,7 +29,7 @@ from core.errors import CrewError
 from core.hosts.local import LocalHost
 from core.hosts.versions import require_git, require_tmux
 from core.kinds.claude.installation import Installation
-from core.lifecycle.environment import check_environment
+from core.lifecycle.machine_check import check_environment
 from core.projects.registry import find_repositories
 from core.store import Store
 

@@ -1,18 +1,20 @@
-"""Looks for trouble. No model is called."""
+"""Looks for trouble: deaths, long waits, stalls, full contexts and disks, spent limits. No model is called."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.agents import Agents, State
+from core.agents import Agents, Reason, State
 from core.glm.client import probe_glm
 from core.glm.settings import GlmSettings
-from core.health import symptoms
-from core.health.limit_stops import LimitStops
+from core.health.limit_stops import SPENT_PERCENT, LimitStop, LimitStops
 from core.health.stalls import Stalls
 from core.health.troubles import Trouble, TroubleKind, Troubles
 from core.hosts import Host
 from core.store import EventLog, Store
 
+CONTEXT_MARKS = (80, 95)
+NEAR_LIMIT_PERCENT = 80
 CHECKS_BETWEEN_PROBES = 5
 # Once full, a disk must gain this much more than the floor to count as freed, so that it does not flap.
 _DISK_MARGIN = 1.5
@@ -60,11 +62,11 @@ class Health:
         stalled = await self._stalls.stalled_since(now, already_stalled)
         glm = await self._glm_trouble(now, [trouble for trouble in before if trouble.kind is TroubleKind.GLM])
         found = [
-            *symptoms.deaths(self._agents),
-            *symptoms.long_waits(self._agents, now, options.wait_after),
+            *_deaths(self._agents),
+            *_long_waits(self._agents, now, options.wait_after),
             *(Trouble(f"stalled:{agent}", TroubleKind.STALLED, since, agent) for agent, since in stalled.items()),
-            *symptoms.full_contexts(self._agents, now),
-            *symptoms.spent_limits(self._agents, self.limit_stops.all(), now),
+            *_full_contexts(self._agents, now),
+            *_spent_limits(self._agents, self.limit_stops.all(), now),
             *await self._full_disks(now, {trouble.key for trouble in before}),
             *glm,
         ]
@@ -104,3 +106,46 @@ class Health:
         if len(self._glm_faults) + len(known) < 2:
             return []
         return [Trouble("glm", TroubleKind.GLM, now, None, {"fault": self._glm_faults[-1]})]
+
+
+def _deaths(agents: Agents) -> Iterator[Trouble]:
+    for agent in agents.roster.resumable():
+        if agent.reason is Reason.DIED and not agent.profile.managed:
+            yield Trouble(f"died:{agent.tag}", TroubleKind.DIED, agent.since, agent.id)
+
+
+def _long_waits(agents: Agents, now: float, patience: float) -> Iterator[Trouble]:
+    for agent in agents.roster.live():
+        if agent.state is not State.WAITING:
+            continue
+        # A menu that the person left open in an idle agent holds nothing up.
+        blocks_work = agent.reason is not Reason.DIALOG or agent.is_mid_task or not agent.ready_at
+        if now - agent.since >= patience and (blocks_work or agents.orders.unfinished(agent)):
+            yield Trouble(f"waiting:{agent.tag}:{agent.since}", TroubleKind.WAITING, agent.since, agent.id)
+
+
+def _full_contexts(agents: Agents, now: float) -> Iterator[Trouble]:
+    for agent in agents.roster.live():
+        milder = None
+        for mark in CONTEXT_MARKS:
+            if (context := agent.context) and context.percent_used >= mark:
+                key = f"context:{agent.session_id}:{mark}"
+                yield Trouble(key, TroubleKind.CONTEXT, now, agent.id, {"percent": context.percent_used}, milder)
+                milder = key
+
+
+def _spent_limits(agents: Agents, stops: Sequence[LimitStop], now: float) -> Iterator[Trouble]:
+    """An agent that ran into the limit has said so itself, which leaves only the reset to tell."""
+    is_hit = False
+    for limit in agents.limits():
+        if (limit.resets_at and limit.resets_at <= now) or limit.percent_used < NEAR_LIMIT_PERCENT:
+            continue
+        data = {"window": limit.window, "percent": round(limit.percent_used), "resets_at": limit.resets_at}
+        yield (near := Trouble(f"limit:{limit.window}:near", TroubleKind.LIMIT_NEAR, now, None, data))
+        if limit.percent_used >= 100 or (stops and limit.percent_used >= SPENT_PERCENT):
+            is_hit = True
+            yield Trouble(f"limit:{limit.window}:hit", TroubleKind.LIMIT_HIT, now, None, data, near.key, bool(stops))
+    resets = [stop.resets_at for stop in stops if stop.resets_at and stop.resets_at > now]
+    if resets and not is_hit:
+        unnamed = {"window": None, "resets_at": max(resets)}
+        yield Trouble("limit:hit", TroubleKind.LIMIT_HIT, now, None, unnamed, is_known=True)

@@ -52,10 +52,10 @@ class TroubleNews:
         return bool(self.current or self.cleared)
 
 
+@dataclass(frozen=True)
 class Troubles:
-    def __init__(self, store: Store, events: EventLog) -> None:
-        self._store = store
-        self._events = events
+    _store: Store
+    _events: EventLog
 
     def current(self) -> list[Trouble]:
         return _in_order(self._store.all("SELECT * FROM troubles WHERE NOT cleared"))
@@ -67,7 +67,7 @@ class Troubles:
                 self._keep(trouble, known.pop(trouble.key, None), now)
             for trouble in found:
                 if trouble.supersedes:
-                    self._mark_told(trouble.supersedes, now, only_if_untold=True)
+                    self._count_as_told(trouble.supersedes, now)
             for key, row in known.items():
                 if not row["cleared"]:
                     self._events.record(events.TroubleCleared(agent_id=row["agent_id"], trouble=row["kind"]))
@@ -84,9 +84,9 @@ class Troubles:
         )
 
     def mark_told(self, news: TroubleNews, now: float) -> None:
-        """Call it in the transaction that stores the telling."""
+        """Call it in the transaction that stores the message."""
         for trouble in news.current:
-            self._mark_told(trouble.key, now, only_if_untold=False)
+            self._store.execute("UPDATE troubles SET told_at = ? WHERE key = ?", now, trouble.key)
         for trouble in news.cleared:
             self._store.execute("DELETE FROM troubles WHERE key = ?", trouble.key)
 
@@ -99,12 +99,10 @@ class Troubles:
         elif row["cleared"] or row["data"] != data:
             self._store.execute("UPDATE troubles SET cleared = 0, data = ? WHERE key = ?", data, trouble.key)
         if trouble.is_known:
-            self._mark_told(trouble.key, now, only_if_untold=True)
+            self._count_as_told(trouble.key, now)
 
-    def _mark_told(self, key: str, now: float, *, only_if_untold: bool) -> None:
-        self._store.execute(
-            "UPDATE troubles SET told_at = ? WHERE key = ? AND (told_at IS NULL OR NOT ?)", now, key, only_if_untold
-        )
+    def _count_as_told(self, key: str, now: float) -> None:
+        self._store.execute("UPDATE troubles SET told_at = ? WHERE key = ? AND told_at IS NULL", now, key)
 
 
 def _is_due(row: Row, now: float) -> bool:

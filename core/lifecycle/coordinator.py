@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
 from core import events
@@ -12,8 +12,8 @@ from core.background import Background
 from core.errors import CoordinatorStopping, CrewError
 from core.events import Event
 from core.kinds.kind import Hold
-from core.lifecycle.environment import Environment
-from core.lifecycle.state import CoordinatorState, StateFiles, Stats, Status, describe
+from core.lifecycle.machine_check import Environment
+from core.lifecycle.state import CoordinatorState, StateFiles, Stats, Status, describe, load_state
 from core.lifecycle.updates import Updates
 from core.store import EventLog, Store
 
@@ -35,40 +35,23 @@ class Participant(Protocol):
         """Ends all that is still active, once the wait is over."""
 
 
-def load_state(store: Store) -> CoordinatorState:
-    if (saved := store.fact("coordinator")) is None:
-        return CoordinatorState()
-    parts = {"environment": Environment(**saved["environment"]), "stats": Stats(**saved["stats"])}
-    return CoordinatorState(**saved | parts | {"status": Status(saved["status"])})
-
-
+@dataclass(frozen=True)
 class Coordinator:
-    def __init__(
-        self,
-        store: Store,
-        events: EventLog,
-        background: Background,
-        agents: Agents,
-        files: StateFiles,
-        updates: Updates,
-        check: Callable[[], Awaitable[Environment]],
-        stop_wait: float,
-    ) -> None:
-        self._store = store
-        self._events = events
-        self._background = background
-        self._agents = agents
-        self._files = files
-        self._updates = updates
-        self._check = check
-        self._participants: list[Participant] = []
-        self.stop_wait = stop_wait
+    _store: Store
+    _events: EventLog
+    _background: Background
+    _agents: Agents
+    _files: StateFiles
+    _updates: Updates
+    _check: Callable[[], Awaitable[Environment]]
+    stop_wait: float
+    _participants: list[Participant] = field(default_factory=list)
 
     @property
     def session(self) -> CoordinatorState:
         return load_state(self._store)
 
-    def enrol(self, participant: Participant) -> None:
+    def add_participant(self, participant: Participant) -> None:
         self._participants.append(participant)
 
     def others_active(self) -> list[str]:
@@ -121,7 +104,7 @@ class Coordinator:
 
     def is_about_to_stop(self) -> bool:
         """It is stopping, and has no work left to wait for."""
-        return self.session.status is Status.STOPPING and not self._is_giving_time()
+        return self.session.status is Status.STOPPING and not self._is_waiting_for_work()
 
     def is_answer_due(self, origin: str) -> bool:
         session = self.session
@@ -138,11 +121,11 @@ class Coordinator:
 
     async def _advance(self) -> None:
         if self.session.status is Status.STARTING:
-            await self._come_up()
+            await self._finish_starting()
         elif self.session.status is Status.STOPPING:
-            await self._wind_down()
+            await self._finish_stopping()
 
-    async def _come_up(self) -> None:
+    async def _finish_starting(self) -> None:
         try:
             self._files.make_folders()
             environment = await self._check()
@@ -165,12 +148,12 @@ class Coordinator:
         except CrewError as error:
             log.warning("The update check failed: %s", error)
 
-    def _is_giving_time(self) -> bool:
+    def _is_waiting_for_work(self) -> bool:
         return time.time() < self.session.since + self.stop_wait and bool(self.others_active() or self.working_agents())
 
-    async def _wind_down(self) -> None:
+    async def _finish_stopping(self) -> None:
         roster = self._agents.roster
-        while self._is_giving_time():
+        while self._is_waiting_for_work():
             await roster.changed.wait(0.2)
         others = self.others_active()
         for participant in self._participants:
@@ -194,9 +177,9 @@ class Coordinator:
         )
         with self._store.transaction():
             self._move(Status.STOPPED, summary)
-            if wish := self._store.fact(_START_AGAIN):
+            if asked := self._store.fact(_START_AGAIN):
                 self._store.set_fact(_START_AGAIN, None)
-                self.start(wish["origin"])
+                self.start(asked["origin"])
 
     def _on_event(self, event: Event) -> None:
         if not isinstance(event, (events.TurnFinished, events.TurnFailed, events.AgentReady, *_CHANGE_THE_STATE_FILE)):

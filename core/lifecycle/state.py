@@ -10,7 +10,15 @@ from typing import Any
 
 from core.errors import CrewError
 from core.files import write_atomically
-from core.lifecycle.environment import Environment
+from core.lifecycle.machine_check import Environment
+from core.store import Store
+
+log = logging.getLogger(__name__)
+_ENVIRONMENT_KEYS = ("glm_available", "codex_available", "gemini_available", "zai_endpoint")
+
+
+class FoldersUnwritable(CrewError):
+    pass
 
 
 class Status(StrEnum):
@@ -38,25 +46,24 @@ class CoordinatorState:
     stats: Stats = field(default_factory=Stats)
 
 
-log = logging.getLogger(__name__)
-_ENVIRONMENT_KEYS = ("glm_available", "codex_available", "gemini_available", "zai_endpoint")
-
-
-class FoldersUnwritable(CrewError):
-    pass
+def load_state(store: Store) -> CoordinatorState:
+    if (saved := store.fact("coordinator")) is None:
+        return CoordinatorState()
+    nested = {"environment": Environment(**saved["environment"]), "stats": Stats(**saved["stats"])}
+    return CoordinatorState(**saved | nested | {"status": Status(saved["status"])})
 
 
 def describe(
-    session: CoordinatorState, version: str, active: list[str], last_update_check: float | None
+    state: CoordinatorState, version: str, active: list[str], last_update_check: float | None
 ) -> dict[str, Any]:
     return {
-        "status": session.status,
-        "started_at": iso_time(session.started_at),
+        "status": state.status,
+        "started_at": iso_time(state.started_at),
         "version": version,
         "active_agents": active,
         "last_update_check": iso_time(last_update_check),
-        "environment": {key: getattr(session.environment, key) for key in _ENVIRONMENT_KEYS},
-        "stats": asdict(session.stats),
+        "environment": {key: getattr(state.environment, key) for key in _ENVIRONMENT_KEYS},
+        "stats": asdict(state.stats),
     }
 
 

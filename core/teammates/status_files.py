@@ -41,7 +41,7 @@ class StatusFiles:
         self._host = host
         self._background = background
         self._agents_folder = home / ".agents"
-        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._write_locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._last_write: dict[int, asyncio.Task[None]] = {}
         self._unwritten_reasoning: dict[int, list[str]] = {}
 
@@ -85,6 +85,7 @@ class StatusFiles:
 
     async def require_usable(self, teammate: Teammate) -> None:
         """A teammate does not work on in a project that has gone, or whose `.ralph/` is refused."""
+        await self.written(teammate.project_id)
         await (await self._open(self._projects.get(teammate.project_id))).file(_reasoning_file(teammate))
 
     async def reasoning(self, teammate: Teammate, most: int = LONGEST_REASONING) -> str:
@@ -103,7 +104,7 @@ class StatusFiles:
 
     def _later(self, project_id: int, write: Callable[[Project], Awaitable[None]]) -> None:
         async def in_turn() -> None:
-            async with self._turns[project_id]:
+            async with self._write_locks[project_id]:
                 try:
                     await write(self._projects.get(project_id))
                 except (CrewError, OSError) as error:

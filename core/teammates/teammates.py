@@ -19,9 +19,8 @@ from core.teammates.patches import Patches
 from core.teammates.records import TeammateRecords
 from core.teammates.roles import load_role, role_name
 from core.teammates.status_files import StatusFiles
-from core.teammates.subtasks import Subtask, calls_for_team
 from core.teammates.task_runner import FollowUp, TaskRunner, ToolLoop
-from core.teammates.team import TeamRunner
+from core.teammates.team import Subtask, TeamRunner, calls_for_team
 from core.teammates.teammate import STOPPED, PatchState, Status, Teammate, TeammateOptions, TeamPart
 from core.teammates.worker import TeammateWorker
 

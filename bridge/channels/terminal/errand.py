@@ -12,7 +12,7 @@ from bridge.wording.phrases import count
 from core.crew import Crew
 from core.errors import CrewError
 from core.projects.locating import project_holding
-from core.teammates.subtasks import read_subtasks
+from core.teammates.team import read_subtasks
 from core.teammates.teammate import PatchState, Status, Teammate
 
 ORIGIN = "command line"

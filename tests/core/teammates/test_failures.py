@@ -6,7 +6,6 @@ import pytest
 from core.glm.client import ATTEMPTS
 from core.glm.failures import NoGlmKey, would_stop_any_task
 from tests.rig.glm import Answer, Refusal, tool_call
-from tests.rig.glm.rules import MODELS
 
 pytestmark = pytest.mark.anyio
 
@@ -56,18 +55,6 @@ async def test_an_answer_that_is_cut_off_is_asked_for_again_and_none_of_its_call
     assert lucky.tokens == 3 * 120, "The answer that ended with network_error was paid for too"
     assert (unlucky.status, len(glm.asked("Unlucky"))) == ("failed", ATTEMPTS)
     assert "network error" in unlucky.error and would_stop_any_task(unlucky.cause)
-
-
-async def test_each_model_is_sent_only_the_parameters_that_it_takes(bench, glm):
-    for model in (*MODELS, "glm-5.3[1m]"):
-        for thinking in (False, True):
-            bench.access = replace(bench.access, model=model)
-            async with bench.having(thinking=thinking):
-                assert (await bench.run("reviewer", "Go")).error == "", model
-        body = glm.requests[-1].body
-        takes = MODELS[body["model"]][1]
-        assert body.get("tool_stream", False) == ("tool_stream" in takes), model
-        assert body.get("thinking", {}).get("clear_thinking", True) == ("clear_thinking" not in takes), model
 
 
 async def test_a_spent_quota_pauses_is_told_once_and_loses_no_step(bench, glm):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from core.projects.locating import project_holding
-from core.teammates.subtasks import Subtask, UnreadableSubtasks, calls_for_team, read_subtasks
+from core.teammates.team import Subtask, UnreadableSubtasks, calls_for_team, read_subtasks
 from tests.rig.glm import Answer, Refusal, tool_call
 
 pytestmark = pytest.mark.anyio

@@ -4,7 +4,7 @@ import pytest
 
 from core.glm.settings import GlmSettings
 from core.hosts.local import LocalHost
-from core.lifecycle.environment import check_environment
+from core.lifecycle.machine_check import check_environment
 
 
 @pytest.mark.parametrize(
