@@ -29,7 +29,7 @@ from core.hosts import Host
 from core.hosts.environment import persons_environment
 from core.hosts.local import LocalHost
 from core.kinds.claude.driver import ClaudeOptions
-from core.plans.parts import PlanOptions
+from core.plans.options import PlanOptions
 from core.store import Store
 from core.teammates.teammate import TeammateOptions
 

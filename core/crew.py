@@ -20,9 +20,9 @@ from core.lifecycle.coordinator import Coordinator
 from core.lifecycle.machine_check import Environment, check_environment
 from core.lifecycle.state import StateFiles, Status, load_state
 from core.lifecycle.updates import Updates
-from core.plans.parts import PlanOptions, PlanParts
+from core.plans.options import PlanOptions
 from core.plans.plans import Plans
-from core.plans.records import Records as PlanRecords
+from core.plans.records import PlanRecords
 from core.projects import Project, Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
@@ -83,11 +83,11 @@ class Crew:
         )
         self.coordinator.add_participant(self.teammates)
         self.events.subscribe(self._note_team_news)
-        plan_parts = PlanParts(
-            *(store, self.events, host, options.agents.home, self.projects, self.worktrees),
-            *(self.coordinator, self.agents, self.teammates, self.health.limit_stops, options.plans),
+        self.plans = Plans(
+            *(store, self.events, background, self.projects, self.worktrees, self.coordinator, self.agents),
+            *(self.teammates, self.health.limit_stops, options.agents.home, options.plans),
+            has_glm=options.glm.key is not None,
         )
-        self.plans = Plans(plan_parts, background, has_glm=options.glm.key is not None)
 
     async def open(self) -> None:
         """Call once everything that listens to events has subscribed: what happened meanwhile is caught up here."""

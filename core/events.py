@@ -356,12 +356,6 @@ class TaskGivenUp(TaskEvent):
     kind = "task.failedFinal"
 
 
-class PlanRefused(Event):
-    kind = "plan.refused"
-    cause: str
-    cure: str
-
-
 class PlanDrafted(Event):
     kind = "plan.drafted"
     project_id: int

@@ -23,12 +23,3 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o600) -> Non
     except BaseException:
         Path(draft).unlink(missing_ok=True)
         raise
-
-
-def resolve_inside(folder: Path, path: str) -> Path | None:
-    """Where `path` really leads once every link is followed, relative to the folder. None if that is outside it."""
-    root = Path(os.path.realpath(folder))
-    target = Path(os.path.realpath(root / path))
-    # At a loop of links `realpath` gives up, and leaves the rest of the path unresolved.
-    is_inside = target.is_relative_to(root) and Path(os.path.realpath(target)) == target
-    return target.relative_to(root) if is_inside else None

@@ -24,7 +24,7 @@ from core.kinds.claude.sessions import SessionStatus, read_session_status
 from core.kinds.claude.status_line import read_gauges
 from core.kinds.gauges import Context, Gauges
 from core.kinds.kind import essence
-from core.plans.briefs import read_verdict
+from core.plans.prompts import read_verdict
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 SCALARS = st.none() | st.booleans() | st.integers() | st.just(10**400) | st.floats() | st.floats(0, 100) | st.text("ab")

@@ -1,4 +1,4 @@
-"""Simulates large plans on the coordinator's own rules, and times its events. Run with `python -m benchmarks.plans`."""
+"""Simulates large plans on the real rules, and times its events. Run with `python -m benchmarks.plans`."""
 
 import heapq
 import random
@@ -12,9 +12,9 @@ from pathlib import Path
 from core.events import EventLog
 from core.plans.board import Board, PlanStatus, Task, TaskStatus, arrange
 from core.plans.engine import Engine
-from core.plans.records import Records
+from core.plans.records import PlanRecords
 from core.plans.scheduling import decide
-from core.plans.transitions import Happening, Trigger, apply, start
+from core.plans.transitions import PlanInput, Trigger, apply, start
 from core.projects import Projects
 from core.store import Store
 
@@ -42,18 +42,18 @@ def simulate(size: int, shape: Shape, capacity: int, seed: int) -> tuple[float, 
     """The time taken over its lower bound, and the median seconds for one event and its decision."""
     chance = random.Random(seed)
     needs = [shape(number, chance) for number in range(size)]
-    # The coordinator is not told how long a task will take.
+    # The rules are not told how long a task will take.
     minutes = [chance.uniform(2, 20) for _ in range(size)]
     earliest: list[float] = []
     for number in range(size):
         earliest.append(minutes[number] + max((earliest[other] for other in needs[number]), default=0))
     tasks = arrange(Task(str(number), depends_on=tuple(map(str, needs[number]))) for number in range(size))
-    board, happening = Board(1, PlanStatus.RUNNING, capacity, tasks), Happening(Trigger.EXECUTION_STARTED)
+    board, given = Board(1, PlanStatus.RUNNING, capacity, tasks), PlanInput(Trigger.EXECUTION_STARTED)
     running: list[tuple[float, str]] = []
     now, costs = 0.0, []
     while True:
         began = time.process_time()
-        board = apply(board, happening)
+        board = apply(board, given)
         chosen = decide([board], capacity, capacity)
         costs.append(time.process_time() - began)
         for _, key in chosen:
@@ -62,7 +62,7 @@ def simulate(size: int, shape: Shape, capacity: int, seed: int) -> tuple[float, 
         if not running:
             break
         now, key = heapq.heappop(running)
-        happening = Happening(Trigger.WORKFLOW_COMPLETED, key)
+        given = PlanInput(Trigger.WORKFLOW_COMPLETED, key)
     if board.status is not PlanStatus.COMPLETED:
         raise SystemExit("The plan did not complete")
     return now / max(*earliest, sum(minutes) / capacity), statistics.median(costs)
@@ -73,16 +73,16 @@ def with_the_store(size: int, shape: Shape) -> tuple[float, float]:
     chance, costs, decodings = random.Random(0), [], []
     tasks = (Task(str(one), details="x" * 500, depends_on=tuple(map(str, shape(one, chance)))) for one in range(size))
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "crewcall.db"))) as store:
-        records, project = Records(store), Projects(store).add(Path(folder))
+        records, project = PlanRecords(store), Projects(store).add(Path(folder))
         engine = Engine(store, EventLog(store), records, 6, lambda: 6, lambda run: None)
         plan = records.add(arrange(tasks), b"", capacity=6, project_id=project.id, file="", context="", branch="")
-        engine.handle(plan.id, Happening(Trigger.EXECUTION_STARTED))
+        engine.handle(plan.id, PlanInput(Trigger.EXECUTION_STARTED))
         for _ in range(40):
             key = records.board(plan.id).having(TaskStatus.IN_PROGRESS)[0].key
             began = time.process_time()
-            engine.handle(plan.id, Happening(Trigger.WORKFLOW_COMPLETED, key))
+            engine.handle(plan.id, PlanInput(Trigger.WORKFLOW_COMPLETED, key))
             handled = time.process_time()
-            Records(store).board(plan.id)
+            PlanRecords(store).board(plan.id)
             costs.append(handled - began)
             decodings.append(time.process_time() - handled)
     return statistics.median(costs), statistics.median(decodings)

@@ -1,10 +1,14 @@
+import asyncio
 import json
+import os
 from pathlib import Path
 
 import click
 
-from core.hosts import blocking
-from core.plans.files import MAX_BYTES, PlanFile, PlanUnreadable, ToolState, read_plan, read_tool_state
+from core.hosts.local import LocalHost
+from core.plans.files.on_host import read_tool_state
+from core.plans.files.plan_file import MAX_BYTES, PlanFile, PlanUnreadable, ToolState
+from core.plans.files.reading import read_plan
 
 
 @click.group()
@@ -41,7 +45,7 @@ def _content(file: str) -> bytes:
 
 
 def _state(file: str) -> ToolState:
-    return read_tool_state(Path(file).absolute(), lambda path: blocking.read_text(path, MAX_BYTES))
+    return asyncio.run(read_tool_state(LocalHost(os.environ), Path(file).absolute()))
 
 
 def _dependency_ids(read: PlanFile) -> list[list[str]]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import DECLINE, chosen, yes_no_question
 from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
@@ -23,7 +23,7 @@ MOST_TASKS_LISTED = 10
 async def plan_run(ctx: Context, command: Command) -> Reply:
     """`text`, when there is any, is the file that the person chose."""
     project = ctx.crew.projects.named(command.project or "")
-    files = ctx.plans.files_of(project)
+    files = await ctx.plans.files_of(project)
     if command.text and command.text in files:
         files = [command.text]
     if not files:
@@ -31,7 +31,7 @@ async def plan_run(ctx: Context, command: Command) -> Reply:
         return Reply(f"I found no plan file in {aloud(project.name)}.", cure)
     if len(files) > 1:
         return _which_file(project, files)
-    return _offer(await ctx.plans.propose(project, files[0]))
+    return _offer(await ctx.plans.proposals.propose(project, files[0]))
 
 
 @handlers.command(Intent.PLAN_WRITE, help="Have a planner write one", describe="have this planned for {project}")
@@ -89,13 +89,13 @@ def _offer(proposal: Proposal) -> Reply:
 
 
 @handlers.button("plan.start")
-def _start(ctx: Context, arguments: Arguments) -> None:
-    ctx.plans.agree(Terms(**arguments), ctx.origin)
+async def _start(ctx: Context, arguments: Arguments) -> Act:
+    proposal = await ctx.plans.proposals.agreed(Terms(**arguments))
 
+    def start() -> None:
+        ctx.plans.start(proposal, ctx.origin)
 
-@handlers.event(events.PlanRefused)
-def _refused(ctx: Context, event: events.PlanRefused) -> None:
-    ctx.announce(Reply(event.cause, event.cure))
+    return start
 
 
 @handlers.event(events.PlanDrafted)
@@ -114,10 +114,11 @@ def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
 
 
 @handlers.button("plan.save")
-def _save(ctx: Context, arguments: Arguments) -> None:
+async def _save(ctx: Context, arguments: Arguments) -> Act:
+    """It writes, which is safe here only because saving a draft again changes nothing."""
     project = ctx.crew.projects.get(arguments["project"])
-    path = ctx.plans.drafts.save(project, arguments["goal"], arguments["text"])
-    _chosen(ctx, {"project": project.name, "file": path.name})
+    file = await ctx.plans.drafts.save(project, arguments["goal"], arguments["text"])
+    return lambda: _chosen(ctx, {"project": project.name, "file": file})
 
 
 @handlers.event(events.PlanDraftDelayed)

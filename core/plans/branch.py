@@ -1,18 +1,30 @@
 """The branch that a plan's work is merged into. The ticks in its plan file say whose work it holds."""
 
+import asyncio
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from core.errors import ToolUnusable
-from core.hosts import Host
+from core.errors import CrewError, ToolUnusable
 from core.hosts.git import Git
-from core.plans.apart import apart
-from core.plans.files import ToolState, tick, ticked_keys
-from core.plans.records import Plan
-from core.projects import Project
+from core.plans.files.plan_file import ToolState
+from core.plans.files.reader_process import in_reader_process
+from core.plans.files.reading import tick, ticked_keys
+from core.plans.records import Plan, PlanRecords
+from core.projects import Project, Projects
+from core.projects.locating import project_now
 from core.projects.worktrees import Worktrees
+
+
+class MergedWorkGone(CrewError):
+    def __init__(self, labels: dict[str, str]) -> None:
+        named = ", ".join(list(labels.values())[:10]) + (f" and {len(labels) - 10} more" if len(labels) > 10 else "")
+        super().__init__(
+            "Its branch was deleted or reset.",
+            f"The work of {named} is no longer on it. Resume the plan to have that done again, or cancel it.",
+        )
+        self.keys = tuple(labels)
 
 
 def topic_of(file: str) -> str:
@@ -27,25 +39,22 @@ def new_branch_name(file: str) -> str:
     return f"crewcall/{topic_of(file) or 'plan'}-{secrets.token_hex(2)}"
 
 
-async def has_branch(host: Host, project: Project, branch: str) -> bool:
-    return bool(await Git(host, project.path).resolve(f"refs/heads/{branch}"))
-
-
 @dataclass(frozen=True)
 class PlanBranch:
     """Its commits are made with no checkout, so each appears whole or not at all."""
 
     git: Git
+    project: Project
     plan: Plan
     file: str
     """From the top of the repository."""
 
     @classmethod
     async def of(cls, worktrees: Worktrees, project: Project, plan: Plan) -> "PlanBranch":
-        project.require_folder()
+        await project.check_folder(worktrees.host)
         git = await worktrees.committer(project.path)
         top, inside = (await git.line("rev-parse", "--show-toplevel", "--show-prefix")).split("\n")
-        return cls(git.at(Path(top)), plan, inside + plan.file)
+        return cls(git.at(Path(top)), project, plan, inside + plan.file)
 
     @property
     def ref(self) -> str:
@@ -65,10 +74,10 @@ class PlanBranch:
     async def ticked(self, state: ToolState | None = None) -> set[str]:
         if not await self.plan_file_in(self.ref):
             return set()
-        return await apart(ticked_keys, await self._content(self.ref), self.plan.file, state or self._state)
+        return await in_reader_process(ticked_keys, await self._content(self.ref), self.plan.file, state or self._state)
 
     async def with_tick(self, parent: str, key: str, label: str) -> str:
-        ticked = await apart(tick, await self._content(parent), self.plan.file, key, self._state)
+        ticked = await in_reader_process(tick, await self._content(parent), self.plan.file, key, self._state)
         return await self._commit_file(parent, ticked, f"Tick {label}")
 
     async def move(self, old: str, new: str) -> None:
@@ -94,3 +103,58 @@ class PlanBranch:
         if tree == await self.git.line("rev-parse", f"{parent}^{{tree}}"):
             return parent
         return await self.git.line("commit-tree", "-p", parent, "-m", subject, tree)
+
+
+@dataclass
+class PlanBranches:
+    """Finds each plan's branch, wherever its project is now."""
+
+    records: PlanRecords
+    projects: Projects
+    worktrees: Worktrees
+    _checking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _last_landed: dict[int, str] = field(default_factory=dict)
+    """Each plan's file as it was last ticked. While the branch still has that, it need not be read."""
+    _searched: dict[int, list[Project]] = field(default_factory=dict)
+
+    async def of(self, plan_id: int) -> PlanBranch:
+        project = await self._follow_project(self.records.plan(plan_id))
+        return await PlanBranch.of(self.worktrees, project, self.records.plan(plan_id))
+
+    async def checked(self, plan_id: int) -> PlanBranch:
+        """It is made if it is not there, and must still hold all that has been merged into it."""
+        async with self._checking:
+            merged = {task.key: task.label for task in self.records.board(plan_id).tasks.values() if task.merged}
+            branch = await self.of(plan_id)
+            if (name := await branch.git.free_branch_name(branch.plan.branch)) != branch.plan.branch:
+                self.records.note(branch.plan, branch=name)
+                branch = await self.of(plan_id)
+            await self.worktrees.clear_stale_locks([await branch.git.own_path(f"{branch.ref}.lock")])
+            if not (blob := await branch.plan_file_in(branch.ref)):
+                await branch.make(self.records.content(branch.plan))
+                # An earlier crewcall made the branch in a worktree, and may have been cut off.
+                await self.worktrees.remove(branch.project, f"plan{plan_id}")
+            if merged and blob != self._last_landed.get(plan_id):
+                ticked = await branch.ticked()
+                if lost := {key: label for key, label in merged.items() if key not in ticked}:
+                    raise MergedWorkGone(lost)
+        return branch
+
+    async def land(self, branch: PlanBranch, old_tip: str, new_tip: str) -> None:
+        await branch.move(old_tip, new_tip)
+        self._last_landed[branch.plan.id] = await branch.plan_file_in(new_tip)
+
+    async def follow_moved_projects(self) -> None:
+        """A plan whose folder has gone is looked for once for each change in the list of projects."""
+        for plan in self.records.open_plans():
+            if not await self.worktrees.host.is_folder(self.projects.get(plan.project_id).path):
+                await self.projects.refresh(self.worktrees.host)
+                if self._searched.get(plan.id) != (listed := self.projects.all()):
+                    await self._follow_project(plan)
+                    self._searched[plan.id] = listed
+
+    async def _follow_project(self, plan: Plan) -> Project:
+        project = await project_now(self.worktrees.host, self.projects, plan.project_id, f"refs/heads/{plan.branch}")
+        if project.id != plan.project_id:
+            self.records.note(plan, project_id=project.id)
+        return project

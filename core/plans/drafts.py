@@ -1,19 +1,23 @@
-"""Has a planner write a plan: a GLM planner where there is a key, and otherwise a Claude Code agent."""
+"""Has a planner write a plan: a GLM planner where there is a key, and otherwise an agent."""
 
+import contextlib
+import hashlib
 import re
-import secrets
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 from core import events
-from core.agents import Profile
+from core.agents import Agents
 from core.errors import CrewError
-from core.events import Event
-from core.files import write_atomically
-from core.plans.files import PLAIN_FORMAT, PlanUnreadable, read_plan
-from core.plans.parts import PlanParts
-from core.projects import Project
+from core.hosts import Host
+from core.plans.files.plan_file import PlanUnreadable
+from core.plans.files.reading import read_plan
+from core.plans.prompts import planner_prompt
+from core.plans.workers import Workers
+from core.projects import Project, Projects
+from core.store import EventLog, Store
+from core.teammates.teammates import Teammates
 
+ORIGIN = "plan-draft"
 FILE = "PLAN.md"
 _FENCED = re.compile(r"^(`{3,})(?:markdown|md)?\n((?>.*?\[ \]).*?)^\1\s*$", re.DOTALL | re.MULTILINE)
 
@@ -28,27 +32,34 @@ class Draft:
     is_second_try: bool = False
 
 
+@dataclass
 class Drafts:
-    def __init__(self, parts: PlanParts, *, has_glm: bool) -> None:
-        self._parts = parts
-        self._has_glm = has_glm
+    store: Store
+    log: EventLog
+    host: Host
+    projects: Projects
+    workers: Workers
+    agents: Agents
+    teammates: Teammates
+    has_glm: bool
 
     def begin(self, project: Project, goal: str, origin: str | None) -> None:
         self._ask(Draft(project.id, goal, origin), "")
 
-    def save(self, project: Project, goal: str, text: str) -> Path:
-        """Never over a file that is there."""
+    async def save(self, project: Project, goal: str, text: str) -> str:
+        """Returns the file's name. Never over a file that is there, and saving it again makes no second copy."""
+        await project.check_folder(self.host)
         slug = "-".join(re.findall(r"[a-z0-9]+", goal.casefold())[:5]) or "new"
-        names = [FILE, f"PLAN-{slug}.md", f"PLAN-{slug}-{secrets.token_hex(3)}.md"]
-        path = next(path for name in names if not ((path := project.path / name).exists() or path.is_symlink()))
-        project.require_folder()
-        write_atomically(path, text, 0o644)
-        return path
+        for name in (FILE, f"PLAN-{slug}.md", f"PLAN-{slug}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.md"):
+            path = project.path / name
+            if await self.host.create(path, text, 0o644) or await self.host.read_text(path) == text:
+                return name
+        raise CrewError(f"{project.name} already has a file called {name}.", "Move it, and save the plan again.")
 
     def is_due(self, origin: str) -> bool:
         return any(draft.origin == origin for draft in self._all())
 
-    def on_event(self, event: Event) -> None:
+    def on_event(self, event: events.Event) -> None:
         match event:
             case events.TurnFinished(background=0) | events.TurnFailed() | events.AgentEnded():
                 for draft in [one for one in self._all() if one.agent_id == event.agent_id]:
@@ -58,38 +69,32 @@ class Drafts:
                     self._conclude(draft, event)
             case events.TeammatePaused():
                 for draft in [one for one in self._all() if one.teammate_id == event.teammate_id]:
-                    self._parts.events.record(replace(events.PlanDraftDelayed(**vars(event)), origin=draft.origin))
+                    self.log.record(replace(events.PlanDraftDelayed(**vars(event)), origin=draft.origin))
 
-    def _conclude(self, draft: Draft, event: Event) -> None:
-        self._parts.store.set_fact("drafts", [asdict(other) for other in self._all() if other != draft])
-        parts = self._parts
+    def _conclude(self, draft: Draft, event: events.Event) -> None:
+        self.store.set_fact("drafts", [asdict(other) for other in self._all() if other != draft])
         if draft.agent_id:
-            parts.dismiss_agent(draft.agent_id, "plan-draft")
+            self.workers.dismiss_agent(draft.agent_id, ORIGIN)
         try:
             text = _plan_in(self._answer(event))
             tasks = len(read_plan(text.encode(), FILE).tasks)
         except CrewError as error:
             if isinstance(error, PlanUnreadable) and not draft.is_second_try:
-                try:
+                with contextlib.suppress(CrewError):
                     return self._ask(replace(draft, is_second_try=True), f"An earlier try could not be read: {error}")
-                except CrewError:
-                    pass
-            return parts.events.record(events.PlanDraftFailed(origin=draft.origin, cause=error.cause, cure=error.cure))
-        return parts.events.record(
-            events.PlanDrafted(
-                origin=draft.origin, project_id=draft.project_id, goal=draft.goal, text=text, tasks=tasks
-            )
-        )
+            return self.log.record(events.PlanDraftFailed(origin=draft.origin, cause=error.cause, cure=error.cure))
+        drafted = events.PlanDrafted(project_id=draft.project_id, goal=draft.goal, text=text, tasks=tasks)
+        return self.log.record(replace(drafted, origin=draft.origin))
 
-    def _answer(self, event: Event) -> str:
+    def _answer(self, event: events.Event) -> str:
         why: str | None = None
         match event:
             case events.TeammateMoved(status="completed"):
-                return self._parts.teammates.get(event.teammate_id).answer or ""
+                return self.teammates.get(event.teammate_id).answer or ""
             case events.TurnFinished():
-                return turn.text if (turn := self._parts.agents.turns.get(event.turn_id or 0)) else ""
+                return turn.text if (turn := self.agents.turns.get(event.turn_id or 0)) else ""
             case events.TeammateMoved():
-                why = self._parts.teammates.get(event.teammate_id).error
+                why = self.teammates.get(event.teammate_id).error
             case events.TurnFailed():
                 why = event.said
             case events.AgentEnded():
@@ -97,27 +102,13 @@ class Drafts:
         raise CrewError("The planner did not finish.", why or "")
 
     def _ask(self, draft: Draft, complaint: str) -> None:
-        parts = self._parts
-        project = parts.projects.get(draft.project_id)
-        prompt = "\n\n".join(
-            [
-                "Study this project, and write a plan of tasks for separate coding agents. Change no file: your last "
-                "reply is the plan, and nothing else.",
-                *filter(None, [PLAIN_FORMAT, complaint]),
-                f"The plan is for: {draft.goal}",
-            ]
-        )
-        with parts.store.transaction():
-            if self._has_glm:
-                teammate = parts.teammates.start(project, "planner", prompt, "plan-draft", team=False)
-                draft = replace(draft, teammate_id=teammate.id)
-            else:
-                profile = Profile(permission_mode="default", managed=True)
-                draft = replace(draft, agent_id=parts.hire(project, prompt, "plan-draft", None, profile).id)
-            parts.store.set_fact("drafts", [asdict(one) for one in (*self._all(), draft)])
+        project, role = self.projects.get(draft.project_id), "planner" if self.has_glm else None
+        with self.store.transaction():
+            planner = self.workers.start(project, role, planner_prompt(draft.goal, complaint), ORIGIN)
+            self.store.set_fact("drafts", [*map(asdict, self._all()), asdict(draft) | planner])
 
     def _all(self) -> list[Draft]:
-        return [Draft(**fields) for fields in self._parts.store.fact("drafts", [])]
+        return [Draft(**fields) for fields in self.store.fact("drafts", [])]
 
 
 def _plan_in(answer: str) -> str:

@@ -1,4 +1,4 @@
-"""What the coordinator decided, why, and how it turned out."""
+"""What a plan's engine decided, why, and how it turned out."""
 
 import json
 import time
@@ -7,7 +7,7 @@ from typing import Any
 
 from core.lifecycle.state import iso_time
 from core.plans.board import Board, TaskStatus
-from core.plans.transitions import Happening
+from core.plans.transitions import PlanInput
 from core.store import Store
 
 IN_VIEW = 20
@@ -22,19 +22,19 @@ class History:
         """Oldest first."""
         return [entry for _, entry in reversed(self._latest(plan_id))]
 
-    def add(self, before: Board, after: Board, happening: Happening, started: Sequence[str], reasoning: str) -> None:
+    def add(self, before: Board, after: Board, given: PlanInput, started: Sequence[str], reasoning: str) -> None:
         paused_before, paused = ({task.key for task in one.having(TaskStatus.PAUSED)} for one in (before, after))
         newly = [
             task
             for key, task in after.tasks.items()
             if key not in before.tasks or before.tasks[key].status != task.status
         ]
-        subject = before.tasks[happening.key].label if happening.key in before.tasks and happening.key else ""
+        subject = before.tasks[given.key].label if given.key in before.tasks and given.key else ""
         entry = {
             "timestamp": iso_time(time.time()),
             "event": {
-                "type": happening.trigger,
-                "summary": " ".join(filter(None, [subject, happening.choice, happening.text[-_LONGEST_NOTE:]])),
+                "type": given.trigger,
+                "summary": " ".join(filter(None, [subject, given.choice, given.text[-_LONGEST_NOTE:]])),
             },
             "decision": {
                 "dispatchCount": len(started),
@@ -57,6 +57,9 @@ class History:
                 notes = f"{so_far['notes']} {notes[-_LONGEST_NOTE:]}".strip()
                 return self._write_outcome(row_id, entry, success and so_far["success"], notes)
         return None
+
+    def forget(self, plan_id: int) -> None:
+        self._store.execute("DELETE FROM plan_history WHERE plan_id = ?", plan_id)
 
     def _write_outcome(self, row_id: int, entry: Mapping[str, Any], success: bool, notes: str) -> None:
         outcome = {"success": success, "notes": notes, "completedAt": iso_time(time.time())}

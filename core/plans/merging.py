@@ -1,10 +1,10 @@
 """Commits what is in a task's worktree, and merges into it. Both go into submodules, and both survive being cut off."""
 
 import re
+from collections.abc import Container
 
 from core.errors import CrewError
 from core.hosts.git import Git
-from core.plans.leftovers import Leftovers
 from core.projects import submodules
 from core.projects.worktrees import Worktree
 
@@ -17,9 +17,10 @@ class BuildError(CrewError):
     """The work cannot be merged as it is. The message is for whoever will fix it."""
 
 
-async def commit_work(git: Git, worktree: Worktree, base: str, subject: str, leftovers: Leftovers) -> None:
+async def commit_work(git: Git, worktree: Worktree, base: str, subject: str, generated: Container[str]) -> None:
+    """All but the `generated` files."""
     async for prefix, checkout in submodules.checkouts(git):
-        await _stage(checkout, prefix, "HEAD" if prefix else base, leftovers)
+        await _stage(checkout, prefix, "HEAD" if prefix else base, generated)
         is_changed = await checkout.line("write-tree") != await checkout.line("rev-parse", "HEAD^{tree}")
         if is_changed or await is_merging(checkout):
             await checkout.run("commit", "--quiet", "--allow-empty", "--message", subject[:100])
@@ -77,7 +78,7 @@ def conflict_in(files: list[str]) -> BuildError:
     )
 
 
-async def _stage(git: Git, prefix: str, base: str, leftovers: Leftovers) -> None:
+async def _stage(git: Git, prefix: str, base: str, generated: Container[str]) -> None:
     inner = await submodules.submodules_of(git)
     if unseen := [
         prefix + one.path for one in inner if not await one.is_filled() and await git.host.files_in(one.git.folder, "*")
@@ -86,7 +87,7 @@ async def _stage(git: Git, prefix: str, base: str, leftovers: Leftovers) -> None
             f"git cannot see the files in {_listed(unseen)}, a submodule that is not filled. Put them elsewhere."
         )
     new = [
-        name for name in await git.names("ls-files", "--others", "--exclude-standard") if prefix + name not in leftovers
+        name for name in await git.names("ls-files", "--others", "--exclude-standard") if prefix + name not in generated
     ]
     _require_no_repositories([prefix + name for name in new if name.endswith("/")])
     await git.add("--update")
@@ -94,9 +95,9 @@ async def _stage(git: Git, prefix: str, base: str, leftovers: Leftovers) -> None
     # The worker may have staged or committed by itself.
     listing = ("diff", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", "--diff-filter=A", base)
     added = {name: mode for mode, name in _ADDED.findall(await git.run(*listing, "--"))}
-    await _update_index(git, "--force-remove", [name for name in added if prefix + name in leftovers])
+    await _update_index(git, "--force-remove", [name for name in added if prefix + name in generated])
     links = {name for name, mode in added.items() if mode == submodules.GITLINK} - {one.path for one in inner}
-    _require_no_repositories([prefix + name for name in links if prefix + name not in leftovers])
+    _require_no_repositories([prefix + name for name in links if prefix + name not in generated])
 
 
 def _require_no_repositories(folders: list[str]) -> None:

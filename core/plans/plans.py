@@ -1,122 +1,153 @@
-"""What can be asked of plans. As with agents, a call stores the wish, and the work follows the commit."""
+"""What can be asked of plans. A call changes the store, and the work that it calls for starts after the commit."""
 
 import time
 from functools import partial
+from pathlib import Path
 
 from core import events
+from core.agents import Agents
 from core.background import Background
-from core.events import Event
-from core.hosts import blocking
-from core.plans import reports
+from core.health.limit_stops import LimitStops
+from core.lifecycle.coordinator import Coordinator
+from core.plans.board import PlanStatus
+from core.plans.branch import PlanBranches, new_branch_name
 from core.plans.drafts import Drafts
-from core.plans.evaluator import evaluate
-from core.plans.files import current_feature, find_plans
-from core.plans.parts import PlanParts
-from core.plans.proposal import Proposal, Terms
-from core.plans.records import Phase, Plan
+from core.plans.engine import Engine
+from core.plans.evaluator import Evaluator
+from core.plans.files.on_host import find_plans
+from core.plans.options import PlanOptions
+from core.plans.prompts import LONGEST_CONTEXT
+from core.plans.proposal import Proposal, Proposals
+from core.plans.records import Phase, Plan, PlanRecords
+from core.plans.reports import Reports
 from core.plans.runner import Runner
-from core.plans.starting import Starting
-from core.plans.transitions import STOPPED, Choice, Happening, Trigger
-from core.projects import Project
+from core.plans.transitions import STOPPED, Choice, PlanInput, Trigger
+from core.plans.workers import Workers
+from core.projects import Project, Projects
+from core.projects.worktrees import Worktrees
+from core.store import EventLog, Store
+from core.teammates.teammates import Teammates
 
-LOOK_SECONDS = 10
+TICK_SECONDS = 10
 
 
 class Plans:
-    def __init__(self, parts: PlanParts, background: Background, *, has_glm: bool) -> None:
-        self._parts = parts
+    def __init__(
+        self,
+        store: Store,
+        log: EventLog,
+        background: Background,
+        projects: Projects,
+        worktrees: Worktrees,
+        coordinator: Coordinator,
+        agents: Agents,
+        teammates: Teammates,
+        limit_stops: LimitStops,
+        home: Path,
+        options: PlanOptions,
+        *,
+        has_glm: bool,
+    ) -> None:
+        self._store = store
+        self._log = log
         self._background = background
-        self._runner = Runner(parts)
-        self._starting = Starting(parts)
-        self._searched: dict[int, list[Project]] = {}
-        self.records = parts.records
-        self.history = parts.engine.history
-        self.drafts = Drafts(parts, has_glm=has_glm)
+        self._coordinator = coordinator
+        self._teammates = teammates
+        self._host = host = worktrees.host
+        self.records = records = PlanRecords(store)
+        self.history = records.history
+        workers = Workers(coordinator, agents, teammates)
+        self._engine = engine = Engine(store, log, records, options.pool, lambda: agents.room, workers.dismiss)
+        self._branches = branches = PlanBranches(records, projects, worktrees)
+        self._runner = Runner(store, records, engine, branches, worktrees, agents, workers)
+        self._reports = Reports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
+        self._evaluator = Evaluator(store, log, records, engine, agents.kind, home, options, self.resume)
+        self.proposals = Proposals(host, projects, records, branches, agents, teammates, options)
+        self.drafts = Drafts(store, log, host, projects, workers, agents, teammates, has_glm)
 
     def open(self) -> None:
-        self._parts.events.subscribe(self._on_event)
-        self._parts.teammates.follow_up_with(partial(reports.remind_teammate, self._parts))
-        self._background.every(LOOK_SECONDS, self._look)
+        self._log.subscribe(self._on_event)
+        self._teammates.follow_up_with(self._reports.reminder_for)
+        self._background.every(TICK_SECONDS, self._tick)
 
-    def files_of(self, project: Project) -> list[str]:
+    async def files_of(self, project: Project) -> list[str]:
         project.require_folder()
-        current = current_feature(project.path, blocking.read_text)
-        found = sorted(find_plans(project.path), key=lambda path: path.parent != current)
-        return [str(path.relative_to(project.path)) for path in found]
-
-    async def propose(self, project: Project, file: str) -> Proposal:
-        await self._follow_projects()
-        return await self._starting.propose(project, file)
-
-    def agree(self, terms: Terms, origin: str | None) -> None:
-        self._starting.agree(terms, origin)
-        self._wake()
+        return await find_plans(self._host, project.path)
 
     def start(self, proposal: Proposal, origin: str | None) -> Plan:
-        return self._starting.start(proposal, origin)
+        with self._store.transaction():
+            self.proposals.require_not_run_since(proposal)
+            self._coordinator.start(origin, quietly=True)
+            plan = self.records.add(
+                proposal.tasks,
+                proposal.content,
+                project_id=proposal.project.id,
+                file=proposal.file,
+                context=proposal.reading.context[: LONGEST_CONTEXT + 1],
+                branch=proposal.continues.branch if proposal.continues else new_branch_name(proposal.file),
+                origin=origin,
+                capacity=proposal.capacity,
+                tag=proposal.state.tag,
+                reads_headings=proposal.state.reads_headings,
+            )
+            self._engine.handle(plan.id, PlanInput(Trigger.EXECUTION_STARTED))
+        return plan
 
-    def pause(self, plan: Plan, origin: str | None) -> bool:
+    def pause(self, plan: Plan, origin: str | None, why: str = "") -> bool:
         """Tasks that are running finish, and no more start."""
         self.records.note_pause(plan)
-        return self._parts.engine.handle(plan.id, Happening(Trigger.TASK_PAUSED), origin)
+        return self._engine.handle(plan.id, PlanInput(Trigger.TASK_PAUSED, text=why), origin)
 
     def resume(self, plan: Plan, origin: str | None) -> bool:
-        return self._parts.resume(plan, origin)
+        """False if it was not paused."""
+        with self._store.transaction():
+            if self.records.plan(plan.id).status is not PlanStatus.PAUSED:
+                return False
+            self._coordinator.start(origin, quietly=True)
+            self.records.note_pause(plan)
+            for run in self.records.open_runs(plan.id):
+                if run.phase is Phase.WAITING_TO_LAND:
+                    self.records.note_run(run, phase=Phase.FINISHING)
+                elif run.teammate_id:
+                    self._teammates.resume(self._teammates.get(run.teammate_id))
+            return self._engine.handle(plan.id, PlanInput(Trigger.TASK_RESUMED), origin)
 
     def respond(self, plan: Plan, key: str | None, choice: Choice, text: str, origin: str | None) -> bool:
         """False if the task, or the plan, is no longer in a state for that."""
-        return self._parts.engine.handle(plan.id, Happening(Trigger.USER_RESPONDED, key, text, choice), origin)
+        return self._engine.handle(plan.id, PlanInput(Trigger.USER_RESPONDED, key, text, choice), origin)
 
     def evaluate(self, plan: Plan, origin: str) -> None:
         self.records.note(plan, evaluation=origin)
-        self._wake()
+        self._store.after_commit(self._start_due_work)
 
     def is_answer_due(self, origin: str) -> bool:
-        is_evaluating = any(plan.evaluation == origin for plan in self.records.open_plans())
-        return is_evaluating or self.drafts.is_due(origin) or self._starting.is_due(origin)
+        return any(plan.evaluation == origin for plan in self.records.open_plans()) or self.drafts.is_due(origin)
 
-    def _on_event(self, event: Event) -> None:
-        parts = self._parts
+    def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.CoordinatorStopping):
-            self._starting.call_off()
             for plan in self.records.open_plans():
-                self.records.note_pause(plan)
-                parts.engine.handle(plan.id, Happening(Trigger.TASK_PAUSED, text=STOPPED), event.origin)
+                self.pause(plan, event.origin, STOPPED)
             for run in self.records.open_runs():
                 if run.phase is Phase.PREPARING:
-                    parts.engine.handle(run.plan_id, Happening(Trigger.TASK_PAUSED, run.key, STOPPED))
-        reports.on_event(parts, event)
+                    self._engine.handle(run.plan_id, PlanInput(Trigger.TASK_PAUSED, run.key, STOPPED))
+        self._reports.on_event(event)
         self.drafts.on_event(event)
         if isinstance(event, events.PlanChanged | events.TaskDispatched | events.AgentEnded):
-            self._wake()
+            self._store.after_commit(self._start_due_work)
 
-    async def _look(self) -> None:
-        reports.prod_silent_agents(self._parts)
+    async def _tick(self) -> None:
+        self._reports.remind_silent_agents()
         for plan in self.records.open_plans():
-            if (plan.resumes_at and plan.resumes_at <= time.time()) or reports.is_quota_back(self._parts, plan):
+            if (plan.resumes_at and plan.resumes_at <= time.time()) or self._reports.is_quota_back(plan):
                 self.resume(plan, None)
-        self._wake()
-        await self._follow_projects()
+        self._start_due_work()
+        await self._branches.follow_moved_projects()
 
-    async def _follow_projects(self) -> None:
-        parts = self._parts
+    def _start_due_work(self) -> None:
+        for run in self.records.open_runs():
+            if run.phase in (Phase.PREPARING, Phase.FINISHING, Phase.LANDING):
+                self._background.kick(("run", run.id), partial(self._runner.advance, run.id))
         for plan in self.records.open_plans():
-            if await parts.host.is_folder(parts.projects.get(plan.project_id).path):
-                continue
-            await parts.projects.refresh(parts.host)
-            if self._searched.get(plan.id) != (listed := parts.projects.all()):
-                await parts.follow_project(plan)
-                self._searched[plan.id] = listed
-
-    def _wake(self) -> None:
-        def kick_what_is_due() -> None:
-            for run in self.records.open_runs():
-                if run.phase in (Phase.PREPARING, Phase.FINISHING, Phase.LANDING):
-                    self._background.kick(("run", run.id), partial(self._runner.advance, run.id))
-            for plan in self.records.open_plans():
-                if plan.evaluation:
-                    self._background.kick(("evaluation", plan.id), partial(evaluate, self._parts, plan.id))
-            self._background.kick("agreed plans", self._starting.start_agreed)
-            self._background.kick("benches", self._runner.tidy)
-
-        self._parts.store.after_commit(kick_what_is_due)
+            if plan.evaluation:
+                self._background.kick(("evaluation", plan.id), partial(self._evaluator.evaluate, plan.id))
+        self._background.kick("finished worktrees", self._runner.remove_finished_worktrees)

@@ -4,21 +4,26 @@ import asyncio
 import hashlib
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.agents import Agents
 from core.errors import CrewError
-from core.files import resolve_inside
-from core.hosts import blocking
-from core.plans.apart import apart
-from core.plans.board import Task, TaskStatus, TaskType, arrange
-from core.plans.branch import PlanBranch, has_branch
-from core.plans.files import MAX_BYTES, PlanFile, ToolState, read_plan, read_tool_state, require_size
-from core.plans.parts import PlanParts
-from core.plans.records import Plan
-from core.projects import Project
+from core.hosts import Host
+from core.hosts.git import Git
+from core.plans.board import PlanStatus, Task, TaskStatus, TaskType, arrange
+from core.plans.branch import PlanBranch, PlanBranches
+from core.plans.files.on_host import read_tool_state
+from core.plans.files.plan_file import MAX_BYTES, PlanFile, ToolState, require_size
+from core.plans.files.reader_process import in_reader_process
+from core.plans.files.reading import read_plan
+from core.plans.options import PlanOptions
+from core.plans.records import Plan, PlanRecords
+from core.projects import Project, Projects
+from core.teammates.teammates import Teammates
 
 _GATHERING_ROLES = ("researcher", "planner", "reviewer")
+_CHANGED = ("The plan has changed since I asked, so I did not start it.", "Say it again.")
 
 
 class PlanRefused(CrewError):
@@ -37,71 +42,99 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Source:
-    """The file and its tool's state, as they are now."""
-
-    content: bytes
-    state: ToolState
-    last_run: Plan | None
-
-    @property
-    def fingerprint(self) -> str:
-        beside = "" if self.state == ToolState() else repr((self.state.tag, sorted(self.state.done)))
-        return hashlib.sha256(self.content + beside.encode()).hexdigest()[:16]
-
-    def meets(self, terms: Terms) -> bool:
-        return (self.fingerprint, self.last_run and self.last_run.id) == (terms.fingerprint, terms.last_run)
-
-
-@dataclass(frozen=True)
 class Proposal:
     project: Project
     file: str
-    source: Source
+    content: bytes
+    state: ToolState
     reading: PlanFile
     tasks: dict[str, Task]
     capacity: int
     workers: int
     """The most tasks at one depth, within the capacity."""
+    last_run: Plan | None
+    """The latest run of this very file."""
     continues: Plan | None
-    """An earlier run of this very file, whose branch has its ticks."""
-    terms: Terms
+    """That run, if its branch is still there."""
 
     @property
     def to_do(self) -> list[Task]:
         return [task for task in self.tasks.values() if task.status is not TaskStatus.COMPLETED]
 
-
-def as_git_has_it(project: Project, file: str) -> str:
-    """git does not follow a link to a folder."""
-    return str((resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name)
-
-
-def read_source(parts: PlanParts, project: Project, file: str) -> Source:
-    project.require_folder()
-    require_size(blocking.size(project.path / file))
-    if (content := blocking.read_bytes(project.path / file, MAX_BYTES)) is None:
-        raise PlanRefused("The plan file is gone, or cannot be read.", file)
-    state = read_tool_state(project.path / file, lambda path: blocking.read_text(path, MAX_BYTES))
-    return Source(content, state, parts.records.last_with(project.id, file, content, state.tag))
+    @property
+    def terms(self) -> Terms:
+        runs = (plan.id if plan else None for plan in (self.last_run, self.continues))
+        return Terms(self.project.id, self.file, _fingerprint(self.content, self.state), *runs)
 
 
-async def read_proposal(parts: PlanParts, project: Project, file: str) -> Proposal:
-    source = read_source(parts, project, file)
-    reading = await apart(read_plan, source.content, file, source.state)
-    last = source.last_run
-    continues = last if last and await has_branch(parts.host, project, last.branch) else None
-    ticked: Collection[str] = ()
-    if continues:
-        branch = await PlanBranch.of(parts.worktrees, project, continues)
-        ticked = await branch.ticked(ToolState(source.state.tag))
-    results = parts.records.results(continues) if continues and continues.reads_headings else {}
-    tasks, widest = await asyncio.to_thread(_arranged, reading, parts.options.role, ticked, results)
-    capacity = min(reading.capacity or parts.options.capacity, parts.options.pool)
-    if not any(task.role for task in tasks.values()):
-        capacity = min(capacity, parts.agents.room + len(parts.agents.roster.live()))
-    terms = Terms(project.id, file, source.fingerprint, last.id if last else None, continues.id if continues else None)
-    return Proposal(project, file, source, reading, tasks, capacity, min(capacity, widest), continues, terms)
+@dataclass
+class Proposals:
+    host: Host
+    projects: Projects
+    records: PlanRecords
+    branches: PlanBranches
+    agents: Agents
+    teammates: Teammates
+    options: PlanOptions
+
+    async def propose(self, project: Project, file: str, fingerprint: str | None = None) -> Proposal:
+        await self.branches.follow_moved_projects()
+        # git does not follow a link to a folder.
+        file = str((await self.host.resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name)
+        self._require_not_open(project, file)
+        project.require_folder()
+        if await (git := Git(self.host, project.path)).head() is None:
+            raise PlanRefused(f"{project.name} has no commits yet.", "A plan's branch needs one to start from.")
+        content, state = await self._read(project, file)
+        if fingerprint not in (None, _fingerprint(content, state)):
+            raise PlanRefused(*_CHANGED)
+        reading = await in_reader_process(read_plan, content, file, state)
+        last = self.records.last_with(project.id, file, content, state.tag)
+        continues = last if last and await git.resolve(f"refs/heads/{last.branch}") else None
+        ticked: Collection[str] = ()
+        if continues:
+            branch = await PlanBranch.of(self.branches.worktrees, project, continues)
+            ticked = await branch.ticked(ToolState(state.tag))
+        results = self.records.results(continues) if continues and continues.reads_headings else {}
+        tasks, widest = await asyncio.to_thread(_arranged, reading, self.options.role, ticked, results)
+        capacity = min(reading.capacity or self.options.capacity, self.options.pool)
+        if not any(task.role for task in tasks.values()):
+            capacity = min(capacity, self.agents.room + len(self.agents.roster.live()))
+        workers = min(capacity, widest)
+        proposal = Proposal(project, file, content, state, reading, tasks, capacity, workers, last, continues)
+        for role in {task.role for task in proposal.to_do if task.role}:
+            await self.teammates.check_role(project, role)
+        return proposal
+
+    async def agreed(self, terms: Terms) -> Proposal:
+        """The file is read again, since a yes can come long after the question."""
+        proposal = await self.propose(self.projects.get(terms.project_id), terms.file, terms.fingerprint)
+        if replace(proposal.terms, file=terms.file) != terms:
+            raise PlanRefused(*_CHANGED)
+        return proposal
+
+    def require_not_run_since(self, proposal: Proposal) -> None:
+        self._require_not_open(proposal.project, proposal.file)
+        last = self.records.last_with(proposal.project.id, proposal.file, proposal.content, proposal.state.tag)
+        if (last and last.id) != (proposal.last_run and proposal.last_run.id):
+            raise PlanRefused(*_CHANGED)
+
+    def _require_not_open(self, project: Project, file: str) -> None:
+        for plan in self.records.open_plans():
+            if (plan.project_id, plan.file) == (project.id, file):
+                cure = "Say “resume the plan”." if plan.status is PlanStatus.PAUSED else ""
+                raise PlanRefused(f"That plan is already {plan.status}.", cure)
+
+    async def _read(self, project: Project, file: str) -> tuple[bytes, ToolState]:
+        require_size(await self.host.size(project.path / file))
+        if (content := await self.host.read_bytes(project.path / file, MAX_BYTES)) is None:
+            raise PlanRefused("The plan file is gone, or cannot be read.", file)
+        return content, await read_tool_state(self.host, project.path / file)
+
+
+def _fingerprint(content: bytes, state: ToolState) -> str:
+    beside = "" if state == ToolState() else repr((state.tag, sorted(state.done)))
+    return hashlib.sha256(content + beside.encode()).hexdigest()[:16]
 
 
 def _arranged(

@@ -1,4 +1,4 @@
-"""Plans, their tasks and their runs, as the store has them."""
+"""Plans, with their tasks, runs and worktrees, as the store has them."""
 
 import asyncio
 import hashlib
@@ -10,13 +10,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pydantic import TypeAdapter
+
 from core.errors import CrewError
-from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus, TaskType
+from core.plans.board import Board, PlanStatus, Task
+from core.plans.history import History
 from core.store import Repair, Store
 
-_COLUMNS = (
-    "id, project_id, file, context, branch, origin, status, started_at, resumes_at, evaluation, tag, reads_headings"
-)
 ENDED_BOARDS_KEPT = 4
 
 
@@ -31,7 +31,7 @@ class Phase(StrEnum):
     """Its agent is kept for an answer, or for a limit to reset."""
     FINISHING = "finishing"
     LANDING = "landing"
-    STRANDED = "stranded"
+    WAITING_TO_LAND = "stranded"
     """Its work is done, and could not be merged. It is tried again when the plan is resumed."""
     OVER = "over"
 
@@ -47,13 +47,18 @@ class Plan:
     status: PlanStatus
     started_at: float
     resumes_at: float | None
+    waits_for_quota: bool
+    """It was paused by GLM's quota, and not by the person."""
     evaluation: str | None
+    """One that is due: "stuck", or the origin that asked for it."""
     tag: str | None
     reads_headings: bool
 
 
 @dataclass(frozen=True)
 class Run:
+    """One attempt at a task."""
+
     id: int
     plan_id: int
     key: str
@@ -68,11 +73,25 @@ class Run:
         return f"plan:{self.plan_id}:{self.id}"
 
 
-class Records:
+@dataclass(frozen=True)
+class WorktreeRecord:
+    """A task's worktree, until it has been removed."""
+
+    id: int
+    is_set_up: bool
+    generated: str
+    """JSON, which `GeneratedFiles` reads."""
+
+
+_PLAN, _RUN, _TASK = TypeAdapter(Plan), TypeAdapter(Run), TypeAdapter(Task)
+
+
+class PlanRecords:
     REPAIRS = (Repair("UPDATE plans SET status = 'paused' WHERE status = 'running'", after_loss_in="plan"),)
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.history = History(store)
         self._boards: dict[int, tuple[int, Board]] = {}
         """Decoded, each with the revision that it is of. A transaction that is undone takes its revision with it."""
 
@@ -122,22 +141,17 @@ class Records:
             if row := self._store.one("SELECT content FROM plan_contents WHERE plan_id = ?", plan.id):
                 digest = hashlib.sha256(row[0]).digest()
                 self._store.execute("UPDATE plan_contents SET content = ? WHERE plan_id = ?", digest, plan.id)
-            for table in ("plan_tasks", "plan_task_definitions", "plan_runs", "plan_history"):
+            for table in ("plan_tasks", "plan_task_definitions", "plan_runs"):
                 self._store.execute(f"DELETE FROM {table} WHERE plan_id = ?", plan.id)
-            self._store.execute("DELETE FROM facts WHERE key = ?", f"plan-quota:{plan.id}")
+            self.history.forget(plan.id)
             self.note(plan, pruned=True, context="")
 
     def note(self, plan: Plan, **columns: object) -> None:
         self._store.update("plans", plan.id, **columns)
 
-    def waits_for_quota(self, plan_id: int) -> bool:
-        """It was paused by GLM's quota, and not by the person."""
-        return bool(self._store.fact(f"plan-quota:{plan_id}"))
-
     def note_pause(self, plan: Plan, *, until: float | None = None, for_quota: bool = False) -> None:
         """What will end a pause by itself. With neither, only the person does."""
-        self.note(plan, resumes_at=until)
-        self._store.set_fact(f"plan-quota:{plan.id}", for_quota)
+        self.note(plan, resumes_at=until, waits_for_quota=for_quota)
 
     def board(self, plan_id: int) -> Board:
         plan = self._store.one("SELECT * FROM plans WHERE id = ? AND NOT pruned", plan_id)
@@ -176,16 +190,32 @@ class Records:
     def run(self, run_id: int) -> Run:
         return self._runs("id = ?", run_id)[0]
 
-    def add_run(self, plan_id: int, key: str) -> Run:
-        return self.run(self._store.insert("plan_runs", plan_id=plan_id, key=key, phase=Phase.PREPARING))
+    def add_run(self, plan_id: int, key: str) -> None:
+        self._store.insert("plan_runs", plan_id=plan_id, key=key, phase=Phase.PREPARING)
 
     def note_run(self, run: Run, **columns: object) -> None:
         self._store.update("plan_runs", run.id, **columns)
 
-    def manned(self, plan_id: int) -> list[str]:
-        """The tasks whose agents, of this attempt or an earlier one, have not ended."""
-        live = "+plan_id = ? AND agent_id IN (SELECT id FROM agents WHERE state != 'ended')"
-        return [run.key for run in self._runs(live, plan_id)]
+    def runs_of_agents(self, agent_ids: list[int]) -> list[Run]:
+        return self._runs("agent_id IN (SELECT value FROM json_each(?))", json.dumps(agent_ids))
+
+    def tasks_with_worktrees(self) -> list[tuple[int, str]]:
+        return [(row["plan_id"], row["key"]) for row in self._store.all("SELECT plan_id, key FROM plan_benches")]
+
+    def worktree(self, plan_id: int, key: str) -> WorktreeRecord:
+        """It is added if the task has none."""
+        self._store.execute("INSERT OR IGNORE INTO plan_benches (plan_id, key) VALUES (?, ?)", plan_id, key)
+        select = "SELECT id, is_set_up, leftovers FROM plan_benches WHERE plan_id = ? AND key = ?"
+        return WorktreeRecord(*self._store.all(select, plan_id, key)[0])
+
+    def note_set_up(self, worktree: WorktreeRecord, *, is_set_up: bool) -> None:
+        self._store.update("plan_benches", worktree.id, is_set_up=is_set_up)
+
+    def note_generated(self, worktree: WorktreeRecord, generated: str) -> None:
+        self._store.update("plan_benches", worktree.id, leftovers=generated)
+
+    def forget_worktree(self, worktree: WorktreeRecord) -> None:
+        self._store.execute("DELETE FROM plan_benches WHERE id = ?", worktree.id)
 
     def _remember(self, revision: int, board: Board) -> None:
         self._boards.pop(board.id, None)
@@ -194,38 +224,25 @@ class Records:
             del self._boards[ended.id]
 
     def _save_task(self, plan_id: int, task: Task, *, is_new: bool) -> None:
-        standing = vars(task).copy()
-        definition = {name: standing.pop(name) for name in ("title", "details", "depends_on")}
+        """What never changes about a task can be long, so it has a row of its own, written once."""
+        state = vars(task).copy()
+        definition = {name: state.pop(name) for name in ("title", "details", "depends_on")}
         if is_new:
-            self._store.execute(
-                "INSERT OR REPLACE INTO plan_task_definitions VALUES (?, ?, ?)",
-                plan_id,
-                task.key,
-                json.dumps(definition),
-            )
-        self._store.execute(
-            "INSERT INTO plan_tasks VALUES (?, ?, ?) ON CONFLICT (plan_id, key) DO UPDATE SET task = excluded.task",
-            *(plan_id, task.key, json.dumps(standing)),
-        )
+            insert = "INSERT OR REPLACE INTO plan_task_definitions VALUES (?, ?, ?)"
+            self._store.execute(insert, plan_id, task.key, json.dumps(definition))
+        upsert = "INSERT INTO plan_tasks VALUES (?, ?, ?) ON CONFLICT (plan_id, key) DO UPDATE SET task = excluded.task"
+        self._store.execute(upsert, plan_id, task.key, json.dumps(state))
 
     def _plans(self, condition: str, *values: object) -> list[Plan]:
-        rows = self._store.all(f"SELECT {_COLUMNS} FROM plans WHERE {condition}", *values)
-        return [
-            Plan(**{**row, "status": PlanStatus(row["status"]), "reads_headings": bool(row["reads_headings"])})
-            for row in rows
-        ]
+        rows = self._store.all(f"SELECT * FROM plans WHERE {condition}", *values)
+        return [_PLAN.validate_python(dict(row)) for row in rows]
 
     def _runs(self, condition: str, *values: object) -> list[Run]:
         rows = self._store.all(f"SELECT * FROM plan_runs WHERE {condition}", *values)
-        return [Run(**{**row, "phase": Phase(row["phase"]), "reminded": bool(row["reminded"])}) for row in rows]
+        return [_RUN.validate_python(dict(row)) for row in rows]
 
 
-def _task(definition: str, standing: str) -> Task:
-    fields = json.loads(definition) | json.loads(standing)
-    typed = {
-        "depends_on": tuple(map(sys.intern, fields["depends_on"])),
-        "type": TaskType(fields["type"]),
-        "status": TaskStatus(fields["status"]),
-        "hold": fields["hold"] and Hold(fields["hold"]),
-    }
-    return Task(**fields | typed)
+def _task(definition: str, state: str) -> Task:
+    fields = json.loads(definition) | json.loads(state)
+    # A plan can have a million dependencies, on a few thousand keys.
+    return _TASK.validate_python(fields | {"depends_on": tuple(map(sys.intern, fields["depends_on"]))})

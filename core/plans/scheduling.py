@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from core.plans.board import Board, PlanStatus, Task, TaskStatus
 
 
-def decide(boards: Sequence[Board], pool: int, seats: int) -> list[tuple[int, str]]:
-    """Plan ids and task keys. `pool` bounds the tasks of all plans together, and `seats` the new agents.
+def decide(boards: Sequence[Board], pool: int, room: int) -> list[tuple[int, str]]:
+    """Plan ids and task keys. `pool` bounds the tasks of all plans together, and `room` the new agents.
 
     Each free place goes to the plan with the fewest tasks running, and then to the one served longest ago.
     """
@@ -21,9 +21,9 @@ def decide(boards: Sequence[Board], pool: int, seats: int) -> list[tuple[int, st
     while len(chosen) < free and (waiting := [board for board in waiting if queues[board.id]]):
         board = min(waiting, key=lambda board: (running[board.id], served[board.id], board.id))
         task = queues[board.id].popleft()
-        if needs_new_agent(task) and seats <= 0:
+        if needs_new_agent(task) and room <= 0:
             continue
-        seats -= needs_new_agent(task)
+        room -= needs_new_agent(task)
         chosen.append((board.id, task.key))
         running[board.id] += 1
         served[board.id] = max(served.values()) + 1
@@ -58,7 +58,7 @@ def _best_ready(board: Board, most: int) -> deque[Task]:
         return -task.priority, -task.height
 
     ready = ready_tasks(board)
-    # The best of each kind, since there may be no seat for a new agent.
+    # The best of each kind, since there may be no room for a new agent.
     best = (
         heapq.nsmallest(most, (task for task in ready if needs_new_agent(task) == kind), rank) for kind in (False, True)
     )

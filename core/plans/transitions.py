@@ -1,4 +1,4 @@
-"""What each of the coordinator's events does to a plan. Pure. An event that does not fit the state changes nothing."""
+"""What each input does to a plan. Pure. An input that does not fit the state changes nothing."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -31,7 +31,9 @@ class Choice(StrEnum):
 
 
 @dataclass(frozen=True)
-class Happening:
+class PlanInput:
+    """Something that a worker, the person or crewcall has done."""
+
     trigger: Trigger
     key: str | None = None
     """With `task_paused`, a task that is stopped too. Without one, running tasks are left to finish."""
@@ -42,10 +44,10 @@ class Happening:
     """Tasks whose work has gone, and is to be done again."""
 
 
-def apply(board: Board, happening: Happening) -> Board:
+def apply(board: Board, given: PlanInput) -> Board:
     if board.is_over:
         return board
-    changed = _change(_reopen(board, happening.lost), happening)
+    changed = _change(_reopen(board, given.lost), given)
     return board if changed is board else _settle(changed)
 
 
@@ -53,10 +55,10 @@ def start(board: Board, key: str) -> Board:
     return board.with_tasks(replace(board.tasks[key], status=TaskStatus.IN_PROGRESS, keeps_agent=False))
 
 
-def _change(board: Board, happening: Happening) -> Board:
-    task, text = board.tasks.get(happening.key or ""), happening.text
+def _change(board: Board, given: PlanInput) -> Board:
+    task, text = board.tasks.get(given.key or ""), given.text
     running = task if task and task.status is TaskStatus.IN_PROGRESS else None
-    match happening.trigger:
+    match given.trigger:
         case Trigger.EXECUTION_STARTED:
             return board.with_tasks(*map(_pending, board.having(TaskStatus.CREATED)))
         case Trigger.WORKFLOW_COMPLETED if running:
@@ -64,23 +66,23 @@ def _change(board: Board, happening: Happening) -> Board:
         case Trigger.BUILD_ERROR if running and running.fixes is None:
             return _start_fix(board, running, text)
         case Trigger.WORKFLOW_FAILED | Trigger.BUILD_ERROR if running:
-            if running.fixes in happening.lost and running.fixes:
+            if running.fixes in given.lost and running.fixes:
                 # There is nothing left to fix, so it is the task itself that is tried again.
                 board = _drop_fixes(board, running := board.tasks[running.fixes])
             failed = replace(running, attempts=running.attempts + 1, error=text, question="")
             return board.with_tasks(_pending(failed)) if failed.attempts < MOST_ATTEMPTS else _fail(board, failed)
         case Trigger.WORKFLOW_BLOCKED if running:
-            blocked = replace(running, question=text, note="", keeps_agent=happening.keeps_agent)
+            blocked = replace(running, question=text, note="", keeps_agent=given.keeps_agent)
             return board.with_tasks(replace(blocked, status=TaskStatus.BLOCKED))
-        case Trigger.USER_RESPONDED if happening.choice is Choice.CANCEL_PLAN:
+        case Trigger.USER_RESPONDED if given.choice is Choice.CANCEL_PLAN:
             stopped = (_paused(one, Hold.PLAN) for one in board.having(TaskStatus.IN_PROGRESS))
             return replace(board.with_tasks(*stopped), status=PlanStatus.CANCELLED)
         case Trigger.USER_RESPONDED if task:
-            return _respond(board, task, happening.choice, text)
+            return _respond(board, task, given.choice, text)
         case Trigger.AGENT_AVAILABLE if task and task.keeps_agent:
             return board.with_tasks(replace(task, keeps_agent=False))
         case Trigger.TASK_PAUSED if running:
-            stopped_task = replace(_paused(running, Hold.PLAN), keeps_agent=happening.keeps_agent)
+            stopped_task = replace(_paused(running, Hold.PLAN), keeps_agent=given.keeps_agent)
             return replace(board.with_tasks(stopped_task), status=PlanStatus.PAUSED)
         case Trigger.TASK_PAUSED if task is None and board.status is PlanStatus.RUNNING:
             return replace(board, status=PlanStatus.PAUSED)

@@ -42,9 +42,9 @@ class Worktree:
 
 class Worktrees:
     def __init__(self, host: Host, home: Path) -> None:
-        self._host = host
-        self._homes = _homes(home.resolve(), host.user_folder.resolve())
-        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.host = host
+        self._home = home
+        self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def open(self, project: Project, name: str, *, base: str = "HEAD", branch: str | None = None) -> Worktree:
         """Makes it at `base`, or returns it as it is if it is there and whole. An existing `branch` keeps its commits.
@@ -58,7 +58,7 @@ class Worktrees:
         elif lock is not None and await self._is_intact(project, worktree.root):
             await self._clear_locks(worktree)
             return worktree
-        elif lock is not None or await self._host.exists(worktree.root):
+        elif lock is not None or await self.host.exists(worktree.root):
             await self.set_aside(project, name)
         await self._make(project, worktree, base)
         return worktree
@@ -81,21 +81,22 @@ class Worktrees:
 
     async def remove(self, project: Project, name: str) -> None:
         """Discards whatever is uncommitted in it. Its branch stays. It is moved first, so half of it is never left."""
-        git, name = Git(self._host, project.path), _plain(name)
-        known = await self._registered(project, name) if await self._host.is_folder(project.path) else {}
-        found = [path for home in self._homes for path in await self._host.files_in(home, f"{project.id}-*/{name}*")]
+        git, name = Git(self.host, project.path), _plain(name)
+        known = await self._registered(project, name) if await self.host.is_folder(project.path) else {}
+        homes = await self._homes()
+        found = [path for home in homes for path in await self.host.files_in(home, f"{project.id}-*/{name}*")]
         for root in {*known, *(path.with_name(name) for path in found if path.name in (name, f"{name}.removed"))}:
             removed = f"{root}.removed"
             await self._delete(removed)
             await self._shell('test ! -e "$1" || mv "$1" "$2"', root, removed)
             if root in known:
-                async with self._turns[project.id]:
+                async with self._locks[project.id]:
                     await git.run("worktree", "remove", "--force", "--force", str(root))
             await self._delete(removed)
 
     async def committer(self, folder: Path) -> Git:
         """git that can commit here, and that has the time for a large checkout."""
-        git = Git(self._host, folder, seconds=COMMAND_SECONDS)
+        git = Git(self.host, folder, seconds=COMMAND_SECONDS)
         configured = await git.run("config", "--get-regexp", r"^user\.(name|email)$", ".", accept=(0, 1))
         return git.having({name: value for name, value in _IDENTITY.items() if f"{name} " not in configured})
 
@@ -105,71 +106,81 @@ class Worktrees:
 
     async def other_checkouts(self, project: Project) -> list[Path]:
         """The person's own, and any worktree that crewcall did not make."""
-        return [root for root in await self._all_registered(project) if root.parent.parent not in self._homes]
+        homes = await self._homes()
+        return [root for root in await self._all_registered(project) if root.parent.parent not in homes]
 
     async def clear_stale_locks(self, locks: list[Path]) -> None:
         """Left by a git that was killed. One that is at work lets go of its lock in a moment."""
         for _ in range(10 * LOCK_PATIENCE_SECONDS):
-            if not (locks := [lock for lock in locks if await self._host.exists(lock)]):
+            if not (locks := [lock for lock in locks if await self.host.exists(lock)]):
                 return
             await asyncio.sleep(0.1)
         await self._shell('rm -f "$@"', *locks)
 
+    async def _homes(self) -> list[Path]:
+        """Where worktrees may be. New ones go to the last, whose path has no space to break a Makefile's $(CURDIR)."""
+        home, user_folder = await self.host.real_path(self._home), await self.host.real_path(self.host.user_folder)
+        own = f"worktrees-{hashlib.sha256(os.fsencode(home)).hexdigest()[:8]}"
+        shared = Path(f"/var/tmp/crewcall-{self.host.user_id}-{own}")
+        homes = [home / "worktrees", user_folder / ".crewcall" / own, shared]
+        usable = next(number for number, place in enumerate(homes) if not re.search(r"\s", str(place)))
+        return [await self.host.real_path(place) for place in homes[: usable + 1]]
+
     async def _locate(self, project: Project, name: str, branch: str | None) -> tuple[Worktree, str | None]:
         """With the reason for its lock, which may be empty. None if git does not know it."""
-        await project.check_folder(self._host)
-        git, name = Git(self._host, project.path), _plain(name)
+        await project.check_folder(self.host)
+        git, name = Git(self.host, project.path), _plain(name)
         source, inside = (await git.line("rev-parse", "--show-toplevel", "--show-prefix")).split("\n")
-        new = self._homes[-1] / f"{project.id}-{_plain(project.name)}" / name
+        new = (await self._homes())[-1] / f"{project.id}-{_plain(project.name)}" / name
         root, lock = next(iter((await self._registered(project, name)).items()), (new, None))
         return Worktree(root, root / inside, Path(source), branch and await git.free_branch_name(branch)), lock
 
     async def _registered(self, project: Project, name: str) -> dict[Path, str]:
         """Asked of git, since the project may have had another name, and worktrees another home, when it was made."""
-        known = await self._all_registered(project)
-        return {root: lock for root, lock in known.items() if root.name == name and root.parent.parent in self._homes}
+        known, homes = await self._all_registered(project), await self._homes()
+        return {root: lock for root, lock in known.items() if root.name == name and root.parent.parent in homes}
 
     async def _all_registered(self, project: Project) -> dict[Path, str]:
-        async with self._turns[project.id]:
-            listing = await Git(self._host, project.path).run("worktree", "list", "--porcelain")
+        async with self._locks[project.id]:
+            listing = await Git(self.host, project.path).run("worktree", "list", "--porcelain")
         entries = (dict(line.partition(" ")[::2] for line in entry.split("\n")) for entry in listing.split("\n\n"))
         return {Path(entry["worktree"]): entry.get("locked", "") for entry in entries if "worktree" in entry}
 
     async def _is_intact(self, project: Project, root: Path) -> bool:
-        pointer = (await self._host.read_text(root / ".git") or "").removeprefix("gitdir:").strip()
-        if pointer and not await self._host.is_folder(root / pointer):
+        pointer = (await self.host.read_text(root / ".git") or "").removeprefix("gitdir:").strip()
+        if pointer and not await self.host.is_folder(root / pointer):
             # The project has moved. `git worktree repair` would also take any folder at a worktree's path for whole.
-            moved = await Git(self._host, project.path).own_path(f"worktrees/{Path(pointer).name}")
-            await self._host.write(root / ".git", f"gitdir: {moved}\n", 0o644)
+            moved = await Git(self.host, project.path).own_path(f"worktrees/{Path(pointer).name}")
+            await self.host.write(root / ".git", f"gitdir: {moved}\n", 0o644)
             pointer = str(moved)
-        return bool(pointer and await self._host.exists(root / pointer / "HEAD") and await Git(self._host, root).head())
+        return bool(pointer and await self.host.exists(root / pointer / "HEAD") and await Git(self.host, root).head())
 
     async def _make(self, project: Project, worktree: Worktree, base: str) -> None:
         """It stays locked until it is whole."""
-        git, root = Git(self._host, project.path, seconds=COMMAND_SECONDS), str(worktree.root)
+        git, root = Git(self.host, project.path, seconds=COMMAND_SECONDS), str(worktree.root)
         if await git.head() is None:
             raise ToolUnusable(f"{project.name} has no commits yet.", "A worktree needs one to start from.")
-        await self._shell('mkdir -p "${1%/*}" && { mkdir -m 700 "$1"; test -O "$1"; }', self._homes[-1])
+        await self._shell('mkdir -p "${1%/*}" && { mkdir -m 700 "$1"; test -O "$1"; }', (await self._homes())[-1])
         how: tuple[str, ...] = ("--detach", root, base)
         if branch := worktree.branch:
             await self.clear_stale_locks([await git.own_path(f"refs/heads/{branch}.lock")])
             is_there = await git.resolve(f"refs/heads/{branch}")
             how = (root, branch) if is_there else ("--no-track", "-b", branch, root, base)
-        async with self._turns[project.id]:
+        async with self._locks[project.id]:
             await git.run("worktree", "add", "--quiet", "--lock", "--no-checkout", *how)
         inside = git.at(worktree.root)
         await inside.run("read-tree", "--reset", "-u", "HEAD")
         await submodules.fill(inside, worktree.source)
         # People prepare their checkouts with this hook. As after `git checkout`, its failing undoes nothing.
         hook = await replace(git, settings={}).own_path("hooks/post-checkout")
-        if await self._host.exists(hook):
+        if await self.host.exists(hook):
             head = await inside.head() or ""
             await self._run_without_credentials([str(hook), "0" * len(head), head, "1"], worktree.root, GIT_SECONDS)
         await git.run("worktree", "unlock", root)
 
     async def _complete(self, worktree: Worktree, base: str) -> None:
         """An earlier crewcall could put a half-made one to work. It gets what it lacks, and keeps all that it has."""
-        git = Git(self._host, worktree.root, seconds=COMMAND_SECONDS)
+        git = Git(self.host, worktree.root, seconds=COMMAND_SECONDS)
         async with git.with_scratch_index(empty=True) as scratch:
             await scratch.run("read-tree", await git.line("merge-base", "HEAD", base))
             await scratch.run("checkout-index", "--all", "--quiet", accept=(0, 1))
@@ -177,12 +188,12 @@ class Worktrees:
         await git.run("worktree", "unlock", str(worktree.root))
 
     async def _clear_locks(self, worktree: Worktree) -> None:
-        git = Git(self._host, worktree.root)
+        git = Git(self.host, worktree.root)
         locks = [await git.own_path(f"refs/heads/{worktree.branch}.lock")] if worktree.branch else []
         async for _, checkout in submodules.checkouts(git):
             own = Path(await checkout.line("rev-parse", "--absolute-git-dir"))
             locks += [
-                lock for pattern in ("*.lock", "refs/**/*.lock") for lock in await self._host.files_in(own, pattern)
+                lock for pattern in ("*.lock", "refs/**/*.lock") for lock in await self.host.files_in(own, pattern)
             ]
         await self.clear_stale_locks(locks)
 
@@ -192,29 +203,21 @@ class Worktrees:
 
     async def _shell(self, script: str, *arguments: Path | str) -> None:
         words = ["/bin/sh", "-c", script, "sh", *map(str, arguments)]
-        if (done := await self._host.run(words, seconds=COMMAND_SECONDS, ending=Ending.TERMINATED)).status:
+        if (done := await self.host.run(words, seconds=COMMAND_SECONDS, ending=Ending.TERMINATED)).status:
             raise ToolUnusable("A worktree's folder cannot be changed.", done.errors.strip()[-1000:])
 
     async def _run_without_credentials(self, words: list[str], folder: Path, seconds: float) -> Finished:
         """These run code that a model wrote, and what they print goes to a model."""
-        environment = self._host.environment
+        environment = self.host.environment
         withheld = dict.fromkeys(environment.keys() - without_model_credentials(environment).keys())
         joined, keep = ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *words], Keep("end", KEPT_OUTPUT)
         try:
-            done = await self._host.run(
+            done = await self.host.run(
                 joined, folder, variables=withheld, seconds=seconds, keep=keep, ending=Ending.TERMINATED
             )
         except ToolUnusable as error:
             return Finished(1, str(error), "")
         return replace(done, output=done.output.encode(errors="replace").decode())
-
-
-def _homes(home: Path, user_folder: Path) -> list[Path]:
-    """Where worktrees may be. New ones go to the last, whose path has no space to break a Makefile's `$(CURDIR)`."""
-    own = f"worktrees-{hashlib.sha256(os.fsencode(home)).hexdigest()[:8]}"
-    homes = [home / "worktrees", user_folder / ".crewcall" / own, Path(f"/var/tmp/crewcall-{os.getuid()}-{own}")]
-    usable = next(number for number, place in enumerate(homes) if not re.search(r"\s", str(place)))
-    return [place.resolve() for place in homes[: usable + 1]]
 
 
 def _plain(name: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.plans.files.markdown_lines import Line
 from core.plans.files.marks import Marks, read_marks
-from core.plans.files.saved_text import Edit
+from core.plans.files.plan_file import Edit
 
 BULLETS = r"\-*+•◦▪‣●○·–—−‐‑"
 _TICKS = "xXｘＸ×хХ✓✔✅☑☒√"
@@ -48,8 +48,8 @@ class Box:
     def section(self) -> int:
         return self.headings[-1].number if self.headings else 0
 
-    def lineage(self) -> "list[Box]":
-        return [*self.parent.lineage(), self] if self.parent else [self]
+    def with_parents(self) -> "list[Box]":
+        return [*self.parent.with_parents(), self] if self.parent else [self]
 
     def leaves(self) -> "list[Box]":
         return [leaf for child in self.children for leaf in child.leaves()] or [self]

@@ -3,20 +3,13 @@
 import graphlib
 import heapq
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Protocol
 
-from core.plans.files.plan_file import MAX_LINKS, MAX_TASKS, PlanFile, PlanUnreadable
-from core.plans.files.remarks import Remarks
-from core.plans.files.saved_text import Edit
+from core.plans.files.plan_file import MAX_LINKS, MAX_TASKS, PlanUnreadable, Warnings
 
 
-class Reading(NamedTuple):
-    plan: PlanFile
-    edits_to_tick: Callable[[str], list[Edit]]
-
-
-class Placed(Protocol):
+class TaskLine(Protocol):
     @property
     def id(self) -> str: ...
     @property
@@ -35,14 +28,14 @@ def unique_keys(names: Sequence[str]) -> list[str]:
     return list(keys)
 
 
-def remark_on_repeats(tasks: Sequence[Placed], remarks: Remarks) -> None:
-    first: dict[str, Placed] = {}
+def warn_of_repeated_ids(tasks: Sequence[TaskLine], warnings: Warnings) -> None:
+    first: dict[str, TaskLine] = {}
     for task in tasks:
         if (earlier := first.setdefault(task.id.casefold(), task)) is not task:
-            remarks.add(task.line, f"repeats the id {task.id} of line {earlier.line}. Both are kept.")
+            warnings.add(task.line, f"repeats the id {task.id} of line {earlier.line}. Both are kept.")
 
 
-def check_task_count(tasks: Sequence[Placed]) -> None:
+def check_task_count(tasks: Sequence[TaskLine]) -> None:
     if len(tasks) > MAX_TASKS:
         raise too_many_tasks(tasks[MAX_TASKS].line)
 
@@ -59,14 +52,14 @@ def check_link_count(links: int, line: int) -> None:
         )
 
 
-def unknown_dependency(task: Placed, name: str, line: int) -> PlanUnreadable:
+def unknown_dependency(task: TaskLine, name: str, line: int) -> PlanUnreadable:
     return PlanUnreadable(
         f"Line {line}: task {task.id} depends on {name}, which is not in the plan.",
         "Correct the id, or remove that dependency.",
     )
 
 
-def dependency_order(tasks: Sequence[Placed], waits_for: Sequence[Sequence[int]]) -> list[int]:
+def dependency_order(tasks: Sequence[TaskLine], waits_for: Sequence[Sequence[int]]) -> list[int]:
     """The tasks' positions, in the order given except that each comes after those it waits for."""
     sorter = graphlib.TopologicalSorter(dict(enumerate(waits_for)))
     try:
@@ -83,7 +76,7 @@ def dependency_order(tasks: Sequence[Placed], waits_for: Sequence[Sequence[int]]
     return order
 
 
-def _cycle(ring: list[Placed]) -> PlanUnreadable:
+def _cycle(ring: list[TaskLine]) -> PlanUnreadable:
     first, others = ring[0], ring[1:-1]
     steps = [f"{task.id} on line {task.line}" for task in others[:5]]
     if len(others) > 5:

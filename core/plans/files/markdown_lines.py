@@ -11,8 +11,7 @@ from itertools import islice
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from core.plans.files.plan_file import MAX_MARKDOWN_LINES, PlanUnreadable
-from core.plans.files.saved_text import LINE_BREAK
+from core.plans.files.plan_file import LINE_BREAK, MAX_MARKDOWN_LINES, PlanUnreadable
 
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]{0,40}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"

@@ -14,7 +14,7 @@ _MARK = re.compile(
     | \|[ *]*+(?P<field>{_FIELD_NAME})[ *]*+:[ *]*+(?P<setting>[^|]*+)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ASIDE = re.compile(
+_MENTION = re.compile(
     rf"(?:\b(?:{_DEPENDS}):|\bdepends on\b|\((?:after|needs|requires)\b)([^()]{{1,300}})", re.IGNORECASE
 )
 _NOTE = re.compile(rf"[\s\-*+_•]*+(?:({_FIELD_NAME})[*_ ]*+:|(depends on)\b)[*_ :]*+(.*)", re.IGNORECASE)
@@ -36,7 +36,7 @@ class Marks:
     priority: int | None = None
     role: str | None = None
     dependencies: list[Dependencies] = field(default_factory=list)
-    asides: list[str] = field(default_factory=list)
+    for_details: list[str] = field(default_factory=list)
     unread_priority: str = ""
 
     def take_note(self, text: str, line: int) -> None:
@@ -71,15 +71,15 @@ def read_marks(text: str) -> Marks:
             marks.take_field(mark["field"], mark["setting"])
         elif mark["name"]:
             marks.take_field(mark["name"], mark["value"])
-            marks.asides.append(mark[0])
+            marks.for_details.append(mark[0])
         elif mark["tag"].upper() == "P":
             marks.parallel = True
         else:
-            marks.asides.append(mark[0])
+            marks.for_details.append(mark[0])
         return ""
 
     marks.title = " ".join(_MARK.sub(take, text).split())
-    marks.dependencies += [Dependencies(aside, None, is_formal=False) for aside in _ASIDE.findall(marks.title)]
+    marks.dependencies += [Dependencies(mention, None, is_formal=False) for mention in _MENTION.findall(marks.title)]
     return marks
 
 

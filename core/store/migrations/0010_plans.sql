@@ -13,6 +13,10 @@ ALTER TABLE plans ADD COLUMN tag TEXT;
 ALTER TABLE plans ADD COLUMN reads_headings INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE plans ADD COLUMN pruned INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE plans ADD COLUMN waits_for_quota INTEGER NOT NULL DEFAULT 0;
+UPDATE plans SET waits_for_quota = 1 WHERE 'plan-quota:' || id IN (SELECT key FROM facts WHERE value = 'true');
+DELETE FROM facts WHERE key GLOB 'plan-quota:*';
+
 CREATE INDEX runs_by_agent ON plan_runs (agent_id);
 CREATE INDEX runs_by_task ON plan_runs (plan_id, key);
 CREATE INDEX hooked_tasks_by_project ON hooked_tasks (project_id);

@@ -55,7 +55,7 @@ class Decision(Shape):
 
 @router.get("/projects/{project_id}/plans")
 async def list_plan_files(project_id: Id, site: TheSite) -> list[str]:
-    return site.crew.plans.files_of(await usable_project(site.crew, project_id))
+    return await site.crew.plans.files_of(await usable_project(site.crew, project_id))
 
 
 @router.get("/plans")
@@ -68,9 +68,9 @@ async def list_plans(site: TheSite) -> list[PlanView]:
 @router.post("/plans", status_code=HTTPStatus.CREATED)
 async def start_plan(wanted: NewPlan, site: TheSite, caller: TheCaller) -> PlanView:
     plans, project = site.crew.plans, await usable_project(site.crew, wanted.project_id)
-    if wanted.file not in plans.files_of(project):
+    if wanted.file not in await plans.files_of(project):
         raise HTTPException(HTTPStatus.NOT_FOUND, "That is not one of the project's plan files")
-    proposal = await plans.propose(project, wanted.file)
+    proposal = await plans.proposals.propose(project, wanted.file)
     with caller.acting() as origin:
         plan = plans.start(proposal, origin)
     return await get_plan(plan.id, site)

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from core.plans.files import PLAIN_FORMAT, PlanUnreadable, read_plan
+from core.plans.files.plan_file import PlanUnreadable
+from core.plans.files.reading import read_plan
+from core.plans.prompts import PLAIN_FORMAT
 
 SAMPLES = Path(__file__).parent / "samples"
 PUBLIC = Path(__file__).parents[5] / "shared/plans"

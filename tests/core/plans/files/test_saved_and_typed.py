@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.plans.files import PlanUnreadable, read_plan, tick
+from core.plans.files.plan_file import PlanUnreadable
+from core.plans.files.reading import read_plan, tick
 
 SAMPLES = sorted((Path(__file__).parent / "samples").iterdir())
 SAVINGS = {
@@ -13,6 +14,7 @@ SAVINGS = {
     "utf-8 with a mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "windows-1252": lambda text: text.encode("cp1252"),
     "indented": lambda text: "".join(f"    {line}" for line in text.splitlines(keepends=True)).encode(),

@@ -1,8 +1,7 @@
-"""What a task's worker is told, and how its report is read."""
+"""What a task's worker and a planner are told, and how a worker's report is read."""
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from core.plans.board import Board, Task
 from core.plans.records import Plan
@@ -21,11 +20,38 @@ _VERDICT = re.compile(
     r"[\s*_`>#-]*CREWCALL[*_`]*:[\s*_`]*(done|failed|blocked)(?![a-z])[\s*_`:,.—–-]*(.*)", re.IGNORECASE
 )
 _LAST_LINES = 4
+PLAIN_FORMAT = """\
+Write the plan as a Markdown checklist: a title, a paragraph of context that every agent will read, then the tasks.
+
+- Each task is one line, "- [ ] T1: title", with an id of its own. Put its details, and how to test it, in indented \
+bullets beneath it. Use boxes for nothing else, and do not put the list in a code block.
+- "(depends on T1, T2)" makes a task wait for those tasks only, and "(depends on nothing)" lets it start at once. \
+A task that says neither waits for every task above it.
+- Neighbouring tasks marked "[P]" run at the same time. Let tasks run together only if they change different files.
+- "(priority: high)" or "(priority: low)" says which of the ready tasks starts first.
+- A line "Capacity: 2" above the tasks limits how many agents work at once.
+
+Example:
+
+# Invoice export
+
+Customers download invoices as CSV or PDF. Tests run with pytest.
+
+Capacity: 2
+
+- [ ] T1: Add the export package
+  - One Writer protocol in export/writer.py
+- [ ] T2: [P] Add the CSV writer
+- [ ] T3: [P] Add the PDF writer (priority: high)
+- [ ] T4: Add the download route (depends on T2, T3)
+  - Test that an unknown invoice gives 404
+"""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    word: Literal["done", "failed", "blocked"]
+    word: str
+    """done, failed or blocked."""
     why: str
     account: str
     """The reply before the line."""
@@ -36,16 +62,11 @@ def read_verdict(reply: str) -> Verdict | None:
     for position in [number for number, line in enumerate(lines) if line.strip()][: -_LAST_LINES - 1 : -1]:
         if found := _VERDICT.match(lines[position][:5000]):
             why = "\n".join([found[2], *lines[position + 1 :]]).strip("`*_ \n")
-            word = found[1].lower()
-            return Verdict(
-                "done" if word == "done" else "failed" if word == "failed" else "blocked",
-                why,
-                "\n".join(lines[:position]).strip(),
-            )
+            return Verdict(found[1].lower(), why, "\n".join(lines[:position]).strip())
     return None
 
 
-def brief(plan: Plan, board: Board, task: Task, check: str | None) -> str:
+def first_prompt(plan: Plan, board: Board, task: Task, check: str | None) -> str:
     """The task itself comes last, where it weighs most."""
     own = board.tasks[task.fixes or task.key]
     earlier = [board.tasks[key] for key in own.depends_on[-MOST_RESULTS:]]
@@ -66,10 +87,18 @@ def brief(plan: Plan, board: Board, task: Task, check: str | None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def continuation(task: Task) -> str:
+def prompt_to_carry_on(task: Task) -> str:
     """For an agent that has the conversation still."""
     opening = f"The answer to your question: {task.note}" if task.question and task.note else "The plan goes on."
     return f"Carry on with your task. {_HOW_TO_REPORT}\n\n{opening}"
+
+
+def planner_prompt(goal: str, complaint: str) -> str:
+    opening = (
+        "Study this project, and write a plan of tasks for separate coding agents. Change no file: your last reply is "
+        "the plan, and nothing else."
+    )
+    return "\n\n".join(filter(None, [opening, PLAIN_FORMAT, complaint, f"The plan is for: {goal}"]))
 
 
 def _cut(text: str, longest: int) -> str:

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from core.plans.board import Board, Hold, PlanStatus, Task, TaskStatus, arrange
-from core.plans.briefs import read_verdict
+from core.plans.prompts import read_verdict
 from core.plans.scheduling import decide, is_stuck, ready_tasks
-from core.plans.transitions import MOST_ATTEMPTS, Choice, Happening, Trigger, apply, start
+from core.plans.transitions import MOST_ATTEMPTS, Choice, PlanInput, Trigger, apply, start
 
 
 def started(number, capacity, *tasks):
-    return apply(Board(number, PlanStatus.RUNNING, capacity, arrange(tasks)), Happening(Trigger.EXECUTION_STARTED))
+    return apply(Board(number, PlanStatus.RUNNING, capacity, arrange(tasks)), PlanInput(Trigger.EXECUTION_STARTED))
 
 
 @st.composite
@@ -50,16 +50,16 @@ class AnyOrderOfEvents(RuleBasedStateMachine):
         board = data.draw(st.sampled_from(self.boards))
         running = [task.key for task in board.having(TaskStatus.IN_PROGRESS)]
         key = data.draw(st.sampled_from([*running * 4, *board.tasks, None]))
-        self.happen(board.id, Happening(trigger, key, "text", choice, keeps_agent))
+        self.happen(board.id, PlanInput(trigger, key, "text", choice, keeps_agent))
 
-    def happen(self, number, happening):
+    def happen(self, number, given):
         before = self.boards[number]
-        self.boards[number] = after = apply(before, happening)
+        self.boards[number] = after = apply(before, given)
         assert all(after.tasks[task.key].status is TaskStatus.COMPLETED for task in before.having(TaskStatus.COMPLETED))
         self.dispatch()
 
     def dispatch(self):
-        for number, key in decide(self.boards, self.pool, seats=99):
+        for number, key in decide(self.boards, self.pool, room=99):
             board = self.boards[number]
             assert board.status is PlanStatus.RUNNING
             assert board.tasks[key].status is TaskStatus.PENDING
@@ -85,13 +85,13 @@ class AnyOrderOfEvents(RuleBasedStateMachine):
         """No task is stranded: once every question is answered and every worker succeeds, every plan completes."""
         boards = getattr(self, "boards", [])
         answers = {
-            TaskStatus.IN_PROGRESS: Happening(Trigger.WORKFLOW_COMPLETED),
-            TaskStatus.BLOCKED: Happening(Trigger.USER_RESPONDED, choice=Choice.ANSWER),
-            TaskStatus.FAILED: Happening(Trigger.USER_RESPONDED, choice=Choice.RETRY),
+            TaskStatus.IN_PROGRESS: PlanInput(Trigger.WORKFLOW_COMPLETED),
+            TaskStatus.BLOCKED: PlanInput(Trigger.USER_RESPONDED, choice=Choice.ANSWER),
+            TaskStatus.FAILED: PlanInput(Trigger.USER_RESPONDED, choice=Choice.RETRY),
         }
         for _ in range(40):
             for board in [board for board in boards if not board.is_over]:
-                self.happen(board.id, Happening(Trigger.TASK_RESUMED))
+                self.happen(board.id, PlanInput(Trigger.TASK_RESUMED))
                 for task in board.tasks.values():
                     if task.status in answers:
                         self.happen(board.id, replace(answers[task.status], key=task.key))
@@ -121,7 +121,7 @@ def test_with_no_seat_for_an_agent_only_teammates_and_kept_agents_start():
 def test_the_third_failure_pauses_what_depends_on_it_and_nothing_else():
     board = started(1, 1, Task("a"), Task("b", depends_on=("a",)), Task("c", depends_on=("b",)), Task("d"))
     for _ in range(3):
-        board = apply(start(board, "a"), Happening(Trigger.WORKFLOW_FAILED, "a", "boom"))
+        board = apply(start(board, "a"), PlanInput(Trigger.WORKFLOW_FAILED, "a", "boom"))
     assert board.tasks["a"].status is TaskStatus.FAILED
     assert {key for key, task in board.tasks.items() if task.hold is Hold.DEPENDENCY} == {"b", "c"}
     assert decide([board], 9, 9) == [(1, "d")]

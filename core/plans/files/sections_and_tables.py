@@ -8,8 +8,7 @@ from core.plans.files.boxes import Box, read_box, split_id
 from core.plans.files.markdown_lines import Line
 from core.plans.files.marks import read_marks
 from core.plans.files.outline import Outline
-from core.plans.files.remarks import Remarks
-from core.plans.files.saved_text import Edit
+from core.plans.files.plan_file import Edit, Warnings
 
 _TICK = " (done)"
 _TASK = re.compile(
@@ -29,7 +28,7 @@ _CELL = re.compile(r"(?<=\|)(?:\\.|[^|\\])*+(?=\||$)")
 
 
 @dataclass(eq=False)
-class Boxless(Box):
+class SectionOrRow(Box):
     """Where it has no steps to tick, it is ticked with "(done)" after its title."""
 
     steps: list[Box] = field(default_factory=list)
@@ -46,13 +45,13 @@ def is_task_heading(text: str) -> bool:
     return text.startswith("#") and bool(_TASK.match(text.lstrip("# ")))
 
 
-def outline_of_sections(lines: list[Line], path: PurePosixPath, remarks: Remarks) -> Outline | None:
+def outline_of_sections(lines: list[Line], path: PurePosixPath, warnings: Warnings) -> Outline | None:
     """None where the headings only group the tasks, or only say more about them."""
     headings = {line.number: found for line in lines if line.heading_level and (found := _TASK.match(line.heading))}
     if not headings:
         return None
     outline, outside, above = Outline(), list[Box](), tuple[Line, ...]()
-    tasks: list[Boxless] = []
+    tasks: list[SectionOrRow] = []
     task, last = None, max(headings)
     for line in lines:
         found = headings.get(line.number)
@@ -66,7 +65,7 @@ def outline_of_sections(lines: list[Line], path: PurePosixPath, remarks: Remarks
             task.steps += [box] if box else []
         elif found:
             marks, ends = read_marks(_DONE_MARK.sub("", found["title"]).strip("*_ ")), len(line.text.rstrip("# "))
-            tasks.append(task := Boxless(line, 0, found["id"], False, False, marks, above, title_ends=ends))
+            tasks.append(task := SectionOrRow(line, 0, found["id"], False, False, marks, above, title_ends=ends))
         elif not _FOR_WORKERS.match(line.text):
             outline.prose.append(line)
             outside += [box] if box else []
@@ -75,10 +74,10 @@ def outline_of_sections(lines: list[Line], path: PurePosixPath, remarks: Remarks
     if not is_superpowers and _are_the_tasks(steps, outside):
         return None
     for box in outside:
-        remarks.add(box.line, "is a box outside every task's section, so it is not run.")
+        warnings.add(box.line, "is a box outside every task's section, so it is not run.")
     for line in lines:
         if line.doubt and is_task_heading(line.comment or line.text):
-            remarks.add(line.number, f"looks like a task, but {line.doubt} if it is one.")
+            warnings.add(line.number, f"looks like a task, but {line.doubt} if it is one.")
     for task in tasks:
         notes = [note for note in task.notes if not note.is_code]
         is_marked = _DONE_MARK.search(task.source.text) or any(_DONE_STATUS.match(note.text) for note in notes)
@@ -91,7 +90,7 @@ def outline_of_sections(lines: list[Line], path: PurePosixPath, remarks: Remarks
 
 def waves_by_heading(outline: Outline) -> dict[Box, int]:
     """Sections under one "Wave 2" heading run together."""
-    sections = (box for box in outline.boxes if isinstance(box, Boxless))
+    sections = (box for box in outline.boxes if isinstance(box, SectionOrRow))
     return {box: int(wave[1]) for box in sections for line in box.headings if (wave := _WAVE.match(line.heading))}
 
 
@@ -108,15 +107,17 @@ def outline_of_table(lines: list[Line]) -> Outline:
         elif columns and (written_id := split_id(f"{texts[0]}:", numbered=True)[0]):
             marks = read_marks(_DONE_MARK.sub("", texts[1]))
             marks.take_field("deps", texts[2])
-            marks.asides += [f"{name}: {text}." for name, text in zip(columns[3:], texts[3:], strict=False) if text]
+            marks.for_details += [
+                f"{name}: {text}." for name, text in zip(columns[3:], texts[3:], strict=False) if text
+            ]
             is_done, ends = any(map(_DONE_MARK.search, texts)), cells[1].start() + len(cells[1][0].rstrip())
-            outline.boxes.append(Boxless(line, 0, written_id, is_done, False, marks, title_ends=ends))
+            outline.boxes.append(SectionOrRow(line, 0, written_id, is_done, False, marks, title_ends=ends))
             continue
         outline.prose.append(line)
     return outline
 
 
-def _ends(task: Boxless, heading: Line, found: re.Match[str] | None, *, is_last: bool) -> bool:
+def _ends(task: SectionOrRow, heading: Line, found: re.Match[str] | None, *, is_last: bool) -> bool:
     deeper = heading.heading_level - task.source.heading_level
     if found:
         # "Task 7a" and "Task 7.1" beneath "Task 7" are its parts.
