@@ -1,10 +1,12 @@
 """The text of a file that a person saved."""
 
+import math
 from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_UNMARKED = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,11 @@ class Decoded:
 
 def decode_text(content: bytes) -> Decoded | None:
     """None if it is not text."""
-    # Code and settings look like noise to the library's test for prose, hence the threshold.
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    return None if best is None else Decoded(str(best), best.encoding, best.bom)
+    # The library takes whichever reading looks most like prose, which code and settings do not. So it is never offered
+    # Windows-1252 beside UTF-8, nor UTF-16 for bytes that have neither its mark nor its many zeros.
+    is_wide = content.count(0) > len(content) // 8
+    for encodings in (_UNICODE + _UNMARKED if is_wide else _UNICODE, ["cp1252"]):
+        best = from_bytes(content, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False).best()
+        if best is not None:
+            return Decoded(str(best), best.encoding, best.bom)
+    return None
