@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from bridge.channels.telegram.features import FULL_MESSAGE, join_paste, may_be_cut
+from bridge.channels.telegram.features import join_paste, may_be_cut
+from bridge.channels.telegram.styled_text import LONGEST_TEXT
 from bridge.env_file import SettingsError, read_env_file, save_setting
 from bridge.messages.chat import Chat
 from bridge.messages.message import Message
@@ -146,7 +147,7 @@ def test_any_words_become_a_prompt_that_is_no_order_and_is_pasted_whole(words):
 def test_a_paste_cut_at_the_limit_is_joined_as_it_was(text):
     pieces = [""]
     for character in text:
-        if len(pieces[-1]) >= FULL_MESSAGE // 2 and len(pieces[-1].encode("utf-16-le")) >= 2 * FULL_MESSAGE:
+        if len(pieces[-1]) >= LONGEST_TEXT // 2 and len(pieces[-1].encode("utf-16-le")) >= 2 * LONGEST_TEXT:
             pieces.append("")
         pieces[-1] += character
     messages = [Message(Chat("telegram", "1"), 0, text=piece) for piece in pieces]

@@ -1,13 +1,16 @@
-"""The Bot API client, and how Telegram's chats are named here."""
+"""The Bot API client, with its back-offs and flood limits."""
 
 import asyncio
+import time
+import warnings
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 import httpx
 from socksio import SOCKSError
 from telegram import Bot
-from telegram.error import BadRequest, NetworkError, TelegramError, TimedOut
+from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError, TimedOut
 from telegram.request import HTTPXRequest, RequestData
 from tenacity import AsyncRetrying, retry_if_exception, wait_exponential
 
@@ -16,6 +19,9 @@ from bridge.messages.chat import Chat
 CHANNEL = "telegram"
 CALL_SECONDS = 60
 TRANSFER_SECONDS = 900
+BURST = 3
+GROUP_SHARE = 1 / 3
+_MARGIN = 0.95
 
 
 class _Request(HTTPXRequest):
@@ -61,3 +67,31 @@ def retrying(*, unless: type[TelegramError] = BadRequest, **policy: Any) -> Asyn
 
 def chat_with_id(chat_id: int) -> Chat:
     return Chat(CHANNEL, str(chat_id))
+
+
+class RateLimit:
+    """A token bucket that keeps one chat within Telegram's flood limits."""
+
+    def __init__(self, per_second: float, *, is_group: bool) -> None:
+        self._rate = per_second * _MARGIN * (GROUP_SHARE if is_group else 1)
+        self._full_at = 0.0
+
+    def wait_needed(self, *, spare: int = 0) -> float:
+        """`spare` calls are left for whatever matters more."""
+        return max(self._full_at - time.monotonic() - (BURST - 1 - spare) / self._rate, 0)
+
+    def spend(self) -> None:
+        self._full_at = max(self._full_at, time.monotonic()) + 1 / self._rate
+
+    def landed(self) -> None:
+        """Telegram counts a call from when it arrives, which on a new or slow connection is well after it left."""
+        self._full_at = max(self._full_at, time.monotonic() + 1 / self._rate)
+
+    def pause(self, seconds: float) -> None:
+        self._full_at = time.monotonic() + seconds + (BURST - 1) / self._rate
+
+
+def seconds_to_wait(error: RetryAfter) -> float:
+    with warnings.catch_warnings(action="ignore"):
+        wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait

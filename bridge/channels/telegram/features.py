@@ -10,6 +10,7 @@ from tenacity import stop_after_attempt, wait_exponential
 
 from bridge.channels.telegram.bot import retrying
 from bridge.channels.telegram.incoming import TOO_BIG
+from bridge.channels.telegram.styled_text import LONGEST_TEXT, length
 from bridge.channels.telegram.topics import Topics
 from bridge.messages.chat import Chat
 from bridge.messages.features import Features
@@ -20,7 +21,6 @@ from bridge.messages.reply import Priority, Reply
 from bridge.speech.errors import SpeechError
 
 DOWNLOAD_TRIES = 5
-FULL_MESSAGE = 4096
 # Clients look back from the limit for a line break to cut at.
 SHORTEST_CUT_PIECE = 3000
 NEXT_PIECE_SECONDS = 2
@@ -126,14 +126,14 @@ class TelegramFeatures(Features):
 
 
 def may_be_cut(message: Message) -> bool:
-    return _is_typed(message) and _length(message.text) >= SHORTEST_CUT_PIECE
+    return _is_typed(message) and length(message.text) >= SHORTEST_CUT_PIECE
 
 
 def join_paste(pieces: list[Message]) -> Message:
     text = pieces[0].text
     for before, after in pairwise(piece.text for piece in pieces):
         # A full piece was cut mid-word. A shorter one was cut at white space, which Telegram trims.
-        is_whole = _length(before) >= FULL_MESSAGE or before[-1].isspace() or after[:1].isspace()
+        is_whole = length(before) >= LONGEST_TEXT or before[-1].isspace() or after[:1].isspace()
         text += after if is_whole else f"\n{after}"
     return replace(pieces[0], text=text)
 
@@ -151,7 +151,3 @@ def _continues(before: Message, message: Message) -> bool:
 
 def _is_typed(message: Message) -> bool:
     return message.kind is Kind.WORDS and not (message.spoken or message.file or message.is_whole)
-
-
-def _length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,12 +1,14 @@
 """Reads a Telegram update as a message."""
 
 import re
+import textwrap
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import telegram
 
-from bridge.channels.telegram.rich_text import rich_links, rich_photos, rich_unusable, rich_words
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
 from bridge.speech.errors import MAX_SECONDS
@@ -35,6 +37,10 @@ _NOTICE = re.compile(
     r"|checklist_tasks_|\w+_chat_created|\w+_(timer|price)_changed|pinned_message|boost_added|write_access_allowed"
     r"|proximity_alert_"
 )
+_UNUSABLE_BLOCKS = ("animation", "audio", "map", "video", "voice_note")
+# Where words can be, in reading order. A kind of block that is not known yet is read by these too.
+_INLINE = ("text", "expression", "alternative_text")
+_STACKED = ("summary", *_INLINE, "blocks", "items", "cells", "caption", "credit")
 
 
 @dataclass(frozen=True)
@@ -100,9 +106,11 @@ def _content(sent: telegram.Message) -> _Content | None:
         too_big = (file.file_size or 0) > LARGEST_DOWNLOAD
         return _Content(TOO_BIG) if too_big else _Content(files=(file.file_id,), file_name=name)
     if rich := sent.api_kwargs.get("rich_message"):
-        if what := rich_unusable(rich):
-            return _Content(f"I can't use the {what.replace('_', ' ')} in that, so none of it was used. {_USABLE}")
-        return _Content(files=tuple(photo["file_id"] for photo in rich_photos(rich)), file_name="photo.jpg")
+        if unusable := _rich_nodes(rich, *_UNUSABLE_BLOCKS):
+            what = unusable[0]["type"].replace("_", " ")
+            return _Content(f"I can't use the {what} in that, so none of it was used. {_USABLE}")
+        photos = tuple(node["photo"][-1]["file_id"] for node in _rich_nodes(rich, "photo"))
+        return _Content(files=photos, file_name="photo.jpg")
     present = [field for field, value in sent.to_dict().items() if value is not False]
     if any(map(_NOTICE.match, present)):
         return None
@@ -114,6 +122,53 @@ def _content(sent: telegram.Message) -> _Content | None:
 def _words(sent: telegram.Message) -> str:
     """The text, and the address behind each linked phrase, which would otherwise be lost."""
     rich = sent.api_kwargs.get("rich_message") or {}
-    text = sent.text or sent.caption or rich_words(rich)
-    addresses = [*(entity.url for entity in (*sent.entities, *sent.caption_entities) if entity.url), *rich_links(rich)]
+    text = sent.text or sent.caption or _block(rich)
+    addresses = [entity.url for entity in (*sent.entities, *sent.caption_entities) if entity.url]
+    addresses += [node["url"] for node in _rich_nodes(rich, "url")]
     return "\n".join([text, *(address for address in dict.fromkeys(addresses) if address not in text)])
+
+
+# A rich message has blocks in place of text. The library does not know them, so they are plain JSON.
+
+
+def _rich_nodes(message: Any, *types: str) -> list[dict[str, Any]]:
+    return [node for node in _walk(message) if node.get("type") in types]
+
+
+def _walk(node: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(node, dict):
+        yield node
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from _walk(child)
+
+
+def _inline(node: Any) -> str:
+    if isinstance(node, dict):
+        return "".join(_inline(node.get(field)) for field in _INLINE)
+    return "".join(map(_inline, node)) if isinstance(node, list) else node or ""
+
+
+def _block(node: dict[str, Any]) -> str:
+    """Without emphasis, like any other message. Code, lists, quotes and tables keep their shape, as Markdown."""
+    words = "\n".join(filter(None, (_field(name, node[name]) for name in _STACKED if name in node)))
+    if node.get("type") == "pre":
+        return f"```{node.get('language', '')}\n{words}\n```"
+    return textwrap.indent(words, "> ") if node.get("type") in ("blockquote", "pullquote") else words
+
+
+def _field(name: str, value: Any) -> str:
+    match name:
+        case "blocks":
+            return "\n".join(filter(None, map(_block, value)))
+        case "items":
+            return "\n".join(map(_item, value))
+        case "cells":
+            return "\n".join(f"| {' | '.join(map(_inline, row))} |" for row in value)
+        case "caption" if isinstance(value, dict):
+            return _block(value)
+    return _inline(value)
+
+
+def _item(item: dict[str, Any]) -> str:
+    box = ("[x] " if item.get("is_checked") else "[ ] ") if item.get("has_checkbox") else ""
+    return f"{item.get('label') or '-'} {box}" + _block(item).replace("\n", "\n  ")

@@ -8,8 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from bridge.channels.telegram import styled_text as tags
-from bridge.channels.telegram.printable import printable
-from bridge.channels.telegram.styled_text import Style, StyledText, joined, styled, with_tag
+from bridge.channels.telegram.styled_text import Style, StyledText, joined, printable, styled, with_tag
 
 _MAX_NESTING = 40
 _PHONE_COLUMNS = 48

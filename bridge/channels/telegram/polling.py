@@ -11,7 +11,7 @@ from telegram import Bot, Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 from telegram.warnings import PTBUserWarning
 
-from bridge.channels.telegram.pacing import seconds_to_wait
+from bridge.channels.telegram.bot import seconds_to_wait
 from core.store.failures import is_store_failure
 
 log = logging.getLogger(__name__)

@@ -8,17 +8,17 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import httpx
+from telegram import Bot, InputFile, InputMediaDocument, InputMediaPhoto, LinkPreviewOptions
+from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError, TimedOut
 
-from bridge.channels.telegram.bot import CHANNEL, chat_with_id
-from bridge.channels.telegram.formatting import Piece
-from bridge.channels.telegram.pacing import Allowance, seconds_to_wait
-from bridge.channels.telegram.parts import LONGEST_CAPTION, LONGEST_TEXT, Part, lay_out, together
-from bridge.channels.telegram.sharing import SHARED_DIGEST, Shared, share
+from bridge.channels.telegram.bot import CHANNEL, RateLimit, chat_with_id, seconds_to_wait
+from bridge.channels.telegram.layout import LONGEST_CAPTION, SHARED_DIGEST, Part, Piece, lay_out, share, together
+from bridge.channels.telegram.styled_text import LONGEST_TEXT
 from bridge.channels.telegram.topics import TopicSender
-from bridge.channels.telegram.transmit import edit_part, send_part
 from bridge.channels.voice_notes import VoiceNotes
 from bridge.messages.audience import Rerouter
 from bridge.messages.chat import Chat
@@ -35,6 +35,7 @@ STALE_VOICE_SECONDS = 120
 _CLOSED_CHAT = re.compile(r"rights|forbidden|restricted|topic_closed|deactivated|chat not found", re.IGNORECASE)
 _REPEAT = Piece("<i>This may be a repeat.</i>", "This may be a repeat.")
 _MISSING = Piece("<i>Telegram refused this part.</i>", "Telegram refused this part.")
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Sender:
 
     def __post_init__(self) -> None:
         self._bot = self.topics.bot
-        self._allowances: dict[tuple[Chat, bool], Allowance] = {}
+        self._limits: dict[tuple[Chat, bool], RateLimit] = {}
         self._changed = Pulse()
 
     def wake(self, chat: Chat, form: Form | None = None) -> None:
@@ -58,20 +59,20 @@ class Sender:
             for lane in [form] if form else Form:
                 self.background.kick((chat.main, lane), partial(self._empty, chat.main, lane))
 
-    def _allowance(self, chat: Chat, form: Form) -> Allowance:
+    def _limit(self, chat: Chat, form: Form) -> RateLimit:
         """Reactions have their own, so that none is paid for with an answer's."""
-        fresh = Allowance(self.per_second, is_group=int(chat.id) < 0)
-        return self._allowances.setdefault((chat.main, form is Form.REACTION), fresh)
+        fresh = RateLimit(self.per_second, is_group=int(chat.id) < 0)
+        return self._limits.setdefault((chat.main, form is Form.REACTION), fresh)
 
     def _wait_needed(self, entry: OutboxEntry) -> float:
         """A reaction also stands back while the chat's messages are at their limit."""
         if entry.form is Form.TOAST:
             return entry.due_at - time.time()
-        own = self._allowance(entry.chat, entry.form).wait_needed(spare=entry.priority >= Priority.UPDATE)
-        return max(entry.due_at - time.time(), own, self._allowance(entry.chat, Form.MESSAGE).wait_needed())
+        own = self._limit(entry.chat, entry.form).wait_needed(spare=entry.priority >= Priority.UPDATE)
+        return max(entry.due_at - time.time(), own, self._limit(entry.chat, Form.MESSAGE).wait_needed())
 
     async def _empty(self, chat: Chat, form: Form) -> None:
-        allowance = self._allowance(chat, form)
+        limit = self._limit(chat, form)
         while entry := self.outbox.next_to_send(chat, form):
             if (wait := self._wait_needed(entry)) > 0:
                 await self._changed.wait(wait)
@@ -80,11 +81,11 @@ class Sender:
                 self.rerouter.reroute(entry)
                 continue
             try:
-                await self._advance(entry, allowance)
+                await self._advance(entry, limit)
                 if form is not Form.TOAST:
-                    allowance.landed()
+                    limit.landed()
             except TelegramError as error:
-                await self._set_back(entry, allowance, error)
+                await self._handle_failure(entry, limit, error)
             except sqlite3.Error:
                 raise
             except Exception as error:
@@ -93,59 +94,59 @@ class Sender:
                 self._abridge(entry)
             self._changed.fire()
 
-    async def _advance(self, entry: OutboxEntry, allowance: Allowance) -> None:
+    async def _advance(self, entry: OutboxEntry, limit: RateLimit) -> None:
         """One call at a time, so that something more urgent can come between the parts of a long entry."""
         match entry.form:
             case Form.MESSAGE:
                 if shared := share(entry, self.outbox):
-                    return await self._show_together(shared, allowance)
-                return await self._show_next_part(entry, allowance)
+                    return await self._show_together(*shared, limit)
+                return await self._show_next_part(entry, limit)
             case Form.TOAST:
                 await self._bot.answer_callback_query(entry.ref or "", entry.reply.headline[:LONGEST_TOAST] or None)
             case Form.REACTION:
-                allowance.spend()
+                limit.spend()
                 await self._bot.set_message_reaction(int(entry.chat.id), int(entry.ref or 0), entry.reply.reaction)
             case Form.VOICE if time.time() - entry.created_at < STALE_VOICE_SECONDS:
-                await self._speak(entry, allowance)
+                await self._speak(entry, limit)
         return self.outbox.settle(entry)
 
-    async def _speak(self, entry: OutboxEntry, allowance: Allowance) -> None:
+    async def _speak(self, entry: OutboxEntry, limit: RateLimit) -> None:
         def text_is_out() -> bool:
             other = self.outbox.next_to_send(entry.chat, Form.MESSAGE)
             return other is None or other.priority > Priority.VOICE or other.due_at > time.time()
 
         recording = await self.voice_notes.speak(entry.reply.headline)
-        while not text_is_out() or allowance.wait_needed():
-            await self._changed.wait(allowance.wait_needed() or 1)
+        while not text_is_out() or limit.wait_needed():
+            await self._changed.wait(limit.wait_needed() or 1)
         if not self.rerouter.admits(entry):
             return
-        allowance.spend()
+        limit.spend()
         send = partial(
             self._bot.send_voice, int(entry.chat.id), recording, filename="reply.ogg", disable_notification=True
         )
         sent = await self.topics.send(entry.chat, lambda thread: send(message_thread_id=thread))
         self.outbox.note_part_sent(entry, 0, SentPart(str(sent.message_id), ""))
 
-    async def _show_together(self, shared: Shared, allowance: Allowance) -> None:
+    async def _show_together(self, entries: list[OutboxEntry], piece: Piece, limit: RateLimit) -> None:
         """After any failure but a flood wait or no network, the first is tried alone."""
-        first, silent = shared.entries[0], all(entry.reply.silent for entry in shared.entries)
-        send = partial(send_part, self._bot, int(first.chat.id), Part(shared.piece), silent=silent, plain=False)
-        allowance.spend()
-        for entry in shared.entries:
+        first, silent = entries[0], all(entry.reply.silent for entry in entries)
+        send = partial(send_part, self._bot, int(first.chat.id), Part(piece), silent=silent, plain=False)
+        limit.spend()
+        for entry in entries:
             self.outbox.note_attempt(entry)
         try:
             ref = await self.topics.send(first.chat, send)
         except TelegramError as error:
             if _was_not_shown(error):
-                for entry in shared.entries:
+                for entry in entries:
                     self.outbox.note_not_shown(entry)
             if not isinstance(error, BadRequest):
                 raise
             self.outbox.note_failure(first)
         else:
-            self.outbox.note_sent_together(shared.entries, SentPart(str(ref), SHARED_DIGEST))
+            self.outbox.note_sent_together(entries, SentPart(str(ref), SHARED_DIGEST))
 
-    async def _show_next_part(self, entry: OutboxEntry, allowance: Allowance) -> None:
+    async def _show_next_part(self, entry: OutboxEntry, limit: RateLimit) -> None:
         shown = self.outbox.sent_parts(entry)
         parts = await asyncio.to_thread(lay_out, entry) if len(entry.reply.detail) > 2000 else lay_out(entry)
         # An entry that has shrunk leaves messages over, and the last of them has the buttons.
@@ -154,23 +155,23 @@ class Sender:
         if due:
             position, part = due[0]
             before = shown.get(position)
-            ref = await self._show(entry, allowance, part, before, silent=entry.reply.silent or position > 0)
+            ref = await self._show(entry, limit, part, before, silent=entry.reply.silent or position > 0)
             self.outbox.note_part_sent(entry, position, SentPart(ref, part.digest))
         if len(due) <= 1:
             self.outbox.settle(entry)
 
     async def _show(
-        self, entry: OutboxEntry, allowance: Allowance, part: Part, before: SentPart | None, silent: bool
+        self, entry: OutboxEntry, limit: RateLimit, part: Part, before: SentPart | None, silent: bool
     ) -> str:
         """What Telegram refuses is tried as plain text, and then marked as missing."""
         if entry.maybe_sent and before is None:
-            limit = LONGEST_CAPTION if part.attachment else LONGEST_TEXT
-            part = replace(part, piece=together(part.piece, _REPEAT, limit) or part.piece)
+            longest = LONGEST_CAPTION if part.attachment else LONGEST_TEXT
+            part = replace(part, piece=together(part.piece, _REPEAT, longest) or part.piece)
         # Nothing may be approved unseen, so a part that is missing carries no buttons.
         tries = [(part, False), (part, True), (Part(_MISSING), False)]
         while True:
             (part, plain), *tries = tries
-            allowance.spend()
+            limit.spend()
             try:
                 if before and before.digest[:4] == part.digest[:4]:
                     await edit_part(self._bot, int(entry.chat.id), int(before.ref), part, plain=plain)
@@ -185,13 +186,13 @@ class Sender:
                     return before.ref
                 if not tries:
                     raise
-                await asyncio.sleep(allowance.wait_needed())
+                await asyncio.sleep(limit.wait_needed())
 
-    async def _set_back(self, entry: OutboxEntry, allowance: Allowance, error: TelegramError) -> None:
+    async def _handle_failure(self, entry: OutboxEntry, limit: RateLimit, error: TelegramError) -> None:
         if _was_not_shown(error):
             self.outbox.note_not_shown(entry)
         if isinstance(error, RetryAfter):
-            allowance.pause(seconds_to_wait(error))
+            limit.pause(seconds_to_wait(error))
             await asyncio.sleep(seconds_to_wait(error))
         elif isinstance(error, ChatMigrated):
             self.move_chat(entry.chat, chat_with_id(error.new_chat_id))
@@ -238,3 +239,42 @@ def _is_unreachable(error: TelegramError) -> bool:
 def _was_not_shown(error: TelegramError) -> bool:
     unanswered = isinstance(error, TimedOut) or isinstance(error.__cause__, httpx.HTTPError)
     return _is_unreachable(error) or not unanswered
+
+
+async def send_part(bot: Bot, chat_id: int, part: Part, thread: int | None, *, silent: bool, plain: bool) -> int:
+    text, mode = _text(part, plain)
+    common: dict[str, Any] = {"parse_mode": mode, "reply_markup": part.keyboard, "disable_notification": silent or None}
+    common["message_thread_id"] = thread
+    if part.attachment is None:
+        sent = await bot.send_message(chat_id, text, link_preview_options=_NO_PREVIEW, **common)
+    else:
+        send = bot.send_photo if part.attachment.is_screen else bot.send_document
+        sent = await send(chat_id, InputFile(await _file(part), part.attachment.name), caption=text or None, **common)
+    return sent.message_id
+
+
+async def edit_part(bot: Bot, chat_id: int, message_id: int, part: Part, *, plain: bool) -> None:
+    text, mode = _text(part, plain)
+    where: dict[str, Any] = {"chat_id": chat_id, "message_id": message_id, "reply_markup": part.keyboard}
+    if part.attachment is None:
+        await bot.edit_message_text(text, parse_mode=mode, link_preview_options=_NO_PREVIEW, **where)
+    elif not part.attachment.content:
+        # The store drops a file once it is sent.
+        await bot.edit_message_caption(caption=text or None, parse_mode=mode, **where)
+    else:
+        kind = InputMediaPhoto if part.attachment.is_screen else InputMediaDocument
+        media = kind(await _file(part), caption=text or None, parse_mode=mode, filename=part.attachment.name)
+        await bot.edit_message_media(media, **where)
+
+
+def _text(part: Part, plain: bool) -> tuple[str, str | None]:
+    return (part.piece.plain, None) if plain else (part.piece.html, ParseMode.HTML)
+
+
+async def _file(part: Part) -> bytes:
+    assert part.attachment is not None
+    if not part.attachment.is_screen:
+        return part.attachment.content
+    from bridge.channels.telegram.screenshot import draw_screen
+
+    return await asyncio.to_thread(draw_screen, part.attachment.content.decode(errors="replace"))

@@ -1,21 +1,46 @@
-"""Lays an entry out as the Telegram messages that carry it."""
+"""Lays replies out as the Telegram messages that carry them."""
 
 import hashlib
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from bridge.channels.telegram.formatting import Piece, pieces
-from bridge.messages.outbox import OutboxEntry
+from bridge.channels.telegram.markdown import from_markdown
+from bridge.channels.telegram.styled_text import (
+    ITALIC,
+    LONGEST_TEXT,
+    MOST_ENTITIES,
+    PRE,
+    StyledText,
+    joined,
+    length,
+    printable,
+    split,
+    styled,
+    with_file_names_as_code,
+)
+from bridge.messages.outbox import Outbox, OutboxEntry
 from bridge.messages.reply import LONGEST_DETAIL, Attachment, Reply
 
-LONGEST_TEXT = 4096
+LONGEST_HEARD = 300
 LONGEST_CAPTION = 1024
-MOST_ENTITIES = 100
 MOST_MESSAGES = 4
 LONGEST_LINE = 400
 ROW_CHARACTERS = 28
 LONGEST_LABEL = 64
+MOST_SHARING = 50
+# It matches no part's digest, so an answer that grows later is sent afresh and never edited over the others.
+SHARED_DIGEST = "shared"
+LONGEST_SHARED_DETAIL = 2000
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One message: its HTML, and the same words without markup in case Telegram refuses that."""
+
+    html: str
+    plain: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +55,22 @@ class Part:
         shown = self.piece.html + (self.keyboard.to_json() if self.keyboard else "")
         content = self.attachment.content if self.attachment else b""
         return ("file:" if self.attachment else "text:") + hashlib.sha256(shown.encode() + content).hexdigest()[:16]
+
+
+def pieces(headline: str, detail: str = "", form: str = "plain", heard: str | None = None) -> list[Piece]:
+    """The messages in order; none if there is nothing visible to send."""
+    opening = joined([_heard_line(heard or ""), styled(printable(headline).strip())], "\n")
+    text = printable(detail).lstrip("\n").rstrip()
+    body = from_markdown(text) if form == "markdown" else styled(text, (PRE,) if form == "code" else ())
+    whole = joined([opening, body], "\n\n")
+    return [Piece(part.html(), part.text) for part in split(with_file_names_as_code(whole))]
+
+
+def _heard_line(transcript: str) -> StyledText:
+    words = " ".join(printable(transcript).split())
+    if len(words) > LONGEST_HEARD:
+        words = words[:LONGEST_HEARD].rsplit(" ", 1)[0] + "…"
+    return styled(f"“{words}”" if words else "", (ITALIC,))
 
 
 def lay_out(entry: OutboxEntry) -> list[Part]:
@@ -71,18 +112,14 @@ def _as_file(reply: Reply) -> list[Part]:
 
 
 def _with_file(parts: list[Part], file: Attachment) -> list[Part]:
-    if parts and parts[-1].attachment is None and _units(parts[-1].piece) <= LONGEST_CAPTION:
+    if parts and parts[-1].attachment is None and length(parts[-1].piece.plain) <= LONGEST_CAPTION:
         return [*parts[:-1], Part(parts[-1].piece, file)]
     return [*parts, Part(Piece("", ""), file)]
 
 
 def together(first: Piece, second: Piece, limit: int) -> Piece | None:
     both = Piece(f"{first.html}\n\n{second.html}", f"{first.plain}\n\n{second.plain}")
-    return both if _units(both) <= limit and both.html.count("</") <= MOST_ENTITIES else None
-
-
-def _units(piece: Piece) -> int:
-    return len(piece.plain.encode("utf-16-le")) // 2
+    return both if length(both.plain) <= limit and both.html.count("</") <= MOST_ENTITIES else None
 
 
 def _keyboard(entry: OutboxEntry) -> InlineKeyboardMarkup | None:
@@ -95,3 +132,37 @@ def _keyboard(entry: OutboxEntry) -> InlineKeyboardMarkup | None:
         else:
             rows.append([key])
     return InlineKeyboardMarkup(rows) if rows else None
+
+
+def share(first: OutboxEntry, outbox: Outbox) -> tuple[list[OutboxEntry], Piece] | None:
+    """The answers that have queued up behind this one and fit in its message, and that message. None if it goes alone.
+
+    Only one agent is in a message, so that a reply to it is never in doubt.
+    """
+    if not _may_share(first):
+        return None
+    behind = (one for one in outbox.waiting(first.chat, first.id, MOST_SHARING) if one.person == first.person)
+    same_agent = (one for one in behind if one.reply.agent_id == first.reply.agent_id)
+    if not (others := list(takewhile(_may_share, same_agent))) or (whole := _lone_piece(first)) is None:
+        return None
+    entries = [first]
+    for entry in others:
+        if (piece := _lone_piece(entry)) is None or (both := together(whole, piece, LONGEST_TEXT)) is None:
+            break
+        entries, whole = [*entries, entry], both
+    return (entries, whole) if len(entries) > 1 else None
+
+
+def _may_share(entry: OutboxEntry) -> bool:
+    """A short answer that asks nothing and has never been tried."""
+    reply = entry.reply
+    is_plain_answer = (reply.shares or reply.turn_id is not None) and not (
+        reply.buttons or reply.question or reply.attachment
+    )
+    is_fresh = entry.shown_at is None and not entry.attempts and entry.due_at <= entry.created_at
+    return is_plain_answer and is_fresh and len(reply.detail) <= LONGEST_SHARED_DETAIL
+
+
+def _lone_piece(entry: OutboxEntry) -> Piece | None:
+    parts = lay_out(entry)
+    return parts[0].piece if len(parts) == 1 and parts[0].attachment is None else None

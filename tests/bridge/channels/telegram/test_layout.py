@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bridge.channels.telegram.formatting import Piece, pieces
-from bridge.channels.telegram.printable import is_blank, printable
+from bridge.channels.telegram.layout import Piece, pieces
+from bridge.channels.telegram.styled_text import is_blank, printable
 from tests.rig.telegram.rules import checked_text
 
 SYNTAX = ["**", "*", "_", "`", "```", "~~", "\n", "\n\n", "> ", "- ", "# ", "|", "\n|-|-|\n", "    ", "\t", " ", "\\"]

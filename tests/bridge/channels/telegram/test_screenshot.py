@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from bridge.screenshot import draw_screen
+from bridge.channels.telegram.screenshot import draw_screen
 
 
 def picture(screen):
