@@ -15,7 +15,7 @@ from pathlib import Path
 from bridge.assembly import make_context, remote_channels
 from bridge.channels.channel import Channel
 from bridge.channels.terminal.channel import TerminalChannel
-from bridge.channels.web.api_token import with_api_token
+from bridge.channels.web.sign_in import with_api_token
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.speech_input import SpeechInput
 from bridge.home import database_path

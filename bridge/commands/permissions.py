@@ -64,7 +64,7 @@ def request_reply(ctx: Context, request: Request) -> Reply:
         label = f"Always allow… {clipped(listed([wording.rule(one) for one in request.rules]), 8, 40)}"
         reply = replace(
             reply,
-            footer=f"Always allow means: {listed([wording.rule_and_place(one) for one in request.rules])}.",
+            footer=f"Always allow means: {wording.always_allows(request.rules)}.",
             buttons=(reply.buttons[0], button(label, "always"), reply.buttons[1]),
         )
     return with_long_detail_as_file(

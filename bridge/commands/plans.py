@@ -12,6 +12,7 @@ from bridge.wording.phrases import aloud, count, duration, first_that_fits, list
 from bridge.wording.plans import plan_name, progress, tally
 from core import events
 from core.plans.board import PlanStatus, TaskStatus
+from core.plans.plans import Plans
 from core.plans.records import Plan, UnknownPlan
 from core.plans.transitions import STOPPED, Choice
 from intents import Command, Intent
@@ -106,19 +107,19 @@ def steer(ctx: Context, command: Command) -> Reply | None:
     )
 
 
+def steer_plan(plans: Plans, plan: Plan, intent: Intent, origin: str | None) -> bool:
+    """Pauses, resumes or cancels it. False if that changed nothing."""
+    if intent == Intent.PLAN_CANCEL:
+        return plans.respond(plan, None, Choice.CANCEL_PLAN, "", origin)
+    return (plans.pause if intent == Intent.PLAN_PAUSE else plans.resume)(plan, origin)
+
+
 def _steer(ctx: Context, plan: Plan, intent: Intent) -> Reply | None:
-    plans, name = ctx.plans, plan_name(ctx.crew, plan)
-    match intent:
-        case Intent.PLAN_EVALUATE:
-            plans.evaluate(plan, ctx.message.origin)
-            return Reply(f"I'm thinking the {name} over.", reaction="🤔")
-        case Intent.PLAN_PAUSE:
-            has_changed = plans.pause(plan, ctx.origin)
-        case Intent.PLAN_RESUME:
-            has_changed = plans.resume(plan, ctx.origin)
-        case _:
-            has_changed = plans.respond(plan, None, Choice.CANCEL_PLAN, "", ctx.origin)
-    return None if has_changed else Reply(f"The {name} is already {plan.status}.")
+    name = plan_name(ctx.crew, plan)
+    if intent == Intent.PLAN_EVALUATE:
+        ctx.plans.evaluate(plan, ctx.message.origin)
+        return Reply(f"I'm thinking the {name} over.", reaction="🤔")
+    return None if steer_plan(ctx.plans, plan, intent, ctx.origin) else Reply(f"The {name} is already {plan.status}.")
 
 
 def _steering_call(plan: Plan, intent: Intent) -> Call:

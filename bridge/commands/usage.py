@@ -1,6 +1,7 @@
 """How full each agent's context is, how much of the subscription is spent, and agents that a limit has stopped."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from bridge.commands.turns import retry_button
@@ -13,6 +14,7 @@ from bridge.wording.phrases import clock_time, count, dollars, duration, first_t
 from core import events
 from core.agents import Agent
 from core.agents.agent import READING_SECONDS
+from core.agents.roster import Roster
 from core.errors import RequestClosed
 from core.health.limit_stops import RETRY_SECONDS
 from core.origins import CARRY_ON
@@ -26,13 +28,8 @@ handlers = Handlers()
     Intent.CONTEXT, help="How full an agent's context is", describe="check context for {agent}", reads_only=True
 )
 async def context(ctx: Context, command: Command) -> Reply:
-    roster = ctx.roster
-
-    def asked_about() -> list[Agent]:
-        return [ctx.agent(command)] if command.agent else roster.live()
-
-    await roster.changed.until(lambda: not any(agent.is_reading_due for agent in asked_about()), READING_SECONDS)
-    agents = sorted(asked_about(), key=lambda agent: -agent.context.percent_used if agent.context else 1)
+    agents = await with_context_read(ctx.roster, lambda: [ctx.agent(command)] if command.agent else ctx.roster.live())
+    agents.sort(key=lambda agent: -agent.context.percent_used if agent.context else 1)
     if len(agents) <= 1:
         return Reply(_sentence(agents[0]), agent_id=agents[0].id) if agents else Reply("No agents are running.")
     each = [
@@ -40,6 +37,12 @@ async def context(ctx: Context, command: Command) -> Reply:
     ]
     fullest = f"Fullest of {count(len(agents), 'agent')}: {_sentence(agents[0])}"
     return Reply(first_that_fits(f"Context used: {listed(each)}.", fullest), "\n".join(map(_sentence, agents)))
+
+
+async def with_context_read(roster: Roster, agents: Callable[[], list[Agent]]) -> list[Agent]:
+    """Waits a moment for any reading that is on its way."""
+    await roster.changed.until(lambda: not any(agent.is_reading_due for agent in agents()), READING_SECONDS)
+    return list(agents())
 
 
 def _sentence(agent: Agent) -> str:

@@ -1,6 +1,5 @@
 """Something that a person sent, on any channel."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -38,11 +37,11 @@ class Message:
     file: str | None = None
     """How its channel fetches a photo or a document."""
     file_name: str = ""
-    more_files: Sequence[str] = ()
+    more_files: tuple[str, ...] = ()
     """The other photos of a message that holds several."""
     album: str | None = None
     """The channel's id for messages that were sent as one."""
-    saved: Sequence[str] = ()
+    saved: tuple[str, ...] = ()
     """Where its files are, once they have been fetched."""
     is_whole: bool = False
     """It cannot be a piece of a longer paste."""

@@ -1,6 +1,7 @@
 """Says what a request would really do, with nothing left out and nothing hidden."""
 
 import unicodedata
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from bridge.wording.phrases import clipped, listed
@@ -47,8 +48,9 @@ def rule(rule: Rule) -> str:
     )
 
 
-def rule_and_place(one: Rule) -> str:
-    return f"{rule(one)} ({_SCOPES.get(one.scope, one.scope)})"
+def always_allows(rules: Sequence[Rule]) -> str:
+    """What "Always allow" would save, and where."""
+    return listed([f"{rule(one)} ({_SCOPES.get(one.scope, one.scope)})" for one in rules])
 
 
 def _visible(text: str) -> str:

@@ -8,22 +8,19 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 
 from bridge.channels.channel import Channel
-from bridge.channels.terminal.desk import find_pane
-from bridge.channels.terminal.errand import Errand, run_errand
-from bridge.channels.terminal.rendering import as_text, printable
+from bridge.channels.plain_text import NO_REPLY_YET, as_text, printable, relay_replies
+from bridge.channels.terminal.subcommands import Send, TeammateRequest, find_pane, run_teammate
 from bridge.conversation.conversation import Conversation
 from bridge.home import control_socket
 from bridge.messages.chat import Chat
 from bridge.messages.features import Features
 from bridge.messages.message import Message
 from bridge.messages.outbox import OutboxEntry
-from bridge.messages.reply import Reply
-from bridge.redaction import Redactor
 
 TERMINAL = Chat("terminal")
-ANSWER_SECONDS = 180
 LARGEST_REQUEST = 2_000_000
 
 
@@ -63,33 +60,36 @@ class TerminalChannel(Channel):
         assert message is not None, "only a message with a key can be a repeat"
         return message
 
-    def render(self, reply: Reply) -> str:
-        return as_text(reply, self._home / "attachments")
+    def reading(self, write: Callable[[str], None]) -> AbstractContextManager[None]:
+        """Everything that is said in the terminal's chat meanwhile is written."""
+        return self._outbox.subscribed(partial(self._show, write))
 
-    def reading(self, reader: Callable[[Reply], None]) -> AbstractContextManager[None]:
-        def show(entry: OutboxEntry) -> None:
-            # A terminal cannot edit. Of the changes to a message, only an answer that has grown is printed again.
-            if entry.chat == TERMINAL and (entry.revision == 0 or entry.reply.turn_id):
-                reader(entry.reply)
-
-        return self._outbox.subscribed(show)
+    def _show(self, write: Callable[[str], None], entry: OutboxEntry) -> None:
+        # A terminal cannot edit. Of the changes to a message, only an answer that has grown is printed again.
+        if entry.chat == TERMINAL and (entry.revision == 0 or entry.reply.turn_id):
+            write(as_text(entry.reply, self._home))
 
     def _settle(self, entry: OutboxEntry) -> None:
         if entry.chat == TERMINAL:
             self._outbox.settle(entry)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        ctx = self._conversation.ctx
+
         def send(**line: str) -> None:
             if not writer.is_closing():
                 writer.write(json.dumps(line).encode() + b"\n")
 
+        def send_clean(**line: str) -> None:
+            send(**{kind: printable(ctx.notifier.redactor.clean(text)) for kind, text in line.items()})
+
         try:
             if request := await reader.readline():
                 fields = json.loads(request)
-                if errand := fields.get("teammate"):
-                    await self._delegate(Errand.model_validate(errand), reader, send)
-                elif desk := fields.get("desk"):
-                    await find_pane(self._conversation.ctx.crew, desk, send)
+                if teammate := fields.get("teammate"):
+                    await run_teammate(ctx.crew, TeammateRequest.model_validate(teammate), reader, send_clean)
+                elif pane := fields.get("desk"):
+                    await find_pane(ctx.crew, pane, send)
                 else:
                     await self._converse(str(fields.get("text", "")), fields.get("audio"), send)
         except (ValueError, AttributeError):
@@ -101,28 +101,9 @@ class TerminalChannel(Channel):
         finally:
             writer.close()
 
-    async def _delegate(self, errand: Errand, caller: asyncio.StreamReader, send: Callable[..., None]) -> None:
-        ctx = self._conversation.ctx
-        redactor = Redactor(ctx.settings.secrets)
-
-        def send_clean(**line: str) -> None:
-            send(**{kind: printable(redactor.clean(text)) for kind, text in line.items()})
-
-        await run_errand(ctx.crew, errand, caller, send_clean)
-
-    async def _converse(self, text: str, audio: str | None, send: Callable[..., None]) -> None:
-        early: list[Reply] = []
-        with self.reading(early.append):
-            message = self.say(text, audio)
-
-        def relay(reply: Reply) -> None:
-            if reply.origin == message.origin:
-                send(reply=self.render(reply))
-
-        for reply in early:
-            relay(reply)
-        with self.reading(relay):
-            if await self._conversation.until_answered(message, ANSWER_SECONDS):
-                send(done="")
-            else:
-                send(error="There is no reply yet. The message is stored, so don't send it again; ask for the status.")
+    async def _converse(self, text: str, audio: str | None, send: Send) -> None:
+        show = partial(self._show, lambda words: send(reply=words))
+        if await relay_replies(self._conversation, self.say(text, audio), show):
+            send(done="")
+        else:
+            send(error=NO_REPLY_YET)

@@ -13,7 +13,7 @@ def greeting(on_quit: str = "leaves agents running") -> str:
 async def chat(channel: TerminalChannel) -> None:
     """Returns on Ctrl-C or Ctrl-D."""
     session: PromptSession[str] = PromptSession("you> ")
-    with patch_stdout(raw=True), channel.reading(lambda reply: print(f"{channel.render(reply)}\n")):
+    with patch_stdout(raw=True), channel.reading(lambda words: print(f"{words}\n")):
         while True:
             try:
                 text = await session.prompt_async(set_exception_handler=False)

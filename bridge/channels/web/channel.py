@@ -49,8 +49,9 @@ class WebChannel(Channel):
         with listener:
             await asyncio.to_thread(importlib.import_module, "bridge.channels.web.server")
             from bridge.channels.web.server import serve_http
+            from bridge.channels.web.site import Site
 
-            await serve_http(listener, self.conversation, chat, self.voice_notes)
+            await serve_http(listener, Site(self.conversation, chat, self.voice_notes))
 
 
 def _listen(port: int) -> socket.socket | None:

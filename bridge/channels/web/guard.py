@@ -8,9 +8,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bridge.channels.web.credentials import Credentials
-from bridge.channels.web.failures import failure
+from bridge.channels.web.bodies import failure
 from bridge.channels.web.routes.pages import OPEN_PATHS, sign_in_page
+from bridge.channels.web.sign_in import Credentials
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 LARGEST_RECORDING = 20 * 1024 * 1024

@@ -1,4 +1,4 @@
-"""Runs uvicorn as one task of the service's loop. Cancelling the task ends it at once, open streams included."""
+"""Puts the routes together behind the guard, and runs uvicorn as one task of the service's loop."""
 
 import asyncio
 import contextlib
@@ -6,16 +6,47 @@ import socket
 from collections.abc import Iterator
 
 import uvicorn
-from starlette.types import Receive, Scope, Send
+from fastapi import APIRouter, FastAPI, Security
+from fastapi.security import HTTPBearer
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bridge.channels.voice_notes import VoiceNotes
-from bridge.channels.web.app import make_app
-from bridge.channels.web.chat import WebChat
+from bridge.channels.web.bodies import EXPECTED, Failure, Redacting, explain
+from bridge.channels.web.guard import Guard
+from bridge.channels.web.routes import agents, conversation, overview, pages, plans, requests, teammates
 from bridge.channels.web.site import Site
-from bridge.conversation.conversation import Conversation
+
+_ROUTES = (overview, agents, requests, teammates, plans, conversation)
 
 
-class _Guest(uvicorn.Server):
+def make_app(site: Site) -> ASGIApp:
+    app = FastAPI(
+        title="crewcall",
+        version=site.crew.updates.version,
+        # Both pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        exception_handlers=dict.fromkeys((*EXPECTED, Exception), explain),
+    )
+    app.state.site = site
+    api = APIRouter(
+        prefix="/api",
+        # Only so that OpenAPI names the scheme. The guard does the checking.
+        dependencies=[Security(HTTPBearer(auto_error=False))],
+        responses={"4XX": {"model": Failure}},
+    )
+    for module in _ROUTES:
+        api.include_router(module.router)
+    app.include_router(api)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    return Guard(Redacting(app, site.redactor), site.credentials, site.ctx.settings.allowed_hosts)
+
+
+class _EmbeddedServer(uvicorn.Server):
+    """It leaves signals to the service, and ends at once, open streams included."""
+
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -35,10 +66,7 @@ class _Guest(uvicorn.Server):
         await asyncio.gather(*self.server_state.tasks, return_exceptions=True)
 
 
-async def serve_http(
-    listener: socket.socket, conversation: Conversation, chat: WebChat, voice_notes: VoiceNotes
-) -> None:
-    site = Site(conversation, chat, voice_notes)
+async def serve_http(listener: socket.socket, site: Site) -> None:
     app = make_app(site)
 
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:
@@ -49,10 +77,10 @@ async def serve_http(
     config = uvicorn.Config(
         handle, http="h11", ws="none", lifespan="off", log_config=None, access_log=False, proxy_headers=False
     )
-    server = _Guest(config)
-    site.recordings.sweep()
-    with site.changes.following():
-        try:
-            await server.serve([listener])
-        finally:
-            await server.hang_up()
+    server = _EmbeddedServer(config)
+    conversation.sweep_recordings(site)
+    site.conversation.background.spawn(site.changes.follow(site.crew, site.ctx.outbox))
+    try:
+        await server.serve([listener])
+    finally:
+        await server.hang_up()

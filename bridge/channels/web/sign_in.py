@@ -1,13 +1,63 @@
-"""One-time codes that sign a browser in. Each is an empty file, so the command line can make one too."""
+"""What lets a caller in: the API token, the cookie that stands for it, and one-time links that give the cookie."""
 
 import hashlib
+import hmac
 import secrets
 import time
 from pathlib import Path
 
+from pydantic import SecretStr
+
+from bridge.settings import Settings
 from core.files import write_atomically
 
+SESSION_SECONDS = 30 * 24 * 3600
 CODE_MINUTES = 10
+
+
+def with_api_token(settings: Settings) -> Settings:
+    """The token that is set, or else one made at the first start.
+
+    Among the settings it counts as a secret, which keeps it from logs, replies and agents' environments.
+    """
+    if settings.api_token:
+        return settings
+    file = settings.home / "api-token"
+    token = file.read_text(encoding="ascii", errors="ignore").strip() if file.is_file() else ""
+    if not token and settings.http:
+        token = secrets.token_urlsafe(32)
+        write_atomically(file, f"{token}\n")
+    return settings.model_copy(update={"api_token": SecretStr(token)}) if token else settings
+
+
+class Credentials:
+    """A new token signs every browser out."""
+
+    def __init__(self, token: str) -> None:
+        self._token = _encoded(token)
+        # Browsers share cookies between ports, and two services on one machine must not sign each other out.
+        self.cookie_name = f"crewcall-{self._signature('cookie')[:8]}"
+
+    def is_bearer(self, authorization: str) -> bool:
+        scheme, _, given = authorization.partition(" ")
+        return scheme.lower() == "bearer" and hmac.compare_digest(_encoded(given.strip()), self._token)
+
+    def new_session(self) -> str:
+        claim = f"{int(time.time()) + SESSION_SECONDS}.{secrets.token_hex(8)}"
+        return f"{claim}.{self._signature(claim)}"
+
+    def is_session(self, cookie: str) -> bool:
+        claim, _, signature = cookie.rpartition(".")
+        is_ours = hmac.compare_digest(_encoded(signature), _encoded(self._signature(claim)))
+        expiry = claim.partition(".")[0]
+        return is_ours and expiry.isdecimal() and time.time() < int(expiry)
+
+    def _signature(self, text: str) -> str:
+        return hmac.new(self._token, _encoded(text), "sha256").hexdigest()
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
 
 
 def address_file(home: Path) -> Path:
@@ -33,7 +83,8 @@ def redeem(home: Path, code: str) -> bool:
 
 
 def _file(home: Path, code: str) -> Path:
-    return home / "sign-in" / hashlib.sha256(code.encode(errors="replace")).hexdigest()
+    """Each code is an empty file, so the command line can make one too."""
+    return home / "sign-in" / hashlib.sha256(_encoded(code)).hexdigest()
 
 
 def _drop_expired(home: Path) -> None:

@@ -1,24 +1,27 @@
-"""Listing, starting, prompting and ending agents. Each call stores a wish; the outcome follows as an event."""
+"""Starting, prompting, watching and ending agents. An action is stored first, and its outcome follows as an event."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from datetime import datetime
 from http import HTTPStatus
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Query
+from fastapi.responses import StreamingResponse
 
-from bridge.channels.web.caller import Id, TheCaller, TheSite
-from bridge.channels.web.failures import NoTmuxPane
-from bridge.channels.web.routes.projects import InProject, usable_project
-from bridge.channels.web.shape import Shape, moment
-from bridge.channels.web.site import Site
+from bridge.channels.web.bodies import Body, NoTmuxPane, clean_json, moment
+from bridge.channels.web.site import Id, InProject, Site, TheCaller, TheCrew, TheSite, usable_project
+from bridge.commands.usage import with_context_read
 from core.agents import Agent, Profile, State
 from core.agents.orders import Kind
+from core.errors import AgentEnded, ToolUnusable
+from core.projects.changes import Changes
 
 router = APIRouter(tags=["agents"])
 REPLY_CHARACTERS = 600
 
 
-class AgentView(Shape):
+class AgentView(Body):
     id: int
     name: str
     project: str
@@ -39,21 +42,30 @@ class NewAgent(InProject):
     glm: bool = False
 
 
-class Prompt(Shape):
+class Prompt(Body):
     text: str
 
 
-class Trust(Shape):
+class Trust(Body):
     trusted: bool
 
 
-class Key(Shape):
+class Key(Body):
     key: Literal["Escape", "Up", "Down", "Left", "Right", "Enter"]
     fingerprint: str = ""
 
 
+async def _agent(agent_id: Id, crew: TheCrew) -> Agent:
+    return crew.agents.roster.get(agent_id)
+
+
+TheAgent = Annotated[Agent, Depends(_agent)]
+
+
 def agent_view(site: Site, agent: Agent) -> AgentView:
+    """As it is now, which may be after an action."""
     agents = site.crew.agents
+    agent = agents.roster.get(agent.id)
     reply = agents.turns.last_reply(agent)
     return AgentView(
         id=agent.id,
@@ -86,51 +98,152 @@ async def create_agent(wanted: NewAgent, site: TheSite, caller: TheCaller) -> Ag
 
 
 @router.get("/agents/{agent_id}")
-async def get_agent(agent_id: Id, site: TheSite) -> AgentView:
-    return agent_view(site, site.crew.agents.roster.get(agent_id))
+async def get_agent(agent: TheAgent, site: TheSite) -> AgentView:
+    return agent_view(site, agent)
 
 
 @router.delete("/agents/{agent_id}", status_code=HTTPStatus.ACCEPTED)
-async def kill_agent(agent_id: Id, site: TheSite, caller: TheCaller) -> AgentView:
-    agent = site.crew.agents.roster.get(agent_id)
+async def kill_agent(agent: TheAgent, site: TheSite, caller: TheCaller) -> AgentView:
     if agent.is_live and agent.pane is None:
         raise NoTmuxPane(f"{agent.name} has no tmux pane, so it cannot be shut down gracefully.", "Try again shortly.")
     with caller.acting() as origin:
         site.crew.agents.kill(agent, origin)
-    return await get_agent(agent_id, site)
+    return agent_view(site, agent)
 
 
 @router.post("/agents/{agent_id}/resume", status_code=HTTPStatus.ACCEPTED)
-async def resume_agent(agent_id: Id, site: TheSite, caller: TheCaller) -> AgentView:
+async def resume_agent(agent: TheAgent, site: TheSite, caller: TheCaller) -> AgentView:
     with caller.acting() as origin:
-        return agent_view(site, site.crew.resume_agent(site.crew.agents.roster.get(agent_id), origin))
+        return agent_view(site, site.crew.resume_agent(agent, origin))
 
 
 @router.post("/agents/{agent_id}/prompts", status_code=HTTPStatus.ACCEPTED)
-async def prompt_agent(agent_id: Id, prompt: Prompt, site: TheSite, caller: TheCaller) -> AgentView:
+async def prompt_agent(agent: TheAgent, prompt: Prompt, site: TheSite, caller: TheCaller) -> AgentView:
     """The text is delivered as it is, and never read as a command."""
     with caller.acting() as origin:
-        site.crew.agents.tell(site.crew.agents.roster.get(agent_id), prompt.text, origin)
-    return await get_agent(agent_id, site)
+        site.crew.agents.tell(agent, prompt.text, origin)
+    return agent_view(site, agent)
 
 
 @router.post("/agents/{agent_id}/interrupt", status_code=HTTPStatus.ACCEPTED)
-async def interrupt_agent(agent_id: Id, site: TheSite, caller: TheCaller) -> AgentView:
+async def interrupt_agent(agent: TheAgent, site: TheSite, caller: TheCaller) -> AgentView:
     with caller.acting() as origin:
-        site.crew.agents.interrupt(site.crew.agents.roster.get(agent_id), origin)
-    return await get_agent(agent_id, site)
+        site.crew.agents.interrupt(agent, origin)
+    return agent_view(site, agent)
 
 
 @router.post("/agents/{agent_id}/trust", status_code=HTTPStatus.ACCEPTED)
-async def answer_trust(agent_id: Id, answer: Trust, site: TheSite, caller: TheCaller) -> AgentView:
+async def answer_trust(agent: TheAgent, answer: Trust, site: TheSite, caller: TheCaller) -> AgentView:
     with caller.acting() as origin:
-        site.crew.agents.answer_trust(site.crew.agents.roster.get(agent_id), answer.trusted, origin)
-    return await get_agent(agent_id, site)
+        site.crew.agents.answer_trust(agent, answer.trusted, origin)
+    return agent_view(site, agent)
 
 
 @router.post("/agents/{agent_id}/keys", status_code=HTTPStatus.ACCEPTED)
-async def press_key(agent_id: Id, press: Key, site: TheSite, caller: TheCaller) -> AgentView:
+async def press_key(agent: TheAgent, press: Key, site: TheSite, caller: TheCaller) -> AgentView:
     """Enter is pressed only while the screen still has this fingerprint, and never on a permission."""
     with caller.acting() as origin:
-        site.crew.agents.press(site.crew.agents.roster.get(agent_id), press.key, press.fingerprint, origin)
-    return await get_agent(agent_id, site)
+        site.crew.agents.press(agent, press.key, press.fingerprint, origin)
+    return agent_view(site, agent)
+
+
+class ContextReading(Body):
+    available: Literal[True] = True
+    percent_used: int
+    remaining_tokens: str
+
+
+class NoReading(Body):
+    available: Literal[False] = False
+    reason: Literal["statusline_not_found", "no_tmux_pane"]
+
+
+@router.get("/agents/{agent_id}/context")
+async def check_context(agent: TheAgent, site: TheSite) -> ContextReading | NoReading:
+    roster = site.crew.agents.roster
+    (agent,) = await with_context_read(roster, lambda: [roster.get(agent.id)])
+    try:
+        screen = await site.crew.agents.screen(agent) if agent.is_live else None
+    except ToolUnusable:
+        screen = None
+    if screen is None:
+        return NoReading(reason="no_tmux_pane")
+    # What the status line last reported, which a dialog cannot hide.
+    if reported := agent.context:
+        left = f"{(reported.tokens_left + 500) // 1000}k"
+        return ContextReading(percent_used=reported.percent_used, remaining_tokens=left)
+    if shown := screen.context_line:
+        return ContextReading(percent_used=shown[0], remaining_tokens=shown[1])
+    return NoReading(reason="statusline_not_found")
+
+
+class TurnView(Body):
+    role: Literal["user", "assistant"]
+    text: str
+    timestamp: datetime
+    timestamp_source: Literal["jsonl", "hook"]
+    jsonl_entry_hash: str | None
+
+
+class ScreenView(Body):
+    text: str
+    fingerprint: str
+
+
+class FileView(Body):
+    path: str
+    added: int
+    removed: int
+
+
+class PatchText(Body):
+    patch: str | None
+
+
+class DiffView(PatchText):
+    files: list[FileView]
+
+
+@router.get("/agents/{agent_id}/turns", response_model=list[TurnView])
+async def list_turns(agent: TheAgent, site: TheSite, last: Annotated[int, Query(ge=0)] = 0) -> StreamingResponse:
+    """Oldest first. `last` keeps only that many of the newest."""
+    await site.crew.agents.catch_up(agent)
+    return StreamingResponse(_turns(site, site.crew.agents.turns.ids_of(agent, last)), media_type="application/json")
+
+
+async def _turns(site: Site, ids: list[int]) -> AsyncIterator[str]:
+    """Weeks of conversation are too much to hold at once."""
+    yield "["
+    for position, turn in enumerate(filter(None, map(site.crew.agents.turns.get, ids))):
+        view = TurnView(
+            role=turn.role,
+            text=turn.text,
+            timestamp=moment(turn.timestamp),
+            timestamp_source=turn.timestamp_source,
+            jsonl_entry_hash=turn.jsonl_entry_hash,
+        )
+        yield ("," if position else "") + clean_json(site.redactor, view.model_dump(mode="json"))
+        await asyncio.sleep(0)
+    yield "]"
+
+
+@router.get("/agents/{agent_id}/screen")
+async def show_screen(agent: TheAgent, site: TheSite) -> ScreenView:
+    if not agent.is_live:
+        raise AgentEnded(f"{agent.name} has ended, and has no screen.")
+    screen = await site.crew.agents.screen(agent)
+    return ScreenView(text=screen.text.rstrip(), fingerprint=screen.fingerprint)
+
+
+@router.get("/agents/{agent_id}/diff")
+async def show_diff(agent: TheAgent, site: TheSite) -> DiffView:
+    """Uncommitted changes in its folder, untracked files included. `patch` is null when it is over 10 MB."""
+    changes = await site.crew.agents.changes(agent)
+    return await asyncio.to_thread(_diff_view, changes)
+
+
+def _diff_view(changes: Changes) -> DiffView:
+    return DiffView(
+        files=[FileView(path=file.path, added=file.added, removed=file.removed) for file in changes.files],
+        patch=None if changes.patch is None else changes.patch.decode(errors="replace"),
+    )

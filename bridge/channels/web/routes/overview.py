@@ -1,22 +1,77 @@
-"""All that the dashboard shows, as of one moment."""
+"""The service as a whole: its projects, the coordinator, all that the dashboard shows, and the stream of events."""
 
-from fastapi import APIRouter
+import asyncio
+from collections.abc import AsyncIterator
+from datetime import datetime
+from http import HTTPStatus
+from typing import Annotated
 
-from bridge.channels.web.caller import TheSite
+from fastapi import APIRouter, Header
+from fastapi.responses import StreamingResponse
+
+from bridge.channels.web.bodies import Body, clean_json, moment
 from bridge.channels.web.routes.agents import AgentView, agent_view, list_agents
-from bridge.channels.web.routes.lifecycle import LifecycleView, get_lifecycle
+from bridge.channels.web.routes.conversation import ReplyView, list_replies
 from bridge.channels.web.routes.plans import PlanView, list_plans
-from bridge.channels.web.routes.projects import ProjectView, list_projects
-from bridge.channels.web.routes.replies import ReplyView, list_replies
 from bridge.channels.web.routes.requests import RequestView, list_requests
 from bridge.channels.web.routes.teammates import TeammateView, list_teammates
-from bridge.channels.web.shape import Shape
+from bridge.channels.web.site import LARGEST_ID, Site, TheCaller, TheSite
+from core.lifecycle.state import Stats, Status
+from core.store import StoredEvent
+from core.teammates.teammate import Status as TeammateStatus
 
-router = APIRouter(tags=["events"])
+router = APIRouter()
 RESUMABLE = 4
+HEARTBEAT_SECONDS = 15
+REASONING_SECONDS = 0.5
 
 
-class Overview(Shape):
+class ProjectView(Body):
+    id: int
+    name: str
+    path: str
+
+
+@router.get("/projects", tags=["projects"])
+async def list_projects(site: TheSite) -> list[ProjectView]:
+    await site.crew.refresh_projects()
+    return [ProjectView(id=one.id, name=one.name, path=str(one.path)) for one in site.crew.projects.all()]
+
+
+class LifecycleView(Body):
+    status: Status
+    started_at: datetime | None
+    version: str
+    stats: Stats
+
+
+@router.get("/lifecycle", tags=["lifecycle"])
+async def get_lifecycle(site: TheSite) -> LifecycleView:
+    session = site.crew.coordinator.session
+    return LifecycleView(
+        status=session.status,
+        started_at=moment(session.started_at) if session.started_at else None,
+        version=site.crew.updates.version,
+        stats=session.stats,
+    )
+
+
+@router.post("/lifecycle/start", tags=["lifecycle"], status_code=HTTPStatus.ACCEPTED)
+async def start(site: TheSite, caller: TheCaller) -> LifecycleView:
+    with caller.acting() as origin:
+        site.crew.coordinator.start(origin)
+    return await get_lifecycle(site)
+
+
+@router.post("/lifecycle/stop", tags=["lifecycle"], status_code=HTTPStatus.ACCEPTED)
+async def stop(site: TheSite, caller: TheCaller) -> LifecycleView:
+    """Ends the agents that crewcall started. The service and this API stay up."""
+    with caller.acting() as origin:
+        site.crew.coordinator.stop(origin)
+    return await get_lifecycle(site)
+
+
+class Overview(Body):
     lifecycle: LifecycleView
     projects: list[ProjectView]
     agents: list[AgentView]
@@ -28,7 +83,7 @@ class Overview(Shape):
     timezone: str | None
 
 
-@router.get("/overview")
+@router.get("/overview", tags=["events"])
 async def get_overview(site: TheSite) -> Overview:
     ended = [agent for agent in site.crew.agents.roster.resumable() if not agent.profile.managed]
     return Overview(
@@ -36,9 +91,46 @@ async def get_overview(site: TheSite) -> Overview:
         projects=await list_projects(site),
         agents=await list_agents(site),
         ended=[agent_view(site, agent) for agent in ended[:RESUMABLE]],
-        requests=await list_requests(site),
-        plans=await list_plans(site),
+        requests=await list_requests(site.crew),
+        plans=await list_plans(site.crew),
         teammates=await list_teammates(site),
         replies=await list_replies(site),
         timezone=site.ctx.settings.timezone,
     )
+
+
+@router.get(
+    "/events",
+    tags=["events"],
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {}}}},
+)
+async def follow_events(
+    site: TheSite, resume_after: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=LARGEST_ID)] = None
+) -> StreamingResponse:
+    """From now on, or from after `Last-Event-ID`."""
+    newest = site.crew.events.last_id()
+    position = newest if resume_after is None else min(resume_after, newest)
+    return StreamingResponse(_stream(site, position), media_type="text/event-stream")
+
+
+async def _stream(site: Site, position: int) -> AsyncIterator[str]:
+    # An id with no data gives a client its place in the log before the first event.
+    yield f"retry: 1000\nid: {position}\n\n"
+    while True:
+        seen = site.changes.count
+        while events := site.crew.events.after(position, limit=200):
+            position = events[-1].id
+            yield "".join(_frame(site, event) for event in events)
+            await asyncio.sleep(0)
+        # Reasoning is appended to a file, and makes no event.
+        is_reasoning = any(one.status is TeammateStatus.RUNNING for one in site.crew.teammates.records.live())
+        changed = await site.changes.wait_beyond(seen, REASONING_SECONDS if is_reasoning else HEARTBEAT_SECONDS)
+        yield f"event: {'changed' if changed or is_reasoning else 'heartbeat'}\ndata: {{}}\n\n"
+
+
+def _frame(site: Site, event: StoredEvent) -> str:
+    # Colour codes can split a secret, which would then go unrecognised. The screen has a route of its own.
+    data = {name: value for name, value in event.data.items() if name != "screen"}
+    told = {"id": event.id, "at": moment(event.at).isoformat(), "kind": event.kind, "agent_id": event.agent_id}
+    return f"id: {event.id}\ndata: {clean_json(site.redactor, told | {'data': data})}\n\n"

@@ -6,18 +6,16 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
 
-from bridge.channels.web.caller import TheSite
-from bridge.channels.web.credentials import SESSION_SECONDS
-from bridge.channels.web.failures import failure
-from bridge.channels.web.shape import Shape
-from bridge.channels.web.sign_in import redeem
+from bridge.channels.web.bodies import Body, failure
+from bridge.channels.web.sign_in import SESSION_SECONDS, redeem
+from bridge.channels.web.site import TheSite
 
 STATIC = Path(__file__).parents[1] / "static"
 OPEN_PATHS = ("/healthz", "/sign-in", "/static/sign-in.js", "/static/css/base.css", "/static/icon.svg")
 router = APIRouter(include_in_schema=False)
 
 
-class Code(Shape):
+class Code(Body):
     code: str
 
 

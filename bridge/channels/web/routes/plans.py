@@ -6,21 +6,21 @@ from typing import Literal
 
 from fastapi import APIRouter, HTTPException
 
-from bridge.channels.web.caller import Id, TheCaller, TheSite
-from bridge.channels.web.failures import NotNow
-from bridge.channels.web.routes.projects import InProject, usable_project
-from bridge.channels.web.shape import Shape, moment
+from bridge.channels.web.bodies import Body, NotNow, moment
+from bridge.channels.web.site import Id, InProject, TheCaller, TheCrew, usable_project
+from bridge.commands import plans as commands
 from core.crew import Crew
 from core.errors import EmptyText
 from core.plans.board import PlanStatus, TaskStatus
 from core.plans.records import Plan
 from core.plans.transitions import Choice
+from intents import Intent
 
 router = APIRouter(tags=["plans"])
 LISTED = 2
 
 
-class TaskView(Shape):
+class TaskView(Body):
     key: str
     id: str
     title: str
@@ -33,7 +33,7 @@ class TaskView(Shape):
     error: str
 
 
-class PlanView(Shape):
+class PlanView(Body):
     id: int
     project: str
     file: str
@@ -47,66 +47,62 @@ class NewPlan(InProject):
     file: str
 
 
-class Decision(Shape):
+class Decision(Body):
     task: str
     choice: Literal["answer", "retry", "skip", "cancel_task"]
     text: str = ""
 
 
 @router.get("/projects/{project_id}/plans")
-async def list_plan_files(project_id: Id, site: TheSite) -> list[str]:
-    return await site.crew.plans.files_of(await usable_project(site.crew, project_id))
+async def list_plan_files(project_id: Id, crew: TheCrew) -> list[str]:
+    return await crew.plans.files_of(await usable_project(crew, project_id))
 
 
 @router.get("/plans")
-async def list_plans(site: TheSite) -> list[PlanView]:
+async def list_plans(crew: TheCrew) -> list[PlanView]:
     """Those that are open, then the newest others."""
-    records = site.crew.plans.records
-    return [_view(site.crew, plan) for plan in dict.fromkeys([*records.open_plans(), *records.latest(LISTED)])]
+    records = crew.plans.records
+    return [_view(crew, plan) for plan in dict.fromkeys([*records.open_plans(), *records.latest(LISTED)])]
 
 
 @router.post("/plans", status_code=HTTPStatus.CREATED)
-async def start_plan(wanted: NewPlan, site: TheSite, caller: TheCaller) -> PlanView:
-    plans, project = site.crew.plans, await usable_project(site.crew, wanted.project_id)
+async def start_plan(wanted: NewPlan, crew: TheCrew, caller: TheCaller) -> PlanView:
+    plans, project = crew.plans, await usable_project(crew, wanted.project_id)
     if wanted.file not in await plans.files_of(project):
         raise HTTPException(HTTPStatus.NOT_FOUND, "That is not one of the project's plan files")
     proposal = await plans.proposals.propose(project, wanted.file)
     with caller.acting() as origin:
         plan = plans.start(proposal, origin)
-    return await get_plan(plan.id, site)
+    return await get_plan(plan.id, crew)
 
 
 @router.get("/plans/{plan_id}")
-async def get_plan(plan_id: Id, site: TheSite) -> PlanView:
-    return _view(site.crew, site.crew.plans.records.plan(plan_id))
+async def get_plan(plan_id: Id, crew: TheCrew) -> PlanView:
+    return _view(crew, crew.plans.records.plan(plan_id))
 
 
 @router.post("/plans/{plan_id}/decisions")
-async def decide_task(plan_id: Id, decision: Decision, site: TheSite, caller: TheCaller) -> PlanView:
+async def decide_task(plan_id: Id, decision: Decision, crew: TheCrew, caller: TheCaller) -> PlanView:
     """`task` is a task's `key`."""
-    plans, choice = site.crew.plans, Choice(decision.choice)
+    plans, choice = crew.plans, Choice(decision.choice)
     if choice is Choice.ANSWER and not decision.text.strip():
         raise EmptyText("The answer was empty.")
     with caller.acting() as origin:
         if not plans.respond(plans.records.plan(plan_id), decision.task, choice, decision.text, origin):
             raise NotNow("That task is not waiting for this decision.")
-    return await get_plan(plan_id, site)
+    return await get_plan(plan_id, crew)
 
 
 @router.post("/plans/{plan_id}/{step}")
 async def steer_plan(
-    plan_id: Id, step: Literal["pause", "resume", "cancel"], site: TheSite, caller: TheCaller
+    plan_id: Id, step: Literal["pause", "resume", "cancel"], crew: TheCrew, caller: TheCaller
 ) -> PlanView:
-    plans = site.crew.plans
+    plans = crew.plans
     plan = plans.records.plan(plan_id)
     with caller.acting() as origin:
-        if step == "cancel":
-            changed = plans.respond(plan, None, Choice.CANCEL_PLAN, "", origin)
-        else:
-            changed = (plans.pause if step == "pause" else plans.resume)(plan, origin)
-        if not changed:
+        if not commands.steer_plan(plans, plan, Intent(f"plan_{step}"), origin):
             raise NotNow(f"That plan is {plan.status}.")
-    return await get_plan(plan_id, site)
+    return await get_plan(plan_id, crew)
 
 
 def _view(crew: Crew, plan: Plan) -> PlanView:

@@ -5,23 +5,21 @@ from http import HTTPStatus
 
 from fastapi import APIRouter
 
-from bridge.channels.web.caller import Id, TheCaller, TheSite
-from bridge.channels.web.failures import NotNow
-from bridge.channels.web.shape import Shape, moment
+from bridge.channels.web.bodies import Body, NotNow, moment
+from bridge.channels.web.site import Id, TheCaller, TheCrew
 from bridge.wording import requests as wording
-from bridge.wording.phrases import listed
 from core.agents import Agent
 from core.kinds.request import Request, RequestKind
 
 router = APIRouter(tags=["requests"])
 
 
-class OptionView(Shape):
+class OptionView(Body):
     label: str
     description: str
 
 
-class QuestionView(Shape):
+class QuestionView(Body):
     number: int
     of: int
     text: str
@@ -29,7 +27,7 @@ class QuestionView(Shape):
     several: bool
 
 
-class RequestView(Shape):
+class RequestView(Body):
     id: int
     agent_id: int
     agent: str
@@ -44,41 +42,41 @@ class RequestView(Shape):
     question: QuestionView | None
 
 
-class Allowance(Shape):
+class Allowance(Body):
     always: bool = False
 
 
-class Denial(Shape):
+class Denial(Body):
     reason: str | None = None
 
 
-class Answer(Shape):
+class Answer(Body):
     number: int
     answer: str
 
 
 @router.get("/requests")
-async def list_requests(site: TheSite) -> list[RequestView]:
-    agents = site.crew.agents
+async def list_requests(crew: TheCrew) -> list[RequestView]:
+    agents = crew.agents
     return [_view(request, agents.roster.get(request.agent_id)) for request in agents.requests.open()]
 
 
 @router.post("/requests/{request_id}/allow", status_code=HTTPStatus.NO_CONTENT)
-async def allow(request_id: Id, site: TheSite, caller: TheCaller, how: Allowance | None = None) -> None:
+async def allow(request_id: Id, crew: TheCrew, caller: TheCaller, how: Allowance | None = None) -> None:
     with caller.acting() as origin:
-        site.crew.agents.requests.allow(request_id, origin, always=bool(how and how.always))
+        crew.agents.requests.allow(request_id, origin, always=bool(how and how.always))
 
 
 @router.post("/requests/{request_id}/deny", status_code=HTTPStatus.NO_CONTENT)
-async def deny(request_id: Id, site: TheSite, caller: TheCaller, why: Denial | None = None) -> None:
+async def deny(request_id: Id, crew: TheCrew, caller: TheCaller, why: Denial | None = None) -> None:
     with caller.acting() as origin:
-        site.crew.agents.requests.deny(request_id, why.reason if why else None, origin)
+        crew.agents.requests.deny(request_id, why.reason if why else None, origin)
 
 
 @router.post("/requests/{request_id}/answer", status_code=HTTPStatus.NO_CONTENT)
-async def answer(request_id: Id, given: Answer, site: TheSite, caller: TheCaller) -> None:
+async def answer(request_id: Id, given: Answer, crew: TheCrew, caller: TheCaller) -> None:
     """`number` is the open question's, so that an answer sent twice does not answer the next one."""
-    requests = site.crew.agents.requests
+    requests = crew.agents.requests
     if requests.require_open(request_id).kind is not RequestKind.QUESTION:
         raise NotNow("That request is not a question.", "Allow or deny it.")
     with caller.acting() as origin:
@@ -86,7 +84,7 @@ async def answer(request_id: Id, given: Answer, site: TheSite, caller: TheCaller
 
 
 def _view(request: Request, agent: Agent) -> RequestView:
-    saved = listed([wording.rule_and_place(suggestion) for suggestion in request.rules])
+    saved = wording.always_allows(request.rules)
     is_question = request.kind is RequestKind.QUESTION
     return RequestView(
         id=request.id,

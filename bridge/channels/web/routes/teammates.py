@@ -6,12 +6,9 @@ from http import HTTPStatus
 
 from fastapi import APIRouter
 
-from bridge.channels.web.caller import Id, TheCaller, TheSite
-from bridge.channels.web.failures import NotNow
-from bridge.channels.web.routes.looks import PatchText
-from bridge.channels.web.routes.projects import InProject, usable_project
-from bridge.channels.web.shape import Shape, moment
-from bridge.channels.web.site import Site
+from bridge.channels.web.bodies import Body, NotNow, moment
+from bridge.channels.web.routes.agents import PatchText
+from bridge.channels.web.site import Id, InProject, Site, TheCaller, TheSite, usable_project
 from core.errors import CrewError
 from core.teammates.status_files import LONGEST_REASONING
 from core.teammates.teammate import PatchState, Status, Teammate
@@ -22,7 +19,7 @@ LISTED_CHARACTERS = 4000
 _KEY_CHARACTERS = f"{string.ascii_letters}{string.digits}-_.:"
 
 
-class TeammateView(Shape):
+class TeammateView(Body):
     id: int
     task_id: str
     role: str
@@ -42,7 +39,7 @@ class NewTeammate(InProject):
     task: str
 
 
-class PatchDecision(Shape):
+class PatchDecision(Body):
     apply: bool
 
 

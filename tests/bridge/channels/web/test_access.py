@@ -7,9 +7,8 @@ import time
 import httpx
 import psutil
 
-from bridge.channels.web.credentials import SESSION_SECONDS, Credentials
 from bridge.channels.web.guard import LARGEST_BODY
-from bridge.channels.web.sign_in import CODE_MINUTES, new_link, redeem
+from bridge.channels.web.sign_in import CODE_MINUTES, SESSION_SECONDS, Credentials, new_link, redeem
 from tests.rig.web import HTTP_ON, LINK, Api, refusal
 
 TAILSCALE_NAME = "desk.example.ts.net"

@@ -1,24 +1,31 @@
-"""The service's end of `crewcall teammate`."""
+"""The service's end of `crewcall teammate`, `crewcall attach` and `crewcall claude`."""
 
 import asyncio
 import contextlib
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
 from bridge.wording.phrases import count
+from core import events
+from core.agents import Agent, Profile, State
 from core.crew import Crew
 from core.errors import CrewError
-from core.projects.locating import project_holding
+from core.origins import DESK
+from core.projects.locating import project_around, project_holding
 from core.teammates.team import read_subtasks
 from core.teammates.teammate import PatchState, Status, Teammate
 
 ORIGIN = "command line"
+PANE_SECONDS = 60
+Send = Callable[..., None]
+"""Writes one line to the command: `send(note=...)`."""
 
 
-class Errand(BaseModel):
+class TeammateRequest(BaseModel):
     folder: Path
     role: str
     task: str
@@ -27,28 +34,28 @@ class Errand(BaseModel):
     apply: bool = False
 
 
-async def run_errand(crew: Crew, errand: Errand, caller: asyncio.StreamReader, send: Callable[..., None]) -> None:
+async def run_teammate(crew: Crew, request: TeammateRequest, caller: asyncio.StreamReader, send: Send) -> None:
     try:
-        teammate = await _start(crew, errand)
+        teammate = await _start_teammate(crew, request)
         send(note=f"Started {teammate.task_id}. Its files are in {crew.teammates.files.folder_of(teammate)}")
         listening = asyncio.create_task(_cancel_on_request(crew, teammate, caller))
         try:
-            await _report(crew, await _ended(crew, teammate), errand, send)
+            await _report(crew, await _ended(crew, teammate), request, send)
         finally:
             listening.cancel()
     except (CrewError, OSError) as error:
         send(error=str(error))
 
 
-async def _start(crew: Crew, errand: Errand) -> Teammate:
+async def _start_teammate(crew: Crew, request: TeammateRequest) -> Teammate:
     crew.teammates.require_key()
-    subtasks = [] if errand.subtasks is None else read_subtasks(errand.subtasks)
-    project, checkout = await project_holding(crew.host, crew.projects, errand.folder)
-    for role in dict.fromkeys([errand.role, *(one.agent_type or errand.role for one in subtasks)]):
+    subtasks = [] if request.subtasks is None else read_subtasks(request.subtasks)
+    project, checkout = await project_holding(crew.host, crew.projects, request.folder)
+    for role in dict.fromkeys([request.role, *(one.agent_type or request.role for one in subtasks)]):
         await crew.teammates.check_role(project, role)
-    task = errand.task.strip() or "\n".join(subtask.description for subtask in subtasks)
+    task = request.task.strip() or "\n".join(subtask.description for subtask in subtasks)
     return crew.teammates.start(
-        project, errand.role, task, ORIGIN, checkout=checkout, team=errand.team, subtasks=subtasks
+        project, request.role, task, ORIGIN, checkout=checkout, team=request.team, subtasks=subtasks
     )
 
 
@@ -71,13 +78,13 @@ async def _ended(crew: Crew, teammate: Teammate) -> Teammate:
     return teammates.get(teammate.id)
 
 
-async def _report(crew: Crew, teammate: Teammate, errand: Errand, send: Callable[..., None]) -> None:
+async def _report(crew: Crew, teammate: Teammate, request: TeammateRequest, send: Send) -> None:
     teammates, completed = crew.teammates, teammate.status is Status.COMPLETED
     if teammate.answer:
         send(**{"reply" if completed else "note": teammate.answer})
     if patch := teammates.records.patch(teammate):
         file, size = teammates.files.folder_of(teammate) / "changes.patch", count(len(patch.files), "file")
-        if completed and errand.apply:
+        if completed and request.apply:
             teammates.decide_patch(teammate, ORIGIN, apply=True)
             await teammates.records.changed.until(lambda: not teammates.is_answer_due(ORIGIN), None)
             if teammates.get(teammate.id).patch_state is not PatchState.APPLIED:
@@ -89,3 +96,27 @@ async def _report(crew: Crew, teammate: Teammate, errand: Errand, send: Callable
     if not completed:
         raise CrewError(teammate.error or "The teammate was cancelled.")
     send(done="")
+
+
+async def find_pane(crew: Crew, request: Mapping[str, Any], send: Send) -> None:
+    roster, seen = crew.agents.roster, crew.events.last_id()
+    try:
+        is_named = "name" in request
+        agent = roster.named(str(request["name"]).capitalize()) if is_named else await _start_agent(crew, request)
+        await roster.changed.until(lambda: roster.get(agent.id).state is not State.STARTING, PANE_SECONDS)
+        if not (agent := roster.get(agent.id)).is_live or agent.pane is None:
+            for stored in crew.events.after(seen):
+                if (ended := stored.as_a(events.AgentEnded)) and ended.agent_id == agent.id and ended.cause:
+                    raise CrewError(ended.cause, ended.cure or "")
+            raise CrewError(f"{agent.name} has no terminal.")
+    except CrewError as error:
+        send(error=str(error))
+    else:
+        send(name=agent.name, socket=agent.pane.socket, pane=agent.pane.id)
+        send(done="")
+
+
+async def _start_agent(crew: Crew, request: Mapping[str, Any]) -> Agent:
+    folder = Path(request["folder"]).resolve()
+    project = await project_around(crew.host, crew.projects, folder)
+    return crew.create_agent(project, None, DESK, Profile(arguments=tuple(map(str, request["arguments"]))), folder)
