@@ -10,7 +10,7 @@ from functools import partial
 from bridge.conversation.context import Context
 from bridge.conversation.dictation import offer_to_send
 from bridge.conversation.routing import only_reads, respond
-from bridge.conversation.running import BROKEN, answer_with, is_behind, run_deferred
+from bridge.conversation.running import BROKEN, answer_with, is_behind, is_behind_a_read, run_deferred
 from bridge.conversation.speech_input import SpeechInput
 from bridge.conversation.uploads import save_files
 from bridge.messages.chat import Chat
@@ -130,7 +130,7 @@ class Conversation:
     async def _until_earlier_ones_have_acted(self, message: Message) -> None:
         """Its words are read only then, since they may name an agent that is not there yet."""
         inbox, looked_at = self.ctx.inbox, 0
-        await inbox.changed.until(lambda: not is_behind(self.ctx, message.chat), QUICK_READ_SECONDS)
+        await inbox.changed.until(lambda: not is_behind_a_read(self.ctx, message.chat), QUICK_READ_SECONDS)
         while is_behind(self.ctx, message.chat):
             waiting = [other for other in inbox.unhandled(message.chat) if other.id > looked_at]
             for other in waiting:

@@ -107,8 +107,16 @@ def decode_command(fields: Mapping[str, Any]) -> Command:
 
 def is_behind(ctx: Context, chat: Chat) -> bool:
     """Whether something that was asked in this chat, or a topic of it, has yet to act."""
+    return bool(_next_to_act(ctx, chat))
+
+
+def is_behind_a_read(ctx: Context, chat: Chat) -> bool:
+    return any(inspect.iscoroutinefunction(_handler(ctx, task)) for task in _next_to_act(ctx, chat))
+
+
+def _next_to_act(ctx: Context, chat: Chat) -> list[Task]:
     unfinished = (message for message in ctx.inbox.with_deferred() if message.chat.main == chat.main)
-    return any(_has_yet_to_act(ctx, message) for message in unfinished)
+    return [_deferred(ctx, message)[0] for message in unfinished if _has_yet_to_act(ctx, message)]
 
 
 def must_wait(ctx: Context, task: Task) -> bool:
