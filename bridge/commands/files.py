@@ -6,7 +6,7 @@ from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Attachment, Reply
 from bridge.wording.phrases import aloud, at_most, clipped, count
 from core.projects.changes import LARGEST_PATCH
-from core.projects.files import find_files, read_project_file
+from core.projects.project_files import find_files, read_project_file
 from intents import Command, Intent
 
 handlers = Handlers()

@@ -37,6 +37,8 @@ _UNATTENDED = {
     "rerere.enabled": "false",
     "submodule.recurse": "false",
 }
+# These take no lock and end by themselves, so they are spared the second process that a gentle ending costs.
+_LOOK_UPS = ("rev-parse", "for-each-ref", "merge-base", "ls-tree")
 _NO_PROMPTS = {
     "GCM_INTERACTIVE": "never",
     "GIT_ASKPASS": "",
@@ -85,7 +87,7 @@ class Git:
             stdin=stdin,
             variables={**_NO_PROMPTS, **self.variables},
             keep=keep,
-            ending=ending,
+            ending=Ending.KILLED if arguments[0] in _LOOK_UPS else ending,
         )
         if done.status and "not a git repository (or any" in done.errors.lower():
             raise ToolUnusable("That folder is not a git repository.", f"Run `git init` in {self.folder}.")

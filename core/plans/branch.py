@@ -8,8 +8,8 @@ from pathlib import Path, PurePath
 
 from core.errors import CrewError, ToolUnusable
 from core.hosts.git import Git
+from core.plans.files.off_loop import off_loop
 from core.plans.files.plan_file import ToolState
-from core.plans.files.reader_process import in_reader_process
 from core.plans.files.reading import tick, ticked_keys
 from core.plans.records import Plan, PlanRecords
 from core.projects import Project, Projects
@@ -74,10 +74,10 @@ class PlanBranch:
     async def ticked(self, state: ToolState | None = None) -> set[str]:
         if not await self.plan_file_in(self.ref):
             return set()
-        return await in_reader_process(ticked_keys, await self._content(self.ref), self.plan.file, state or self._state)
+        return await off_loop(ticked_keys, await self._content(self.ref), self.plan.file, state or self._state)
 
     async def with_tick(self, parent: str, key: str, label: str) -> str:
-        ticked = await in_reader_process(tick, await self._content(parent), self.plan.file, key, self._state)
+        ticked = await off_loop(tick, await self._content(parent), self.plan.file, key, self._state)
         return await self._commit_file(parent, ticked, f"Tick {label}")
 
     async def move(self, old: str, new: str) -> None:

@@ -19,10 +19,9 @@ from core.plans.options import PlanOptions
 from core.plans.prompts import LONGEST_CONTEXT
 from core.plans.proposal import Proposal, Proposals
 from core.plans.records import Phase, Plan, PlanRecords
-from core.plans.reports import Reports
 from core.plans.runner import Runner
 from core.plans.transitions import STOPPED, Choice, PlanInput, Trigger
-from core.plans.workers import Workers
+from core.plans.workers import WorkerReports, Workers
 from core.projects import Project, Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
@@ -60,7 +59,7 @@ class Plans:
         self._engine = engine = Engine(store, log, records, options.pool, lambda: agents.room, workers.dismiss)
         self._branches = branches = PlanBranches(records, projects, worktrees)
         self._runner = Runner(store, records, engine, branches, worktrees, agents, workers)
-        self._reports = Reports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
+        self._reports = WorkerReports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
         self._evaluator = Evaluator(store, log, records, engine, agents.kind, home, options, self.resume)
         self.proposals = Proposals(host, projects, records, branches, agents, teammates, options)
         self.drafts = Drafts(store, log, host, projects, workers, agents, teammates, has_glm)

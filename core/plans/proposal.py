@@ -13,9 +13,9 @@ from core.hosts import Host
 from core.hosts.git import Git
 from core.plans.board import PlanStatus, Task, TaskStatus, TaskType, arrange
 from core.plans.branch import PlanBranch, PlanBranches
+from core.plans.files.off_loop import off_loop
 from core.plans.files.on_host import read_tool_state
 from core.plans.files.plan_file import MAX_BYTES, PlanFile, ToolState, require_size
-from core.plans.files.reader_process import in_reader_process
 from core.plans.files.reading import read_plan
 from core.plans.options import PlanOptions
 from core.plans.records import Plan, PlanRecords
@@ -88,7 +88,7 @@ class Proposals:
         content, state = await self._read(project, file)
         if fingerprint not in (None, _fingerprint(content, state)):
             raise PlanRefused(*_CHANGED)
-        reading = await in_reader_process(read_plan, content, file, state)
+        reading = await off_loop(read_plan, content, file, state)
         last = self.records.last_with(project.id, file, content, state.tag)
         continues = last if last and await git.resolve(f"refs/heads/{last.branch}") else None
         ticked: Collection[str] = ()

@@ -6,6 +6,7 @@ import pytest
 
 from tests.end_to_end.test_plans import Workers, files_on_branch, run_plan
 from tests.rig.plan_desk import PlanDesk
+from tests.rig.rig import READY
 from tests.rig.waiting import wait_for
 
 TWO = "- [ ] T1 One\n- [ ] T2 Two\n"
@@ -65,19 +66,6 @@ def test_a_checkout_a_commit_and_a_merge_that_are_cut_off_lose_no_file(rig, desk
     desk.done()
     assert [desk.show(f"{name}.txt") for name in ("a", "b", "m", "z", "T2")] == [*["one\n"] * 4, "two\n"]
     assert desk.asked.keys() == {"T1", "T2"}
-
-
-def test_an_agents_worktree_that_is_cut_off_as_it_is_made_again_is_whole_when_it_resumes(rig, desk):
-    desk.new_project("zephyr", SLOW_FILTERS)
-    rig.start()
-    rig.phone.ask("start an agent for zephyr in its own worktree", "is ready in", timeout=60)
-    rig.phone.ask("/kill Alex", "worktree is kept")
-    (worktree,) = rig.home.glob("worktrees/*/*")
-    desk.sh(f"rm -rf {worktree}; touch $S/smudge")
-    rig.phone.say("/resume Alex")
-    cut_off(rig, rig.crash)
-    wait_for(rig.panes, "the agent", 60)
-    assert desk.sh("git status --porcelain; cat z.txt", worktree) == "z\n"
 
 
 def test_work_that_has_gone_is_done_again(rig, desk):
@@ -148,7 +136,7 @@ def test_work_is_found_wherever_the_worker_left_it_or_the_worker_is_told(desk):
     assert desk.show("README.md") == "both\n"
 
 
-def test_an_agent_that_worked_in_the_projects_own_checkout_is_not_done(rig):
+def test_an_agent_must_work_in_its_worktree_and_gets_a_whole_one(rig, desk):
     project = rig.add_project("zephyr")
     (project / "PLAN.md").write_text("- [ ] T1 One\n")
     places = iter([project / "T1.txt", "T1.txt"])
@@ -159,6 +147,17 @@ def test_an_agent_that_worked_in_the_projects_own_checkout_is_not_done(rig):
     rig.phone.expect("The zephyr plan is done", timeout=60)
     assert "had been in the project's own checkout" in workers.prompts["T1"][1]
     assert "T1.txt" in files_on_branch(rig, project)
+
+    # An agent's worktree that is cut off as it is made again is whole when the agent resumes.
+    desk.new_project("mistral", SLOW_FILTERS)
+    name = READY.search(rig.phone.ask("start an agent for mistral in its own worktree", READY, timeout=60).text)[1]
+    rig.phone.ask(f"/kill {name}", "worktree is kept")
+    (worktree,) = rig.home.glob("worktrees/*-mistral/*")
+    desk.sh(f"rm -rf {worktree}; touch $S/smudge")
+    rig.phone.say(f"/resume {name}")
+    cut_off(rig, rig.crash)
+    wait_for(rig.panes, "the agent", 60)
+    assert desk.sh("git status --porcelain; cat z.txt", worktree) == "z\n"
 
 
 def test_submodules_are_filled_offline_and_what_is_changed_in_them_is_kept(rig, desk):
@@ -211,7 +210,7 @@ def test_no_hook_setting_or_branch_name_of_the_persons_stops_a_plan(rig, desk):
     assert "Branch crewcall-alex-1, in " in ready.text
 
 
-def test_a_plan_follows_its_project_when_it_is_renamed_or_moved(rig, desk):
+def test_a_plan_keeps_its_work_when_its_project_moves_or_its_worktree_is_half_made(rig, desk):
     desk.start()
     project = desk.new_project("zephyr")
     rig.cli("project", "add", project, "--check", "echo checked >> " + str(rig.folder / "checks"))
@@ -231,10 +230,8 @@ def test_a_plan_follows_its_project_when_it_is_renamed_or_moved(rig, desk):
     assert desk.files() == ["PLAN.md", "README.md", "T1.txt", "T2.txt"] and len(desk.asked["T1"]) == 1
     assert (rig.folder / "checks").read_text() == "checked\n" * 2
 
-
-def test_a_half_made_worktree_that_was_put_to_work_is_completed_and_keeps_its_work(rig, desk):
-    desk.start()
-    desk.new_project("zephyr", "touch a.txt z.txt; git add .; git commit -qm Files")
+    # A half-made worktree that an earlier release put to work is completed, and keeps its work.
+    desk.new_project("squall", "touch a.txt z.txt; git add .; git commit -qm Files")
     as_it_was_left = """own=$(git rev-parse --git-dir); rm z.txt $own/index; touch $own/index.lock
         echo initializing > $own/locked; echo work > a.txt; echo work > T1.txt"""
     desk.run(T1=as_it_was_left)

@@ -4,7 +4,7 @@ import codecs
 import re
 from pathlib import PurePosixPath
 
-from core.plans.files.markdown import read_markdown
+from core.plans.files.markdown_plan import read_markdown
 from core.plans.files.plan_file import (
     NO_STATE,
     PlanFile,

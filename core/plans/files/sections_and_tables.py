@@ -95,7 +95,7 @@ def waves_by_heading(outline: Outline) -> dict[Box, int]:
 
 
 def outline_of_table(lines: list[Line]) -> Outline:
-    """The coordinator's `| ID | Task | Dependencies | ... |`."""
+    """A table that starts `| ID | Task | Dependencies | ... |`."""
     outline, columns = Outline(), list[str]()
     for line in lines:
         cells = list(_CELL.finditer(line.text)) if line.text.startswith("|") and not line.is_code else []

@@ -1,6 +1,6 @@
 import pytest
 
-from core.plans.files import markdown
+from core.plans.files import markdown_plan as markdown
 from core.plans.files.plan_file import PlanUnreadable, ToolState
 from core.plans.files.reading import read_plan, tick
 from tests.core.plans.files.test_formats import SAMPLES, read, sample, waits

@@ -1,5 +1,9 @@
-"""Reads plans in a process of its own: the largest takes seconds and 200 MB, and a thread would hold the loop up."""
+"""Reads or ticks a plan without holding up the event loop.
 
+The largest plan takes seconds and 200 MB, and a thread would slow the loop all that time, so it gets a process.
+"""
+
+import asyncio
 import base64
 import os
 import pickle
@@ -7,12 +11,14 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from core.errors import CrewError, ToolUnusable
 from core.hosts.programs import Ending, Keep, run_program
 
 SECONDS = 600
+# Starting a process takes longer than reading most plans of this size, and the worst takes about half a second.
+LARGEST_FOR_A_THREAD = 10_000
 # One call in, and its result or its refusal out.
 _PROGRAM = """
 import base64, pickle, sys
@@ -29,14 +35,18 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-async def in_reader_process(function: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
-    """The process is on the service's own machine, and is given only bytes that have been read from the host."""
+async def off_loop(
+    function: Callable[Concatenate[bytes, P], T], content: bytes, *arguments: P.args, **keywords: P.kwargs
+) -> T:
+    call = partial(function, content, *arguments, **keywords)
+    if len(content) <= LARGEST_FOR_A_THREAD:
+        return await asyncio.to_thread(call)
     done = await run_program(
         [sys.executable, "-I", "-c", _PROGRAM, str(Path(__file__).parents[3]), *filter(None, sys.path)],
         Path("/"),
         os.environ,
         seconds=SECONDS,
-        stdin=pickle.dumps(partial(function, *arguments, **keywords)),
+        stdin=pickle.dumps(call),
         keep=Keep("all", 200_000_000),
         ending=Ending.TERMINATED,
     )
