@@ -4,6 +4,7 @@ import re
 import signal
 import sqlite3
 import time
+from contextlib import closing
 
 import psutil
 
@@ -76,7 +77,11 @@ def test_the_machine_stays_awake_for_an_agent_and_a_request_is_shown_again_after
 
     # The service sleeps with the machine, and wakes to a message.
     phone.ask("status", "needs your permission")
-    rig.service.send_signal(signal.SIGSTOP)
+    with closing(sqlite3.connect(rig.home / "crewcall.db")) as store:
+        # Stopped in the middle of a write, it would keep the database locked.
+        store.execute("BEGIN IMMEDIATE")
+        rig.service.send_signal(signal.SIGSTOP)
+        wait_for(lambda: psutil.Process(rig.service.pid).status() == psutil.STATUS_STOPPED, "the service to stop")
     time_passes(3600)
     rig.service.send_signal(signal.SIGCONT)
     phone.say("projects")
