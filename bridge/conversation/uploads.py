@@ -1,6 +1,7 @@
 """Saves the photos and documents that a person sends to the agents' machine, outside every project."""
 
 import asyncio
+import contextlib
 import re
 import tempfile
 import unicodedata
@@ -39,6 +40,13 @@ async def save_files(whole: Message, pieces: list[Message], download: Download, 
             await host.write(path, content)
             saved.append(str(path))
     return replace(whole, saved=tuple(saved))
+
+
+async def prune_uploads(host: Host, folder: Path, before: float) -> None:
+    for path in await host.files_in(folder):
+        if (status := await host.status(path, follow_links=False)) and status.modified_at < before:
+            with contextlib.suppress(OSError):
+                await host.remove(path)
 
 
 async def _content(file: str, download: Download) -> bytes:

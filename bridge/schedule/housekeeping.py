@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 
 from bridge.conversation.context import Context
+from bridge.conversation.uploads import prune_uploads
 
 PRUNE_SECONDS = 3600
 _FOLDERS = (
-    "uploads",
     "attachments",
     ".agents/logs",
     ".agents/output",
@@ -25,6 +25,7 @@ async def prune(ctx: Context) -> None:
     crew.store.delete_facts(f"progress:{agent_id}" for agent_id in crew.agents.roster.ids_ended_before(before))
     ctx.inbox.prune(before)
     ctx.outbox.prune(before)
+    await prune_uploads(crew.host, crew.options.agents.uploads, before)
     await asyncio.to_thread(_prune_files, ctx.settings.home, before)
 
 

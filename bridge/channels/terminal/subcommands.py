@@ -117,6 +117,6 @@ async def find_pane(crew: Crew, request: Mapping[str, Any], send: Send) -> None:
 
 
 async def _start_agent(crew: Crew, request: Mapping[str, Any]) -> Agent:
-    folder = Path(request["folder"]).resolve()
+    folder = await crew.host.real_path(Path(request["folder"]))
     project = await project_around(crew.host, crew.projects, folder)
     return crew.create_agent(project, None, DESK, Profile(arguments=tuple(map(str, request["arguments"]))), folder)
