@@ -46,11 +46,7 @@ class Tools:
         return ["list_files", "read_file", "search", "diff", *(writing if self.writes else ())]
 
     def described(self) -> list[dict[str, Any]]:
-        schemas = {name: _arguments_of(name).model_json_schema() for name in self.names()}
-        return [
-            {"type": "function", "function": {"name": name, "description": schema["description"], "parameters": schema}}
-            for name, schema in schemas.items()
-        ]
+        return [_description_of(name) for name in self.names()]
 
     async def call(self, name: str, arguments: str) -> str:
         """A mistake goes back to the model as the result, for it to correct."""
@@ -188,6 +184,12 @@ async def working_tree(git: Git) -> str:
     async with git.with_scratch_index() as scratch:
         await scratch.add("--all", "--ignore-errors", "--", ".", *_NOT_PRIVATE, accept=(0, 1))
         return await scratch.line("write-tree")
+
+
+@cache
+def _description_of(name: str) -> dict[str, Any]:
+    schema = _arguments_of(name).model_json_schema()
+    return {"type": "function", "function": {"name": name, "description": schema["description"], "parameters": schema}}
 
 
 @cache

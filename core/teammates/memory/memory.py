@@ -75,10 +75,12 @@ class Memory:
 
     async def search(self, task: str) -> list[Entry]:
         """The best few, best first. Another task's working notes are left out."""
-        visible = [entry for entry in await self.read(*KINDS) if entry.kind != "working" or not entry.task_id]
+        by_scope = await self._files_by_scope()
+        stored = [entry for kind in KINDS for files in by_scope.values() for entry in await files.read(kind)]
+        visible = [entry for entry in stored if entry.kind != "working" or not entry.task_id]
         if not (entries := list({entry.content: entry for entry in visible}.values())):
             return []
-        path = (await self._files_by_scope())["local"].folder / "vectors.npy"
+        path = by_scope["local"].folder / "vectors.npy"
         # Teammates that start together would otherwise each encode the same new entries.
         async with self.host.lock(path.parent):
             saved = await self.host.read_bytes(path, LARGEST_VECTORS_FILE) or b""
