@@ -1,4 +1,4 @@
-"""Simulates large plans on the real rules, and times its events. Run with `python -m benchmarks.plans`."""
+"""Simulates large plans on the real rules, and times the engine. Run with `python -m benchmarks.plans`."""
 
 import heapq
 import random
@@ -9,14 +9,13 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from core.events import EventLog
 from core.plans.board import Board, PlanStatus, Task, TaskStatus, arrange
 from core.plans.engine import Engine
 from core.plans.records import PlanRecords
 from core.plans.scheduling import decide
 from core.plans.transitions import PlanInput, Trigger, apply, start
 from core.projects import Projects
-from core.store import Store
+from core.store import EventLog, Store
 
 SEEDS = range(5)
 Shape = Callable[[int, random.Random], list[int]]
