@@ -28,6 +28,7 @@ from core.store import EventLog, Store
 from core.teammates.teammates import Teammates
 
 TICK_SECONDS = 10
+PROPOSAL_KEPT_SECONDS = 600
 
 
 class Plans:
@@ -90,6 +91,7 @@ class Plans:
                 reads_headings=proposal.state.reads_headings,
             )
             self._engine.handle(plan.id, PlanInput(Trigger.EXECUTION_STARTED))
+        self.proposals.forget_latest()
         return plan
 
     def pause(self, plan: Plan, origin: str | None, why: str = "") -> bool:
@@ -135,6 +137,7 @@ class Plans:
             self._store.after_commit(self._start_due_work)
 
     async def _tick(self) -> None:
+        self.proposals.forget_latest(older_than=PROPOSAL_KEPT_SECONDS)
         self._reports.remind_silent_agents()
         for plan in self.records.open_plans():
             if (plan.resumes_at and plan.resumes_at <= time.time()) or self._reports.is_quota_back(plan):

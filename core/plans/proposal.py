@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import time
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -76,8 +77,11 @@ class Proposals:
     agents: Agents
     teammates: Teammates
     options: PlanOptions
+    _latest: Proposal | None = None
+    """A large plan takes seconds to read, and a yes should not wait for that again."""
+    _latest_at: float = 0
 
-    async def propose(self, project: Project, file: str, fingerprint: str | None = None) -> Proposal:
+    async def propose(self, project: Project, file: str) -> Proposal:
         await self.branches.follow_moved_projects()
         # git does not follow a link to a folder.
         file = str((await self.host.resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name)
@@ -86,8 +90,6 @@ class Proposals:
         if await (git := Git(self.host, project.path)).head() is None:
             raise PlanRefused(f"{project.name} has no commits yet.", "A plan's branch needs one to start from.")
         content, state = await self._read(project, file)
-        if fingerprint not in (None, _fingerprint(content, state)):
-            raise PlanRefused(*_CHANGED)
         reading = await off_loop(read_plan, content, file, state)
         last = self.records.last_with(project.id, file, content, state.tag)
         continues = last if last and await git.resolve(f"refs/heads/{last.branch}") else None
@@ -104,14 +106,25 @@ class Proposals:
         proposal = Proposal(project, file, content, state, reading, tasks, capacity, workers, last, continues)
         for role in {task.role for task in proposal.to_do if task.role}:
             await self.teammates.check_role(project, role)
+        self._latest, self._latest_at = proposal, time.monotonic()
         return proposal
 
     async def agreed(self, terms: Terms) -> Proposal:
-        """The file is read again, since a yes can come long after the question."""
-        proposal = await self.propose(self.projects.get(terms.project_id), terms.file, terms.fingerprint)
+        """The proposal that a yes was given to, if the file is still as it was."""
+        project = self.projects.get(terms.project_id)
+        self._require_not_open(project, terms.file)
+        project.require_folder()
+        if _fingerprint(*await self._read(project, terms.file)) != terms.fingerprint:
+            raise PlanRefused(*_CHANGED)
+        latest = self._latest
+        proposal = latest if latest and latest.terms == terms else await self.propose(project, terms.file)
         if replace(proposal.terms, file=terms.file) != terms:
             raise PlanRefused(*_CHANGED)
         return proposal
+
+    def forget_latest(self, older_than: float = 0) -> None:
+        if time.monotonic() - self._latest_at >= older_than:
+            self._latest = None
 
     def require_not_run_since(self, proposal: Proposal) -> None:
         self._require_not_open(proposal.project, proposal.file)
