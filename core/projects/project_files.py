@@ -28,16 +28,16 @@ async def find_files(host: Host, folder: Path, words: str) -> list[str]:
             return [os.path.relpath(folder / spelling, folder)]
     known: list[str] = []
     with contextlib.suppress(CrewError):
-        known = (await Git(host, folder).run("ls-files", "-z", "--cached", "--others", "--exclude-standard")).split(
-            "\0"
-        )
+        known = await Git(host, folder).names("ls-files", "--cached", "--others", "--exclude-standard")
     said = _as_said(re.sub(r"\b(the|file|dot|slash)\b", " ", wanted, flags=re.IGNORECASE) if " " in wanted else wanted)
     return await asyncio.to_thread(_named, known, said)
 
 
 def _named(known: list[str], said: str) -> list[str]:
+    # One quick pass first, since there may be 100,000.
+    near = [path for path in known if said in _as_said(path) and path.isprintable()] if said else []
     for part in (lambda path: path, lambda path: Path(path).name, lambda path: Path(path).stem):
-        if said and (found := sorted({path for path in known if path.isprintable() and _as_said(part(path)) == said})):
+        if found := sorted({path for path in near if _as_said(part(path)) == said}):
             return found
     raise FileUnavailable("I found no such file in that project.", "Give its path from the project's folder.")
 
