@@ -9,6 +9,7 @@ from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import aloud, at_most, count, numbered
 from core import events
+from core.plans.drafts import save_draft
 from core.plans.proposal import Proposal, Terms
 from core.projects import Project
 from intents import Command, Intent
@@ -117,7 +118,7 @@ def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
 async def _save(ctx: Context, arguments: Arguments) -> Act:
     """It writes, which is safe here only because saving a draft again changes nothing."""
     project = ctx.crew.projects.get(arguments["project"])
-    file = await ctx.plans.drafts.save(project, arguments["goal"], arguments["text"])
+    file = await save_draft(ctx.crew.host, project, arguments["goal"], arguments["text"])
     return lambda: _chosen(ctx, {"project": project.name, "file": file})
 
 

@@ -36,7 +36,6 @@ class Draft:
 class Drafts:
     store: Store
     log: EventLog
-    host: Host
     projects: Projects
     workers: Workers
     agents: Agents
@@ -45,16 +44,6 @@ class Drafts:
 
     def begin(self, project: Project, goal: str, origin: str | None) -> None:
         self._ask(Draft(project.id, goal, origin), "")
-
-    async def save(self, project: Project, goal: str, text: str) -> str:
-        """Returns the file's name. Never over a file that is there, and saving it again makes no second copy."""
-        await project.check_folder(self.host)
-        slug = "-".join(re.findall(r"[a-z0-9]+", goal.casefold())[:5]) or "new"
-        for name in (FILE, f"PLAN-{slug}.md", f"PLAN-{slug}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.md"):
-            path = project.path / name
-            if await self.host.create(path, text, 0o644) or await self.host.read_text(path) == text:
-                return name
-        raise CrewError(f"{project.name} already has a file called {name}.", "Move it, and save the plan again.")
 
     def is_due(self, origin: str) -> bool:
         return any(draft.origin == origin for draft in self._all())
@@ -109,6 +98,17 @@ class Drafts:
 
     def _all(self) -> list[Draft]:
         return [Draft(**fields) for fields in self.store.fact("drafts", [])]
+
+
+async def save_draft(host: Host, project: Project, goal: str, text: str) -> str:
+    """Returns the file's name. Never over a file that is there, and saving it again makes no second copy."""
+    await project.check_folder(host)
+    slug = "-".join(re.findall(r"[a-z0-9]+", goal.casefold())[:5]) or "new"
+    for name in (FILE, f"PLAN-{slug}.md", f"PLAN-{slug}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.md"):
+        path = project.path / name
+        if await host.create(path, text, 0o644) or await host.read_text(path) == text:
+            return name
+    raise CrewError(f"{project.name} already has a file called {name}.", "Move it, and save the plan again.")
 
 
 def _plan_in(answer: str) -> str:

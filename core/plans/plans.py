@@ -63,7 +63,7 @@ class Plans:
         self._reports = WorkerReports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
         self._evaluator = Evaluator(store, log, records, engine, agents.kind, home, options, self.resume)
         self.proposals = Proposals(host, projects, records, branches, agents, teammates, options)
-        self.drafts = Drafts(store, log, host, projects, workers, agents, teammates, has_glm)
+        self.drafts = Drafts(store, log, projects, workers, agents, teammates, has_glm)
 
     def open(self) -> None:
         self._log.subscribe(self._on_event)
