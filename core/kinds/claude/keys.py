@@ -7,6 +7,8 @@ from core.hosts import Host
 from core.kinds.claude.sessions import configuration_folder
 
 _DEFAULTS = {"enter": "chat:submit", "escape": "chat:cancel", "ctrl+s": "chat:stash"}
+# Those that are in force while the input box has the keyboard. The last binding of a key wins.
+_CONTEXTS = ("Chat", "Global")
 _SPELLINGS = {"return": "enter", "esc": "escape", "control": "ctrl", "alt": "meta", "opt": "meta", "option": "meta"}
 _CODES = {"enter": 13, "escape": 27, "tab": 9, "space": 32, "backspace": 127}
 _MODIFIERS = {"shift": 1, "meta": 2, "ctrl": 4, "cmd": 8, "command": 8, "super": 8, "win": 8}
@@ -26,7 +28,7 @@ async def read_keys(host: Host) -> Keys:
     """Read at each use, since Claude Code follows the file as it changes."""
     try:
         blocks = json.loads(await host.read_text(configuration_folder(host) / "keybindings.json") or "")["bindings"]
-        own = [binding for block in blocks if block["context"] == "Chat" for binding in block["bindings"].items()]
+        own = [binding for block in blocks if block["context"] in _CONTEXTS for binding in block["bindings"].items()]
     except (ValueError, LookupError, TypeError, AttributeError):
         own = []
     bound = {_chord(keys): action for keys, action in (*_DEFAULTS.items(), *own)}
