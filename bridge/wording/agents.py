@@ -28,6 +28,7 @@ _FAILURES = {
     "overloaded": "stopped: the API is overloaded",
     "invalid_request": "stopped: the API refused the request",
     "max_output_tokens": "stopped: the reply ran past the output limit",
+    "stopped_by_hook": "was stopped by one of your hooks",
 }
 
 

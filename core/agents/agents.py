@@ -48,6 +48,7 @@ _WAKING_EVENTS = (
     events.AgentWorking,
     events.RequestClosed,
     events.OrderReceived,
+    events.OrderFailed,
 )
 
 

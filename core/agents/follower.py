@@ -23,7 +23,6 @@ from core.store.failures import is_store_failure
 
 log = logging.getLogger(__name__)
 COMPACTING = "compacting"
-_SAME_MOMENT_SECONDS = 0.02
 _AWAITED = (*UNDER_WAY, Stage.UNSURE)
 
 
@@ -82,6 +81,10 @@ class Follower:
                     self._received(agent, order)
             case reports.PromptTaken():
                 self._taken(agent, report)
+            case reports.PromptPulledBack(at, text):
+                for order in self.orders.matching(agent, text, at, Stage.RECEIVED):
+                    cause = f"Someone at {agent.name}'s terminal took that prompt back out of the queue."
+                    self.orders.conclude(order, events.OrderFailed(cause=cause))
             case reports.PromptRefused():
                 self._refused(agent, report)
             case reports.Said():
@@ -89,6 +92,8 @@ class Follower:
             case reports.TokensUsed():
                 self.turns.count_tokens(agent, report)
             case reports.Working(tool=tool):
+                if tool and not report.is_subagent:
+                    self._confirm_opening_prompt(agent)
                 self._at_work(agent, tool)
             case reports.ToolFinished():
                 self._tool_finished(agent, report)
@@ -131,9 +136,11 @@ class Follower:
     def _submitted(self, agent: Agent, report: reports.PromptSubmitted) -> None:
         turn_id = self.turns.add_from_hook(agent, "user", report.text, report.at)
         self._at_work(agent, agent.activity)
-        for order in self.orders.matching(agent, report.text, report.at, Stage.ATTEMPTING, Stage.TYPING)[:1]:
+        for order in self.orders.matching(agent, report.text, report.at, *UNDER_WAY)[:1]:
             self.roster.note(agent, at_desk=False, origin=order.origin)
             self.orders.mark(order, Stage.SUBMITTED, turn_id)
+            if not agent.is_mid_task:
+                self.roster.note(agent, turn_started_at=self.orders.get(order.id).since)
 
     def _received(self, agent: Agent, order: Order) -> None:
         self.roster.note(agent, at_desk=False, origin=order.origin)
@@ -152,13 +159,21 @@ class Follower:
         if report.starts_turn:
             self._at_work(agent, agent.activity)
 
+    def _confirm_opening_prompt(self, agent: Agent) -> None:
+        """The model has acted, so it has the prompt that began the turn, whether or not a transcript says so."""
+        for order in self.orders.at(agent, Stage.SUBMITTED):
+            if order.began_turn_of(agent):
+                self._received(agent, order)
+                self.orders.mark(order, Stage.DONE)
+
     def _refused(self, agent: Agent, report: reports.PromptRefused) -> None:
-        # A long prompt is quoted in part.
-        under_way = [one for one in self.orders.at(agent, Stage.SUBMITTED) if one.text[:20] == report.text[:20]]
-        for order in (self.orders.matching(agent, report.text, report.at, *UNDER_WAY) or under_way)[:1]:
+        quoted_in_part = [
+            one for one in self.orders.at(agent, Stage.SUBMITTED) if one.text.startswith(report.text[:20])
+        ]
+        for order in (self.orders.matching(agent, report.text, report.at, *UNDER_WAY) or quoted_in_part)[:1]:
             self.turns.remove_unwritten(order.turn_id)
             self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=report.reason))
-            if self._began_turn(agent, order):
+            if order.began_turn_of(agent):
                 self.roster.move(agent, State.IDLE)
 
     def _at_work(self, agent: Agent, activity: str | None) -> None:
@@ -178,11 +193,7 @@ class Follower:
             # A subagent in the background can go on waiting after the turn.
             if not request.is_background and request.asked_at <= report.at:
                 self.requests.decide(request, Outcome.ELSEWHERE)
-        for order in self.orders.at(agent, Stage.SUBMITTED):
-            # The prompt that began this turn has reached the model, whether or not a transcript says so.
-            if self._began_turn(agent, order):
-                self._received(agent, order)
-                self.orders.mark(order, Stage.DONE)
+        self._confirm_opening_prompt(agent)
         at_desk, began = agent.at_desk, agent.turn_started_at or report.at
         if isinstance(report, reports.TurnFailed):
             self._record(agent, events.TurnFailed(error=report.error, said=report.said, at_desk=at_desk, began=began))
@@ -219,9 +230,6 @@ class Follower:
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
         self.event_log.record(replace(event, agent_id=agent.id, origin=agent.origin))
-
-    def _began_turn(self, agent: Agent, order: Order) -> bool:
-        return order.since - (agent.turn_started_at or 0) < _SAME_MOMENT_SECONDS
 
 
 def refusal(agent: Agent) -> str:

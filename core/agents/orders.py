@@ -29,6 +29,8 @@ URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST, Kind.FILL, Kind.STAY})
 _SHORTEST_FOUND_INSIDE = 12
 _CLOCK_GRAIN_SECONDS = 0.05
 _RECENT_SECONDS = 0.5
+# After this long, the same words are another prompt, and not the late arrival of one that was given up.
+_LATEST_RECEIPT_SECONDS = 3600
 
 
 class Stage(StrEnum):
@@ -61,6 +63,10 @@ class Order:
     held_for: str | None
     turn_id: int | None
 
+    def began_turn_of(self, agent: Agent) -> bool:
+        """For one that is submitted: it started the running turn, and was not sent into it."""
+        return self.since == agent.turn_started_at
+
 
 class Orders:
     REPAIRS = (Repair("UPDATE orders SET state = 'attempting' WHERE state = 'queued'"),)
@@ -85,6 +91,10 @@ class Orders:
     def unfinished(self, agent: Agent) -> list[Order]:
         return self.at(agent, Stage.QUEUED, *UNDER_WAY)
 
+    def last_sent(self, agent: Agent) -> Order | None:
+        sent = "agent_id = ? AND kind = 'prompt' AND state IN ('submitted', 'done')"
+        return next(iter(self._where(f"id = (SELECT max(id) FROM orders WHERE {sent})", agent.id)), None)
+
     def matching(self, agent: Agent, prompt: str, at: float, *stages: Stage) -> list[Order]:
         """The prompts of ours that this one is, or holds, from the stage named first."""
         heard = essence(prompt)
@@ -92,6 +102,8 @@ class Orders:
         def fits(order: Order) -> bool:
             ours = essence(order.text)
             if order.state in (Stage.TYPING, Stage.ATTEMPTING) and at < order.since - _CLOCK_GRAIN_SECONDS:
+                return False
+            if order.state is Stage.UNSURE and at > order.since + _LATEST_RECEIPT_SECONDS:
                 return False
             # After a crash, the person can have submitted it along with words of their own.
             is_inside = order.state is not Stage.UNSURE and len(ours) >= _SHORTEST_FOUND_INSIDE and ours in heard
@@ -132,7 +144,7 @@ class Orders:
         with self._store.transaction():
             now, stage = self.get(order.id), Stage(outcome.kind.removeprefix("order."))
             late_receipt = (now.state, stage) == (Stage.UNSURE, Stage.RECEIVED)
-            is_lost = (now.state, stage) == (Stage.RECEIVED, Stage.UNSURE)
+            is_lost = now.state is Stage.RECEIVED and stage in (Stage.UNSURE, Stage.FAILED)
             if now.state in (Stage.QUEUED, *UNDER_WAY) or late_receipt or is_lost:
                 self.mark(now, stage)
                 self._record(order, replace(outcome, held_for=now.held_for, late=late_receipt))

@@ -114,6 +114,9 @@ class Turns:
         begun = self._store.one(
             "SELECT * FROM turns WHERE agent_id = ? AND message_id = ?", agent.id, entry.message_id
         ) or self._store.one("SELECT * FROM turns WHERE agent_id = ? AND jsonl_entry_hash = ?", agent.id, entry.hash)
+        if begun and begun["session_id"] != agent.session_id:
+            # A branch of a conversation begins as a copy of it.
+            self._store.update("turns", begun["id"], session_id=agent.session_id)
         if begun and (begun["jsonl_entry_hash"] == entry.hash or f"\n\n{entry.text}\n\n" in f"{begun['text']}\n\n"):
             return
         text = f"{begun['text']}\n\n{entry.text}" if begun else entry.text

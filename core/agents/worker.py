@@ -24,6 +24,8 @@ HOOKS_SECONDS = 600
 _LOOK_AGAIN_SECONDS = 1.5
 _PASTE_SECONDS = 6
 _REACTION_SECONDS = 2
+# Interrupted before any output, a prompt is back in the input box this soon.
+_RETURN_SECONDS = 0.3
 # An agent that has been idle this long has nothing in its own queue.
 _EMPTY_QUEUE_SECONDS = 3
 
@@ -62,9 +64,7 @@ class AgentWorker:
                 await self._has_empty_queue(agent)
                 break
             elif hold := await self._carry_out(agent, orders[0]):
-                for order in self.orders.at(agent, Stage.QUEUED, Stage.TYPING, Stage.ATTEMPTING):
-                    if order.kind not in URGENT:
-                        self.orders.hold(order, hold)
+                self._hold_orders(agent, hold)
                 break
         return None
 
@@ -84,9 +84,14 @@ class AgentWorker:
                     await self.kind.answer(agent.session, self.requests.get(request.id))
                     continue
                 self.requests.mark_handed_over(request)
-            is_taken = await self.kind.answer(agent.session, request)
+            shown = await self.kind.answer(agent.session, request)
             if self.requests.get(request.id).outcome is outcome:
-                self.requests.close(request, outcome if is_taken else Outcome.UNSURE)
+                self.requests.close(request, shown)
+
+    def _hold_orders(self, agent: Agent, why: Hold) -> None:
+        for order in self.orders.unfinished(agent):
+            if order.kind not in URGENT:
+                self.orders.hold(order, Hold.BUSY if order.state is Stage.SUBMITTED else why)
 
     async def _carry_out(self, agent: Agent, order: Order) -> Hold | None:
         try:
@@ -146,11 +151,15 @@ class AgentWorker:
             return self.orders.conclude(order, events.ModelSwitched(model=model))
         if order.kind is Kind.SLASH:
             self.roster.note(agent, at_desk=False, origin=order.origin)
-        await self.kind.deliver(agent.session, order.text, progress)
-        if order.kind is Kind.SLASH and self.orders.get(order.id).state is Stage.ATTEMPTING:
-            self.orders.conclude(order, await self._reaction(agent))
-        elif order.kind is Kind.PROMPT:
+        has_left = await self.kind.deliver(agent.session, order.text, progress)
+        is_unconfirmed = (order := self.orders.get(order.id)).state is Stage.ATTEMPTING
+        if order.kind is Kind.PROMPT:
+            if has_left and is_unconfirmed:
+                # Our hook says so too, but an adopted session has none, and it waits behind the person's SessionStart.
+                self.orders.mark(order, Stage.SUBMITTED)
             await self._settle(agent, order)
+        elif is_unconfirmed:
+            self.orders.conclude(order, await self._reaction(agent))
         return None
 
     def _progress(self, agent: Agent, order: Order) -> Progress:
@@ -168,8 +177,7 @@ class AgentWorker:
         order, session = await self._await_receipt(agent, order, seconds), agent.session
         text, age = "/model" if order.kind is Kind.MODEL else order.text, time.time() - order.since
         if order.state is Stage.FAILED:
-            # A refused prompt is put back in the box.
-            await self.kind.take_back(session, text, 1)
+            await self.kind.remove_returned(session, text, 1)
         elif order.state is Stage.TYPING:
             if not await self.kind.take_back(session, text):
                 if await self._is_suspended(agent):
@@ -189,14 +197,25 @@ class AgentWorker:
             await self._settle_submitted(agent, order, age)
 
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
-        if await self.kind.shows_refusal(agent.session, order.text):
+        """It has left the input box, and no report says that it was taken or refused."""
+        agent, text = self.roster.get(agent.id), order.text
+        is_busy = await self.kind.is_busy(agent.session)
+        is_still_running = is_busy and order.began_turn_of(agent)
+        is_refused = not is_still_running and await self.kind.shows_refusal(agent.session, text)
+        if (not is_still_running and await self.kind.remove_returned(agent.session, text)) or is_refused:
             await self.follower.catch_up(agent.id)
-            why = f"{self.kind.title} does not show a hook's reason in the middle of a turn."
-            self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
-        elif age > (RECEIPT_SECONDS if self.roster.get(agent.id).state is State.IDLE else HOOKS_SECONDS):
+            if is_refused or is_busy:
+                why = f"{self.kind.title} does not show a hook's reason in the middle of a turn."
+                self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
+            else:
+                cause = f"{agent.name} gave that prompt back: it was interrupted, or one of your hooks blocked it."
+                self.orders.conclude(order, events.OrderFailed(cause=cause))
+        elif age > (HOOKS_SECONDS if is_busy or agent.is_mid_task else RECEIPT_SECONDS):
             self.orders.conclude(order, events.OrderUnsure())
         elif age > RECEIPT_SECONDS:
             raise Held(Hold.BUSY)
+        else:
+            self._hold_orders(agent, Hold.BUSY)
 
     async def _await_receipt(self, agent: Agent, order: Order, seconds: float) -> Order:
         """Nothing announces a line of the transcript, so it is read again and again."""
@@ -261,6 +280,10 @@ class AgentWorker:
         stopped = await self.kind.interrupt(agent.session, is_stopping=is_stopping)
         if stopped is None and not asked:
             return events.InterruptTried(interrupted=False)
+        last = self.orders.last_sent(agent)
+        if stopped and last and await self.kind.remove_returned(agent.session, last.text, _RETURN_SECONDS):
+            cause = f"{agent.name} was interrupted before it took that prompt."
+            self.orders.conclude(last, events.OrderFailed(cause=cause))
         await self.follower.catch_up(agent.id)
         if stopped is not False and agent.ready_at and not await self.kind.is_busy(agent.session):
             self.roster.move(agent, State.IDLE, interrupted=True)

@@ -9,7 +9,7 @@ from typing import Any, Literal, Protocol
 
 from core.hosts import Pane
 from core.kinds.reports import Report
-from core.kinds.request import Ask, Request
+from core.kinds.request import Ask, Outcome, Request
 
 
 @dataclass(frozen=True)
@@ -186,17 +186,20 @@ class AgentKind(Protocol):
     def as_prompt(self, words: str) -> str:
         """The person's words, made safe from being taken for one of the program's own commands."""
 
-    async def deliver(self, session: Session, text: str, progress: Progress) -> None:
+    async def deliver(self, session: Session, text: str, progress: Progress) -> bool:
         """A prompt, or a slash command: every kind takes `/compact` and `/clear`.
 
-        Raises Held if it has to wait. Only a report says that it arrived.
+        Raises Held if it has to wait. Returns whether it was seen to leave; only a report says that it arrived.
         """
 
     async def deliver_again(self, session: Session, text: str) -> None:
         """Only if it is seen not to have left."""
 
-    async def take_back(self, session: Session, text: str, seconds: float = 0) -> bool:
-        """Whether it was found undelivered within that time, and is now gone."""
+    async def take_back(self, session: Session, text: str) -> bool:
+        """For one that was cut short. Whether it was found undelivered, in whole or in part, and is now gone."""
+
+    async def remove_returned(self, session: Session, text: str, seconds: float = 0) -> bool:
+        """A prompt that is refused, or interrupted early, can be given back. Whether it was, within that time."""
 
     async def shows_refusal(self, session: Session, text: str) -> bool:
         """For a refusal that makes no report."""
@@ -208,8 +211,8 @@ class AgentKind(Protocol):
     async def is_asking(self, session: Session, request: Request) -> bool | None:
         """None where it cannot be told just now."""
 
-    async def answer(self, session: Session, request: Request) -> bool:
-        """With its outcome. Returns whether the program showed that it took the answer. Safe to repeat."""
+    async def answer(self, session: Session, request: Request) -> Outcome:
+        """With its outcome. Returns that, or ELSEWHERE or UNSURE, as the program shows. Safe to repeat."""
 
     # Controls
 

@@ -40,8 +40,16 @@ class PromptQueued(Report):
 
 
 @dataclass(frozen=True)
+class PromptPulledBack(Report):
+    """Out of the program's own queue and into the input box, by someone at the terminal."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class PromptRefused(Report):
     text: str
+    """It may be cut short, or left out."""
     reason: str
 
 
@@ -53,6 +61,7 @@ class PromptTaken(Report):
     is_typed: bool
     """It came through the input box, and not from a timer, a background task or another session."""
     starts_turn: bool
+    """Of several that leave the queue together, the first does."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +87,7 @@ class TokensUsed(Report):
 @dataclass(frozen=True)
 class Working(Report):
     tool: str | None = None
+    is_subagent: bool = False
 
 
 @dataclass(frozen=True)

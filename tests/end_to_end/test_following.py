@@ -56,7 +56,11 @@ def test_a_long_turn_has_one_quiet_message_and_can_be_interrupted(rig):
     phone.ask("tell Alex carry on", "Alex: Scripted reply: carry on")
 
     phone.ask("tell Alex MOCK_HOLD second", "Alex is working")
-    rig.press("Alex", "Escape")
+    queued = phone.say("tell Alex and then this")
+    wait_for(lambda: queued.reactions == ["👍"], "the receipt")
+    rig.press("Alex", "Up")
+    assert "and then this" in phone.expect("took that prompt back out of the queue").text
+    rig.press("Alex", "C-u", "Escape")
     wait_for(lambda: phone.ask("status", "Coordinator").text.startswith("Alex is idle"), "Escape to be noticed")
     phone.ask("tell Alex and again", "Alex: Scripted reply: and again")
 

@@ -35,6 +35,14 @@ def test_prompts_and_ends_of_turns_wait_for_the_persons_hooks(rig):
     phone.expect("Released busy")
     assert "👍" not in secret.reactions and rig.heard() == ["hello", "MOCK_HOLD busy"]
     wait_for(lambda: rig.box("Alex") == "❯ my draft", "the draft to be back, alone")
+
+    # Behind a slow hook it can still be interrupted, and a draft with the same word in it is not taken for it.
+    rig.type_at_desk("Alex", " to ponder", enter=False)
+    wait_for(lambda: rig.box("Alex") == "❯ my draft to ponder", "the longer draft")
+    slow = phone.say("tell Alex ponder")
+    wait_for(lambda: slow.reactions == ["👀"], "the sign that it waits")
+    phone.ask("interrupt Alex", "Alex was interrupted before it took that prompt")
+    wait_for(lambda: rig.box("Alex") == "❯ my draft to ponder", "the draft to be back, whole")
     rig.press("Alex", "C-u")
 
     phone.say("tell Alex finish slowly")
@@ -67,6 +75,9 @@ def test_interrupting_permissions_and_commands_follow_the_persons_keys(rig):
     assert "Interrupted" in rig.screen("Alex")
     wait_for(lambda: "-- INSERT --" in rig.screen("Alex") and rig.box("Alex") == "❯ my draft", "the box as it was")
     rig.press("Alex", "C-u", "Escape")
+    wait_for(lambda: "-- INSERT --" not in rig.screen("Alex"), "normal mode")
+    rig.press("Alex", "v")
+    wait_for(lambda: "-- VISUAL --" in rig.screen("Alex"), "visual mode")
 
     phone.say("tell Alex MOCK_SLOW 70")
     rig.expect_prompt("MOCK_SLOW 70")
@@ -182,9 +193,12 @@ def test_no_to_carrying_on_after_a_limit_stops_claude_codes_own_carrying_on(rig)
     rig.agent()
     offer = phone.ask("tell Alex work", "Carry on when it resets?")
     wait_for(lambda: "Continuing automatically" in rig.screen("Alex"), "Claude Code to plan to carry on")
+    rig.type_at_desk("Alex", "my draft", enter=False)
+    wait_for(lambda: rig.box("Alex") == "❯ my draft", "the draft")
     phone.tap(offer, "No")
     phone.expect("Alex stays stopped")
     assert "Automatic continue cancelled" in rig.screen("Alex")
+    wait_for(lambda: rig.box("Alex") == "❯ my draft", "the draft to be back")
 
     # With that turned off, Claude Code opens a menu instead, which must not hold a prompt for ever.
     rig.configure_claude("settings.json", {"autoContinueAtUsageLimit": False})
@@ -193,3 +207,15 @@ def test_no_to_carrying_on_after_a_limit_stops_claude_codes_own_carrying_on(rig)
     wait_for(lambda: "Stop and wait" in rig.screen("Betty"), "the menu")
     rig.model.reply_with(None)
     phone.ask("tell Betty again", "Betty: Scripted reply: again")
+
+
+def test_with_transcripts_off_a_tool_call_is_the_receipt_and_the_next_prompt_waits_its_turn(rig):
+    phone, project = rig.phone, rig.add_project("billing-api")
+    rig.configure_claude("settings.json", {"permissions": {"allow": ["Bash"]}})
+    rig.start(CLAUDE_CODE_SKIP_PROMPT_HISTORY=1)
+    rig.agent()
+    first = phone.say("tell Alex MOCK_BASH until [ -e go ]; do sleep 0.1; done")
+    second = phone.say("tell Alex next")
+    wait_for(lambda: (first.reactions, second.reactions) == (["👍"], ["👀"]), "one receipt")
+    (project / "go").touch()
+    phone.expect("Alex: Scripted reply: next")

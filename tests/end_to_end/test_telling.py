@@ -33,9 +33,12 @@ def test_words_arrive_exactly_and_wait_for_a_frozen_agent(rig):
     answer = phone.ask(f"tell {name} to say hello", f"{name}: Scripted reply: say hello", 60)
     for words in AS_TYPED:
         answer = phone.ask(words, f"{name}: ", reply_to=answer)
+    # The box draws these marks of direction as something else, and Claude Code then drops them.
+    phone.ask(f"/tell {name} one \u2066two\u2069 \U000e0041", f"{name}: Scripted reply: one two")
     for words in ORDERS_TO_THE_CLI:
         phone.ask(f"/tell {name} {words}", f"{name}: ")
-    assert rig.heard() == ["a first prompt", "say hello", *AS_TYPED, *(f"> {words}" for words in ORDERS_TO_THE_CLI)]
+    quoted = [f"> {words}" for words in ORDERS_TO_THE_CLI]
+    assert rig.heard() == ["a first prompt", "say hello", *AS_TYPED, "one two", *quoted]
     assert not (rig.projects / "billing-api/ran.txt").exists()
 
     before, words = len(rig.heard()), long_text(220)

@@ -9,14 +9,24 @@ case $(cat) in
     *untidy*) sleep 1; echo 'Lint fails' >&2; exit 2 ;;
 esac
 """
+PROMPT_HOOK = """
+case $(cat) in
+    *hunter2*) echo 'No passwords, please' >&2; exit 2 ;;
+    *ponder*) until [ -e {folder}/has-pondered ]; do sleep 0.1; done ;;
+    *) sleep 0.3 ;;
+esac
+"""
 DENY = json.dumps({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}})
 KEYS = {"enter": "chat:newline", "shift+enter": "chat:submit", "escape": None, "ctrl+q": "chat:cancel"}
 
 
 def start_lived_in(rig):
-    """A turn whose answer holds “slowly” ends when `may-stop` exists, and one with “untidy” is sent back once."""
+    """A turn whose answer holds “slowly” ends when `may-stop` exists, and one with “untidy” is sent back once.
+
+    A prompt that holds “ponder” waits until `has-pondered` exists.
+    """
     hooks = {
-        "UserPromptSubmit": "if grep -q hunter2; then echo 'No passwords, please' >&2; exit 2; fi; sleep 0.3",
+        "UserPromptSubmit": PROMPT_HOOK.format(folder=rig.folder),
         "Stop": STOP_HOOK.format(folder=rig.folder),
         "PermissionRequest": f"if grep -q forbidden; then sleep 1; echo '{DENY}'; fi",
         "PreCompact": "echo 'Not today' >&2; exit 2",

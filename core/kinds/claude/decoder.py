@@ -17,18 +17,20 @@ from core.kinds.claude.launcher import EXITED, TEAM_HOOKS, explain_exit
 from core.kinds.claude.requests import call_of, read_ask
 from core.kinds.claude.sessions import SessionStatus
 from core.kinds.claude.status_line import read_gauges
-from core.kinds.claude.transcript import ReplyComplete, SentBack, TurnOver, read_line
+from core.kinds.claude.transcript import ReplyComplete, SentBack, StoppedByHook, TurnOver, read_line
 from core.kinds.kind import Batch, Session
 from core.kinds.reports import Report
 
 log = logging.getLogger(__name__)
 _CLOCK_GRAIN_SECONDS = 0.01
-# With no session file and no transcript, nothing will ever show more than the Stop hook did.
-_UNOBSERVABLE_SECONDS = 3
+# What neither the transcript nor the session file has shown by then, they never will.
+_LAST_SIGN_SECONDS = 3
 
 
 @dataclass(frozen=True)
 class Stop:
+    """An answer that ends the turn, unless one of the person's hooks objects."""
+
     at: float
     text: str | None = None
     background_tasks: int = 0
@@ -42,7 +44,11 @@ class Cursor:
     calls: list[str] = field(default_factory=list)
     """The hook calls of the last batch, which a crash can leave in the spool."""
     settled_at: float = 0
-    """Lines up to this time are history: they start and end no turn."""
+    """When the last turn ended. Its lines can come later, and then start and end no turn."""
+    history_until: float = 0
+    """Lines up to this time are from before the conversation was resumed or adopted. Only their words count."""
+    turn_began: float | None = None
+    """Set from a prompt's line until its turn has ended."""
     stop: Stop | None = None
 
     @classmethod
@@ -60,6 +66,8 @@ class Evidence:
     has_more_lines: bool
     calls: Sequence[HookCall]
     has_more_calls: bool
+    prompted_at: float = 0
+    """When crewcall last submitted something."""
 
 
 class Decoder:
@@ -85,22 +93,37 @@ class Decoder:
                 # The lines that are left belong to the old file.
                 has_more = True
                 break
-        if cursor.stop and not has_more:
-            status = evidence.status
-            if status and status.is_at_rest and status.since >= cursor.stop.at - _CLOCK_GRAIN_SECONDS:
-                self._end_turn(status.since)
-            elif status is None and not cursor.offset and time.time() - cursor.stop.at > _UNOBSERVABLE_SECONDS:
-                self._end_turn(cursor.stop.at)
+        if not has_more:
+            self._take_status(evidence.status, evidence.prompted_at)
         return Batch(self._reports, asdict(cursor), has_more, is_settling=cursor.stop is not None)
+
+    def _take_status(self, status: SessionStatus | None, prompted_at: float) -> None:
+        cursor, stop, now = self._cursor, self._cursor.stop, time.time()
+        if status is None:
+            if stop and not cursor.offset and now - stop.at > _LAST_SIGN_SECONDS:
+                self._end_turn(stop.at)
+        elif status.is_at_rest and stop:
+            # A quick turn is over before its prompt's line is written, and only that line says who began it.
+            is_source_known = cursor.turn_began or prompted_at > cursor.settled_at or status.is_settled
+            if is_source_known and status.since >= stop.at - _CLOCK_GRAIN_SECONDS:
+                self._end_turn(status.since)
+        elif status.is_at_rest and cursor.turn_began and cursor.turn_began < status.since < now - _LAST_SIGN_SECONDS:
+            # Escape before the first word of an answer leaves no other sign.
+            cursor.turn_began = None
+            self._reports.append(reports.TurnInterrupted(status.since))
 
     def _take_line(self, report: Report) -> None:
         cursor, is_new = self._cursor, report.at > self._cursor.settled_at
+        if report.at <= cursor.history_until and not isinstance(report, reports.Said):
+            return
         follows_stop = cursor.stop is not None and report.at >= cursor.stop.at
         match report:
             case ReplyComplete() if is_new and self._session.is_adopted:
                 cursor.stop = Stop(report.at)
             case TurnOver() if follows_stop:
                 self._end_turn(report.at)
+            case TurnOver() if is_new:
+                cursor.turn_began = None
             case SentBack() if follows_stop:
                 cursor.stop = None
             case reports.TurnFailed() if is_new and self._session.is_adopted:
@@ -110,18 +133,25 @@ class Decoder:
             case reports.PromptTaken(starts_turn=True) if is_new:
                 if follows_stop:
                     self._end_turn(report.at - _CLOCK_GRAIN_SECONDS)
-                self._reports.append(report)
+                is_joining = report.is_typed and cursor.turn_began is not None
+                cursor.turn_began = report.at
+                self._reports.append(replace(report, starts_turn=not is_joining))
             case reports.PromptTaken():
                 self._reports.append(replace(report, starts_turn=False))
-            case reports.PromptRefused(text=""):
-                # A hook that stops a prompt, and does not block it, leaves it in the transcript.
-                taken = [one for one in self._reports if isinstance(one, reports.PromptTaken)][-1:]
-                self._reports = [one for one in self._reports if one not in taken]
-                self._reports += [replace(report, text=one.text) for one in taken]
+            case StoppedByHook():
+                self._stopped_by_hook(report)
             case ReplyComplete() | TurnOver() | SentBack() | reports.TurnFailed() | reports.TurnInterrupted():
                 pass
             case _:
                 self._reports.append(report)
+
+    def _stopped_by_hook(self, stopped: StoppedByHook) -> None:
+        taken = [one for one in self._reports if isinstance(one, reports.PromptTaken)]
+        if stopped.at_prompt and taken:
+            self._reports.remove(taken[-1])
+            self._close_turn(reports.PromptRefused(stopped.at, taken[-1].text, stopped.reason))
+        else:
+            self._close_turn(reports.TurnFailed(stopped.at, "stopped_by_hook", stopped.reason))
 
     def _take_call(self, call: HookCall) -> None:
         if call.event == EXITED:
@@ -157,7 +187,7 @@ class Decoder:
                 is_notice = prompt.lstrip().startswith("<task-notification>")
                 yield reports.Working(at) if is_notice else reports.PromptSubmitted(at, prompt)
             case "PreToolUse":
-                yield reports.Working(at, str(payload["tool_name"]))
+                yield reports.Working(at, str(payload["tool_name"]), is_subagent=not is_main)
             case "PostToolUse" | "PostToolUseFailure":
                 yield reports.ToolFinished(at, call_of(payload))
             case "PermissionRequest" | "Elicitation":
@@ -194,7 +224,7 @@ class Decoder:
         session_id, transcript = str(payload["session_id"]), Path(payload["transcript_path"])
         if session_id != self._session.id:
             self._end_turn(call.at)
-            self._cursor.offset, self._cursor.settled_at = 0, call.at
+            self._cursor.offset, self._cursor.history_until, self._cursor.turn_began = 0, call.at, None
         self._session = replace(self._session, id=session_id, transcript=transcript, pid=call.pid)
         return reports.SessionStarted(call.at, session_id, transcript, call.pid)
 
@@ -204,7 +234,8 @@ class Decoder:
             self._cursor.settled_at = max(self._cursor.settled_at, at)
 
     def _close_turn(self, report: Report) -> None:
-        self._cursor.stop, self._cursor.settled_at = None, max(self._cursor.settled_at, report.at)
+        self._cursor.stop = self._cursor.turn_began = None
+        self._cursor.settled_at = max(self._cursor.settled_at, report.at)
         self._reports.append(report)
 
 

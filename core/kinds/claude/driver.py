@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -23,13 +24,26 @@ from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status, running_sessions, transcript_of
 from core.kinds.claude.status_line import reset_named_in
 from core.kinds.claude.terminal import REDRAW_SECONDS, Terminal
-from core.kinds.claude.transcript import HOOK_DECISION, INTERRUPTED
-from core.kinds.kind import Activity, Batch, Launch, Progress, RunningSession, Screen, Session, Startup
+from core.kinds.claude.transcript import CALL_STARTED, DECIDED_BY_KEY, HOOK_DECISION, INTERRUPTED
+from core.kinds.kind import (
+    Activity,
+    Batch,
+    Held,
+    Hold,
+    Launch,
+    Progress,
+    RunningSession,
+    Screen,
+    Session,
+    Startup,
+    essence,
+)
 from core.kinds.reports import Asked, Report, SessionStarted
-from core.kinds.request import Ask, Request
+from core.kinds.request import Ask, Outcome, Request
 
 BYTES_AT_A_TIME = 2_000_000
 ANSWER_SECONDS = 8
+_TRANSCRIPT_LAG_SECONDS = 0.4
 _AN_ANSWER = Keep("start", 200_000)
 _DECODED_ON_THE_LOOP = 100_000
 # TaskCompleted fires only with the second.
@@ -55,6 +69,7 @@ class ClaudeCode:
         self._installation = Installation(tmux.host, options.command)
         self._options = options
         self._terminals: dict[str, Terminal] = {}
+        self._prompted_at: dict[str, float] = {}
         self.can_use_glm = options.glm is not None
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
@@ -84,7 +99,7 @@ class ClaudeCode:
     async def prepare(self, session: Session, launch: Launch) -> tuple[Path, str | None]:
         new_id, conversation = None, []
         if not any(argument.partition("=")[0] in _CHOOSES_CONVERSATION for argument in launch.arguments):
-            if launch.resumes and session.transcript and await self._host.size(session.transcript):
+            if launch.resumes and await self._has_transcript(session):
                 conversation = ["--resume", session.id]
             else:
                 conversation = ["--session-id", new_id := str(uuid.uuid4())]
@@ -103,23 +118,23 @@ class ClaudeCode:
         if question := screen.first_run_question:
             raise stuck_on_first_run(question)
         if screen.asks_for_trust:
-            return Startup.ASKS_FOR_TRUST, screen.in_general()
+            return Startup.ASKS_FOR_TRUST, screen.for_any_kind()
         if screen.has_dialog:
-            return Startup.SHOWS_DIALOG if screen.selected or is_slow else Startup.LOADING, screen.in_general()
+            return Startup.SHOWS_DIALOG if screen.selected or is_slow else Startup.LOADING, screen.for_any_kind()
         if session.pid:
             try:
                 if not on_glm:
                     await self._installation.require_login(session.folder)
             except ToolUnusable as error:
                 raise Refused(error.cause, error.cure) from None
-            return Startup.READY, screen.in_general()
+            return Startup.READY, screen.for_any_kind()
         # The input box can show before the first hook has run.
         if is_slow:
             raise Refused(
                 "Claude Code started, but its hooks do not run.",
                 "Remove `disableAllHooks` or `allowManagedHooksOnly` from its settings.",
             )
-        return Startup.LOADING, screen.in_general()
+        return Startup.LOADING, screen.for_any_kind()
 
     async def trust(self, session: Session) -> None:
         if not await controls.accept_trust(self._terminal(session)):
@@ -136,7 +151,7 @@ class ClaudeCode:
         await self._tmux.tag(pane := Pane(found.socket, found.pane, session.tag), session.name)
         # Only the end of a long conversation is read: enough for its last reply.
         offset = max(await self._host.size(transcript := Path(found.transcript)) - BYTES_AT_A_TIME, 0)
-        cursor = asdict(Cursor(offset, settled_at=time.time()))
+        cursor = asdict(Cursor(offset, history_until=time.time()))
         return replace(session, pane=pane, id=found.session_id, transcript=transcript, cursor=cursor)
 
     async def read(self, session: Session) -> Batch:
@@ -149,7 +164,7 @@ class ClaudeCode:
             await self._host.read_lines(transcript, cursor.offset, BYTES_AT_A_TIME) if transcript else ([], False)
         )
         calls, has_more_calls = await self._mailbox.calls(session.tag, cursor.calls)
-        evidence = Evidence(status, lines, has_more_lines, calls, has_more_calls)
+        evidence = Evidence(status, lines, has_more_lines, calls, has_more_calls, self._prompted_at.get(session.tag, 0))
         decoder = Decoder(session, cursor)
         if sum(map(len, lines)) + sum(len(call.text) for call in calls) > _DECODED_ON_THE_LOOP:
             batch = await asyncio.to_thread(decoder.decode, evidence)
@@ -182,10 +197,10 @@ class ClaudeCode:
         return status.status == "busy" if status else (await self._terminal(session).look()).is_busy
 
     async def screen(self, session: Session) -> Screen:
-        return (await self._terminal(session).look()).in_general()
+        return (await self._terminal(session).look()).for_any_kind()
 
     def read_screen(self, coloured: str) -> Screen:
-        return read_screen(coloured).in_general()
+        return read_screen(coloured).for_any_kind()
 
     def reset_time(self, said: str, after: float) -> float | None:
         return reset_named_in(said, after)
@@ -196,24 +211,32 @@ class ClaudeCode:
     def read_ask(self, payload: Mapping[str, Any]) -> Ask:
         return read_ask(payload)
 
-    async def deliver(self, session: Session, text: str, progress: Progress) -> None:
+    async def deliver(self, session: Session, text: str, progress: Progress) -> bool:
         if (status := await self._status(session)) and status.is_parked:
             raise Refused(
                 f"{session.name}'s conversation was moved to Claude Code's background, where I can't follow it.",
                 "Open it at the desk with `claude agents`.",
             )
-        await self._terminal(session).submit(text, progress)
+        if status and status.status == "busy" and not await self._has_transcript(session):
+            # With transcripts turned off, nothing would show what became of it in Claude Code's queue.
+            raise Held(Hold.BUSY)
+        self._prompted_at[session.tag] = time.time()
+        return await self._terminal(session).submit(text, progress)
 
     async def deliver_again(self, session: Session, text: str) -> None:
         await self._terminal(session).submit_again(text)
 
-    async def take_back(self, session: Session, text: str, seconds: float = 0) -> bool:
-        return await self._terminal(session).take_back(text, seconds)
+    async def take_back(self, session: Session, text: str) -> bool:
+        return await self._terminal(session).take_back(text)
+
+    async def remove_returned(self, session: Session, text: str, seconds: float = 0) -> bool:
+        return await self._terminal(session).remove_returned(text, seconds)
 
     async def shows_refusal(self, session: Session, text: str) -> bool:
-        """In mid-turn, a hook's refusal is only a passing notice, and the prompt put back."""
+        """In mid-turn, a hook's refusal is only a passing notice, which quotes as much of the prompt as fits."""
         notice = (await self._terminal(session).look()).above_box.partition("Original prompt: ")[2]
-        return await self.take_back(session, text) or bool(notice and notice.split()[:1] == text.split()[:1])
+        quoted, ours = essence(notice.partition(" · ")[0]), essence(text)
+        return ours.startswith(quoted[:-1]) if quoted.endswith("…") else quoted == ours
 
     async def is_asking(self, session: Session, request: Request) -> bool | None:
         """Escape ends the hook; Yes shows only in the session's status."""
@@ -224,26 +247,43 @@ class ClaudeCode:
             return True
         return False if status.is_settled else None
 
-    async def answer(self, session: Session, request: Request) -> bool:
-        has_decided, before = await self._watch_transcript(session, HOOK_DECISION), await self._status(session)
+    async def answer(self, session: Session, request: Request) -> Outcome:
+        assert request.outcome
+        has_written, before = await self._watch_transcript(session), await self._status(session)
         was_waiting = await self._mailbox.is_waiting(session.tag, request.key)
         await self._mailbox.release(session.tag, request.key, output := hook_output(request))
 
-        async def is_taken() -> bool:
+        async def has_left_dialog() -> bool:
             if await self._mailbox.is_waiting(session.tag, request.key):
                 return False
             shows_dialog = before is not None and before.status == "waiting" and not request.is_background
-            return not shows_dialog or await self._status(session) not in (before, None) or await has_decided()
+            return (
+                not shows_dialog
+                or await self._status(session) not in (before, None)
+                or await has_written(HOOK_DECISION)
+            )
 
-        return output is None or not was_waiting or await _until(is_taken, ANSWER_SECONDS)
+        if output is None or not was_waiting:
+            return request.outcome
+        if not await _until(has_left_dialog, ANSWER_SECONDS):
+            return Outcome.UNSURE
+        is_recorded = not (request.is_background or request.hides_dialog) and await self._has_transcript(session)
+        if not is_recorded or request.outcome in (Outcome.INTERRUPTED, Outcome.ENDED):
+            return request.outcome
+        # A key at the terminal can have been first by an instant. Who allowed a call is written only once it has run.
+        is_denial = request.outcome is Outcome.DENIED
+        signs = (HOOK_DECISION, *DECIDED_BY_KEY, *([CALL_STARTED] if is_denial else []))
+        if await _until(partial(has_written, *signs), ANSWER_SECONDS if is_denial else _TRANSCRIPT_LAG_SECONDS):
+            return request.outcome if await has_written(HOOK_DECISION) else Outcome.ELSEWHERE
+        return Outcome.UNSURE if is_denial else request.outcome
 
     async def interrupt(self, session: Session, *, is_stopping: bool) -> bool | None:
-        terminal, has_marker = self._terminal(session), await self._watch_transcript(session, INTERRUPTED)
+        terminal, has_written = self._terminal(session), await self._watch_transcript(session)
         before = await terminal.look()
 
         async def shows_stop() -> bool:
             # A queued prompt starts a turn at once, and then only the transcript shows the interruption.
-            return await self._is_at_rest(session) or await has_marker()
+            return await self._is_at_rest(session) or await has_written(INTERRUPTED)
 
         async def has_stopped() -> bool:
             if await self._status(session) is None:
@@ -257,11 +297,7 @@ class ClaudeCode:
             # Two Escapes at an idle prompt would open Rewind.
             await self.stay_stopped(session)
             return None
-        stopped = await controls.cancel(terminal, has_stopped)
-        # Interrupted before any output, the prompt is put back in the box.
-        if stopped and before.draft == "" and (await terminal.look_until(lambda now: now.draft, 0.3)).draft:
-            await terminal.clear()
-        return stopped
+        return await controls.cancel(terminal, has_stopped)
 
     async def stay_stopped(self, session: Session) -> None:
         terminal = self._terminal(session)
@@ -269,7 +305,11 @@ class ClaudeCode:
         async def is_cancelled() -> bool:
             return not (await terminal.look_until(lambda screen: not screen.will_carry_on)).will_carry_on
 
-        if (await terminal.look()).will_carry_on and not await controls.cancel(terminal, is_cancelled):
+        if not (await terminal.look()).will_carry_on:
+            return
+        async with terminal.draft_stashed():
+            has_worked = await controls.cancel(terminal, is_cancelled)
+        if not has_worked:
             raise ToolUnusable(f"{session.name} is still set to carry on by itself.", "Press Escape at its terminal.")
 
     async def switch_model(self, session: Session, model: str, progress: Progress) -> str:
@@ -280,17 +320,18 @@ class ClaudeCode:
         # In an empty box, Left would leave the conversation for the list of sessions.
         if key != "Left" or screen.draft != "" or screen.has_dialog:
             screen = await terminal.press_and_look(key, screen, 1)
-        return screen.in_general()
+        return screen.for_any_kind()
 
     async def fill_form(self, session: Session, words: str) -> Screen | None:
         screen = await controls.fill_form(self._terminal(session), words)
-        return screen.in_general() if screen else None
+        return screen.for_any_kind() if screen else None
 
     async def ask_to_exit(self, session: Session) -> bool:
         return await controls.ask_to_exit(self._terminal(session))
 
     async def forget(self, tag: str) -> None:
         self._terminals.pop(tag, None)
+        self._prompted_at.pop(tag, None)
         for gate in await self._host.files_in(self._mailbox.root / tag / "gates"):
             await self._mailbox.release(tag, gate.name, None)
         await self._host.remove(self._mailbox.root / tag)
@@ -306,25 +347,30 @@ class ClaudeCode:
     async def _is_at_rest(self, session: Session) -> bool:
         return (status := await self._status(session)) is not None and status.is_at_rest
 
-    async def _watch_transcript(self, session: Session, words: str) -> Callable[[], Awaitable[bool]]:
-        """Tells whether they have been written since this call."""
+    async def _has_transcript(self, session: Session) -> bool:
+        return session.transcript is not None and await self._host.size(session.transcript) > 0
+
+    async def _watch_transcript(self, session: Session) -> Callable[..., Awaitable[bool]]:
+        """Gives a test of whether any of some phrases has been written since this call."""
         path = session.transcript or Path()
         offset = await self._host.size(path)
 
-        async def has_words() -> bool:
-            return words.encode() in (await self._host.read(path, BYTES_AT_A_TIME, offset) or b"")
+        async def has_written(*phrases: str) -> bool:
+            written = await self._host.read(path, BYTES_AT_A_TIME, offset) or b""
+            return any(phrase.encode() in written for phrase in phrases)
 
-        return has_words
+        return has_written
 
     async def _follow_conversation(self, session: Session, status: SessionStatus, batch: Batch) -> Batch:
         """With no hook to say so: `/clear` starts another transcript, and a first prompt shows where it really is."""
-        if status.session_id == session.id and await self._host.size(session.transcript or Path()):
+        if status.session_id == session.id and await self._has_transcript(session):
             return batch
         transcript = await transcript_of(self._host, status.session_id, str(session.folder))
         if transcript == session.transcript:
             return batch
         started = SessionStarted(time.time(), status.session_id, transcript, session.pid)
-        return Batch([*batch.reports, started], {**batch.cursor, "offset": 0}, has_more=True)
+        cursor = Cursor(history_until=max(batch.cursor["history_until"], batch.cursor["settled_at"]))
+        return Batch([*batch.reports, started], asdict(cursor), has_more=True)
 
     async def _with_diff(self, report: Report) -> Report:
         return (

@@ -4,6 +4,7 @@ The box rewraps a text, scrolls a long one, and may draw an emoji short.
 """
 
 import re
+from dataclasses import replace
 from itertools import accumulate
 
 from core.kinds.claude.screen import Screen
@@ -12,6 +13,8 @@ from core.kinds.kind import essence, is_invisible
 PREFIX = "> "
 # A longer paste is wrapped as "pasted content", which the model is told not to take as the person's own words.
 _PASTE = re.compile(r"(?:[^\n]{0,190}\n){0,2}[^\n]{0,200}")
+# A pasted line that is the path of an image is replaced by the image, so no paste holds the whole of such a suffix.
+_INSIDE_IMAGE_SUFFIX = re.compile(r"(?<=\.[pjgw])(?=ng\b|pe?g\b|if\b|ebp\b)", re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff]")
 _ORDER_TO_CLI = re.compile(r"!|/[^\s/]*(\s|$)|(exit|quit|:w?q!?)$", re.IGNORECASE)
 _TAIL = 40
@@ -19,13 +22,14 @@ _TAIL = 40
 
 def as_prompt(words: str) -> str:
     text = _CONTROLS.sub("", words.replace("\r\n", "\n").replace("\r", "\n")).rstrip()
+    text = re.sub(r"\A\s*\n", "", text)
     visible = "".join(character for character in text if not is_invisible(character)).strip()
     return PREFIX + text if _ORDER_TO_CLI.match(visible) else text
 
 
 def pastes(text: str) -> list[str]:
     """The closing space keeps Enter from completing a final `\\`, `:emoji` or `@file` instead of submitting."""
-    *first, last = filter(None, _PASTE.findall(text))
+    *first, last = (piece for part in _INSIDE_IMAGE_SUFFIX.split(text) for piece in _PASTE.findall(part) if piece)
     return [*first, last + " "]
 
 
@@ -41,6 +45,15 @@ def shows_exactly(screen: Screen, text: str) -> bool:
 
 def shows_end_of(screen: Screen, text: str) -> bool:
     return bool(screen.draft) and _skeleton(screen.draft or "").endswith(_skeleton(text[-10 * _TAIL :])[-_TAIL:])
+
+
+def text_above(screen: Screen, text: str) -> str | None:
+    """What the box shows above this text, if its last lines are just this text."""
+    lines = (screen.draft or "").split("\n")
+    for start in range(1 if screen.is_scrolled else len(lines)):
+        if shows_exactly(replace(screen, draft="\n".join(lines[start:])), text):
+            return "\n".join(lines[:start]).rstrip()
+    return None
 
 
 def others_text(screen: Screen, text: str) -> str | None:

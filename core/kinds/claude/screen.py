@@ -21,11 +21,16 @@ _FOCUS_ELSEWHERE = re.compile(r"^(❯ |\s*◯ main\b|\s*↑/↓ to select|.*\bsp
 _TALLER_THAN_THE_PANE = re.compile(
     r"(?:(?:  .*)?\n){5,}+──.*\n(?:  .*\n){0,6}  .*(?:mode|edits|permissions|ask) on\b.*\s*"
 )
+# In a pane of a few rows, the box's foot leaves the screen.
+_CUT_OFF_BELOW = re.compile(r"^(?:──.*\n❯\xa0|─+ ↑ \d+ more .*\n).*(?:\n(?:  .*)?)*\Z", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:3[0-8]|9[0-7])[;m]")
+_CURSOR_AT_START = "❯\xa0\x1b[7m"
 _TRUST = re.compile(r"trust (this|the files in this) (folder|repository)", re.IGNORECASE)
 _FIRST_RUN = re.compile(
     r"Detected a custom API key|Choose the text style|Select login method|Unable to connect to Anthropic services"
 )
-_SPINNER_OR_RULE = re.compile(r"^(?:[·✢✳✶✻✽*∷] .*(?:…|retrying)|──| {40,}\S)", re.MULTILINE)
+_SPINNER_OR_RULE = re.compile(r"^(?:[·✢✳✶✻✽*∷] .*(?:…|retrying)|──)", re.MULTILINE)
+_NOTICE_AT_THE_RIGHT = re.compile(r"^ {40,}\S.*", re.MULTILINE)
 _MODES = {"plan mode on": "plan", "accept edits on": "acceptEdits", "manual mode on": "default", "auto mode on": "auto"}
 _OPTION = re.compile(r"^\s+(❯|[↑↓])?\s*(\d+)\.\s+(.+?)(?:\s{2,}.*)?$")
 
@@ -54,6 +59,11 @@ class Screen:
     def is_inserting(self) -> bool:
         """In vim's insert mode, where Escape only changes the mode."""
         return "-- INSERT --" in self.footer
+
+    @property
+    def is_selecting(self) -> bool:
+        """In vim's visual mode, where Enter submits nothing."""
+        return "-- VISUAL" in self.footer
 
     @property
     def may_be_busy(self) -> bool:
@@ -104,7 +114,7 @@ class Screen:
     def output(self) -> str:
         """The conversation alone, without the spinner, its timer and the input box."""
         conversation = _SPINNER_OR_RULE.split(self.text, maxsplit=1)[0]
-        return conversation.replace("●", " ").strip()
+        return _NOTICE_AT_THE_RIGHT.sub("", conversation).replace("●", " ").strip()
 
     @property
     def fingerprint(self) -> str:
@@ -112,7 +122,7 @@ class Screen:
         dialog = re.split(r"^[─▔]{20}", self.text, flags=re.MULTILINE)[-1] if self.has_dialog else ""
         return hashlib.sha256((re.sub(r"[^A-Za-z]", "", self.text) + dialog + self.selected).encode()).hexdigest()[:12]
 
-    def in_general(self) -> kind.Screen:
+    def for_any_kind(self) -> kind.Screen:
         # Only below the input box, since an agent can print anything above it.
         found = _CONTEXT_LINE.search(self.footer)
         return kind.Screen(
@@ -130,12 +140,21 @@ def read_screen(coloured: str) -> Screen:
     text, drawn = without_colour(coloured), coloured
     if _TALLER_THAN_THE_PANE.fullmatch(text):
         drawn = f"── ↑ 1 more ──\n{coloured}"
+    elif _CUT_OFF_BELOW.search(text):
+        drawn = f"{coloured}\n── ↓ 1 more ──"
     lines = without_colour(drawn).split("\n")
     rules = [number for number, line in enumerate(lines) if line.startswith("──")]
     top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)
     box, footer = "\n".join(lines[top + 1 : bottom]), "\n".join(lines[bottom + 1 :])
-    is_box = box.startswith(("❯", "!\xa0")) or (box and _SCROLLED_BOX.match(lines[top]))
+    is_box = box.startswith(("❯", "!\xa0")) or bool(box and _SCROLLED_BOX.match(lines[top]))
+    is_scrolled = is_box and any(" more ─" in lines[rule] for rule in (top, bottom))
     draft = _typed(drawn.split("\n")[top : bottom + 1]) if is_box else None
+    if "\n" not in box and _CURSOR_AT_START in coloured and not _COLOUR.search(coloured):
+        # Under NO_COLOR, only the cursor's place tells a suggestion from a draft.
+        draft = draft and ""
+    elif draft == "" and is_scrolled and "\n" in box:
+        # It shows only the blank lines of a longer text.
+        draft = "\n"
     if draft is None or _FOCUS_ELSEWHERE.search(footer) or (not draft and _ANOTHER_BOX.match(box)):
         return Screen(coloured, text, draft=None, has_dialog=True, is_busy=False)
     above = lines[max(top - 4, 0) : top]
@@ -146,7 +165,7 @@ def read_screen(coloured: str) -> Screen:
         has_dialog=any(line.lstrip().startswith(_DIALOG_ABOVE_BOX) for line in above),
         is_busy=" to interrupt" in footer,
         is_shell=box.startswith("!") or "! for shell mode" in footer.strip().rpartition("\n")[2],
-        is_scrolled=any(" more ─" in lines[rule] for rule in (top, bottom)),
+        is_scrolled=is_scrolled,
         above_box=above[-1] if above else "",
         footer=footer,
     )

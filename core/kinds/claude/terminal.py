@@ -1,14 +1,15 @@
 """Types into one Claude Code pane. Nothing is submitted unseen: in a dialog Enter approves, and after `!` it runs."""
 
 import asyncio
+import contextlib
 import re
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from core.errors import Refused
 from core.hosts import Pane, Tmux
 from core.hosts.tmux import Keyboard
-from core.kinds.claude.input_box import others_text, pastes, shows_end_of, shows_exactly
+from core.kinds.claude.input_box import others_text, pastes, shows_end_of, shows_exactly, text_above
 from core.kinds.claude.keys import Keys, read_keys
 from core.kinds.claude.screen import Screen, read_screen
 from core.kinds.kind import Held, Hold, Progress, Step
@@ -56,7 +57,7 @@ class Terminal:
             for _ in range(_MOST_OPTIONS):
                 if not screen.has_dialog or re.search(label, screen.selected):
                     return screen.has_dialog
-                before, screen = screen, await self.press_and_look(key, screen, 1)
+                before, screen = screen, await self._move_mark(key, screen.selected)
                 if screen.selected == before.selected:
                     break
         return False
@@ -66,8 +67,24 @@ class Terminal:
         async with self._tmux.keyboard(self._pane) as keyboard:
             await keyboard.paste(text)
 
-    async def submit(self, text: str, progress: Progress) -> None:
-        """Types it into the agent's own box, alone, and submits it. A draft is stashed, and comes back afterwards."""
+    @contextlib.asynccontextmanager
+    async def draft_stashed(self) -> AsyncIterator[None]:
+        """For a key that works only in an empty box. A draft that cannot be stashed stays."""
+        screen, stash = await self.look(), (await self.keys()).stash
+        if is_stashed := bool(screen.draft and stash and not screen.has_stash and not screen.has_dialog):
+            await self.press(*stash)
+            await self.look_until(_is_free)
+        try:
+            yield
+        finally:
+            if is_stashed and _is_free(await self.look()):
+                await self.press(*stash)
+
+    async def submit(self, text: str, progress: Progress) -> bool:
+        """Types it into the agent's own box, alone, and returns whether it was seen to leave.
+
+        A draft is stashed, and comes back afterwards.
+        """
         keys = await self.keys()
         if not keys.submit:
             raise Refused(
@@ -76,12 +93,16 @@ class Terminal:
             )
         before = await self._wait_for_pause(keys)
         async with self._tmux.keyboard(self._pane) as keyboard:
-            if before.draft or before.is_shell:
+            if before.draft == text.strip() and not before.is_shell:
+                # Given back, it would pass for a prompt that had not left.
+                await self._erase(keyboard, before)
+                self._draft_set_aside = None
+            elif before.draft or before.is_shell:
                 await keyboard.press(*(keys.stash if before.draft else ["C-u"]))
                 if not _is_free(await self.look_until(_is_free)):
                     raise Held(Hold.DRAFT)
             try:
-                await self._type_and_submit(keyboard, text, progress, keys)
+                return await self._type_and_submit(keyboard, text, progress, keys)
             finally:
                 await self._unstash(keyboard)
 
@@ -90,12 +111,11 @@ class Terminal:
         if shows_exactly(await self.look(), text):
             async with self._tmux.keyboard(self._pane) as keyboard:
                 if shows_exactly(screen := await self._look_alone(keyboard), text) and not screen.has_dialog:
-                    await keyboard.press(*(await self.keys()).submit)
+                    await self._press_submit(keyboard, screen, await self.keys())
 
-    async def take_back(self, text: str, seconds: float = 0) -> bool:
+    async def take_back(self, text: str) -> bool:
         """Removes the text from the box, and leaves what the person has typed around it. False if it is not there."""
-        screen = await self.look_until(lambda screen: others_text(screen, text) is not None, seconds)
-        if screen.draft is None:
+        if (screen := await self.look()).draft is None:
             raise Held(Hold.DIALOG)
         if others_text(screen, text) is None:
             return False
@@ -106,9 +126,21 @@ class Terminal:
                 await self._unstash(keyboard)
         return theirs is not None
 
-    async def clear(self) -> None:
+    async def remove_returned(self, text: str, seconds: float = 0) -> bool:
+        """Claude Code gives a prompt back on lines of its own, below any draft. False if it has not."""
+
+        def draft_above(screen: Screen) -> str | None:
+            return None if screen.draft == self._draft_set_aside else text_above(screen, text)
+
+        if draft_above(await self.look_until(lambda screen: draft_above(screen) is not None, seconds)) is None:
+            return False
         async with self._tmux.keyboard(self._pane) as keyboard:
-            await self._replace(keyboard, await self._look_alone(keyboard), "")
+            if theirs := draft_above(screen := await self._look_alone(keyboard)):
+                await self._erase_below(keyboard, screen, theirs)
+            elif theirs == "" and not (screen.is_scrolled and self._draft_set_aside):
+                await self._erase(keyboard, screen)
+                await self._unstash(keyboard)
+        return True
 
     async def _wait_for_pause(self, keys: Keys) -> Screen:
         coloured, is_attended = await self._tmux.capture_with_presence(self._pane)
@@ -132,24 +164,11 @@ class Terminal:
         self._draft_set_aside = screen.draft
         return screen
 
-    async def _type_and_submit(self, keyboard: Keyboard, text: str, progress: Progress, keys: Keys) -> None:
+    async def _type_and_submit(self, keyboard: Keyboard, text: str, progress: Progress, keys: Keys) -> bool:
         if not progress(Step.TYPING):
-            return
+            return False
         first, *rest = pastes(text)
-        await keyboard.paste(first)
-        screen = await self.look_until(lambda screen: screen.has_dialog or others_text(screen, first) is not None)
-        await self._give_way_to_dialog(keyboard, screen, progress)
-        if not screen.draft and first.strip():
-            raise Held(Hold.UNRESPONSIVE)
-        if not shows_exactly(screen, first):
-            # Keys that were on their way when the keyboard was taken have landed before the paste.
-            theirs = (others_text(screen, first) or "").strip()
-            await self._replace(keyboard, screen, theirs)
-            if theirs or screen.is_shell:
-                progress(Step.WITHDRAWN)
-                raise Held(Hold.TYPING)
-            # The box was just seen empty with the keyboard ours, so however it is drawn, all that comes is ours.
-            rest = [first, *rest]
+        screen = await self._paste_alone(keyboard, first, progress)
         for start in range(0, len(rest), _PASTES_AT_A_TIME):
             await keyboard.paste(*(pieces := rest[start : start + _PASTES_AT_A_TIME]))
             screen = await self._look_for_end_of("".join(pieces))
@@ -157,18 +176,53 @@ class Terminal:
         if screen.is_shell or not screen.draft:
             raise Held(Hold.UNRESPONSIVE)
         if not progress(Step.SUBMITTING):
-            await self._replace(keyboard, screen, "")
-            return
-        await keyboard.press(*keys.submit)
+            await self._erase(keyboard, screen)
+            return False
+        await self._press_submit(keyboard, screen, keys)
         # A key that reached Claude Code together with the Enter would make a new line of it.
         await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS / 2)
-        await self.look_until(lambda now: now.draft != screen.draft, 1)
+        after = await self.look_until(lambda now: now.draft != screen.draft, 1)
+        return after.draft != screen.draft and not after.has_dialog and not shows_end_of(after, text)
+
+    async def _paste_alone(self, keyboard: Keyboard, text: str, progress: Progress) -> Screen:
+        """Returns once the box holds this and nothing else. From then on, the keyboard being ours, all in it is."""
+
+        async def paste(as_before: str | None = None) -> Screen:
+            await keyboard.paste(text)
+            screen = await self.look_until(
+                lambda now: now.has_dialog or now.draft == as_before or others_text(now, text) is not None
+            )
+            await self._give_way_to_dialog(keyboard, screen, progress)
+            if not screen.draft:
+                raise Held(Hold.UNRESPONSIVE)
+            return screen
+
+        if shows_exactly(screen := await paste(), text):
+            return screen
+        # Either keys that were on their way have landed before the paste, or the box draws this text in its own way.
+        # A second paste, into a box that was seen empty, tells which.
+        shown, theirs = screen.draft, (others_text(screen, text) or "").strip()
+        if not screen.is_shell:
+            await self._erase(keyboard, screen)
+            screen = await paste(shown)
+        if screen.is_shell or (theirs and screen.draft != shown):
+            await self._replace(keyboard, screen, theirs)
+            progress(Step.WITHDRAWN)
+            raise Held(Hold.TYPING)
+        return screen
+
+    async def _press_submit(self, keyboard: Keyboard, screen: Screen, keys: Keys) -> None:
+        if screen.is_selecting:
+            await keyboard.press("Escape")
+            if (await self.look_until(lambda now: not now.is_selecting)).has_dialog:
+                return
+        await keyboard.press(*keys.submit)
 
     async def _give_way_to_dialog(self, keyboard: Keyboard, screen: Screen, progress: Progress) -> None:
         """One that opens above a text waits for the box to be emptied. Left there, the text could be added to."""
         if screen.has_dialog:
             if screen.draft:
-                await self._replace(keyboard, screen, "")
+                await self._erase(keyboard, screen)
                 progress(Step.WITHDRAWN)
             raise Held(Hold.DIALOG)
 
@@ -187,9 +241,17 @@ class Terminal:
         await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS)
         return await self.look()
 
+    async def _move_mark(self, key: str, selected: str) -> Screen:
+        await self.press(key)
+        return await self.look_until(lambda screen: screen.selected != selected, 1)
+
     async def _replace(self, keyboard: Keyboard, screen: Screen, text: str) -> None:
-        """Ctrl-C would empty the box in one press, but it interrupts an agent that is working."""
         restored = ("!" if screen.is_shell else "") + text
+        if not (await self._erase(keyboard, screen)).has_dialog and restored:
+            await keyboard.paste(restored)
+
+    async def _erase(self, keyboard: Keyboard, screen: Screen) -> Screen:
+        """Ctrl-C would empty the box in one press, but it interrupts an agent that is working."""
         for erasers in (["C-k", "C-u"] * 10, ["-N 200 BSpace"]):
             while screen.draft or screen.is_shell:
                 await keyboard.press(*erasers)
@@ -198,8 +260,21 @@ class Terminal:
                     break
         if screen.draft or screen.is_shell:
             raise Held(Hold.UNRESPONSIVE)
-        if restored and not screen.has_dialog:
-            await keyboard.paste(restored)
+        return screen
+
+    async def _erase_below(self, keyboard: Keyboard, screen: Screen, draft: str) -> None:
+        """Line by line, because a draft that was typed again would have lost its images and pasted texts."""
+        while (screen.draft or "").startswith(f"{draft}\n"):
+            await keyboard.press("C-u")
+            before, screen = screen, await self._look_for_change(screen)
+            if screen.text == before.text:
+                return
+        if screen.draft == draft:
+            # The line break.
+            await keyboard.press("C-u")
+        elif (screen.draft or "").startswith(draft):
+            # In vim's normal mode, the character under the cursor.
+            await keyboard.press("C-k")
 
     async def _look_for_change(self, before: Screen) -> Screen:
         return await self.look_until(lambda screen: _is_free(screen) or screen.text != before.text, 1)

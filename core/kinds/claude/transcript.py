@@ -12,10 +12,13 @@ from core.kinds import reports
 from core.kinds.reports import Report
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
-_REFUSAL = re.compile(r"UserPromptSubmit operation blocked by hook:?|Operation stopped by hook:?")
+_REFUSAL = re.compile(r"(?P<blocked>UserPromptSubmit operation blocked) by hook:?|Operation stopped by hook:?")
 _COMMAND = re.compile(r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL)
 INTERRUPTED = "[Request interrupted by user"
 HOOK_DECISION = "hook_permission_decision"
+# A call that was allowed or refused by key. For one that takes long, only its start shows.
+DECIDED_BY_KEY = ('"source":"user_', '"toolDenialKind":"user-rejected"')
+CALL_STARTED = '"type":"call-started"'
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,15 @@ class ReplyComplete(Report):
 @dataclass(frozen=True)
 class SentBack(Report):
     """By a Stop hook."""
+
+
+@dataclass(frozen=True)
+class StoppedByHook(Report):
+    """One answered `continue: false`, which ends the turn with no Stop."""
+
+    reason: str
+    at_prompt: bool
+    """The model had not been asked yet. The prompt stays in the transcript all the same."""
 
 
 @dataclass(frozen=True)
@@ -75,16 +87,23 @@ def _reports(record: dict[str, Any], at: float, line: bytes) -> Iterator[Report]
                 yield reports.PromptTaken(at, _as_typed(text), is_typed, starts_turn="turnOrigin" in record)
         case {"type": "attachment", "attachment": {"type": kind}} if kind == HOOK_DECISION:
             yield reports.DecidedByHook(at)
+        case {"type": "attachment", "attachment": {"type": "hook_additional_context", "hookEvent": "Stop"}}:
+            yield SentBack(at)
+        case {"type": "attachment", "attachment": {"type": "hook_stopped_continuation"} as stopped}:
+            if stopped.get("hookEvent") != "Stop":
+                yield StoppedByHook(at, _text(stopped.get("message", "")), at_prompt=False)
         case {"type": "queue-operation", "operation": "enqueue", "content": content}:
             yield reports.PromptQueued(at, _text(content))
+        case {"type": "queue-operation", "operation": "popAll" | "popOne", "content": content}:
+            yield reports.PromptPulledBack(at, _text(content))
         case {"type": "system", "subtype": "turn_duration"}:
             yield TurnOver(at)
         case {"type": "system", "commandRun": {"command": "compact"}, "content": said} if "Compacted" not in said:
             yield reports.NotCompacted(at, re.sub(r"</?local-command-\w+>", "", _text(said)))
         case {"type": "system", "content": str(content)} if found := _REFUSAL.match(content):
             reason, _, prompt = _text(content[found.end() :]).partition("Original prompt: ")
-            reason = record.get("promptSubmitEnding", {}).get("ending", {}).get("reason") or reason
-            yield reports.PromptRefused(at, prompt, _text(reason))
+            reason = _text(record.get("promptSubmitEnding", {}).get("ending", {}).get("reason") or reason)
+            yield reports.PromptRefused(at, prompt, reason) if found["blocked"] else StoppedByHook(at, reason, True)
 
 
 def _prompt(at: float, text: str, identity: str, source: object, *, starts_turn: bool) -> Iterator[Report]:

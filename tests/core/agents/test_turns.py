@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.agents import Agents
+from core.agents.orders import Kind, Stage
 from core.agents.startup import AgentOptions
 from core.hosts import Tmux
 from core.hosts.local import LocalHost
@@ -86,6 +87,23 @@ def test_the_transcript_corrects_times_and_adds_missing_turns_and_leaves_state_a
     assert {turn.timestamp_source for turn in turns} == {"jsonl"}
     after = conversation.agents.roster.get(conversation.agent.id)
     assert (after.state, after.since) == (conversation.agent.state, conversation.agent.since)
+
+
+def test_a_branch_of_the_conversation_has_its_last_reply(conversation):
+    conversation.write(assistant("Hello."))
+    conversation.turns()
+    roster = conversation.agents.roster
+    roster.note(conversation.agent, session_id="branch", cursor="{}")
+    assert len(conversation.turns()) == 1
+    assert conversation.agents.turns.last_reply(roster.get(conversation.agent.id)).text == "Hello."
+
+
+def test_the_same_words_a_day_later_are_not_the_receipt_of_a_prompt_that_was_given_up(conversation):
+    orders, agent = conversation.agents.orders, conversation.agent
+    orders.add(agent, Kind.PROMPT, "continue", None)
+    orders.mark(orders.unfinished(agent)[0], Stage.UNSURE)
+    assert orders.matching(agent, "continue", time.time() + 60, Stage.UNSURE)
+    assert not orders.matching(agent, "continue", time.time() + 86_400, Stage.UNSURE)
 
 
 def test_a_half_written_line_waits_and_what_is_not_conversation_is_passed_over(conversation):

@@ -3,9 +3,12 @@
 import asyncio
 import contextlib
 import json
+import os
+import signal
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from bridge.demo.sandbox import bundled_claude
 from core.hosts import Tmux
@@ -94,18 +97,20 @@ async def agent(rig, request):
 
 
 async def test_words_stay_words_and_each_turn_ends_once_in_its_own_way(agent, rig):
-    for words in ("hello\nthere 👍🏽", "!touch ran", "/clear", "exit"):
-        await agent.say(prompt := agent.kind.as_prompt(words))
+    Image.new("RGB", (9, 9)).save(picture := rig.cwd / "shot.png")
+    for words in ("hello\nthere 👍🏽", f"see\n{picture}", "!touch ran", "/clear", "exit"):
+        assert await agent.say(prompt := agent.kind.as_prompt(words))
         taken = await agent.next(reports.PromptTaken, reports.TurnEnded)
         assert (taken.text, taken.is_typed) == (prompt, True)
         assert words in (await agent.next(reports.TurnEnded)).text and rig.heard()[-1] == prompt
-    assert len(rig.heard()) == 4 and not (agent.session.folder / "ran").exists()
+    assert len(rig.heard()) == 5 and not (agent.session.folder / "ran").exists()
     while not (await agent.next(reports.GaugesRead)).gauges.context:
         pass
 
     await agent.say("MOCK_ERROR 429")
     assert (await agent.next(reports.TurnFailed, reports.TurnEnded)).error == "rate_limit"
 
+    await agent.until_it_is("idle")
     assert await agent.kind.interrupt(agent.session, is_stopping=False) is None
     await agent.say("MOCK_HOLD long")
     await asyncio.to_thread(wait_for, lambda: "Holding long" in rig.screen("Alex"), "the answer to begin")
@@ -120,10 +125,10 @@ async def test_words_stay_words_and_each_turn_ends_once_in_its_own_way(agent, ri
     assert steps[-1] is Step.SUBMITTING and not any("called off" in text for text in rig.heard())
 
 
-async def test_requests_are_read_hold_prompts_and_take_their_answers(agent):
+async def test_requests_are_read_hold_prompts_and_take_their_answers(agent, rig):
     async def answer(request, outcome, **more):
         assert await agent.kind.is_asking(agent.session, request)
-        assert await agent.kind.answer(agent.session, replace(request, outcome=outcome, **more))
+        assert await agent.kind.answer(agent.session, replace(request, outcome=outcome, **more)) is outcome
         ended = await agent.next(reports.TurnEnded)
         assert await agent.kind.is_asking(agent.session, request) is False
         return ended.text
@@ -138,6 +143,18 @@ async def test_requests_are_read_hold_prompts_and_take_their_answers(agent):
     await agent.say("MOCK_BASH touch allowed")
     await answer(await agent.request(), Outcome.ALLOWED)
     assert [path.name for path in agent.session.folder.glob("[ar]*")] == ["allowed"]
+
+    # A key at the terminal and an answer reach it in the same instant.
+    await agent.say("MOCK_BASH touch contested")
+    denial = replace(await agent.request(), outcome=Outcome.DENIED)
+    await asyncio.to_thread(wait_for, lambda: "Do you want to proceed" in rig.screen("Alex"), "the dialog")
+    await asyncio.sleep(0.3)  # A new dialog ignores keys, and shows no sign of when that ends.
+    os.kill(agent.session.pid, signal.SIGSTOP)
+    rig.press("Alex", "Enter")
+    asyncio.get_running_loop().call_later(0.1, os.kill, agent.session.pid, signal.SIGCONT)
+    shown = await agent.kind.answer(agent.session, denial)
+    await agent.next(reports.TurnEnded)
+    assert shown is (Outcome.ELSEWHERE if (agent.session.folder / "contested").exists() else Outcome.DENIED)
 
     await agent.say("MOCK_ASK")
     request = await agent.request()
