@@ -79,6 +79,7 @@ class Notifier:
             headline=clean(reply.headline),
             detail=clean(reply.detail),
             footer=clean(reply.footer),
+            spoken=clean(reply.spoken),
             buttons=tuple(replace(button, label=clean(button.label)) for button in reply.buttons),
             attachment=attachment and replace(attachment, content=self.redactor.clean_bytes(attachment.content)),
         )
@@ -100,6 +101,6 @@ class Notifier:
         entry_id = self.outbox.add(recipient, reply, delay=delay, copy_of=copy_of)
         is_wanted = self.voice_replies == "always" or (self.voice_replies == "spoken" and spoken_to)
         if features.plays_voice and (reply.aloud or (is_wanted and not reply.silent)) and not (is_edit or delay):
-            aloud = Reply(reply.headline, agent_id=reply.agent_id, priority=Priority.VOICE, silent=True)
+            aloud = Reply(reply.voiced, agent_id=reply.agent_id, priority=Priority.VOICE, silent=True)
             self.outbox.add(recipient, aloud, Form.VOICE, str(entry_id))
         return entry_id

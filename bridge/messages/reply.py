@@ -53,6 +53,8 @@ class Reply:
     detail: str = ""
     form: Literal["plain", "markdown", "code"] = "plain"
     footer: str = ""
+    spoken: str = field(default="", kw_only=True)
+    """What its voice note says, where that is more than the headline: at most 70 words, with no markup."""
     buttons: tuple[Button, ...] = ()
     attachment: Attachment | None = None
     question: Call | None = None
@@ -75,6 +77,10 @@ class Reply:
     """Many like it can come at once, so those that are waiting may go in one message."""
     heard: str | None = None
     origin: str | None = None
+
+    @property
+    def voiced(self) -> str:
+        return self.spoken or self.headline
 
 
 def with_long_detail_as_file(reply: Reply, name: str) -> Reply:

@@ -85,11 +85,11 @@ async def download_file(reply_id: Id, site: TheSite) -> Response:
 
 @router.get("/replies/{reply_id}/voice", response_class=Response)
 async def read_aloud(reply_id: Id, site: TheSite) -> Response:
-    """The headline, as OGG/Opus."""
+    """Its spoken words, as OGG/Opus."""
     entry = site.ctx.outbox.find(reply_id)
-    if entry is None or (view := reply_view(site, entry)) is None:
+    if entry is None or reply_view(site, entry) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such reply")
-    return Response(await site.voice_notes.speak(view.headline), media_type="audio/ogg")
+    return Response(await site.voice_notes.speak(entry.reply.voiced), media_type="audio/ogg")
 
 
 class Words(Body):
