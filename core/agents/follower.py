@@ -153,6 +153,8 @@ class Follower:
         elif report.starts_turn or not agent.is_mid_task:
             was_sent = any(self.orders.was_just_sent(agent, report.at, kind, report.text) for kind in Kind)
             self.roster.note(agent, at_desk=report.is_typed and not was_sent)
+            # The prompt's line can be written after a request of its turn has been answered.
+            self.requests.follow_answerer(agent, since=report.at)
             if not report.is_typed and (agent.origin or "").startswith(DESK):
                 # Whoever started it at the desk did not ask for this turn, and may not be there.
                 self.roster.note(agent, origin=None)

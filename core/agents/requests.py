@@ -17,6 +17,7 @@ CLOSED = {
     Outcome.INTERRUPTED: "That request is no longer open: the turn was interrupted.",
     Outcome.ENDED: "That request is no longer open: the agent has ended.",
 }
+_RECENT = "id > (SELECT max(id) - 20 FROM requests)"
 
 
 class Requests:
@@ -115,6 +116,14 @@ class Requests:
             self._store.update("requests", asked[-1].id, released=False, is_handed_over=False)
             self.decide(asked[-1], Outcome.BY_HOOK)
 
+    def follow_answerer(self, agent: Agent, since: float) -> None:
+        """If someone has answered a request of this turn from afar, the turn is theirs."""
+        answered = f"{_RECENT} AND agent_id = ? AND asked_at >= ? AND decided_by IS NOT NULL"
+        if row := self._store.one(
+            f"SELECT decided_by FROM requests WHERE {answered} ORDER BY id DESC", agent.id, since
+        ):
+            self._leave_desk(agent.id, row["decided_by"])
+
     async def prune(self, before: float) -> None:
         await self._store.delete_gradually("requests", "asked_at < ? AND released", before)
 
@@ -127,13 +136,16 @@ class Requests:
     def _decide_from_afar(
         self, request: Request, outcome: Outcome, origin: str | None, reason: str | None = None
     ) -> None:
-        # Whoever answers has left the desk, and wants to hear how the turn ends.
-        if (agent := self._roster.get(request.agent_id)).at_desk and not agent.profile.managed:
-            self._roster.note(agent, at_desk=False, origin=origin)
+        self._leave_desk(request.agent_id, origin)
         self.decide(request, outcome, origin, reason)
 
+    def _leave_desk(self, agent_id: int, origin: str | None) -> None:
+        """Whoever answers from afar wants to hear how the turn ends."""
+        if (agent := self._roster.get(agent_id)).at_desk and not agent.profile.managed:
+            self._roster.note(agent, at_desk=False, origin=origin)
+
     def _latest(self, agent: Agent) -> list[Request]:
-        return self._where("id > (SELECT max(id) - 20 FROM requests) AND agent_id = ?", agent.id)
+        return self._where(f"{_RECENT} AND agent_id = ?", agent.id)
 
     def _where(self, condition: str, *values: object) -> list[Request]:
         rows = self._store.all(f"SELECT * FROM requests WHERE {condition} ORDER BY +id", *values)

@@ -15,7 +15,7 @@ from core.hosts import Tmux
 from core.hosts.local import LocalHost
 from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode, ClaudeOptions
 from core.kinds.claude.transcript import read_line
-from core.kinds.reports import Said
+from core.kinds.reports import Asked, Said
 from core.projects import Projects
 from core.store import EventLog, Store
 
@@ -87,6 +87,16 @@ def test_the_transcript_corrects_times_and_adds_missing_turns_and_leaves_state_a
     assert {turn.timestamp_source for turn in turns} == {"jsonl"}
     after = conversation.agents.roster.get(conversation.agent.id)
     assert (after.state, after.since) == (conversation.agent.state, conversation.agent.since)
+
+
+def test_a_turn_whose_question_the_phone_answered_is_the_phones_however_late_its_prompt_is_written(conversation):
+    agents, agent = conversation.agents, conversation.agent
+    agents.roster.note(agent, cursor="{}")
+    agents.requests.receive(agent, Asked(NOW + 1, "hook", {"tool_name": "Bash", "tool_input": {"command": "ls"}}))
+    agents.requests.allow(agents.requests.open(agent)[0].id, "message:7")
+    conversation.write(user("list the files", 0))
+    conversation.turns()
+    assert (agents.roster.get(agent.id).at_desk, agents.roster.get(agent.id).origin) == (False, "message:7")
 
 
 def test_a_branch_of_the_conversation_has_its_last_reply(conversation):
