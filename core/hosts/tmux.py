@@ -81,13 +81,15 @@ class Tmux:
 
     async def capture_with_presence(self, pane: Pane) -> tuple[str, bool]:
         """Also whether someone who is looking at the pane has just pressed a key."""
-        last_key = "#{?#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}},#{session_activity},0}"
+        is_shown = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
+        times = "#{?" + is_shown + ",#{session_activity} #{session_last_attached},0 0}"
         output = await self.run_on(
-            pane, f"display-message -p -t {pane.id} '%s {last_key}' ; capture-pane -p -e -t {pane.id}"
+            pane, f"display-message -p -t {pane.id} '%s {times}' ; capture-pane -p -e -t {pane.id}"
         )
-        times, _, screen = output.partition("\n")
-        now, pressed = map(int, times.split())
-        return screen, now - pressed < _RECENT_KEY_SECONDS
+        first_line, _, screen = output.partition("\n")
+        now, active, attached = map(int, first_line.split())
+        # Attaching counts as activity too.
+        return screen, active > attached and now - active < _RECENT_KEY_SECONDS
 
     @contextlib.asynccontextmanager
     async def keyboard(self, pane: Pane) -> AsyncIterator["Keyboard"]:
