@@ -172,9 +172,9 @@ class Host(ABC):
         content = await self.read(path, budget, offset) or b""
         is_cut = len(content) == budget
         if is_cut and b"\n" not in content:
-            content = await self.read(path, LONGEST_LINE, offset) or b""
-            if b"\n" not in content:
-                return ([content], True) if len(content) == LONGEST_LINE else ([], False)
+            if budget >= LONGEST_LINE:
+                return [content], True
+            return await self.read_lines(path, offset, min(budget * 4, LONGEST_LINE))
         # A half-written last line is left for later.
         return [line + b"\n" for line in content.split(b"\n")[:-1]], is_cut
 

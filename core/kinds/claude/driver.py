@@ -41,7 +41,9 @@ from core.kinds.kind import (
 from core.kinds.reports import Asked, Report, SessionStarted
 from core.kinds.request import Ask, Outcome, Request
 
-BYTES_AT_A_TIME = 2_000_000
+# Each batch is committed on the event loop.
+BYTES_AT_A_TIME = 250_000
+_RECENT_BYTES = 2_000_000
 ANSWER_SECONDS = 8
 _TRANSCRIPT_LAG_SECONDS = 0.4
 _AN_ANSWER = Keep("start", 200_000)
@@ -150,7 +152,7 @@ class ClaudeCode:
             raise ToolUnusable("That Claude Code is no longer running.")
         await self._tmux.tag(pane := Pane(found.socket, found.pane, session.tag), session.name)
         # Only the end of a long conversation is read: enough for its last reply.
-        offset = max(await self._host.size(transcript := Path(found.transcript)) - BYTES_AT_A_TIME, 0)
+        offset = max(await self._host.size(transcript := Path(found.transcript)) - _RECENT_BYTES, 0)
         cursor = asdict(Cursor(offset, history_until=time.time()))
         return replace(session, pane=pane, id=found.session_id, transcript=transcript, cursor=cursor)
 
@@ -356,7 +358,7 @@ class ClaudeCode:
         offset = await self._host.size(path)
 
         async def has_written(*phrases: str) -> bool:
-            written = await self._host.read(path, BYTES_AT_A_TIME, offset) or b""
+            written = await self._host.read(path, _RECENT_BYTES, offset) or b""
             return any(phrase.encode() in written for phrase in phrases)
 
         return has_written
