@@ -136,10 +136,13 @@ class Phone:
 
         def oldest_match():
             unread = (a for a in self.chat.appearances[start:] if not a.consumed and (edits or not a.is_edit))
-            return next((appearance for appearance in unread if pattern.search(appearance.text)), None)
+            return next((appearance for appearance in unread if pattern.search(appearance.unread)), None)
 
         found = wait_for(oldest_match, lambda: f"the bot to say {expected!r}. The chat:\n{self}", timeout)
-        found.consumed = True
+        # Answers that waited together share a message, and each can be expected.
+        rest, speaker = found.unread[pattern.search(found.unread).end() :], re.match(r"\w+: ", found.unread)
+        following = rest.find(f"\n\n{speaker[0]}") if speaker else -1
+        found.consumed, found.unread = following < 0, rest[following + 2 :]
         return found.message
 
     def _send_file(self, kind, file, caption="", reply_to=None, media_group_id=None, **fields):

@@ -76,6 +76,9 @@ class Appearance:
     is_edit: bool
     consumed: bool = False
 
+    def __post_init__(self):
+        self.unread = self.text
+
 
 class Chat:
     def __init__(self, user, group_id=None, is_forum=False):
