@@ -1,15 +1,8 @@
-"""Looks at folders without raising, and writes files so that no reader ever sees half of one."""
+"""Writes files so that no reader ever sees half of one."""
 
 import os
 import tempfile
 from pathlib import Path
-
-
-def is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
 
 
 def write_atomically(path: Path, content: str | bytes, mode: int = 0o600) -> None:
