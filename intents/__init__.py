@@ -1,8 +1,10 @@
 """English in, typed commands out. Pure: the phrases are data files, and the names come with each call."""
 
-from intents.commands import ALL, RISKY, Command, Gap, Intent, KnownAgent, Outcome, Reading, Slot, World
+from intents.commands import ALL, RISKY, Command, Gap, Intent, KnownAgent, Outcome, Reading, Slot, Trigger, World
+from intents.fallback.classifier import Encode
 from intents.names.glossary import glossary
 from intents.replies import choose, fill, yes_or_no
+from intents.titles import task_title
 from intents.understanding import understand
 from intents.words.grammar import examples
 
@@ -10,17 +12,20 @@ __all__ = [
     "ALL",
     "RISKY",
     "Command",
+    "Encode",
     "Gap",
     "Intent",
     "KnownAgent",
     "Outcome",
     "Reading",
     "Slot",
+    "Trigger",
     "World",
     "choose",
     "examples",
     "fill",
     "glossary",
+    "task_title",
     "understand",
     "yes_or_no",
 ]

@@ -8,8 +8,9 @@ from itertools import groupby
 from intents.commands import ALL, RISKY, Gap, Intent, Reading, World
 from intents.names.annotation import only_name, read_message, split_words
 from intents.names.matching import name_index
-from intents.parse.readings import conclude, is_risky, with_slot
+from intents.parse.readings import conclude, is_risky
 from intents.parse.slash import read_slash
+from intents.parse.slots import with_slot
 from intents.words.grammar import in_class
 from intents.words.message import Message, find_phrases
 from intents.words.similar_words import Tolerance

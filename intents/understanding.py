@@ -3,32 +3,63 @@
 import re
 from dataclasses import replace
 
-from intents.commands import Outcome, Reading, World
+from intents.commands import Command, Intent, Outcome, Reading, World
+from intents.fallback.classifier import Encode, plain_sentence, probabilities, with_vector, word_scores
 from intents.fallback.garbled import garbled_reading
-from intents.fallback.proposals import proposed_reading
-from intents.fallback.suggestions import nearest_example
+from intents.fallback.spotting import find_spots
+from intents.fallback.weighing import weighed_reading
+from intents.follow_ups import is_surely_a_command, with_speaker
 from intents.names.annotation import read_message
 from intents.parse.readings import reading_of
-from intents.parse.sentences import parse_message
-from intents.parse.slash import read_slash
+from intents.parse.sentences import Parse, parse_message
+from intents.parse.slash import as_slash, read_slash
 from intents.parse.time_text import bare_schedule, cron_schedule
+from intents.words.message import Message
 
 _LEADING_BLANKS = re.compile(r"[\s\ufeff\u200b]*")
+_SURE_WITHOUT_ENCODER = 0.97
 
 
-def understand(text: str, world: World, *, spoken: bool = False) -> Reading:
-    """What the message asks for, given the names that exist now. With `spoken`, a risky command always asks first."""
+def understand(text: str, world: World, *, spoken: bool = False, encode: Encode | None = None) -> Reading:
+    """What the message asks for, given the names that exist now. With `spoken`, a risky command always asks first.
+
+    `encode` is called at most once, and only for a message whose reading without it says `needs_encoder`.
+    """
     text = _LEADING_BLANKS.sub("", text, count=1)
     if text.startswith("/"):
-        return read_slash(text, world, spoken)
+        return _slash_reading(text, world, spoken)
     message = read_message(text, world, spoken=spoken)
     if schedule := cron_schedule(message):
         return schedule
     parse = parse_message(message)
     reading = reading_of(message, parse)
-    if reading.outcome is Outcome.NONE and (schedule := bare_schedule(message)):
+    if not text or (is_surely_a_command(message, reading) if world.speaker else reading.certain):
+        return reading
+    if reading.outcome is Outcome.NONE and not world.speaker and (schedule := bare_schedule(message)):
         return schedule
-    if spoken and (guess := garbled_reading(message, parse, reading)):
-        return guess
-    reading = proposed_reading(message, parse, reading) or reading
-    return replace(reading, nearest=nearest_example(message)) if reading.outcome is Outcome.NONE else reading
+    return _second_reading(message, parse, reading, encode)
+
+
+def _second_reading(message: Message, parse: Parse, first: Reading, encode: Encode | None) -> Reading:
+    spots = find_spots(message)
+    scores = word_scores(message, spots)
+    is_open = (
+        not first.certain and not message.cut_short and max(probabilities(scores).values()) < _SURE_WITHOUT_ENCODER
+    )
+    vectors = encode([plain_sentence(message, spots)]) if is_open and encode else None
+    odds = probabilities(scores if vectors is None else with_vector(scores, next(iter(vectors))))
+    garbled = garbled_reading(message, parse, first) if message.spoken and not first.certain else None
+    reading = garbled or (first if first.certain else weighed_reading(message, parse, first, spots, odds))
+    if message.world.speaker:
+        reading = with_speaker(message, parse, reading, odds)
+    nearest = as_slash(reading.suggestion[0]) if reading.suggestion and not reading.commands else None
+    return replace(reading, nearest=nearest, needs_encoder=is_open and encode is None)
+
+
+def _slash_reading(text: str, world: World, spoken: bool) -> Reading:
+    """To the speaker, "/etc/hosts is wrong" is a follow-up, and "/stauts" may be a mistyped command."""
+    reading = read_slash(text, world, spoken)
+    if reading.commands or not world.speaker:
+        return reading
+    is_a_path, tell = "/" in text.split()[0][1:], Command(Intent.TELL, agent=world.speaker, text=text.strip())
+    return Reading(Outcome.RUN if is_a_path else Outcome.CONFIRM, (tell,), doubtful=not is_a_path, follow_up=True)

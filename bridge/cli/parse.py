@@ -6,13 +6,14 @@ import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
 import click
 
-from intents import KnownAgent, Outcome, Reading, World, understand
+from core.encoder import Encoder
+from intents import Command, KnownAgent, Outcome, Reading, World, understand
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -33,19 +34,31 @@ def parse(world_file: Path, audio: bool, files: tuple[Path, ...]) -> None:
         world = load_world(world_file)
     except BadWorld as error:
         raise click.BadParameter(f"{world_file}: {error}", param_hint="--world") from None
-    typed = (describe(line, understand(line, world)) for line in _input_lines())
-    for result in _listen(files, world) if audio else typed:
+    encode = Encoder(downloads=False)
+    typed = (describe(line, understand(line, world, encode=encode)) for line in _input_lines())
+    for result in _listen(files, world, encode) if audio else typed:
         click.echo(json.dumps(result))
 
 
 def describe(text: str, reading: Reading) -> dict[str, Any]:
-    commands = [{slot: value for slot, value in asdict(command).items() if value} for command in reading.commands]
-    result: dict[str, Any] = {"text": text, "outcome": reading.outcome, "commands": commands}
+    result: dict[str, Any] = {"text": text, "outcome": reading.outcome, "commands": list(map(_slots, reading.commands))}
     if reading.gap:
         result["ask"] = {"slot": reading.gap.slot, "candidates": reading.gap.candidates}
-    if reading.nearest:
-        result["nearest"] = reading.nearest
-    return result
+    others = {
+        "follow_up": reading.follow_up,
+        "uncarried": reading.uncarried,
+        "suggestion": list(map(_slots, reading.suggestion)),
+        "nearest": reading.nearest,
+    }
+    return result | {name: value for name, value in others.items() if value}
+
+
+def _slots(command: Command) -> dict[str, Any]:
+    """Claude Code is the kind that goes without saying, and `when` says what is awaited."""
+    kind = None if command.kind == "claude" else command.kind
+    return {
+        slot: value for slot, value in asdict(replace(command, kind=kind, trigger=None, awaited=None)).items() if value
+    }
 
 
 def load_world(path: Path) -> World:
@@ -59,16 +72,25 @@ def load_world(path: Path) -> World:
         raise BadWorld('expected an object such as {"projects": ["zephyr"], "agents": []}')
     if unknown := sorted(fields.keys() - asdict(World()).keys()):
         raise BadWorld(f"unknown key {unknown[0]!r}; the keys are {', '.join(asdict(World()))}")
-    last_agent, pending = fields.get("last_agent"), fields.get("pending")
-    if not isinstance(last_agent, str | None):
-        raise BadWorld('"last_agent" must be a name or null')
-    return World(
+    pending = fields.get("pending")
+    world = World(
         projects=_names(fields.get("projects"), "projects"),
         agents=_agents(fields.get("agents"), "agents"),
         ended=_agents(fields.get("ended"), "ended"),
-        last_agent=last_agent,
+        last_agent=_name(fields.get("last_agent"), "last_agent"),
         pending=_names([pending] if pending and isinstance(pending, str) else pending, "pending"),
+        speaker=_name(fields.get("speaker"), "speaker"),
+        hosts=_names(fields.get("hosts"), "hosts"),
     )
+    if world.speaker and world.speaker not in (agent.name for agent in world.agents):
+        raise BadWorld(f'"speaker" must be the name of one of the "agents", and {world.speaker!r} is not')
+    return world
+
+
+def _name(value: object, key: str) -> str | None:
+    if not isinstance(value, str | None):
+        raise BadWorld(f'"{key}" must be a name or null')
+    return value
 
 
 def _names(value: object, key: str) -> tuple[str, ...]:
@@ -87,8 +109,10 @@ def _agents(value: object, key: str) -> tuple[KnownAgent, ...]:
 
 def _agent(entry: object, where: str) -> KnownAgent:
     match entry:
-        case {"name": str(name), "project": str(project)} if name.strip():
-            return KnownAgent(name, project)
+        case {"name": str(name), "project": str(project), **others} if name.strip():
+            if not isinstance(task := others.get("task"), str | None):
+                raise BadWorld(f'the "task" in {where} must be text or null')
+            return KnownAgent(name, project, task)
     raise BadWorld(f'{where} must look like {{"name": "Alex", "project": "zephyr"}}')
 
 
@@ -100,7 +124,7 @@ def _input_lines() -> Iterator[str]:
         yield line.removesuffix("\n")
 
 
-def _listen(files: Sequence[Path], world: World) -> Iterator[dict[str, Any]]:
+def _listen(files: Sequence[Path], world: World, encode: Encoder) -> Iterator[dict[str, Any]]:
     from bridge.network import settle_network
     from bridge.settings import load_settings
     from bridge.speech.errors import NothingHeard, SpeechError
@@ -117,7 +141,10 @@ def _listen(files: Sequence[Path], world: World) -> Iterator[dict[str, Any]]:
     for path in files:
         began = time.perf_counter()
         try:
-            result = describe(*understand_audio(transcriber, path, world))
+            text, reading = understand_audio(transcriber, path, world)
+            if reading.needs_encoder and reading == understand(text, world, spoken=True):
+                reading = understand(text, world, spoken=True, encode=encode)
+            result = describe(text, reading)
         except SpeechError as error:
             result = describe("", Reading(Outcome.NONE))
             if not isinstance(error, NothingHeard):

@@ -1,4 +1,4 @@
-"""A second, more generous reading of a transcript that made no sense."""
+"""A second, more generous reading of a message that made no sense: misheard, or changed by autocorrect."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,13 +11,15 @@ from intents.names.matching import name_index
 from intents.parse.readings import reading_of
 from intents.parse.sentences import Parse, parse_message
 from intents.parse.vetoes import is_a_statement
-from intents.words.grammar import in_class, word_class
-from intents.words.message import Message
+from intents.words.grammar import Strength, in_class, word_class
+from intents.words.message import Message, indexes
 from intents.words.similar_words import Tolerance, is_real
 from intents.words.tokens import POSSESSIVE, Token, fold
 
 _OPENING = 6
 _LONGEST = 24
+_LONGEST_TYPED = 10
+_ONE_SLIP = 0.7
 _SHORTEST_PART = 2
 
 
@@ -36,6 +38,24 @@ def garbled_reading(message: Message, parse: Parse, first: Reading) -> Reading |
     else:
         adds = [each.intent for each in first.commands] in ([], [each.intent for each in guess.commands])
     return guess if adds and guess.outcome is Outcome.CONFIRM else None
+
+
+def autocorrected_reading(message: Message) -> Reading | None:
+    """The command that the message would be, as a whole, if one letter were different: "bring Lucy black"."""
+    if not 1 < message.size <= _LONGEST_TYPED or _is_vetoed(message):
+        return None
+    again = annotate(replace(message, tolerance=Tolerance.AUTOCORRECTED, spans={}))
+    parse = parse_message(again)
+    if len(parse.clauses) != 1 or parse.remarks:
+        return None
+    clause = parse.clauses[0]
+    is_plain = (
+        clause.rule.strength in (Strength.SAY, Strength.IDIOM) and not clause.unknown and not clause.rule.free_text
+    )
+    if not is_plain or not 0 < clause.slips < _ONE_SLIP or len(indexes(clause.spans)) < 2:
+        return None
+    reading = reading_of(again, replace(parse, clauses=(replace(clause, guessed=True),)))
+    return reading if reading.outcome is Outcome.CONFIRM else None
 
 
 def _is_a_sentence(remark: list[str]) -> bool:

@@ -6,7 +6,7 @@ show: >-
   [over] | give | share | fetch | open | find out | pull
 agent_noun: >-
   agent | agents | claude [code] [agent | session | instance] | session | instance | worker | helper | bot | assistant
-  | cc
+  | cc | codex | gemini
 system: >-
   coordinator | system | everything | crewcall | crew call | orchestrator | (whole | entire) (thing | show | operation
   | setup | shebang | stack) | coordination | whole (system | damn thing | rig | works) | all systems
@@ -21,7 +21,7 @@ end: >-
   [out] | exit [out of] | quit | retire | dismiss | get rid of | fire | nuke | destroy | axe | sack | finish off |
   dispose of | decommission | murder | zap | take out | despawn | get (shot | shut) of | bin [off] | eliminate | boot
   out | kick out | lay off | do away with | put down | wind up | close off | cut loose | unplug | put to (sleep | bed)
-  | take offline | discharge | evict | whack | slay
+  | take offline | discharge | evict | whack | slay | yeet
 halt: stop | halt | pause | hold | freeze | suspend
 cancel: >-
   cancel | abort | scrap | kill | terminate | abandon | call off | ditch | drop | axe | end | nuke | bin | junk |
@@ -58,6 +58,29 @@ task: >-
   roll | run | scan | search | see | set | ship | simplify | sketch | skip | sort | speed | split | squash | start |
   stash | stop | summarise | summarize | swap | switch | sync | tag | take | test | tidy | trace | try | turn | tweak
   | undo | update | upgrade | use | validate | verify | wait | wire | work | wrap | write | break | bring | cut | give
-  | leave | kill | clear | evaluate | assess | inspect | hunt | track | come up | prepare | please | pls | plz | (can
+  | leave | kill | clear | evaluate | assess | inspect | hunt | track | come up | prepare | pin | parse | log | cache | expose | hide | fetch | please | pls | plz | (can
   | could | would | will) you | do not | never | make sure | why | what | how | where | which | i (need | want) | lets
   | (did | have | are | do) you | first (read | check | look | run)
+work: >-
+  work | changes | change | branch | stuff | code | commits | commit | edits | fix | fixes | patch | worktree | work
+  tree | feature | progress | files | diff | things | modifications
+# What may be said beside a command about an agent's work.
+their_work: >-
+  <work> | plan | what | whatever | everything | all | did | done | has | made | wrote | written | built | got | so
+  far | latest | last | current | new | finished | changed | been working on | is working on | worked on | he | she |
+  git | there is | have | pending | local
+base_branch: "[the] (main | master | trunk | develop | dev | base | mainline) [branch]"
+remote: "[the] (origin | remote | github | gitlab | upstream | git hub | bitbucket | forge)"
+pr: pr | prs | pull request | pull requests | merge request | mr | pull req | pullrequest | p r
+answer: >-
+  answer | reply | response | output | findings | result | results | report | summary | analysis | conclusion |
+  conclusions | message | notes | review | feedback | write up | writeup | explanation | proposal | suggestion |
+  suggestions | recommendation | recommendations | diagnosis | research | comments | plan | list | answers
+ends: >-
+  [is | are | has | have | gets | get | will | will be | has been | be] [all | finally | fully | completely | totally] (done |
+  finished | finishes | finish | through | complete | completes | completed | ready | free | idle | (wraps | wrap |
+  wrapped | finishes | finished | frees) up | ends | end | ended | over | stops | stopped | replies | answers | responds
+  | (comes | gets | reports) back | goes idle | terminates)
+as_soon_as: >-
+  when | once | after | as soon as | soon as | whenever | the (moment | minute | second | instant) | right (after | when) |
+  wait (for | until | till | til) | only (when | after | once)

@@ -27,7 +27,7 @@ filler: >-
   this time) | if it is (no | not too much) trouble | i am afraid | excuse me | pardon me | i beg your pardon | pardon
   | apologies | my apologies | very (well | good) | indeed | however | therefore | furthermore | additionally |
   followed by | thereafter | subsequently | in addition | to begin with | on reflection | dear | sir | greetings |
-  good day | with thanks | regards | lol | haha | tbh | imo | pls | k thx | ty | nvm that | bruh | fam | boss | chief
+  good day | with thanks | regards | lol | lmao | lmfao | rofl | haha | tbh | imo | pls | k thx | ty | nvm that | bruh | fam | boss | chief
   | innit | y all | ayo | okie | hiya | howdy | oh yeah | ahem | at the (minute | moment) | lovely | brilliant | grand
   | smashing | splendid | excellent | super | love | pet | darling | ta very much | cheers mate | there is a good
   (chap | lad | boy | girl) | be a (love | dear | pal | good chap | sport | doll) and | a tad | sharpish | pronto |
@@ -84,7 +84,7 @@ not_a_request: >-
   <wh_word> | when | whenever | did | does | do (you | i | we) | was | were | had | he | she | they | my | ever |
   always | usually | sometimes | often | said | says | told | thought | forgot | remind | if (i | we) | (can | could |
   may | must) i | hate | afraid to | scared | hard | easy | (next | last | every | one | first) time | tomorrow |
-  later | someday | maybe | probably | (i | we) (might | could | may) | rather | before | after | once | until | about
+  later | someday | maybe | probably | (i | we) (could | may) | might | rather | before | after | once | until | about
   to | wish i | kept | took | takes | no (need | reason | point | rush | hurry) | stop | quit | sounds | seems | looks
   | tempted | considering | think about | wonder whether (i | to) | whether to | nobody | reluctant | refuse | decided
   not | no thanks to | learn | teach | ill | id | if (the | it | that | tests | this | there | things) | todo | note
@@ -196,7 +196,7 @@ conjunction: >-
   and | then | but | so | also | plus | because | since | cause | cos | followed | thereafter | afterwards | after |
   next | before
 remark_opener: >-
-  (he | she | it | that) is | they are | i am | we are | i (do not | need | want | have) | (can | could) you | please
+  (he | she | it | that) is | they are | i am | we are | i will | i (do not | need | want | have) | (can | could) you | please
   | lets
 correction: >-
   no | wait | sorry | actually | i (mean | meant) | (scratch | strike | cancel | forget) that | make (that | it) |
@@ -270,6 +270,64 @@ runs_on: >-
   tell | tel | kill | stop | start | new | fire | ask | show | check | compact | context | status | screen | diff |
   agent | plan | approve | deny | clear
 
+agent_before_task: agent | one | claude | session | guy | worker | whoever | whichever (one | agent) | bot | girl
+works_on: >-
+  [that | who | which] [is | was | has been | were] [working | worked | works | busy | assigned | stuck] (on | with | to) |
+  [that | who | which] [is | was] (doing | handling | did | does | handles | handled | has | had | looking (at | into) |
+  dealing with | in charge of) | for | from | that | who | which | (that | who | which) (is | was) | is | was
+agent_after_task: agent | one | claude | session | guy | worker
+work_noun: work | changes | branch | pr | pull request | diff | worktree | fix | stuff
+# Words that go with any task, and so tell no two apart.
+any_task: >-
+  bug | bugs | thing | stuff | work | fix | fixing | fixed | issue | task | feature | problem | job | ticket | add |
+  adding | added | writing | wrote | building | built | making | made | implementing | implemented | new | update |
+  updating | changes | working | doing | code | project | business | story
+before_a_mode: to | into | in | mode | on | use
+before_a_source: what | whatever | of | from | everything
+before_a_new_name: called | named | (call | name) it | name [is | of] | titled | (project | repo | repository) [for] | clone
+after_a_new_name: <conjunction> | please | pls | thanks | for (me | now | the | my) | i | it | which | that | as | in | under | when | at
+no_new_name: <before_a_new_name> | <function_word> | please | pls | thanks | call | lets | http | https | git | now
+before_an_object: to | for | with | on | at | from | of | by | about | and | is | like
+order_or_noun: commit | fix | patch | change | edit | merge | push | stage | test | build
+machine: >-
+  server | box | machine | host | vm | laptop | desktop | workstation | computer | pc | mac | macbook | rig | vps |
+  cluster | pi | node | devbox | nas
+on_a_machine: on | onto | at | over | using | via
+this_machine: (on | at | using) (this | the local) | (on | at) the same
+
+# Conditions
+limit: limit | limits | quota | allowance | usage | rate limit | cap | credits | tokens | reset
+lifts: >-
+  [is | are | has | have | gets | will] (resets | reset | back | lifts | lifted | renews | renewed | refreshes | refreshed |
+  (comes | come) back | clears | over | rolls over | restored | returns | refills | frees up | expires | ends)
+auxiliary: is | are | was | were | does | do | did | will | would | can | could | should | has | have | more | again
+not_an_event: >-
+  once (and | a | per | in | more | again | upon) | after (that | all | this) | wait (for | until | till | til) (it | me) |
+  the (second | minute | moment) | wait for
+unfinished: <function_word>
+option_link: on | in | using | with | via | use | make it | make it a | as | and | but | running | running on
+narrowing: >-
+  if | unless | only | except | provided | providing | assuming | as long as | so long as | until | till | not (until | before) |
+  but (not | only | keep | leave | first | do not) | excluding | apart from | other than | in case
+proviso: only (if | when | after | once) | unless | provided | as long as | not (until | before) | but first | on condition
+idle_opening: <idle_word> | also | first | yes | no | right | sorry | plus | but | (can | could) you
+no_order: >-
+  <filler> | <wh_word> | why | i (need | want) | lets | (did | have | are | do) you | never mind | go | going | hold | see | work |
+  <courtesy> | got | do not (need | know | think | want | like | care) | check this | make sense | forget | no need
+supposing_that: if | unless | provided | as long as | assuming | suppose | supposing | imagine
+refusal: >-
+  no (wish | plan | plans | intention | desire | rush | hurry | time) | hold off | refuse | (i | we) (might | could | may) | forgot | tried |
+  tempted | thinking (of | about) | considering | whether | hate | (wants | going | about | likes) to | gonna | nobody
+not_meant: kidding | joking | jk | psych | todo | note to self | hypothetically | in theory | pretend
+reporting: had | saying | said | says | typed | wrote | never | always | usually
+opens_a_reason: >-
+  <conjunction> | <subject> | <negation> | <wh_word> | it | you | or | as | if | when | while | before | thanks | my | is | was | keeps | looks
+after_a_subject: <copula> | 's | said | did | had | and
+around_a_deferral: <filler> | but | only | do (it | that | this) | not (now | yet) | maybe
+at_once: now | immediately | right away | straight away | meanwhile | in the meantime
+then: then | after that | afterwards
+and_then: and | then | also | plus | after that
+
 # Values
 model_name: opus | sonnet | haiku | opusplan | fable | mythos | default
 version: point | one | two | three | four | five | six | seven | plan
@@ -297,6 +355,17 @@ time_opener: >-
 no_more: >-
   stop | cancel | clear | off | disable | remove | delete | no | drop | kill | unschedule | not | end | quit | rid |
   scrap | enough | pause | unsubscribe
+
+# Said alone to an agent that has just spoken, these interrupt it.
+stop_now: stop [it | that | there | right there | working] | halt | interrupt | abort | escape | esc
+
+# Task titles
+before_a_title: >-
+  please | pls | ok | okay | k | mmk | mmmk | so | now | next | then | and | also | but | just | yes | yeah | yep | yup |
+  hey | hi | well | alright | actually | maybe | first | lets | let us | go ahead and | try to | help me [to] | i think |
+  (can | could | would | will) (you | we) | (i | we | you) (want | need | would like | have) [you] to | (we | you) should |
+  your (task | job) is to | (it is | its) time to | task | todo | goal
+after_a_title: so | because | since | but | then | which | please | thanks | unless | until | while
 
 # Answers
 "yes": >-
@@ -336,7 +405,7 @@ offhand: >-
   workers | roadmap | task list | can the plan | accept the call | let them in |
   (no | wait | whoa | woah | hold on | hang on) stop
 lost_negation: then | do | done | don | dawn | down | though | than | dun | doughnut | donut | dent | dune | dan
-count: two | three | four | five | 2 | 3 | 4 | 5 | six | 6 | ten | 10 | couple | pair | few | several | multiple
+count: two | three | four | five | 2 | 3 | 4 | 5 | six | 6 | ten | 10 | couple | pair | few | several | multiple | seven | eight | nine | twice | dozen
 no_text: >-
   to | that | this | something | (a | one) (thing | question | message) | something (else | for me | quick) | about
   something | to do something | stuff | please
@@ -367,6 +436,9 @@ ends_a_remark: >-
   wrong | bad | risky | dangerous | sketchy | done | finished | stuck | slow | full | huge | driving | busy | meeting
   | lunch | bed | ages | forever | circles | back | home | lost | confused
 opens_an_order: >-
+  <plain_verb> | <end> | <launch> | have | get | let | ping | remind | commit | push | merge | compact | clear | hand |
+  pass | put | please | then | go | land | undo | mute | unmute | bring | read | forward | message | notify | i (want | need)
+after_a_remark: >-
   do not | what | how | (deny | reject | approve | allow | kill | close | stop | interrupt | compact | clear | cancel
   | pause) (it | him | her | that) | mute | unmute | be quiet | catch me | tell | show me | give me
 plain_verb: >-

@@ -16,6 +16,7 @@ _UNKNOWN = 0.5
 _REAL_WORD = 0.25
 _BARE_PROJECT = 0.4
 _GARBLED_FLOOR = 0.62
+_NICKNAME = 0.2
 _VAGUE = 0.35
 _OTHER_WORD = 0.32
 
@@ -40,6 +41,8 @@ def by_call_sign(message: Message) -> list[Span]:
             found.append(_span(start, start + 1, match, world))
         elif len(pair) == 2 and (match := index.exactly(pair)):
             found.append(_span(start, start + 2, match, world))
+        elif short_for := _names_starting_with(message, start):
+            found.append(_span(start, start + 1, Match(short_for, 1.0), world, _NICKNAME))
         elif _may_be_a_slip(message, start, index):
             doubt = _REAL_WORD if is_real(word) and not _is_proper(message, start) else 0.0
             floor = FLOOR - 0.08 * (message.spoken and not doubt)
@@ -54,6 +57,16 @@ def by_call_sign(message: Message) -> list[Span]:
     if message.garbled:
         found += list(_roughly_heard(message, index, found))
     return found
+
+
+def _names_starting_with(message: Message, at: int) -> tuple[str, ...]:
+    """Victor for "vic"."""
+    word = message.words[at]
+    if len(word) < 3 or (is_real(word) and not _is_proper(message, at)):
+        return ()
+    return tuple(
+        name for name in call_signs(message.world) if fold(name)[:-1].startswith(word) and len(name) > len(word) + 1
+    )
 
 
 def _may_be_a_slip(message: Message, at: int, names: NameIndex) -> bool:
@@ -162,7 +175,7 @@ def groups(message: Message, agents: Sequence[Span], projects: Sequence[Span]) -
                 there = tuple(each.name for each in message.world.agents if each.project in project.names)
                 yield Span(everyone.start, project.end, everyone.cost + project.cost, there)
         if everyone.start not in partial and not excepted:
-            yield replace(everyone, names=(ALL,))
+            yield replace(everyone, names=(ALL,), ended=(ALL,))
 
 
 def _are_ordinary(words: Sequence[str]) -> bool:

@@ -5,7 +5,9 @@ from itertools import product
 
 from intents.commands import World
 from intents.names import agents, values
+from intents.names.deferrals import deferrals
 from intents.names.projects import known_projects, unknown_projects
+from intents.names.tasks import by_task
 from intents.words.grammar import Term, grammar, in_class, word_class
 from intents.words.message import CLEARLY_HEARD, TYPO_AT_WORST, WORD_LIMIT, Message, Span, find_phrases, indexes
 from intents.words.similar_words import Tolerance
@@ -63,21 +65,47 @@ def _marked(message: Message) -> Message:
     message = replace(message, spans=phrases)
     projects = [span for span in known_projects(message) if not (span.cost and span.start in exact)]
     unknown = agents.unknown_agents(message, [*signs, *projects])
-    projects += [span for span in unknown_projects(message, projects) if exact.isdisjoint(indexes([span]))]
-    named = [*signs, *agents.by_project(message, projects)]
+    hosts = [span for span in values.hosts(message) if not any(_holds(each, span) for each in projects)]
+    chosen = {slot: _chosen(message, slot) for slot in grammar().choices}
+    chosen["mode"] = [span for span in chosen["mode"] if _is_a_mode(message, span)]
+    taken = exact | indexes([*chosen["kind"], *(span for span in hosts if span.names)])
+    message.spans.update(project=list(projects))
+    projects += [span for span in unknown_projects(message, projects) if taken.isdisjoint(indexes([span]))]
+    named = [*signs, *agents.by_project(message, projects), *by_task(message)]
     introduced = [s for s in unknown if message.tokens[s.start].capital and message.words[s.start - 1] != POSSESSIVE]
     message.spans.update(
         agent=[*named, *unknown, *agents.by_pronoun(message, [*named, *introduced])],
         project=projects,
-        role=[replace(span, names=(role,)) for role, term in grammar().roles.items() for span in message.within(term)],
+        host=hosts,
+        name=list(values.new_names(message)),
+        url=list(values.urls(message)),
+        amount=list(values.amounts(message)),
+        **chosen,
         all=list(agents.groups(message, named, projects)),
         model=list(values.models(message)),
         file=list(dict.fromkeys(values.files(message))),
-        when=list(values.times(message)),
+        time=list(values.times(message)),
     )
     for pronoun in message.exact("stand_in"):
         _mark_what_it_means(message, pronoun)
+    message.spans.update(to=message.spans["agent"], when=list(deferrals(message)))
     return message
+
+
+def _chosen(message: Message, slot: str) -> list[Span]:
+    choices = grammar().choices[slot].items()
+    return [replace(span, names=(name,)) for name, term in choices for span in message.within(term)]
+
+
+def _is_a_mode(message: Message, span: Span) -> bool:
+    """A lone "plan" or "normal" is one only in "switch her to plan"."""
+    return span.end - span.start > 1 or (
+        not span.cost and in_class("before_a_mode", *message.words[span.start - 1 : span.start])
+    )
+
+
+def _holds(name: Span, other: Span) -> bool:
+    return name.start <= other.start and other.end <= name.end and name.cost <= other.cost
 
 
 def _mark_what_it_means(message: Message, pronoun: Span) -> None:

@@ -37,6 +37,7 @@ class NameIndex:
         self.names = [name for name, _ in entries]
         self.parts = [words for _, words in entries]
         self.spellings = ["".join(words) for words in self.parts]
+        self.words = frozenset(word for words in self.parts for word in words)
         self.sounds = [sound_code(spelling) for spelling in self.spellings]
 
     def exactly(self, words: Sequence[str]) -> Match | None:

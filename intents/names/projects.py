@@ -10,11 +10,12 @@ from intents.words.tokens import POSSESSIVE, tokenise
 
 _LONGEST_NAME = 6
 _LONGEST_SLIP = 4
-_LEEWAY = {Tolerance.TYPED: 0.0, Tolerance.SPOKEN: 0.06, Tolerance.GARBLED: 0.16}
+_LEEWAY = {Tolerance.TYPED: 0.0, Tolerance.AUTOCORRECTED: 0.0, Tolerance.SPOKEN: 0.06, Tolerance.GARBLED: 0.16}
 _UNKNOWN = 0.5
 _UNKNOWN_BUT_ENGLISH = 0.7
 _CLEAR_IN_TEXT = 0.2
 _TAIL = 400
+_BETWEEN_NAMES = frozenset({"the", "for", "to", "and", "agent", "plan", "on", "me", "is", "of", "that", "with"})
 
 
 def known_projects(message: Message) -> list[Span]:
@@ -91,6 +92,8 @@ def _match(message: Message, start: int, end: int) -> Match | None:
     if exact := index.exactly(words):
         return exact
     if len(words) > _LONGEST_SLIP + 1 or all(in_class("never_a_name", word) for word in words):
+        return None
+    if any(word in _BETWEEN_NAMES and word not in index.words for word in words[1:-1]):
         return None
     in_place = _is_where_a_project_stands(message, start, end)
     likely = in_place or not all(map(is_real, words))

@@ -1,14 +1,26 @@
-"""Where a message names a model, a file or a time. These fill `text` in the person's own words."""
+"""Where a message names a model, a file, a time, an amount or a machine."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from intents.names.deferrals import DURATION, matches
+from intents.names.matching import name_index
 from intents.words.grammar import in_class, word_class
-from intents.words.message import Message, Span
+from intents.words.message import Message, Span, indexes
 
 _DESCRIBED = 0.5
 _AN_EVENT = 0.2
 _LONGEST_EVENT = 7
+_LONGEST_NAME = 5
+_LONGEST_HOST = 4
+_UNKNOWN_HOST = 0.3
+_URL = re.compile(r"(?<!\S)(?:\w{1,9}://|git@|[\w-]{1,63}\.(?:com|org|io|dev)/)\S+")
+_AMOUNT = re.compile(
+    rf"(?<!\S)(?:{DURATION}|(?:(?:\d+k?|an?|half a|(?:a )?(?:couple|few)(?: of)?|one|two|three|four|five|six|seven"
+    r"|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand) )+(?:dollars?|bucks?|usd|euros?|pounds?|quid|cents)"
+    r"|a (?:fiver|tenner))(?!\S)"
+)
 
 
 def models(message: Message) -> Iterator[Span]:
@@ -22,8 +34,11 @@ def models(message: Message) -> Iterator[Span]:
 def files(message: Message) -> Iterator[Span]:
     """`src/main.py`, `.env`, "package dot json", a name such as Makefile or, less surely, "the test report from"."""
     words = message.words
+    in_a_url = indexes(urls(message))
     for index, token in enumerate(message.tokens):
-        dotted = token.before.endswith((".", "/")) and not (token.capital and len(token.word) == 1)
+        dotted = (
+            index not in in_a_url and token.before.endswith((".", "/")) and not (token.capital and len(token.word) == 1)
+        )
         if dotted and not token.word.isdigit():
             yield Span(*_whole_word(message, index, index + 1))
         elif token.word in ("dot", "slash") and 0 < index < len(words) - 1:
@@ -55,6 +70,56 @@ def times(message: Message) -> Iterator[Span]:
             stops = (i for i in range(start + 2, len(words)) if message.tokens[i].after_pause or words[i] == "and")
             if (end := next(stops, len(words))) - start <= _LONGEST_EVENT:
                 yield Span(start, end, _AN_EVENT)
+
+
+def urls(message: Message) -> Iterator[Span]:
+    for found in _URL.finditer(message.text, 0, message.tokens[-1].end if message.tokens else 0):
+        if inside := [
+            index for index, token in enumerate(message.tokens) if found.start() <= token.start < found.end()
+        ]:
+            yield Span(inside[0], inside[-1] + 1)
+
+
+def new_names(message: Message) -> Iterator[Span]:
+    """What a new project is to be called: the words after "called" or "project", up to a pause or a courtesy."""
+    for before in message.exact("before_a_new_name"):
+        stops = (
+            index
+            for index in range(before.end + 1, message.size)
+            if not message.tokens[index].glued
+            and (message.tokens[index].after_pause or message.opens_with("after_a_new_name", index))
+        )
+        end = next(stops, message.size)
+        if 0 < end - before.end <= _LONGEST_NAME and not message.opens_with("no_new_name", before.end):
+            yield Span(before.end, end)
+
+
+def amounts(message: Message) -> Iterator[Span]:
+    """Of money or time: "ten dollars", "$2.50", "half an hour"."""
+    yield from (Span(start, end) for start, end, _ in matches(_AMOUNT, message))
+    for index, token in enumerate(message.tokens):
+        if token.word.isdigit() and not set("$£€").isdisjoint(token.before[-1:] + message.text[token.end :][:1]):
+            yield Span(*_whole_word(message, index, index + 1))
+
+
+def hosts(message: Message) -> Iterator[Span]:
+    """A known one by its name or a part of it, and any other by its noun: "on my server"."""
+    index, words = name_index(message.world.hosts), message.words
+    nouns = {span.start: span.end for span in message.of_class("machine")}
+    found = []
+    for start in range(message.size if message.world.hosts or nouns else 0):
+        before = [word for word in words[max(0, start - 2) : start] if not in_class("determiner", word)]
+        is_placed = in_class("on_a_machine", *before[-1:])
+        for end in range(start + 1, min(start + _LONGEST_HOST, message.size) + 1):
+            said = words[start:end]
+            if in_class("function_word", said[-1]) and not index.exactly(said):
+                break
+            match = index.exactly(said) or (is_placed and (index.nearest(said) or index.partly(said, slips=False)))
+            if match:
+                found.append(Span(start, nouns.get(end, end), match.cost, match.names))
+            elif is_placed and end in nouns.values() and not message.opens_with("this_machine", start - 1):
+                found.append(Span(start, end, _UNKNOWN_HOST))
+    return (span for span in found if span.names or not any(o.names and o.end == span.end for o in found))
 
 
 def _whole_word(message: Message, start: int, end: int) -> tuple[int, int]:

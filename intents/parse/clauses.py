@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from intents.commands import RISKY, Intent
-from intents.parse.placements import Placement, free_text, placements, with_other_names
+from intents.parse.placements import Placement, free_text, placements, text_starts, with_other_names
 from intents.parse.vetoes import could_be_a_request, is_a_statement, vetoing_words
-from intents.words.grammar import Definition, Rule, Strength, Term, in_class, word_class
+from intents.words.grammar import VALUES, Definition, Rule, Strength, Term, in_class, word_class
 from intents.words.message import CLEARLY_HEARD, TYPO_AT_WORST, Message, Span, indexes
 from intents.words.similar_words import Tolerance
 from intents.words.tokens import POSSESSIVE
@@ -15,6 +15,7 @@ _STRENGTH_COST = {
     Strength.IDIOM: -0.8,
     Strength.QUERIED: 0.2,
     Strength.LOOSE: 0.4,
+    Strength.TOPIC: 0.8,
     Strength.GUESS: 0.6,
     Strength.HINT: 0.9,
 }
@@ -25,15 +26,16 @@ _JOINING = 0.2
 _TURNING = 0.1
 _UNLISTED_OPENING = 0.5
 _MISSING_SLOT = 0.3
-_OPTIONAL_REWARD = 0.25
+_OPTIONAL_REWARD = 0.32
 _FILLED_REWARD = 0.001
 _TEXT_COST = 0.35
+_DEFERRAL = 0.15
 _TIE_BREAK = 0.0001
 _ADDRESSED = 1.0
 _MARGIN = 0.15
 
 # How many unknown words a clause may have; a slip counts as a part of one.
-_ALLOWED = {Tolerance.TYPED: 0.65, Tolerance.SPOKEN: 0.85, Tolerance.GARBLED: 1.15}
+_ALLOWED = {Tolerance.TYPED: 0.65, Tolerance.AUTOCORRECTED: 0.65, Tolerance.SPOKEN: 0.85, Tolerance.GARBLED: 1.15}
 _FOR_A_NAME = 2.0
 _FOR_JARGON = 1.0
 _FOR_A_LONG_MATCH = 0.3
@@ -53,7 +55,7 @@ class Clause:
     text: str | None = None
     cost: float = 0.0
     slips: float = 0.0
-    unknown: int = 0
+    unknown_at: tuple[int, ...] = ()
     names_something_else: bool = False
     """An unknown word stands where a noun does, as in "the status of my order"."""
     guessed: bool = False
@@ -63,6 +65,10 @@ class Clause:
     @property
     def intent(self) -> Intent:
         return self.rule.definition.intent
+
+    @property
+    def unknown(self) -> int:
+        return len(self.unknown_at)
 
     @property
     def spans(self) -> list[Span]:
@@ -84,33 +90,38 @@ def best_clause(message: Message, start: int, end: int, *, with_free_text: bool 
 
 
 def _clauses(message: Message, start: int, limit: int, with_free_text: bool) -> Iterator[Clause]:
-    leftovers: dict[Intent, _LeftoverWords] = {}
+    leftovers: dict[Intent, LeftoverWords] = {}
     for rule in (rule for rule in message.rules if with_free_text == bool(rule.free_text)):
         definition = rule.definition
-        for placement in placements(message, rule, start, limit):
-            end = max(span.end for _, span in placement) if with_free_text else limit
+        laid = placements(message, rule, start, limit)
+        for placement, end in (
+            (p, e) for p in laid for e in (text_starts(message, rule, p) if with_free_text else [limit])
+        ):
             text = free_text(message, rule, placement, end) if with_free_text else None
             if (with_free_text and not text) or (rule.strength is Strength.QUERIED and not message.is_queried(end)):
                 continue
             if (definition.only_reads or rule.strength is Strength.HINT) and is_a_statement(message, start, end):
                 continue
             if definition.intent not in leftovers:
-                leftovers[definition.intent] = _LeftoverWords(message, definition, start, limit)
+                leftovers[definition.intent] = LeftoverWords(message, definition, start, limit)
             for full in with_other_names(message, rule, placement, start, end):
                 clause = Clause(rule, start, end, full, text)
                 if leftovers[definition.intent].charge(clause) and not _is_far_fetched(message, clause):
                     explained = clause.unknown + clause.slips <= _allowance(message, clause)
                     if explained or _is_worth_asking(clause):
-                        yield _completed(message, replace(clause, guessed=clause.guessed or not explained))
+                        yield completed(message, replace(clause, guessed=clause.guessed or not explained))
 
 
-def _completed(message: Message, clause: Clause) -> Clause:
+def completed(message: Message, clause: Clause) -> Clause:
     """With the text of its model, file or time, and the costs that come from its rule."""
-    rule, value = clause.rule, clause.slot("model", "file", "when")
-    text = clause.text or (message.quote(value.start, value.end) if value else None)
+    rule, value = clause.rule, clause.slot(*VALUES)
+    text = clause.text or rule.fixed_text or (message.quote(value.start, value.end) if value else None)
     cost = clause.cost + _STRENGTH_COST.get(rule.strength, 0.0) - _FILLED_REWARD * len(clause.placement)
+    others = ("all", "project") if rule.definition.or_project else ("all",)
     for slot in rule.definition.needs:
-        cost += 0.0 if (text if slot == "text" else clause.slot(slot, "all")) else _MISSING_SLOT
+        is_implied = slot == "agent" and rule.definition.intent is Intent.NOTIFY
+        cost += 0.0 if is_implied or (text if slot == "text" else clause.slot(slot, *others)) else _MISSING_SLOT
+    cost += _DEFERRAL * (clause.slot("when") is not None)
     if rule.free_text:
         # What follows "tell Alex" is never searched for commands, so that reading must beat every other.
         firm = rule.definition.contiguous and rule.strength is Strength.SAY
@@ -119,7 +130,10 @@ def _completed(message: Message, clause: Clause) -> Clause:
         last, paused = message.words[clause.end - 1], any(t.after_pause for t in message.tokens[clause.end :][:1])
         cost -= _TIE_BREAK * (last in ("to", "is") or (paused and in_class("part_of_text", last)))
         return replace(clause, text=text, cost=cost + (-_TEXT_COST if firm else _TEXT_COST))
-    return replace(clause, text=text, cost=cost + _ADDRESSED * is_addressed(message, clause.start, clause.end))
+    is_said_to_it = rule.elements[0].term not in ("agent", "all") or rule.strength is not Strength.IDIOM
+    return replace(
+        clause, text=text, cost=cost + _ADDRESSED * (is_said_to_it and is_addressed(message, clause.start, clause.end))
+    )
 
 
 def is_addressed(message: Message, start: int, end: int) -> bool:
@@ -132,7 +146,15 @@ def is_addressed(message: Message, start: int, end: int) -> bool:
     return following.after_pause and following.word != POSSESSIVE and not message.of_class("pronoun", name.end)
 
 
-class _LeftoverWords:
+def _is_an_order(message: Message, span: Span, start: int) -> bool:
+    """The "commit" of "commit and push her work" is not that of "push her commit"."""
+    if span.end - span.start > 1 or not in_class("order_or_noun", message.words[span.start]):
+        return False
+    is_first = message.first_outside("filler", start, span.end) == span.start
+    return is_first or message.tokens[span.start].after_pause or in_class("and_then", message.words[span.start - 1])
+
+
+class LeftoverWords:
     """What each word of one stretch costs, for one intent, if the rule does not match it."""
 
     def __init__(self, message: Message, definition: Definition, start: int, end: int) -> None:
@@ -142,10 +164,13 @@ class _LeftoverWords:
                 share = span.cost / (span.end - span.start)
                 for index in range(span.start, span.end):
                     cheapest[index] = min(share, cheapest.get(index, share))
-            return cheapest
+            return {index: cost for index, cost in cheapest.items() if index not in orders}
 
         self._message, self._definition = message, definition
         filler, lead_in = (word_class("filler"), definition.also), word_class("lead_in")
+        orders = {
+            span.start for span in message.within(definition.also, start, end) if _is_an_order(message, span, start)
+        }
         self._articles, self._filler = costs(word_class("article")), costs(*filler)
         self._lead_in = costs(*filler, lead_in)
         glue = ("glue", "asking") if definition.only_reads else ("glue",)
@@ -160,14 +185,15 @@ class _LeftoverWords:
     def charge(self, clause: Clause) -> bool:
         """Adds the words that are left over to the clause's cost. False if one of them rules the command out."""
         words, strength, used = self._message.words, clause.rule.strength, indexes(clause.spans)
-        matched = {words[index] for index in used}
+        deferral = indexes(span for term, span in clause.placement if term == "when")
+        matched, opening = {words[index] for index in used - deferral}, min(used - deferral)
         opens_freely = self._definition.only_reads and not strength.allows_no_other_words
-        if not opens_freely and not self._charge_opening(clause, min(used), matched):
+        if not opens_freely and not self._charge_opening(clause, opening, matched, deferral):
             return False
         misheard = sum(span.cost for span in clause.spans)
         clause.cost, clause.slips = clause.cost + misheard, clause.slips + misheard
         known = {Strength.BARE: self._filler, Strength.IDIOM: self._articles | self._filler}.get(strength, self._inner)
-        for index in sorted(set(range(clause.start if opens_freely else min(used), clause.end)) - used):
+        for index in sorted(set(range(clause.start if opens_freely else opening, clause.end)) - used):
             if index in self._vetoes:
                 return False
             if index in known:
@@ -181,13 +207,13 @@ class _LeftoverWords:
                 return False
             else:
                 clause.cost += _UNKNOWN_WORD + _RIVAL_KEYWORD * in_class("keyword", words[index])
-                clause.unknown += 1
+                clause.unknown_at += (index,)
                 clause.names_something_else |= index > 0 and in_class("before_a_noun", words[index - 1])
         return True
 
-    def _charge_opening(self, clause: Clause, end: int, matched: set[str]) -> bool:
+    def _charge_opening(self, clause: Clause, end: int, matched: set[str], deferral: set[int]) -> bool:
         """An order opens its clause, but for ways of asking: "did you kill Betty" is no order."""
-        words, opening = self._message.words, range(clause.start, end)
+        words, opening = self._message.words, [at for at in range(clause.start, end) if at not in deferral]
         listed = {*self._lead_in, end - 1} if words[end - 1] == "do" else self._lead_in
         unlisted = [words[index] for index in opening if index not in listed and words[index] not in matched]
         if not unlisted and self._vetoes.isdisjoint(opening):
@@ -199,6 +225,8 @@ class _LeftoverWords:
         clause.cost = _UNLISTED_OPENING + _JOINING * len(unlisted)
         clause.slips, clause.guessed = _UNLISTED_OPENING, True
         is_possible = clause.rule.strength in _FIRM and self._names.isdisjoint(opening)
+        if any(not indexes([span]).isdisjoint(opening) for span in self._message.within("when")):
+            return False
         return is_possible and could_be_a_request(self._message, clause.start, end, unlisted)
 
     def _may_turn_the_meaning(self, index: int) -> bool:
@@ -249,6 +277,12 @@ def _is_far_fetched(message: Message, clause: Clause) -> bool:
     """A weak rule is not also misheard, and a garbled reading needs one telling word that was heard clearly."""
     rule, first = clause.rule, clause.spans[0]
     misheard = any(span.cost for term, span in clause.placement if not isinstance(term, str))
+    if rule.strength is Strength.TOPIC:
+        return (
+            misheard
+            or clause.unknown > 0
+            or not all(span.is_known for term, span in clause.placement if term == "project")
+        )
     if misheard and rule.free_text and rule.strength is Strength.LOOSE:
         return True
     is_filler = first.start in indexes(message.exact("filler", first.start, first.end))

@@ -1,6 +1,6 @@
 """When a command that was understood still needs a yes."""
 
-from intents.commands import RISKY, Intent
+from intents.commands import RISKY, Intent, Trigger
 from intents.parse.clauses import Clause
 from intents.parse.sentences import Parse, only_reasons
 from intents.words.grammar import Strength, in_class
@@ -9,7 +9,8 @@ from intents.words.message import Message, indexes
 
 def needs_a_yes(message: Message, parse: Parse, clause: Clause) -> bool:
     is_a_guess = clause.rule.strength in (Strength.GUESS, Strength.HINT) or clause.guessed or message.garbled
-    if is_a_guess or agent_count(message, clause):
+    when = clause.slot("when")
+    if is_a_guess or agent_count(message, clause) or (when and when.trigger is Trigger.OTHER):
         return True
     if clause.intent in RISKY:
         is_wondering = message.is_queried(clause.end) and not message.of_class("request")
@@ -23,6 +24,11 @@ def needs_a_yes(message: Message, parse: Parse, clause: Clause) -> bool:
 def is_exact(clause: Clause) -> bool:
     is_plain = clause.rule.strength in (Strength.SAY, Strength.BARE, Strength.IDIOM)
     return is_plain and not clause.unknown and not clause.slips
+
+
+def names_nobody(clause: Clause) -> bool:
+    """True of "run the tests", which an agent could be told too."""
+    return clause.rule.definition.implies_agent and not clause.slot("agent", "project")
 
 
 def may_have_lost_a_negation(message: Message) -> bool:
@@ -40,6 +46,8 @@ def agent_count(message: Message, clause: Clause) -> str | None:
 
 def _may_mean_something_else(message: Message, parse: Parse, clause: Clause) -> bool:
     is_bare, agent = clause.rule.strength is Strength.BARE, clause.slot("agent")
+    if names_nobody(clause):
+        return True  # "Push it" is said of other things too.
     if clause.intent is Intent.STOP and is_bare and parse.remarks:
         return True  # "Stop, that's wrong" is more likely said to an agent.
     has_not_asked = clause.intent is Intent.APPROVE and agent and set(agent.names).isdisjoint(message.world.pending)

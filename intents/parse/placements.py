@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from intents.commands import Intent
+from intents.commands import Intent, Trigger
 from intents.words.grammar import Element, Rule, Strength, Term, in_class, word_class
-from intents.words.message import CLEARLY_HEARD, TYPO_AT_WORST, Message, Span
+from intents.words.message import CLEARLY_HEARD, TYPO_AT_WORST, Message, Span, indexes
 from intents.words.similar_words import is_real, is_verb
 from intents.words.tokens import rest_of
 
@@ -50,13 +50,20 @@ def with_other_names(message: Message, rule: Rule, placement: Placement, start: 
     addressed = rule.elements[0].term == "agent" and rule.free_text
     if addressed and (first.pronoun or not first.is_known or first.cost >= CLEARLY_HEARD):
         return []
-    if not all(_may_be_the_agent(message, rule, span) for term, span in placement if term == "agent"):
+    if rule.free_text and any(term == "all" and _is_a_mere_all(message, span) for term, span in placement):
         return []
-    if rule.definition.contiguous and rule.free_text:
-        return [placement]  # The "all" of "tell Alex all is well" is text.
+    if not all(_may_be_the_agent(message, rule, span) for term, span in placement if term in ("agent", "to")):
+        return []
     filled = {"agent" if term == "all" else term for term, _ in placement}
     opening = min(span.start for _, span in placement)
     variants = [placement]
+    if "when" not in filled:
+        deferrals = (
+            span for span in message.within("when", start, end) if _may_put_off(message, rule, span, placement)
+        )
+        variants += [(*placement, ("when", span)) for span in deferrals if not _overlaps(span, placement)]
+    if rule.definition.contiguous and rule.free_text:
+        return variants  # The "all" of "tell Alex all is well" is text.
     for slot in (slot for slot in rule.definition.takes if slot not in filled):
         spans = message.within(slot, start, end)
         if slot == "agent":
@@ -68,6 +75,45 @@ def with_other_names(message: Message, rule: Rule, placement: Placement, start: 
     return variants
 
 
+def _is_a_mere_all(message: Message, group: Span) -> bool:
+    """The "all" of "all good, thanks" and "ask all the users" is not the crew."""
+    return bool(group.cost) or (
+        message.words[group.start] == "all"
+        and group.end - group.start == 1
+        and message.words[group.end :][:1] != ["to"]
+    )
+
+
+def _may_put_off(message: Message, rule: Rule, when: Span, placement: Placement) -> bool:
+    """A time in a mute or a schedule is its text, and "what is Alex doing tonight" asks now."""
+    definition = rule.definition
+    if when.trigger is Trigger.TIME and ("time" in definition.takes or definition.intent is Intent.DIGEST):
+        return definition.intent is Intent.TRUST and when.end <= placement[0][1].start
+    start, end = message.pauses_around(when.start, when.end)
+    is_apart = not any(start <= span.start < end for _, span in placement)
+    if is_apart and not indexes([when, *message.exact("around_a_deferral", start, end)]) >= set(range(start, end)):
+        return False  # "Clone it, I need it this afternoon".
+    opening = min(span.start for _, span in placement)
+    asks = message.of_class("opens_a_question", max(0, opening - 2), opening + 2)
+    return not (definition.only_reads and asks and (when.start > opening or when.trigger is Trigger.OTHER))
+
+
+def text_starts(message: Message, rule: Rule, placement: Placement) -> list[int]:
+    """Where its free text may start: after its last word, or after options such as "on the build box at five"."""
+    starts = [max(span.end for _, span in placement)]
+    if rule.definition.contiguous or (rule.free_text == "text" and not isinstance(placement[-1][0], str)):
+        return starts
+    terms = (*(slot for slot in ("kind", "host") if slot in rule.definition.takes), "when")
+    options = [span for term in terms for span in message.within(term, starts[0]) if span.trigger is not Trigger.OTHER]
+    if rule.definition.intent is Intent.CREATE:
+        options += [*message.exact("glm", starts[0]), *message.exact("worktree", starts[0])]
+    links = indexes([*message.exact("option_link"), *message.exact("determiner")])
+    for option in sorted(options, key=lambda span: span.start):
+        if any(start <= option.start and links.issuperset(range(start, option.start)) for start in starts):
+            starts.append(option.end)
+    return starts
+
+
 def _may_be_the_agent(message: Message, rule: Rule, agent: Span) -> bool:
     """An "it" names an agent only where one must be named: "kill it", but not "approve it" or "how is it going"."""
     vague = any(span.end == agent.end for span in message.of_class("vague_pronoun", agent.start, agent.end))
@@ -76,7 +122,7 @@ def _may_be_the_agent(message: Message, rule: Rule, agent: Span) -> bool:
 
 def _is_free(slot: str, span: Span, placement: Placement) -> bool:
     # The "every" that makes a rule a schedule is part of its time too, and an "it" stands for a plan and its project.
-    return slot == "when" or (slot == "project" and span.pronoun) or not _overlaps(span, placement)
+    return slot == "time" or (slot == "project" and span.pronoun) or not _overlaps(span, placement)
 
 
 def free_text(message: Message, rule: Rule, placement: Placement, index: int) -> str | None:
@@ -91,7 +137,7 @@ def free_text(message: Message, rule: Rule, placement: Placement, index: int) ->
         is_small_talk = not definition.contiguous and message.opens_with("small_talk", index)
         fits = {
             "text": True,
-            "task": _opens_a_task(message, index),
+            "task": _opens_a_task(message, index) and not _sets_it_up(message, index),
             "after_pause": following.after_pause and not is_small_talk,
             "after_colon": not set(following.before).isdisjoint(":—–-\n"),
         }[rule.free_text or "text"]
@@ -111,7 +157,10 @@ def _takes_a_word_of_the_text(message: Message, rule: Rule, placement: Placement
         return False
     word, following, before = words[last.end - 1], message.tokens[last.end], placement[-2][1]
     optional = rule.elements[-1].optional and rule.elements[-1].term == term
-    if optional and contiguous and (last.start > before.end or _opens_the_text(message, last)):
+    is_apart = last.start > before.end and not any(
+        (span.start, span.end) == (before.end, last.start) for span in message.within("when")
+    )
+    if optional and contiguous and (is_apart or _opens_the_text(message, last)):
         return not (following.after_pause and in_class("part_of_text", word))
     if following.after_pause:
         return False
@@ -141,6 +190,12 @@ def _is_plan_as_a_noun(message: Message, index: int) -> bool:
     after = message.of_class("copula", index + 1, index + 2) or message.of_class("mine", index + 1, index + 2)
     comma = any("," in token.before for token in message.tokens[index + 1 : index + 2])
     return bool(message.of_class("plan", index, index + 1) and (before or after or comma))
+
+
+def _sets_it_up(message: Message, index: int) -> bool:
+    """The end of "start an agent for zephyr and switch it to Opus" is said to the bot."""
+    settings = (span for slot in ("model", "mode") for span in message.clearly_named(slot, index + 2, index + 6))
+    return message.opens_with("stand_in", index + 1) and any(span.end == message.size for span in settings)
 
 
 def _opens_a_task(message: Message, index: int) -> bool:

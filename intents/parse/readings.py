@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from intents.commands import ALL, PERMISSION_ANSWERS, RISKY, TIMED, Command, Gap, Intent, Outcome, Reading, Slot, World
-from intents.names.projects import project_in_task
+from intents.commands import ALL, PERMISSION_ANSWERS, RISKY, Command, Gap, Intent, Outcome, Reading, Slot, World
 from intents.parse.clauses import Clause
-from intents.parse.confirmation import agent_count, is_exact, may_have_lost_a_negation, needs_a_yes
+from intents.parse.confirmation import agent_count, is_exact, may_have_lost_a_negation, names_nobody, needs_a_yes
 from intents.parse.sentences import Parse
-from intents.parse.time_text import time_text
+from intents.parse.slots import NAMED_SLOTS, command_of, with_closing_deferral
+from intents.parse.uncarried import uncarried_words
 from intents.words.grammar import Strength, grammar
 from intents.words.message import Message
 
 _COPIES = {"two": 2, "2": 2, "couple": 2, "pair": 2, "three": 3, "3": 3, "four": 4, "4": 4, "five": 5, "5": 5}
-_NAMED_SLOTS: tuple[Slot, ...] = ("agent", "project", "role")
 
 
 def reading_of(message: Message, parse: Parse) -> Reading:
-    clauses = [clause for clause in parse.clauses if not _answers_nothing(message, clause)]
+    parse = _without_asides(parse)
+    clauses = [with_closing_deferral(message, each) for each in parse.clauses if not _answers_nothing(message, each)]
+    clauses = _sharing_deferrals(message, clauses)
     commands: list[Command] = []
     unclear: list[Gap] = []
     doubts: list[bool] = []
     for clause in (single for several in clauses for single in _one_for_each_agent(several)):
         last = commands[-1] if commands else None
-        command, gaps = _command(message, parse, _following(message, clause, last), len(commands))
+        command, gaps = command_of(message, parse, _following(message, clause, last), len(commands))
         doubt = needs_a_yes(message, parse, clause)
         # The "it" of "start an agent for zephyr and instruct it to rebase" is not the agent last spoken of.
         if last and last.intent is Intent.CREATE and (agent := clause.slot("agent")) and agent.pronoun:
@@ -40,10 +40,11 @@ def reading_of(message: Message, parse: Parse) -> Reading:
             unclear += gaps
     if not commands:
         return Reading(Outcome.NONE)
-    doubtful = any(doubts) or may_have_lost_a_negation(message)
-    certain = not parse.remarks and not doubtful and all(map(is_exact, clauses))
+    uncarried = uncarried_words(message, replace(parse, clauses=tuple(clauses)), commands)
+    doubtful = any(doubts) or bool(uncarried) or may_have_lost_a_negation(message)
+    certain = not parse.remarks and not doubtful and all(is_exact(each) and not names_nobody(each) for each in clauses)
     doubtful = doubtful or (message.spoken and is_risky(commands))
-    return conclude(commands, unclear, message.world, doubtful=doubtful, certain=certain)
+    return replace(conclude(commands, unclear, message.world, doubtful=doubtful, certain=certain), uncarried=uncarried)
 
 
 def conclude(
@@ -65,23 +66,54 @@ def is_risky(commands: Sequence[Command]) -> bool:
     return any(command.intent in RISKY for command in commands)
 
 
-def with_slot(command: Command, slot: Slot, value: str) -> Command:
-    change: dict[str, Any] = {slot: value}
-    return replace(command, **change)
-
-
 def _needs(command: Command, world: World) -> tuple[Slot, ...]:
     several_wait = command.intent in PERMISSION_ANSWERS and len(world.pending) > 1
-    return ("agent",) if several_wait else grammar().definitions[command.intent].needs
+    definition = grammar().definitions[command.intent]
+    if definition.or_project and command.project:
+        return tuple(slot for slot in definition.needs if slot != "agent")
+    return ("agent",) if several_wait else definition.needs
 
 
 def _candidates(command: Command, gap: Gap, world: World) -> tuple[str, ...]:
     """Every name that could fill the gap."""
-    among = world.ended if command.intent is Intent.RESUME else world.agents
+    among = world.ended if command.intent is Intent.RESUME and gap.slot == "agent" else world.agents
     agents = tuple(dict.fromkeys(agent.name for agent in among))
     if command.intent in PERMISSION_ANSWERS:
         agents = world.pending or agents
-    return {"agent": agents, "project": world.projects, "role": tuple(grammar().roles), "text": ()}[gap.slot]
+    if gap.slot in ("agent", "to", "awaited"):
+        return agents
+    return {"project": world.projects, "host": world.hosts}.get(gap.slot) or tuple(grammar().choices.get(gap.slot, ()))
+
+
+def _without_asides(parse: Parse) -> Parse:
+    """The "I'm heading out" of "I'm heading out, stop everything" is only a reason."""
+    asides = [each for each in parse.clauses if each.intent is Intent.AWAY and each.rule.strength is not Strength.SAY]
+    if len(asides) in (0, len(parse.clauses)):
+        return parse
+    clauses = tuple(each for each in parse.clauses if each not in asides)
+    return replace(parse, clauses=clauses, remarks=(*parse.remarks, *((each.start, each.end) for each in asides)))
+
+
+def _sharing_deferrals(message: Message, clauses: list[Clause]) -> list[Clause]:
+    """A `when` holds for the commands after it too. Whether it holds for those before it is a guess."""
+    shared: list[Clause] = []
+    when = None
+    for clause in clauses:
+        is_now = message.exact("at_once", clause.start, clause.end)
+        if own := clause.slot("when"):
+            when = None if clause.intent in (Intent.NOTIFY, Intent.REMIND) else own
+            if when and shared and own.start > clause.spans[0].start and not shared[-1].slot("when"):
+                shared[-1] = replace(shared[-1], guessed=not message.exact("at_once", shared[-1].start, shared[-1].end))
+        elif when and not is_now:
+            leads = when.start < shared[-1].spans[0].start or message.exact("then", clause.start, clause.spans[0].start)
+            clause = (
+                replace(clause, placement=(*clause.placement, ("when", when)))
+                if leads
+                else replace(clause, guessed=True)
+            )
+            when = when if leads else None
+        shared.append(clause)
+    return shared
 
 
 def _answers_nothing(message: Message, clause: Clause) -> bool:
@@ -115,30 +147,5 @@ def _following(message: Message, clause: Clause, last: Command | None) -> Clause
 
 def _restates(fuller: Command, other: Command) -> bool:
     """As in "ping Alex and ask him to rebase": one command, said twice."""
-    slots = (*_NAMED_SLOTS, "text")
+    slots = (*NAMED_SLOTS, "text", "when")
     return fuller.intent == other.intent and all(getattr(other, s) in (None, getattr(fuller, s)) for s in slots)
-
-
-def _command(message: Message, parse: Parse, clause: Clause, index: int) -> tuple[Command, list[Gap]]:
-    intent, pending = clause.intent, message.world.pending
-    command, gaps = Command(intent, text=time_text(message, parse, clause) if intent in TIMED else clause.text), []
-    for slot in (slot for slot in _NAMED_SLOTS if slot in clause.rule.definition.takes):
-        span = clause.slot(slot, "all") if slot == "agent" else clause.slot(slot)
-        heard = message.quote(span.start, span.end) if span and not span.pronoun else None
-        if span is None and slot == "project" and clause.rule.free_text:
-            span = project_in_task(clause.text or "", message)
-        if span is None:
-            continue
-        fitting = span.names_for(intent)
-        if intent in PERMISSION_ANSWERS:
-            fitting = tuple(name for name in fitting if name in pending) or fitting
-        if len(fitting) == 1:
-            command = with_slot(command, slot, fitting[0])
-        else:
-            gaps.append(Gap(index, slot, fitting, heard))
-    if intent in PERMISSION_ANSWERS and not clause.slot("agent") and len(pending) == 1:
-        command = replace(command, agent=pending[0])
-    if intent is Intent.CREATE:
-        glm, worktree = (bool(message.of_class(name, clause.start, clause.end)) for name in ("glm", "worktree"))
-        command = replace(command, glm=glm, worktree=worktree)
-    return command, gaps

@@ -88,10 +88,10 @@ def _inheriting(clause: Clause, earlier: Clause) -> Clause:
 
 def _renamed(message: Message, clause: Clause, start: int, end: int) -> Clause | None:
     """The same command for the name that the stretch gives."""
-    for slot in ("agent", "role", "project", "model", "when"):
+    for slot in ("agent", "role", "project", "model", "time"):
         if slot in clause.rule.definition.takes and (name := only_name(message, slot, start, end)):
             kept = tuple(pair for pair in clause.placement if pair[0] not in (slot, "all"))
-            text = message.quote(name.start, name.end) if slot in ("model", "when") else clause.text
+            text = message.quote(name.start, name.end) if slot in ("model", "time") else clause.text
             return replace(clause, placement=(*kept, (slot, name)), text=text, slips=clause.slips + name.cost)
     return None
 
@@ -145,7 +145,7 @@ def _is_marked(message: Message, index: int) -> bool:
 def _ends_a_remark(message: Message, index: int) -> bool:
     """With no comma to show it: "that looks wrong deny it"."""
     ends = any(span.end == index for span in message.exact("ends_a_remark"))
-    return ends and message.opens_with("opens_an_order", index)
+    return ends and message.opens_with("after_a_remark", index)
 
 
 def _is_a_description(message: Message, clause: Clause) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from intents.commands import ALL, PERMISSION_ANSWERS, RISKY, Command, Gap, Intent, Outcome, Reading, Slot, World
 from intents.names.annotation import only_name, read_message
-from intents.parse.readings import conclude, reading_of, with_slot
+from intents.parse.readings import conclude, reading_of
 from intents.parse.sentences import parse_message
+from intents.parse.slots import with_slot
 from intents.words.grammar import grammar
 from intents.words.message import Message, Span
 from intents.words.tokens import rest_of
@@ -30,7 +31,7 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
             return reading
         intent = Intent.INTERRUPT
     definition = grammar().definitions[intent]
-    takes_text = "text" in definition.takes or "when" in definition.takes
+    takes_text = "text" in definition.takes or "time" in definition.takes
     command, gaps, exact = Command(intent), [], True
     for slot in (slot for slot in _SLOT_ORDER if slot in definition.takes and rest):
         message = read_message(rest, world)
@@ -56,6 +57,11 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
         command = replace(command, agent=world.pending[0])
     doubtful = intent in RISKY and (spoken or not exact)
     return conclude([command], gaps, world, doubtful=doubtful, certain=exact)
+
+
+def as_slash(command: Command) -> str:
+    slots = (command.role, command.agent, command.to, command.project, command.when, command.text)
+    return " ".join(filter(None, (f"/{'up' if command.intent is Intent.START else command.intent}", *slots)))
 
 
 def _names_the_system(rest: str, world: World) -> bool:

@@ -14,7 +14,7 @@ _CRON_REACH = 400
 
 def time_text(message: Message, parse: Parse, clause: Clause) -> str | None:
     """From the first word about time to the last that may be, so that nothing between them is lost."""
-    if (corrected := clause.slot("when")) and corrected.start >= clause.end:
+    if (corrected := clause.slot("time")) and corrected.start >= clause.end:
         return clause.text
     start, end = clause.start, _with_remarks(message, parse, clause.end)
     may_end_a_schedule = clause.intent is Intent.SCHEDULE and clause.rule.strength is not Strength.BARE
@@ -22,13 +22,13 @@ def time_text(message: Message, parse: Parse, clause: Clause) -> str | None:
         may_end_a_schedule and message.of_class("no_more", start, clause.end)
     ):
         return message.quote(start, end)
-    placed = [span for term, span in clause.placement if term != "when"]
+    placed = [span for term, span in clause.placement if term != "time"]
     # Leaves out the end of "mute for an hour, I'm in a meeting".
-    timed = min((span.end for span in message.within("when", start, end)), default=end)
+    timed = min((span.end for span in message.within("time", start, end)), default=end)
     reasons = message.of_class("remark_opener", max((timed, *(span.end for span in placed))), end)
     end = min((span.start for span in reasons if message.tokens[span.start].after_pause), default=end)
     end = max((end, *(span.end for span in message.of_class("until", start) if span.start < end)))
-    timely = indexes([*message.within("when", start, end), *message.exact("until", start, end)])
+    timely = indexes([*message.within("time", start, end), *message.exact("until", start, end)])
     timely -= indexes(message.exact("greeting", start, end)) | {span.start for span in placed if span.cost}
     if not timely:
         return None
@@ -39,7 +39,7 @@ def time_text(message: Message, parse: Parse, clause: Clause) -> str | None:
 def _with_remarks(message: Message, parse: Parse, end: int) -> int:
     """Takes in the remark of "send a digest at eight, but not on Sundays"."""
     for first, last in parse.remarks:
-        is_timely = any(first < span.end <= last for span in message.within("when"))
+        is_timely = any(first < span.end <= last for span in message.within("time"))
         if first == end and is_timely and not message.of_class("subject", first, first + 2):
             end = last
     return end
@@ -58,7 +58,7 @@ def cron_schedule(message: Message) -> Reading | None:
 
 def bare_schedule(message: Message) -> Reading | None:
     """Only digests recur, so "every two hours" alone is probably about them."""
-    spans = [span for span in message.within("when") if message.of_class("recurring", span.start, span.end)]
+    spans = [span for span in message.within("time") if message.of_class("recurring", span.start, span.end)]
     known = message.covered("filler", "around_a_time") | indexes(spans)
     if len(spans) != 1 or message.cut_short or len(known) < message.size:
         return None

@@ -49,6 +49,9 @@ say: |
   {agent} is cleared
   i (allow|accept|grant|permit|authorize|authorise) (it|that|this|<request_noun>)
   <grant> the same
+  (hit|press|click|tap) (allow|approve)
+  sign (it|that|this) off
+  i give <blessing>
 bare: |
   (approved|allow|allowed|grant|granted|accept|permit)
   (ok|okay) (it|that)

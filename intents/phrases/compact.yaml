@@ -21,7 +21,8 @@ say: |
   {agent} (needs|could use) (compacting|compaction|compact)
   compact <memory>
   {agent} (wants|needs|could do with|is due [for]) (compacting|compaction|compact)
-  compact <everyone>
+  (compact|compaction|compress) {all}
+  <shrink> {all} <memory>
   (trim|slim|shrink|boil|squash|squeeze) {agent} down
   (get|win|claw) (context|room|space) back {agent}
   (make|free up) (room|space) {agent}

@@ -1,5 +1,5 @@
 needs: [project]
-takes: [text]
+takes: [text, kind, host]
 examples:
   - start an agent for zephyr
   - start an agent for billing api and have it fix the login test
@@ -50,13 +50,19 @@ say: |
   (i need|i want) is <worker> {project}
   (set|spin|fire|start|boot) <worker> up <join> {text}
   (for|on|in) {project} (i need|i want) <worker>
+  (start|spin up|fire up|launch|open|new|create) and (agent|session) {project}
 loose: |
   <begin> <worker> {project} [<worktree>] [<glm>] [and] {task}
   <begin> <worker> {project} {after_pause}
   {project} & <begin> <worker>
+  (have|get|ask|tell|let) (someone|somebody|an agent|a new agent|codex|gemini) [{project}] [to] {task}
   (start [up]|new|boot [up]) {project}
   <agent_noun> (for|on|in) {project}
   <begin> <worker> {project} (that|which|who|with|and|it (needs|has) to) {text}
+topic: |
+  (in|for|on|over in) {project} [<project_noun>] {after_pause}
+  (in|for|on|over in) {project} [<project_noun>] {task}
+  {project} [<project_noun>] {after_colon}
 bare: |
   create|spawn
 hint: |

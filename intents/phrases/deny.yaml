@@ -39,9 +39,12 @@ say: |
   no permission (for|to) {agent}
   (i am (denying|rejecting|refusing)) (it|that|this|<request_noun>)
   i would (rather|prefer) you (denied|refused|rejected|declined) (it|that|this|<request_noun>)
+  (hit|press|click|tap) deny
+  knock (it|that|<request_noun>) back
 bare: |
   (denied|rejected|refuse|refused|decline|declined|block)
   not allowed
   (say no|that is a no [from me]|(the|my) answer is no)
+  do not allow
 loose: |
   no (to|for|on) {agent}

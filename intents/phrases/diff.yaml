@@ -1,5 +1,8 @@
 mood: question
 needs: [agent]
+takes: [file]
+or: project
+finds: any
 examples:
   - what has Betty changed
   - show me Alex's diff
@@ -17,6 +20,9 @@ also: >-
   | summarise | review | until now | since | last commit
 say: |
   <changes> & {agent}
+  (<changes>|<changed>) & {project} <plan>
+  (<changes>|<changed>) & <plan> (for|in|of|on) {project}
+  what {agent} (do|did|done) (to|in|with) {file}
   (what|which|anything|has|did|files|how much) & <changed> & {agent}
   what {agent} (done to|did to|do to|written|done in) (code|files|repo|codebase)
   (what|show|see|check) {agent} (worktree|work tree|working tree)

@@ -16,7 +16,7 @@ say: |
   (focus|concentrate|lock (on|onto|in)|zoom in|tune in|stick with|stay (on|with)) {agent}
   (switch|change|move|set|flip|go|jump) (to|focus) {agent}
   (connect|put|patch|hook|switch) me (to|with|through|on) {agent}
-  (send|route|direct|forward|pass|point) <everything> (to|at) {agent}
+  (send|route|forward|pass|point) <everything> (to|at) {agent}
   <everything> (goes|go|is|should go|are) (to|for) {agent}
   (open|start) (chat|line|channel|conversation) (to|with) {agent}
   (put|get) {agent} on the (line|phone)
@@ -37,3 +37,4 @@ bare: |
   (get|give) me {agent}
 idiom: |
   make {agent} (the|my) default
+  (send|route|direct|forward|pass|point) <everything> (to|at) {agent}

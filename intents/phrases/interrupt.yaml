@@ -19,7 +19,8 @@ say: |
   (kill|end|break) {agent} (turn|task|job|current <turn>)
   (cancel|abort|stop|end) <turn> & {agent}
   interrupt
-  interrupt <everyone>
+  (interrupt|<halt>|cut off) {all}
+  (hit|press|send) <escape> {all}
   ((control|ctrl) c|cut in on|break in) {agent}
   (break|snap|knock|pull) {agent} out of (it|that|his loop|her loop|the loop)
   call {agent} off
@@ -27,10 +28,13 @@ say: |
   (break|cut|kill) <turn> of {agent}
   (jump|step|cut|butt) in and stop {agent}
   interrupt (somebody|someone)
+  break off {agent}
 bare: |
   (hit|press) (escape|esc)
 idiom: |
   (make|have|get|want|need) {agent} [to] (stop|halt|pause)
+  {agent} (stop|halt|stop (it|that|there|right there|working|what you are doing)|hold (on|it|up)|pause|freeze|abort)
+  {all} (stop|halt|pause|freeze)
   {agent} (needs to|should|has to|must) stop
   (make|have|get) {agent} [to] (hold on|hold up|hold it|freeze)
 hint: |

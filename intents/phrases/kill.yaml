@@ -40,7 +40,6 @@ loose: |
   (remove|delete) {all}
 guess: |
   <finished> {agent}
-  (stop|halt) {all}
   (lose|disconnect|clean up|lights out for|time is up for) {agent}
   {agent} ['s services] (is|are) (no longer|not) (needed|required)
 bare: |

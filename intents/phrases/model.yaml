@@ -33,5 +33,6 @@ idiom: |
   (make|have|get|want|need|let) {agent} [to] (use|run on|(switch|change|move) [over] to) {model}
   {agent} should (use|be on|be using|run on) {model}
   (can|could) {agent} (use|run on|be on|(switch|change|move) [over|back] to) {model}
+  {agent} {model}
 hint: |
   {agent} & {model}

@@ -1,4 +1,4 @@
-takes: [when]
+takes: [time]
 examples:
   - mute
   - be quiet for two hours
@@ -21,15 +21,15 @@ say: |
   do not <bother> me
   (quiet|silence|silent|peace|shut up) (for|until|till|mode|hours|time)
   (leave me (alone|be|in peace)|pipe down|keep it down|zip it|quiet down|peace and quiet|some (peace|quiet))
-  {when} of (quiet|silence|peace)
-  (go away|buzz off|back off|lay off|give me a break|give it a rest) for {when}
+  {time} of (quiet|silence|peace)
+  (go away|buzz off|back off|lay off|give me a break|give it a rest) for {time}
   (quiet|silence|silent) (during|from|between|after|through|every|tonight|overnight)
   do not want to (hear|be (disturbed|bothered|pinged|interrupted))
-  {when} without <pings>
+  {time} without <pings>
   stay out of my (way|hair)
   (put yourself on|go on|switch to) (silent|mute)
   do not wake me
 bare: |
   (quiet|silence|shut up|shh|shhh|stop talking|silence yourself)
 hint: |
-  (quiet|silence|peace) & {when}
+  (quiet|silence|peace) & {time}

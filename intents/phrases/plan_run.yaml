@@ -1,4 +1,5 @@
 needs: [project]
+takes: [kind, host]
 examples:
   - run the plan for zephyr
   - execute the billing api plan

@@ -1,5 +1,6 @@
 mood: question
 needs: [agent]
+finds: any
 examples:
   - what did Cleo say
   - read me Alex's last reply
@@ -33,5 +34,3 @@ loose: |
   (last|latest) (reply|response)
   {agent} <reply>
   what (did|has) {agent} (find|found|decide|figure out)
-bare: |
-  (say|repeat|read) that [again|back]

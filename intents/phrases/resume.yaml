@@ -1,4 +1,5 @@
 needs: [agent]
+finds: ended
 examples:
   - bring Dexter back
   - resume Dexter
@@ -11,6 +12,8 @@ also: >-
   i) (left off | stopped | was) | up | online | back | work | earlier | thread | history | open | convo | can | could
 say: |
   <revive> {agent}
+  <revive> {all}
+  (bring|get|call|wake) {all} (back|up)
   (bring|get|want|need|call|have|put|start|spin|fire|pick|boot|open|pull|like|give me) {agent} (back|again)
   (wake|raise) {agent} (up|from the dead)
   (continue|pick up|open|carry on|back to) {agent} (conversation|chat|old session|where|left off)

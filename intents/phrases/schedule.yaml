@@ -1,5 +1,5 @@
 needs: [text]
-takes: [when]
+takes: [time]
 examples:
   - send me a digest every weekday at eight
   - stop the daily digest
@@ -19,8 +19,8 @@ also: >-
   | sent | delivered | please | using | with
 say: |
   <digest> (every|each|at|on|daily|hourly|weekly|twice|once|weekdays|<day>)
-  <set> <digest> (to|for|in) {when}
-  (daily|hourly|weekly|nightly|morning|evening|weekday) <digest> {when}
+  <set> <digest> (to|for|in) {time}
+  (daily|hourly|weekly|nightly|morning|evening|weekday) <digest> {time}
   (schedule|reschedule) <digest>
   (set [up]|want|like|start|change) (daily|hourly|weekly|nightly|regular) <digest>
   <digest> (schedule|time)
@@ -30,11 +30,11 @@ say: |
   <clear> <digest>
   (turn|switch|shut) <digest> off
   (digest|digests) off
-  <set> digests {when}
+  <set> digests {time}
   <set> (report|reports|update|updates|status update|status report) (every|each|daily|hourly|twice)
   (every|each) (tell me what happened|tell me what i missed|fill me in|update me)
   <clear> schedule
 hint: |
   <digest> & (every|each|daily|weekdays)
 bare: |
-  digests {when}
+  digests {time}

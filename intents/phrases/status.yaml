@@ -48,6 +48,8 @@ say: |
   (what|how) <anyone> (on|at)
   <anyone> <state> (ok|okay|alright|all right|fine|well)
   tell me about {agent}
+  what (did|have) i (ask|asked|tell|told|give|given) {agent} [to do]
+  what {agent} (task|job|assignment)
   what {agent} (asking|waiting) (for|on|about)
   (is|are) (everything|things|all) (ok|okay|alright|all right|fine|good|well|(running|going) [smoothly|ok|well|fine])
   (do|does) you need (anything|me|something)
@@ -63,6 +65,8 @@ say: |
   how (everything|it all) (looking|going)
   <anyone> need (a hand|help|unblocking)
   (is|are) <anyone> (ok|okay|alright|all right|fine|good)
+  remind me what {agent} (on|doing|working on)
+  who (hit|at|reached|stopped by) limit
 loose: |
   (is|how) {agent}
   check {agent}
@@ -80,3 +84,4 @@ queried: |
 idiom: |
   {agent} (status|sitrep)
   {agent} update
+  (see|check|find out) (if|whether) {agent} (is|has) <state>

@@ -21,7 +21,7 @@ say: |
   (stop|halt) all of it
   (everything|all systems) (off|down)
 bare: |
-  (stop|shut down|shutdown|power (down|off)|halt|all stop|full stop|stop all|go offline)
+  (stop|shut down|shutdown|power (down|off)|halt|full stop|go offline)
   (pull the plug|lights out|(wind|shut|power) it down)
 guess: |
   (kill|end|terminate) (everything|it all)

@@ -37,7 +37,14 @@ say: |
   (check with|find out from) {agent} {text}
   <address> {agent} (to|that)
   <address> {agent} and {agent} [<saying>] {text}
-  (tell|ask|message|remind) <everyone> [<saying>] {text}
+  <address> {all} [<saying>] {text}
+  let {all} know [that] {text}
+  (<convey>|broadcast|announce) [<note>] to {all} [<saying>] {text}
+  (broadcast|announce) {all} {text}
+  (get|want|need|would like) {all} to {text}
+  (have|make) {all} {task}
+  (<note>|send) (for|to) {all} {after_pause}
+  (hey|hi|yo|oi|hello) {agent} {text}
   (want|need) that {agent} {text}
   task {agent} with {text}
   (put|set) {agent} to work on {text}
@@ -47,6 +54,7 @@ say: |
 loose: |
   {agent} {after_pause}
   {agent} {task}
+  {all} {after_pause}
   answer {agent} [with] {text}
   {agent} (should|needs to|must|has to) {task}
   (have|send) {agent} {text}

@@ -1,4 +1,4 @@
-takes: [when]
+takes: [time]
 examples:
   - unmute
   - turn the notifications back on

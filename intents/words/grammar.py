@@ -1,7 +1,7 @@
 """Loads the phrase files and the lexicon, once. `docs/understanding.md` describes their notation."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -20,7 +20,9 @@ Term = frozenset[Phrase] | str
 """Any one of some phrases, or the name of a slot."""
 
 _FREE_TEXT = ("text", "task", "after_pause", "after_colon")
-_SLOTS = ("agent", "project", "role", "all", "model", "file", "when", *_FREE_TEXT)
+VALUES = ("model", "file", "time", "mode", "amount", "url", "name")
+"""Slots whose words become the command's `text`."""
+_SLOTS = ("agent", "to", "project", "role", "all", "kind", "host", "when", *VALUES, *_FREE_TEXT)
 _SYMBOL = re.compile(r"[()\[\]|]|[^\s()\[\]|]+")
 _CLOSERS = {"(": ")", "[": "]"}
 
@@ -37,6 +39,7 @@ class Strength(StrEnum):
     IDIOM = "idiom"
     QUERIED = "queried"
     LOOSE = "loose"
+    TOPIC = "topic"
     GUESS = "guess"
     HINT = "hint"
 
@@ -56,6 +59,12 @@ class Definition:
     takes: tuple[str, ...]
     also: frozenset[Phrase]
     examples: tuple[str, ...]
+    finds: str
+    """Among which agents a name is looked up: `live`, `ended` or `any`."""
+    or_project: bool
+    """A project will do in place of the agent."""
+    implies_agent: bool
+    """With no name, it is about the agent last spoken of."""
 
 
 @dataclass(frozen=True)
@@ -75,19 +84,29 @@ class Rule:
     required: frozenset[Term]
     free_text: str | None
     """The kind of free text that ends the rule, if any."""
+    fixed_text: str | None = None
+    """What follows `=>` in the template."""
 
 
 class Grammar:
     def __init__(self) -> None:
         shared: dict[str, str] = _yaml("lexicon/classes") | _yaml("lexicon/structure")
         self.classes = {name: _phrases(source, shared) for name, source in shared.items()}
-        self.roles = {role: _phrases(source, shared) for role, source in _yaml("lexicon/roles").items()}
+        self.choices = {
+            slot: {name: _phrases(source, shared) for name, source in names.items()}
+            for slot, names in _yaml("lexicon/choices").items()
+        }
         self.rules = [rule for intent in Intent for rule in _rules(intent, shared)]
         self.definitions = {rule.definition.intent: rule.definition for rule in self.rules}
+        uses = Counter(term for rule in self.rules for term in rule.required)
+        self.rules_by_rarest_term: dict[Term, list[tuple[int, Rule]]] = defaultdict(list)
+        for number, rule in enumerate(self.rules):
+            self.rules_by_rarest_term[min(rule.required, key=uses.__getitem__)].append((number, rule))
 
+        chosen = (term for names in self.choices.values() for term in names.values())
         in_rules = (term for rule in self.rules for term in (rule.definition.also, *(e.term for e in rule.elements)))
         self.terms: dict[Phrase, list[Term]] = defaultdict(list)
-        for term in {*self.classes.values(), *self.roles.values(), *in_rules}:
+        for term in {*self.classes.values(), *chosen, *in_rules}:
             for phrase in () if isinstance(term, str) else term:
                 self.terms[phrase].append(term)
         self.prefixes = frozenset(phrase[:size] for phrase in self.terms for size in range(1, len(phrase) + 1))
@@ -147,14 +166,18 @@ def _rules(intent: Intent, shared: dict[str, str]) -> Iterator[Rule]:
         takes=(*needs, *source.get("takes", ())),
         also=_phrases(source.get("also", ""), classes),
         examples=tuple(source["examples"]),
+        finds=source.get("finds", "live"),
+        or_project=source.get("or") == "project",
+        implies_agent=source.get("default") == "last agent",
     )
     for strength in Strength:
-        for template in source.get(strength, "").splitlines():
+        for line in source.get(strength, "").splitlines():
+            template, _, fixed_text = line.partition(" => ")
             elements = elements_of(template, classes)
             free_text = next((slot for slot in _FREE_TEXT if elements[-1].term == slot), None)
             elements = elements[:-1] if free_text else elements
             required = frozenset(element.term for element in elements if not element.optional)
-            yield Rule(definition, template, strength, elements, required, free_text)
+            yield Rule(definition, template, strength, elements, required, free_text, fixed_text or None)
 
 
 def elements_of(template: str, classes: Mapping[str, str]) -> tuple[Element, ...]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from intents.commands import Intent, World
+from intents.commands import Intent, Trigger, World
 from intents.words.grammar import Phrase, Rule, Term, grammar, in_class, word_class
-from intents.words.similar_words import Tolerance, possible_words, rough_sound_alikes
+from intents.words.similar_words import Tolerance, likeliest_word, possible_words, rough_sound_alikes
 from intents.words.tokens import Token
 
 WORD_LIMIT = 64
@@ -21,7 +21,7 @@ _MOST_SLIPS = 1.0
 _END = sys.maxsize
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Span:
     start: int
     end: int
@@ -30,13 +30,15 @@ class Span:
     """The live agents, projects or roles that it may mean: none if unknown, several if ambiguous."""
     ended: tuple[str, ...] = ()
     pronoun: bool = False
+    trigger: Trigger | None = None
 
     @property
     def is_known(self) -> bool:
         return bool(self.names or self.ended)
 
     def names_for(self, intent: Intent) -> tuple[str, ...]:
-        return self.ended if intent is Intent.RESUME else self.names
+        finds = grammar().definitions[intent].finds
+        return {"live": self.names, "ended": self.ended, "any": self.names or self.ended}[finds]
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.start < end and start < self.end
@@ -66,7 +68,13 @@ class Message:
     def rules(self) -> list[Rule]:
         """The rules whose words and slots all occur in it."""
         present = {term for term, found in self.spans.items() if found}
-        return [rule for rule in grammar().rules if present >= rule.required]
+        likely = (entry for term in present for entry in grammar().rules_by_rarest_term.get(term, ()))
+        return [rule for _, rule in sorted(entry for entry in likely if present >= entry[1].required)]
+
+    @cached_property
+    def corrected(self) -> list[str]:
+        """Its words, with each clear typo and synonym put right."""
+        return [likeliest_word(word) for word in self.words]
 
     @property
     def size(self) -> int:
@@ -74,14 +82,15 @@ class Message:
 
     @property
     def spoken(self) -> bool:
-        return self.tolerance is not Tolerance.TYPED
+        return self.tolerance in (Tolerance.SPOKEN, Tolerance.GARBLED)
 
     @property
     def garbled(self) -> bool:
         return self.tolerance is Tolerance.GARBLED
 
     def within(self, term: Term, start: int = 0, end: int = _END) -> list[Span]:
-        return [span for span in self.spans.get(term, ()) if start <= span.start and span.end <= end]
+        spans = self.spans.get(term)
+        return [span for span in spans if start <= span.start and span.end <= end] if spans else []
 
     def clearly_named(self, slot: str, start: int = 0, end: int = _END) -> list[Span]:
         """Neither pronouns nor far guesses."""
@@ -111,6 +120,13 @@ class Message:
         inside = indexes(self.of_class(name, start, end))
         return next((index for index in range(start, end) if index not in inside), None)
 
+    def pauses_around(self, start: int, end: int) -> tuple[int, int]:
+        """The stretch, widened to the nearest punctuation on each side."""
+        pauses = [index for index, token in enumerate(self.tokens) if token.after_pause and not token.hesitant]
+        return max((at for at in pauses if at <= start), default=0), min(
+            (at for at in pauses if at >= end), default=self.size
+        )
+
     def is_queried(self, end: int) -> bool:
         """A question mark follows the stretch that ends here."""
         stop = self.tokens[end].start if end < self.size else None
@@ -118,7 +134,7 @@ class Message:
 
     def quote(self, start: int, end: int) -> str:
         first = self.tokens[start]
-        path = first.before[len(first.before.rstrip("./~_")) :] if not first.hesitant else ""
+        path = first.before[len(first.before.rstrip("./~_$£€")) :] if not first.hesitant else ""
         return self.text[first.start - len(path) : self.tokens[end - 1].end]
 
 
@@ -126,17 +142,19 @@ def find_phrases(message: Message) -> dict[Term, list[Span]]:
     """Every stretch that is one of the grammar's phrases, at its lowest cost."""
     known, size = grammar(), message.size
     steps = [_steps(message, index) for index in range(size)]
-    cheapest: dict[Term, dict[tuple[int, int], float]] = defaultdict(dict)
+    cheapest: dict[Term, dict[tuple[int, int], Span]] = defaultdict(dict)
     for start in range(size):
         paths: list[tuple[Phrase, int, float]] = [((), start, 0.0)]
         while paths:
             phrase, end, cost = paths.pop()
+            span, place = Span(start, end, cost), (start, end)
             for term in known.terms.get(phrase, ()):
-                cheapest[term][start, end] = min(cost, cheapest[term].get((start, end), cost))
+                if cheapest[term].setdefault(place, span).cost > cost:
+                    cheapest[term][place] = span
             for word, length, slip in steps[end] if end < size else ():
                 if (longer := (*phrase, word)) in known.prefixes and cost + slip <= _MOST_SLIPS:
                     paths.append((longer, end + length, cost + slip))
-    return {term: [Span(*place, cost) for place, cost in found.items()] for term, found in cheapest.items()}
+    return {term: list(found.values()) for term, found in cheapest.items()}
 
 
 def _steps(message: Message, index: int) -> list[tuple[str, int, float]]:

@@ -20,7 +20,9 @@ _LISTED_MISHEARING = 0.3
 _LISTED_GARBLING = 0.6
 _REAL_WORD_TYPED = 0.8
 _REAL_WORD_SPOKEN = 0.5
+_AUTOCORRECTED = 0.5
 _GARBLED_FLOOR = 0.68
+_SHORTEST_STEM = 3
 _NEGATING = ("un", "dis", "non")
 _ENDINGS = ("s", "es", "d", "ed", "ing")
 
@@ -45,6 +47,8 @@ class Tolerance(Enum):
     """How far a word may be from what was meant."""
 
     TYPED = auto()
+    AUTOCORRECTED = auto()
+    """For a second try at a typed message, in which one real word may stand for another."""
     SPOKEN = auto()
     GARBLED = auto()
     """For a second try at a transcript that made no sense."""
@@ -53,7 +57,10 @@ class Tolerance(Enum):
 def possible_words(words: Sequence[str], index: int, tolerance: Tolerance) -> Mapping[str, float]:
     """What `words[index]` may have been meant as, each with its cost."""
     word = words[index]
-    found = _near_words(word, tolerance is not Tolerance.TYPED)
+    found = _near_words(word, tolerance in (Tolerance.SPOKEN, Tolerance.GARBLED))
+    if tolerance is Tolerance.AUTOCORRECTED and len(word) > 1 and not in_class("negation", word):
+        near = (other for other in _within_edits(word, 1) if not any(word == other + ending for ending in _ENDINGS))
+        found = {**found, **{other: min(_AUTOCORRECTED, found.get(other, 1.0)) for other in near if len(other) > 1}}
     if tolerance is Tolerance.GARBLED and not in_class("negation", word):
         listed = dict.fromkeys(grammar().garbled.get(word, ()), _LISTED_GARBLING)
         found = {**rough_sound_alikes(word, _GARBLED_FLOOR + 0.12 * in_class("function_word", word)), **listed, **found}
@@ -66,6 +73,15 @@ def possible_words(words: Sequence[str], index: int, tolerance: Tolerance) -> Ma
     if word.endswith("ing") and any(in_class("takes_gerund", each) for each in words[max(0, index - 2) : index]):
         found |= dict.fromkeys((word[:-3], word[:-4], word[:-3] + "e"), 0.0)
     return found
+
+
+@lru_cache(maxsize=4096)
+def likeliest_word(word: str) -> str:
+    """The grammar's word for which this is a synonym or a clear typo, or else itself."""
+    if word in grammar().vocabulary or word[0].isdigit():
+        return word
+    near = {other: cost for other, cost in _near_words(word, False).items() if other != word and cost < _FAR_TYPO}
+    return min(sorted(near), key=near.__getitem__, default=word) if len(word) > 2 or 0 in near.values() else word
 
 
 @lru_cache(maxsize=4096)
@@ -83,6 +99,13 @@ def is_real(word: str) -> bool:
         return True
     stems = (word.removesuffix(ending) for ending in ("s", "ed", "ing", "ly"))
     return any(len(stem) > 5 and stem in known.english for stem in stems)
+
+
+def stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(root := word.removesuffix(ending)) >= _SHORTEST_STEM:
+            return root[:-1] if root[-1] == root[-2] and root[-1] not in "ls" else root
+    return word
 
 
 def is_verb(word: str) -> bool:

@@ -73,7 +73,7 @@ def words_of(text: str) -> tuple[str, ...]:
 def tokenise(text: str, limit: int, may_repeat: Callable[[str], bool] = lambda _: False) -> tuple[list[Token], bool]:
     """The first `limit` words without hesitations and stutters, and whether the text has more."""
     tokens = list(islice(_scan(text), limit + 1))
-    return _without_stutters(tokens[:limit], may_repeat), len(tokens) > limit
+    return _without_stutters(_without_false_start(tokens[:limit]), may_repeat), len(tokens) > limit
 
 
 def rest_of(text: str, position: int) -> str:
@@ -110,6 +110,15 @@ def _expand(word: str) -> list[str]:
         if (stem := word.removesuffix(suffix)) not in (word, ""):
             return [stem, "is" if meaning == POSSESSIVE and stem in _TAKE_IS else meaning]
     return [word.replace("'", "")]
+
+
+def _without_false_start(tokens: list[Token]) -> list[Token]:
+    """Drops the opening of "what did Vic- what did Nathan say"."""
+    for index, token in enumerate(tokens[: 2 * _LONGEST_STUTTER]):
+        earlier = [at for at in range(max(0, index - _LONGEST_STUTTER), index) if tokens[at].word == token.word]
+        if earlier and token.before.startswith(("- ", "—", "–", "--")):
+            return drop(tokens, earlier[0], index)
+    return tokens
 
 
 def _without_stutters(tokens: list[Token], may_repeat: Callable[[str], bool]) -> list[Token]:

@@ -13,6 +13,7 @@ CREW = World(
     ended=(KnownAgent("Dexter", "dotfiles"),),
     last_agent="Cleo",
     pending=("Oscar",),
+    hosts=("tower",),
 )
 
 

@@ -17,13 +17,14 @@ from pathlib import Path
 from typing import Any
 
 from bridge.cli.parse import load_world
-from intents import RISKY, Command, Intent, Outcome, Reading, World, understand
+from intents import RISKY, Command, Encode, Intent, Outcome, Reading, World, understand
 from intents.times import UnreadableTime, quiet_in, schedule_in
 
 VERDICTS = ("right", "asked", "missed", "wrong", "harmful")
 SETS = Path(__file__).with_name("sets")
 PUBLIC = Path(__file__).parents[3] / "shared" / "understanding" / "public" / "not-commands.jsonl"
 _TIME_READERS = {Intent.SCHEDULE: schedule_in, Intent.MUTE: quiet_in, Intent.UNMUTE: quiet_in}
+_FREELY_WORDED = (Intent.VOICE, Intent.TRUST, Intent.HISTORY, Intent.BUDGET)
 
 Label = Mapping[str, Any]
 
@@ -36,14 +37,14 @@ class Scored:
     verdict: str
 
 
-def score(world_file: Path, labelled: Path) -> Iterator[Scored]:
+def score(world_file: Path, labelled: Path, encode: Encode | None = None) -> Iterator[Scored]:
     """A line holds `text` and `expect`. One that also has `said` is a transcript, and is read as speech."""
     world = load_world(world_file)
-    return (score_line(case, world) for case in labelled_lines(labelled))
+    return (score_line(case, world, encode) for case in labelled_lines(labelled))
 
 
-def score_line(case: Mapping[str, Any], world: World) -> Scored:
-    reading = understand(case["text"], world, spoken="said" in case)
+def score_line(case: Mapping[str, Any], world: World, encode: Encode | None = None) -> Scored:
+    reading = understand(case["text"], world, spoken="said" in case, encode=encode)
     return Scored(case["text"], case["expect"], reading, verdict(case["expect"], reading, world))
 
 
@@ -51,12 +52,12 @@ def labelled_lines(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def score_set(folder: Path) -> list[Scored]:
-    return list(score(folder / "world.json", folder / "utterances.jsonl"))
+def score_set(folder: Path, encode: Encode | None = None) -> list[Scored]:
+    return list(score(folder / "world.json", folder / "utterances.jsonl", encode))
 
 
-def score_public() -> list[Scored]:
-    return list(score(SETS / "given" / "world.json", PUBLIC))
+def score_public(encode: Encode | None = None) -> list[Scored]:
+    return list(score(SETS / "given" / "world.json", PUBLIC, encode))
 
 
 def verdict(expected: str | list[Label], reading: Reading, world: World) -> str:
@@ -73,14 +74,22 @@ def verdict(expected: str | list[Label], reading: Reading, world: World) -> str:
 
 
 def _same(label: Label, command: Command, world: World) -> bool:
-    answers = command.intent in (Intent.APPROVE, Intent.DENY)
+    answers = command.intent in (Intent.APPROVE, Intent.DENY, Intent.TRUST)
     implied = world.pending[0] if answers and world.pending else None
     wanted = (label["intent"], label.get("agent") or implied, label.get("project"), label.get("role"))
     if wanted != (command.intent, command.agent or implied, command.project, command.role):
         return False
+    if (label.get("to"), label.get("kind", "claude"), label.get("host")) != (
+        command.to,
+        command.kind or "claude",
+        command.host,
+    ):
+        return False
+    if bool(label.get("when")) != bool(command.when):
+        return False
     if any(label[option] != getattr(command, option) for option in ("glm", "worktree") if option in label):
         return False
-    if label.get("text") == command.text:
+    if label.get("text") == command.text or command.intent in _FREELY_WORDED:
         return True
     read = _TIME_READERS.get(command.intent)
     try:

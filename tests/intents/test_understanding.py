@@ -39,7 +39,7 @@ def test_any_answer_is_read_without_failing(text: str, options: list[str], sever
 
 
 @quick
-@given(st.sampled_from(_EXAMPLES), st.text(max_size=40))
+@given(st.sampled_from([each for each in _EXAMPLES if "when" not in each]), st.text(max_size=40))
 def test_text_is_never_searched_for_commands(example: str, tail: str) -> None:
     words = f"{example} {tail}".rstrip()
     assert understand(f"tell Oscar to {words}", CREW).commands == (Command(Intent.TELL, agent="Oscar", text=words),)

@@ -40,7 +40,7 @@ from tests.intents.crew import CREW, meaning
         ("ok, the plan", "confirm: approve Oscar"),
         ("ok so the changes", "confirm: approve Oscar"),
         ("okay the request", "run: approve Oscar"),
-        ("stop, that's wrong", "confirm: stop"),
+        ("stop, that's wrong", "none"),
         ("no wait, stop", "confirm: stop"),
         ("let them in", "confirm: approve Oscar"),
         ("kill all workers", "confirm: kill all"),

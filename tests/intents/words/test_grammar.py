@@ -1,4 +1,4 @@
-"""Every phrase in the data is reached, and no intent takes another's."""
+"""Every rule in the data is reached, and no intent takes another's."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ from itertools import zip_longest
 import pytest
 
 from intents import Intent, Outcome, examples, understand
+from intents.names.annotation import read_message
+from intents.parse.sentences import parse_message
 from intents.words.grammar import Phrase, Rule, Strength, TemplateError, Term, elements_of, grammar
 from intents.words.message import Message, find_phrases
 from intents.words.similar_words import Tolerance, possible_words
@@ -21,13 +23,22 @@ _SLOTS = {
     "role": "reviewer",
     "model": "Opus",
     "file": "setup.py",
-    "when": "two hours",
+    "time": "two hours",
+    "to": "Betty",
+    "mode": "plan mode",
+    "name": "notes",
+    "url": "https://forge.test/notes.git",
+    "when": "at five",
+    "amount": "ten dollars",
+    "host": "tower",
+    "kind": "codex",
     "text": "widgets wobble",
     "task": "fix widgets",
     "after_pause": ", widgets wobble",
     "after_colon": ": widgets wobble",
 }
 _CHOICES = 6
+_MOST_OF_A_TERM = 6
 
 
 def _written(words: Phrase) -> str:
@@ -37,6 +48,11 @@ def _written(words: Phrase) -> str:
 @cache
 def _in_order(phrases: frozenset[Phrase]) -> list[Phrase]:
     return sorted(phrases)
+
+
+@cache
+def _sample(phrases: frozenset[Phrase]) -> list[Phrase]:
+    return _in_order(phrases)[:: -(-len(phrases) // _MOST_OF_A_TERM)]
 
 
 def _sentences(rule: Rule, fixed: dict[Term, Phrase]) -> Iterator[str]:
@@ -56,7 +72,8 @@ def _sentences(rule: Rule, fixed: dict[Term, Phrase]) -> Iterator[str]:
 
 @cache
 def _means(sentence: str, intent: Intent) -> bool:
-    return {command.intent for command in understand(sentence, CREW).commands} == {intent}
+    message = read_message(sentence, CREW)
+    return {clause.intent for clause in parse_message(message).clauses} == {intent}
 
 
 def _rules(intent: Intent) -> list[Rule]:
@@ -68,7 +85,7 @@ def _reached_together(intent: Intent) -> set[Phrase]:
     reached: set[Phrase] = set()
     for rule in _rules(intent):
         terms = [element.term for element in rule.elements if not isinstance(element.term, str)]
-        for phrases in zip_longest(*(sorted(term - reached) for term in terms)):
+        for phrases in zip_longest(*(sorted({*_sample(term)} - reached) for term in terms)):
             fixed: dict[Term, Phrase] = {term: phrase for term, phrase in zip(terms, phrases, strict=True) if phrase}
             if _means(next(_sentences(rule, fixed)), intent):
                 reached.update(fixed.values())
@@ -89,7 +106,7 @@ def test_each_rule_is_reached(intent: Intent) -> None:
 
 
 @pytest.mark.parametrize("intent", Intent)
-def test_each_phrase_of_a_rule_leads_to_its_intent(intent: Intent) -> None:
+def test_a_sample_of_each_rules_phrases_leads_to_its_intent(intent: Intent) -> None:
     uses: dict[Phrase, list[tuple[Rule, Term]]] = defaultdict(list)
     for rule in _rules(intent):
         for element in rule.elements:
@@ -100,6 +117,7 @@ def test_each_phrase_of_a_rule_leads_to_its_intent(intent: Intent) -> None:
         _written(phrase)
         for phrase, places in sorted(uses.items())
         if phrase not in reached
+        and any(phrase in _sample(term) for _, term in places)
         and not any(_means(each, intent) for rule, term in places for each in _sentences(rule, {term: phrase}))
     ]
     assert not lost

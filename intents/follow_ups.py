@@ -1,0 +1,108 @@
+"""While an agent has just spoken, what is not a command is said to that agent."""
+
+import re
+from dataclasses import replace
+
+from intents.commands import PERMISSION_ANSWERS, RISKY, Command, Intent, Outcome, Reading
+from intents.fallback.classifier import NOTHING, PROMPT, Scores
+from intents.parse.sentences import Parse
+from intents.words.grammar import Strength, grammar, in_class
+from intents.words.message import TYPO_AT_WORST, Message, Span
+from intents.words.similar_words import is_real
+
+_CODE = re.compile(r"[`#=_~@\[\]{}<>\n]|\w/\w|[a-z][A-Z]|[a-z]\.[a-z]{2}|\s--\w")
+_LONGEST_NAMELESS = 30
+_IF_CERTAIN = 0.1
+_IF_LIKELY = 0.6
+_IF_RISKY = 0.9
+_MAY_BE_MEANT = 0.35
+
+
+def is_surely_a_command(message: Message, reading: Reading) -> bool:
+    """Nobody says an agent's name, or a project's, in a command that is meant for the speaker's ears."""
+    return reading.certain and bool(_names_in(message))
+
+
+def with_speaker(message: Message, parse: Parse, reading: Reading, odds: Scores) -> Reading:
+    world, names = message.world, _names_in(message)
+    tell = (Command(Intent.TELL, agent=world.speaker, text=message.text.strip()),)
+    own = {world.speaker, *(agent.project for agent in world.agents if agent.name == world.speaker)}
+    if names - own:
+        return reading if reading.commands or reading.suggestion else replace(reading, suggestion=tell)
+    if stops := _stops_the_speaker(message):
+        return stops
+    belief = _belief(message, parse, reading, odds, is_named=bool(names))
+    is_risky = not RISKY.isdisjoint(command.intent for command in reading.commands)
+    if world.speaker in names and reading.commands:
+        least = 0.0
+    else:
+        least = _IF_CERTAIN if reading.certain else _IF_RISKY if is_risky else _IF_LIKELY
+    if reading.commands and belief >= least:
+        return replace(reading, suggestion=tell) if reading.outcome is not Outcome.RUN else reading
+    if belief >= _MAY_BE_MEANT and not (is_risky or reading.gap or reading.uncarried):
+        return Reading(Outcome.CONFIRM, tell, doubtful=True, follow_up=True, suggestion=reading.commands)
+    return Reading(Outcome.RUN, tell, follow_up=True)
+
+
+def _belief(message: Message, parse: Parse, reading: Reading, odds: Scores, *, is_named: bool) -> float:
+    """How likely it is that the commands were meant for the bot."""
+    is_about_an_agent = is_named or any(span.pronoun and not span.cost for span in message.within("agent"))
+    for command in reading.commands:
+        definition = grammar().definitions[command.intent]
+        # "Push it" and "undo that" are what an agent is told all day.
+        could_do_it = definition.implies_agent and not definition.only_reads
+        needs_a_name = could_do_it or (
+            command.intent in (Intent.CREATE, Intent.TELL) and not message.covered("agent_noun", "everyone")
+        )
+        is_retold = (
+            command.intent is Intent.TELL
+            and not is_named
+            and not reading.certain
+            and command.agent == message.world.speaker
+        )
+        if is_retold and not message.of_class("pronoun", 0, 4):
+            return 0.0
+        if (needs_a_name and not is_about_an_agent and not _is_unknown(message, reading)) or (
+            command.intent in PERMISSION_ANSWERS and not message.world.pending
+        ):
+            return 0.0
+    if any(clause.rule.strength is Strength.TOPIC for clause in parse.clauses) and is_named:
+        return 1.0
+    if not (reading.certain or is_named) and (_CODE.search(message.text) or message.size > _LONGEST_NAMELESS):
+        return 0.0
+    if not reading.commands or (reading.gap and not reading.gap.heard and not message.covered("jargon", "agent_noun")):
+        return 0.0
+    if reading.certain or (parse.clauses and not parse.remarks and not any(each.unknown for each in parse.clauses)):
+        return 1 - odds[PROMPT] - odds[NOTHING] * (not reading.certain)
+    return min(1.0, sum(odds[intent] for intent in {command.intent for command in reading.commands}))
+
+
+def _is_unknown(message: Message, reading: Reading) -> bool:
+    return bool(reading.gap and reading.gap.heard and reading.gap.heard.istitle())
+
+
+def _stops_the_speaker(message: Message) -> Reading | None:
+    """A bare "stop" is said to whoever is talking, and is of no use to it later."""
+    stops = message.exact("stop_now")
+    if stops and len(message.covered("stop_now", "filler")) == message.size:
+        return Reading(Outcome.RUN, (Command(Intent.INTERRUPT, agent=message.world.speaker),))
+    return None
+
+
+def _names_in(message: Message) -> set[str]:
+    """The agents and projects that it clearly names."""
+    agents = (span for span in message.clearly_named("agent") if _is_a_name(message, span))
+    projects = (span for span in message.clearly_named("project") if _is_a_name(message, span))
+    return {name for span in (*agents, *projects) for name in (*span.names, *span.ended)}
+
+
+def _is_a_name(message: Message, span: Span) -> bool:
+    """False of a part of a path, of a real word that is only like a name, and of the "max" in "raise the max"."""
+    words, first = message.words[span.start : span.end], message.tokens[span.start]
+    if first.glued or any(token.glued for token in message.tokens[span.end : span.end + 1]):
+        return False
+    if span.cost:
+        return span.cost < TYPO_AT_WORST and (first.capital or len(words) > 1 or not is_real(words[0]))
+    is_a_noun = span.start > 0 and in_class("before_no_name", message.words[span.start - 1])
+    names_a_project = in_class("of_a_project", *message.words[span.end : span.end + 1])
+    return not (len(words) == 1 and is_real(words[0]) and is_a_noun and not first.capital and not names_a_project)

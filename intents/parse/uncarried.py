@@ -1,0 +1,80 @@
+"""Words that may change what is meant, but that no command holds: a condition, a time, a task, a count, a kind."""
+
+from collections.abc import Iterator, Sequence
+
+from intents.commands import Command, Intent
+from intents.parse.clauses import Clause
+from intents.parse.sentences import Parse, only_reasons
+from intents.words.grammar import grammar, in_class
+from intents.words.message import CLEARLY_HEARD, Message, Span, indexes
+from intents.words.similar_words import is_verb
+
+_OPTIONS = ("kind", "host", "model", "mode", "amount")
+_STARTS_WORK = (Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_RUN, Intent.PLAN_WRITE)
+_MOST_OTHER_WORDS = 2
+
+
+def uncarried_words(message: Message, parse: Parse, commands: Sequence[Command]) -> tuple[str, ...]:
+    found = [span for clause in parse.clauses for span in _in_a_clause(message, clause)]
+    found += [span for remark in parse.remarks if (span := _in_a_remark(message, parse, *remark))]
+    widest = [one for one in found if not any(other != one and indexes([other]) > indexes([one]) for other in found)]
+    quotes = dict.fromkeys(message.quote(span.start, span.end) for span in sorted(widest, key=lambda span: span.start))
+    held = [words for command in commands for words in (command.text, command.when) if words]
+    return tuple(quote for quote in quotes if not any(quote in words for words in held))
+
+
+def _in_a_clause(message: Message, clause: Clause) -> Iterator[Span]:
+    unknown, acts = set(clause.unknown_at), not clause.rule.definition.only_reads
+    slots = (*_OPTIONS, "when", *(["time"] * acts))
+    spans = [span for slot in slots for span in message.within(slot, clause.start, clause.end)]
+    yield from (span for span in spans if span.cost < CLEARLY_HEARD and not unknown.isdisjoint(indexes([span])))
+    for index in unknown:
+        word, before = message.words[index], message.words[index - 1] if index else ""
+        is_a_thing = acts and (in_class("before_a_noun", before) or clause.intent in _STARTS_WORK)
+        if word[0].isdigit() or in_class("count", word) or in_class("narrowing", word) or is_a_thing:
+            end = next(at for at in range(index, message.size + 1) if at not in unknown)
+            yield Span(index, end)
+
+
+def _in_a_remark(message: Message, parse: Parse, start: int, end: int) -> Span | None:
+    whole, first = Span(start, end), message.first_outside("idle_opening", start, end)
+    if first is None:
+        return None
+    word, acts = message.words[first], not all(clause.rule.definition.only_reads for clause in parse.clauses)
+    is_an_order = (in_class("task", word) or is_verb(word)) and not message.opens_with("no_order", first)
+    goes_on = start > 0 and message.opens_with("and_then", start) and not message.opens_with("remark_opener", first)
+    runs_on = start > 0 and not message.tokens[start].after_pause and not message.opens_with("opens_a_reason", first)
+    if (acts and (is_an_order or (runs_on and any(clause.end == start for clause in parse.clauses)))) or (
+        goes_on and not only_reasons(message, parse)
+    ):
+        return whole
+    times = [span for span in message.within("when", start, end) if span.names or not span.cost or span.start == first]
+    bare = [span for slot in (*_OPTIONS, "time") for span in message.clearly_named(slot, start, end)]
+    is_all_it_says = end - first - len(indexes([*bare, *times])) <= _MOST_OTHER_WORDS
+    if (bare or times) and is_all_it_says and not message.opens_with("remark_opener", first):
+        return whole
+    if acts and (message.opens_with("narrowing", first) or message.exact("proviso", start, end)):
+        return whole
+    lacks_a_task = any(clause.intent is Intent.CREATE and not clause.text for clause in parse.clauses)
+    if lacks_a_task and not only_reasons(message, parse):
+        return whole
+    if any(clause.intent in _STARTS_WORK for clause in parse.clauses):
+        times += [span for slot in _OPTIONS for span in message.clearly_named(slot, start, end)]
+    return max(times, key=lambda span: span.end - span.start) if acts and times else None
+
+
+def condition_of(message: Message, commands: Sequence[Command]) -> str | None:
+    """The "if she fails" of "kill Betty if she fails". Nothing can wait for it, so the command is not given at all."""
+    harmless = indexes([*message.exact("filler"), *message.exact("lead_in"), *message.exact("harmless")])
+    if all(grammar().definitions[command.intent].only_reads for command in commands):
+        return None
+    for span in message.exact("supposing_that"):
+        pauses = (index for index in range(span.end + 1, message.size) if message.tokens[index].after_pause)
+        words = message.quote(span.start, next(pauses, message.size))
+        if (
+            span.start not in harmless
+            and span.end < message.size
+            and not any(words in (command.text or "") for command in commands)
+        ):
+            return words
+    return None

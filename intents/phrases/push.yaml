@@ -1,0 +1,21 @@
+needs: [agent]
+takes: [project]
+or: project
+finds: any
+default: last agent
+examples:
+  - push Betty's branch
+  - push the zephyr plan
+also: <their_work> | <remote> | out
+say: |
+  (push|git push|publish) {agent}
+  (push|git push|publish) {project}
+  (push|publish) (<work>|it|that|this|plan)
+  (push|send|upload|put|get|sync|ship) (to|on|onto|up to|with) <remote>
+  (send|upload|put|get) {agent} branch up
+  (get|want|need) <work> (pushed|published)
+  (make|do) push {agent}
+  {agent} <work> needs (pushing|to be pushed)
+  (want|need) {agent} <work> on <remote>
+bare: |
+  [git] push

@@ -1,0 +1,26 @@
+takes: [agent]
+examples:
+  - scratch that last message
+  - take back what I queued for Betty
+classes:
+  take_back: >-
+    scratch | cancel | take back | unsend | retract | withdraw | recall | delete | remove | drop | forget [about] | never mind |
+    strike | pull [back] | scrap | do not (send | deliver) | disregard | ignore | undo | kill | bin | ditch | get rid of
+  message: message | prompt | instruction | order | reminder | msg | (thing | one | command) i (sent | queued | said | scheduled)
+  last: last | latest | previous | queued | scheduled | pending | waiting | most recent
+also: >-
+  <last> | <message> | queue | i | sent | queued [up] | just | said | told | asked | lined up | out | off | back | thing | what |
+  scheduled | item | entry | command | task | after all
+say: |
+  (unqueue|dequeue|unsend)
+  <take_back> <last> <message>
+  <take_back> (that|my|the) <message>
+  <take_back> (queued|scheduled) (one|thing|task|command|item|job)
+  <take_back> (what|whatever) i (sent|queued|said|told|asked|scheduled|lined up)
+  <take_back> (what|whatever) is (queued|lined up|scheduled)
+  (<take_back>|take) (from|off|out of|in) queue
+  take <message> back
+  do not send (that|the|my) last [one]
+  retract (that|it)
+bare: |
+  (scratch that|strike that|[i] take (that|it) back|(scratch|cancel|take back) (that|the|my) last one)
