@@ -113,6 +113,7 @@ def _kill_concern(ctx: Context, command: Command) -> str | None:
     concern=_kill_concern,
     targets=lambda ctx, command: [agent.tag for agent in _to_kill(ctx, command)],
     stakes=lambda ctx, command: work_at_stake(ctx, _to_kill(ctx, command)),
+    also=("all",),
 )
 def kill(ctx: Context, command: Command) -> None:
     agents = _to_kill(ctx, command)

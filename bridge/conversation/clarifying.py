@@ -11,6 +11,7 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
 from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
 from bridge.conversation.running import decode_command, must_wait
+from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.reply import Button, Call, Reply
 from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
@@ -31,6 +32,8 @@ Reader = Callable[[str, float, ZoneInfo], object]
 
 
 def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
+    if refusal := cannot_do_yet(ctx.handlers, reading.commands, reading.gap):
+        return ctx.answer(refusal)
     if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and ctx.message.chat.agent_id:
         # In an agent's own topic, "/screen" needs no name.
         reading = (ctx.focused_agent and fill(reading, ctx.focused_agent.name, ctx.world())) or reading

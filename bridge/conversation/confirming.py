@@ -8,6 +8,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, CommandHandler, Handlers
 from bridge.conversation.questions import confirmation, yes_no_question
 from bridge.conversation.running import decode_command, perform
+from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed
@@ -22,6 +23,8 @@ CHANGED = "Things have changed since I asked, so I did nothing."
 
 def run_or_confirm(ctx: Context, commands: Sequence[Command], *, doubtful: bool = False, why: str = "") -> None:
     """Runs the commands, or asks whether to."""
+    if refusal := cannot_do_yet(ctx.handlers, commands):
+        return ctx.answer(refusal)
     pairs = [(_handler(ctx, command), command) for command in commands]
     if all(handler.reads_only for handler, _ in pairs) and not doubtful:
         return perform(ctx, commands)

@@ -7,7 +7,7 @@ must only read. It returns a reply, or a function that acts. That function runs 
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from bridge.messages.reply import Call, Reply
 from core.events import Event
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Arguments = Mapping[str, Any]
+Part = Literal["when", "to", "host", "kind", "all"]
 Act = Callable[[], Reply | None]
 Handler = Callable[["Context", T], Reply | Awaitable[Reply | Act] | None]
 AboutCommand = Callable[["Context", Command], T]
@@ -47,6 +48,7 @@ class CommandHandler:
     details: AboutCommand[str] | None
     targets: AboutCommand[list[str]]
     stakes: AboutCommand[list[str]] | None
+    also: tuple[Part, ...]
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,7 @@ class Handlers:
         details: AboutCommand[str] | None = None,
         targets: AboutCommand[list[str]] = _the_named_agent,
         stakes: AboutCommand[list[str]] | None = None,
+        also: tuple[Part, ...] = (),
     ) -> Callable[[C], C]:
         """For a command that can be spoken, typed, sent with a slash or put on a button.
 
@@ -102,8 +105,9 @@ class Handlers:
         details: what a confirmation shows in full, if not the command's text.
         targets: a confirmation or a button holds only while these stay the same.
         stakes: what else would be lost. A yes then holds while targets and stakes only shrink.
+        also: the parts of a command that it can honour. One with any other part is refused before it gets here.
         """
-        options = (help, describe, reads_only, concern, details, targets, stakes)
+        options = (help, describe, reads_only, concern, details, targets, stakes, also)
         return _decorator(lambda run: _add(self.commands, {intent: CommandHandler(run, *options)}))
 
     def slash(self, name: str, *, help: str, reads_only: bool = False) -> Callable[[S], S]:

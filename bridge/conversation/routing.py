@@ -44,11 +44,11 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
 
 
 def only_reads(ctx: Context, reading: Reading) -> bool:
-    actions = [ctx.handlers.commands[command.intent] for command in reading.commands]
+    actions = [ctx.handlers.commands.get(command.intent) for command in reading.commands]
     is_command = reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
     if ctx.message.chat.agent_id and not ctx.message.text.startswith("/"):
         return False
-    return is_command and all(action.reads_only for action in actions)
+    return is_command and all(action and action.reads_only for action in actions)
 
 
 def _with_those_it_ends(ctx: Context, reading: Reading) -> Reading:

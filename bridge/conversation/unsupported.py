@@ -1,0 +1,66 @@
+"""What is understood but that no handler can do. Nothing of such a message is done, since the rest may depend on it."""
+
+from collections.abc import Iterator, Sequence
+
+from bridge.conversation.handlers import Handlers, Part
+from bridge.messages.reply import Reply
+from bridge.wording.phrases import aloud, clipped, first_that_fits
+from intents import ALL, Command, Gap, Intent
+
+_DEEDS = {
+    Intent.READ_ON: "read an answer out in full",
+    Intent.REPEAT: "repeat my last reply",
+    Intent.VOICE: "switch between voice and text",
+    Intent.AWAY: "keep track of when you are away",
+    Intent.AT_DESK: "keep track of when you are at your desk",
+    Intent.MODE: "change an agent's permission mode",
+    Intent.TRUST: "allow requests in advance",
+    Intent.UNTRUST: "take back what was allowed in advance",
+    Intent.COMMIT: "commit an agent's work",
+    Intent.PUSH: "push a branch",
+    Intent.PULL_REQUEST: "open a pull request",
+    Intent.MERGE: "merge a branch",
+    Intent.CHECK: "run a project's checks",
+    Intent.CI: "look at CI or a pull request",
+    Intent.UNDO: "undo an agent's turn",
+    Intent.DISCARD: "discard an agent's work",
+    Intent.HISTORY: "look back over past work",
+    Intent.ADD_PROJECT: "clone or make a project",
+    Intent.HANDOVER: "pass one agent's answer to another",
+    Intent.NOTIFY: "watch for the end of one turn",
+    Intent.REMIND: "set a reminder",
+    Intent.QUEUE: "show what is queued",
+    Intent.UNQUEUE: "take back a queued message",
+    Intent.BUDGET: "set a budget",
+    Intent.HOSTS: "work on other machines",
+}
+
+
+def cannot_do_yet(handlers: Handlers, commands: Sequence[Command], gap: Gap | None = None) -> Reply | None:
+    """With a `gap`, it spares the person a question whose answer would only be refused."""
+    for index, command in enumerate(commands):
+        if (handler := handlers.commands.get(command.intent)) is None:
+            return _refusal(_DEEDS.get(command.intent, "do that"), commands)
+        for part, deed in _parts(command, gap if gap and gap.index == index else None):
+            if part not in handler.also:
+                return _refusal(deed, commands)
+    return None
+
+
+def _parts(command: Command, gap: Gap | None) -> Iterator[tuple[Part, str]]:
+    unclear = gap.slot if gap else None
+    if command.when:
+        yield "when", f"put a command off (“{clipped(command.when, 10, 80)}”)"
+    if command.to or unclear == "to":
+        yield "to", f"pass that on to {command.to or 'another agent'}"
+    if command.host or unclear == "host":
+        yield "host", f"work on another machine{f' ({aloud(command.host)})' if command.host else ''}"
+    if command.kind not in (None, "claude"):
+        yield "kind", f"run {str(command.kind).title()} agents"
+    if command.agent == ALL:
+        yield "all", f"{command.intent} all agents at once"
+
+
+def _refusal(deed: str, commands: Sequence[Command]) -> Reply:
+    outcome = "so I did nothing" if len(commands) == 1 else "so I did none of that"
+    return Reply(first_that_fits(f"I can't {deed} yet, {outcome}.", f"I can't do that yet, {outcome}."))
