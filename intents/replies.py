@@ -7,6 +7,7 @@ from itertools import groupby
 
 from intents.commands import ALL, RISKY, Gap, Intent, Reading, World
 from intents.names.annotation import only_name, read_message, split_words
+from intents.names.deferrals import CARRY_ON_AT_RESET
 from intents.names.matching import name_index
 from intents.parse.readings import conclude, is_risky
 from intents.parse.slash import read_slash
@@ -19,12 +20,6 @@ from intents.words.tokens import Token, words_of
 _SIGNS = {"👍": True, "✅": True, "👌": True, "👎": False, "❌": False}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_CARRY_ON_AT_RESET = re.compile(
-    r"\W*(?:\w+ ){0,2}?(?:carry on|continue|keep going|go on|resume|pick (?:it )?up|try again)"
-    r"(?: by itself| automatically)? (?:when|once|after|as soon as)"
-    r" (?:(?:the|my|its) (?:[\w-]+ ){0,2}limit|it) (?:resets?|has reset|is back|lifts)\W*",
-    re.IGNORECASE,
-)
 # A bare yes is not among them: the offer arrives unasked, maybe just as something else is being agreed to.
 _PATCH_DECISION = re.compile(
     r"(?:yes\W+|no\W+|please )?(apply|discard)(?: (?:it|that|this|the))?(?: patch)?"
@@ -187,7 +182,7 @@ class PatchDecision:
 
 
 def asks_to_carry_on_at_reset(text: str) -> bool:
-    return bool(_CARRY_ON_AT_RESET.fullmatch(text[:200]))
+    return bool(CARRY_ON_AT_RESET.fullmatch(text[:200]))
 
 
 def patch_decision(text: str) -> PatchDecision | None:

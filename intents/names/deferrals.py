@@ -44,6 +44,12 @@ _TIME = (
     r"|later(?: today| on)?|in a (?:little )?(?:bit|while))"
 )
 _TIMES = re.compile(rf"(?<!\S)(?<!until )(?<!till )(?<!for )(?<!since ){_TIME}(?: {_TIME})*(?!\S)")
+CARRY_ON_AT_RESET = re.compile(
+    r"\W*(?:\w+ ){0,2}?(?:carry on|continue|keep going|go on|resume|pick (?:it )?up|try again)"
+    r"(?: by itself| automatically)? (?:when|once|after|as soon as)"
+    r" (?:(?:the|my|its) (?:[\w-]+ ){0,2}limit|it) (?:resets?|has reset|is back|lifts)\W*",
+    re.IGNORECASE,
+)
 _VAGUE = re.compile(r"later(?: today| on)?|in a \w* ?(?:bit|while)|(?:by|before) .*")
 
 

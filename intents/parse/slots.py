@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from intents.commands import PERMISSION_ANSWERS, TIMED, Command, Gap, Intent, Slot, Trigger
+from intents.names.deferrals import CARRY_ON_AT_RESET
 from intents.names.projects import project_in_task
 from intents.parse.clauses import Clause
 from intents.parse.sentences import Parse
@@ -77,7 +78,7 @@ def with_closing_deferral(message: Message, clause: Clause) -> Clause:
                 and any(each.overlaps(span.start, span.end) for each in named)
             )
             or (span.trigger is Trigger.PLAN and span.names)
-            or span.trigger is Trigger.LIMIT
+            or (span.trigger is Trigger.LIMIT and not CARRY_ON_AT_RESET.fullmatch(clause.text))
         ]
     elif clause.intent is not Intent.REMIND:
         return clause
