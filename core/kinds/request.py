@@ -33,6 +33,27 @@ class Outcome(StrEnum):
     ENDED = "ended"
 
 
+class Hazard(StrEnum):
+    """Something in a request that earns a warning. The gravest come first."""
+
+    DELETES = "deletes"
+    FORCE_PUSHES = "force_pushes"
+    DROPS_DATA = "drops_data"
+    DISCARDS = "discards"
+    DELETES_REMOTELY = "deletes_remotely"
+    RUNS_DOWNLOAD = "runs_download"
+    AS_ADMINISTRATOR = "as_administrator"
+    SECRETS = "secrets"
+    PUBLISHES = "publishes"
+    UPLOADS = "uploads"
+    ENDS_PROCESSES = "ends_processes"
+    CHANGES_ACCESS = "changes_access"
+    CHANGES_SETTINGS = "changes_settings"
+    WRITES_OUTSIDE = "writes_outside"
+    UNSANDBOXED = "unsandboxed"
+    UNREADABLE = "unreadable"
+
+
 @dataclass(frozen=True)
 class Option:
     label: str
@@ -82,6 +103,8 @@ class Ask:
     particulars: str = ""
     """All that a person must see before they allow it."""
     is_diff: bool = False
+    hazards: tuple[Hazard, ...] = ()
+    """Those that only its kind can know of. `core.permissions.hazards` finds the rest."""
     rules: tuple[Rule, ...] = ()
     questions: tuple[Question, ...] = ()
     call: str = ""

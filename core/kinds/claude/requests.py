@@ -4,6 +4,7 @@ import asyncio
 import difflib
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import starmap
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from core.hosts import Host
-from core.kinds.request import Action, Ask, Option, Outcome, Question, Request, RequestKind, Rule
+from core.kinds.request import Action, Ask, Hazard, Option, Outcome, Question, Request, RequestKind, Rule
 
 _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
 _NO_REASON = "The user denied this."
@@ -19,6 +20,9 @@ _SKIP = "Skip"
 _PLAIN_OF_BASH = ("command", "description", "timeout")
 _ACTIONS: dict[str, Action] = {
     "Bash": "run",
+    "Monitor": "run",
+    "PowerShell": "run",
+    "NotebookEdit": "edit",
     "Write": "write",
     "Edit": "edit",
     "Read": "read",
@@ -26,6 +30,9 @@ _ACTIONS: dict[str, Action] = {
     "WebSearch": "search",
 }
 _SCOPES = {"localSettings": "own project", "projectSettings": "shared project", "userSettings": "user"}
+_OWN_SETTINGS = re.compile(
+    r"\.claude(\.json|/(settings[\w.]*\.json|hooks\b))|\.mcp\.json|--dangerously-skip-permissions|bypassPermissions"
+)
 # difflib is quadratic at worst.
 _MOST_LINES_COMPARED = 2000
 
@@ -42,7 +49,10 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
     if tool == "ExitPlanMode":
         return replace(ask, kind=RequestKind.PLAN, particulars=str(given.get("plan") or ""))
     action, diff = _ACTIONS.get(tool, "use"), payload.get("diff")
-    target = tool.removeprefix("mcp__").replace("_", " ") if action == "use" else str(given.get("file_path") or "")
+    if action == "run" and "command" not in given:
+        action = "use"
+    named = given.get("file_path") or given.get("notebook_path") or given.get("url") or ""
+    target = " ".join(tool.removeprefix("mcp__").replace("_", " ").split()) if action == "use" else str(named)
     if diff is not None:
         shown = f"{target}\n{diff or '(no line changes)'}"
     elif action == "run":
@@ -52,6 +62,12 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
     else:
         shown = f"{tool} {json.dumps(given, indent=1, ensure_ascii=False)}"
     rules = tuple(map(_rule, payload.get("permission_suggestions") or ()))
+    signs = {
+        Hazard.CHANGES_SETTINGS: action != "read" and _OWN_SETTINGS.search(target),
+        Hazard.UNSANDBOXED: given.get("dangerouslyDisableSandbox"),
+        Hazard.UNREADABLE: tool == "PowerShell",
+    }
+    ask = replace(ask, hazards=tuple(hazard for hazard, is_there in signs.items() if is_there))
     return replace(ask, action=action, target=target, particulars=shown, is_diff=diff is not None, rules=rules)
 
 
