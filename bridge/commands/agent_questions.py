@@ -6,6 +6,7 @@ from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import clipped, first_that_fits, listed
+from bridge.wording.spoken_requests import MOST_WORDS, spoken_question
 from core import events
 from core.kinds.request import Question, Request
 from intents import Outcome, choose, understand, yes_or_no
@@ -15,9 +16,8 @@ handlers = Handlers()
 
 
 def question_reply(ctx: Context, request: Request) -> Reply:
-    number, name = len(request.answers), ctx.roster.get(request.agent_id).name
+    number, asks = len(request.answers), _asks(ctx, request)
     question, at = request.questions[number], {"request": request.id, "number": number}
-    asks = f"{name} asks{f', {number + 1} of {len(request.questions)}' if len(request.questions) > 1 else ''}:"
     opening, labels = gist(question.text, 19), [option.label for option in question.options]
     buttons = [
         Button(f"{'✓ ' if index in request.ticked else ''}{label}", Call("question.pick", {**at, "option": index}))
@@ -33,12 +33,22 @@ def question_reply(ctx: Context, request: Request) -> Reply:
         ),
         "\n".join(lines if opening == question.text else [question.text, *lines]),
         footer=(("Tap all that apply, then Done. " if question.several else "") + _how_to_reply(question)).strip(),
+        spoken=question_words(ctx, request),
         buttons=(*buttons, *([Button("Done", Call("question.done", at))] if question.several else [])),
         question=Call("question.words", at),
         card=f"request:{request.id}:{number}",
         agent_id=request.agent_id,
         priority=Priority.BLOCKING,
     )
+
+
+def question_words(ctx: Context, request: Request, most_words: int = MOST_WORDS) -> str:
+    return spoken_question(_asks(ctx, request), request.questions[len(request.answers)], most_words)
+
+
+def _asks(ctx: Context, request: Request) -> str:
+    place = f", {len(request.answers) + 1} of {len(request.questions)}" if len(request.questions) > 1 else ""
+    return f"{ctx.roster.get(request.agent_id).name} asks{place}:"
 
 
 def _how_to_reply(question: Question) -> str:

@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
-from bridge.commands.agent_questions import question_reply
-from bridge.conversation.confirming import command_button, run_or_confirm
+from bridge.commands.agent_questions import question_reply, question_words
+from bridge.conversation.confirming import command_button, run_or_confirm, way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Button, Call, Priority, Reply, with_long_detail_as_file
 from bridge.wording import requests as wording
-from bridge.wording.gist import gist
-from bridge.wording.phrases import clipped, listed
+from bridge.wording.agents import doing
+from bridge.wording.phrases import clipped, first_that_fits, listed
+from bridge.wording.spoken_requests import MOST_WORDS, plan_gist, spoken_request
 from core import events
+from core.agents import Agent
 from core.agents.requests import CLOSED
 from core.errors import RequestClosed
-from core.kinds.request import Outcome, Request, RequestKind
+from core.kinds.request import Hazard, Outcome, Request, RequestKind
+from core.permissions.hazards import hazards_of
 from intents import Command, Intent, understand, yes_or_no
 
 handlers = Handlers()
@@ -33,15 +36,17 @@ _OUTCOMES = {
 def request_reply(ctx: Context, request: Request) -> Reply:
     if request.kind is RequestKind.QUESTION:
         return question_reply(ctx, request)
-    name = _name(ctx, request)
+    name, hazards = _name(ctx, request), _hazards(ctx, request)
+    wish = f"{name} wants to {wording.requested_action(request)}."
 
     def button(label: str, choice: str) -> Button:
         return Button(label, Call("request.decide", {"request": request.id, "choice": choice}))
 
     reply = Reply(
-        f"{name} wants to {wording.requested_action(request)}.",
+        first_that_fits(*(f"{wish} {wording.warning(hazards, most)}".strip() for most in (len(hazards), 3, 2, 1))),
         wording.particulars(request),
         "code",
+        spoken=request_words(ctx, request),
         buttons=(button("Allow", "allow"), button("Deny", "deny")),
         question=Call("request.reply", {"request": request.id}),
         card=f"request:{request.id}:0",
@@ -51,7 +56,7 @@ def request_reply(ctx: Context, request: Request) -> Reply:
     if request.kind is RequestKind.PLAN:
         reply = replace(
             reply,
-            headline=f"{name} has a plan for you to approve. {gist(reply.detail, 16)}".strip(),
+            headline=first_that_fits(f"{name} has a plan for you to approve. {plan_gist(request.particulars, 17)}"),
             form="markdown",
             footer="Reply to this message to reject it with feedback.",
             buttons=(
@@ -70,6 +75,40 @@ def request_reply(ctx: Context, request: Request) -> Reply:
     return with_long_detail_as_file(
         reply, f"{name}-plan.md" if request.kind is RequestKind.PLAN else f"{name}-request.txt"
     )
+
+
+def request_words(ctx: Context, request: Request, most_words: int = MOST_WORDS) -> str:
+    """For the ear: what it asks, and how to answer."""
+    if request.kind is RequestKind.QUESTION:
+        return question_words(ctx, request, most_words)
+    agent = ctx.roster.get(request.agent_id)
+    return spoken_request(agent.name, request, agent.works_in, most_words)
+
+
+def held_by_request(ctx: Context, agent: Agent, held: str) -> Reply | None:
+    """For something that has to wait until the agent's request is answered. None if it has none."""
+    if not (requests := ctx.agents.requests.open(agent)):
+        return None
+    return Reply(
+        f"{agent.name} {doing(ctx.crew, agent)} first. {held}",
+        spoken=f"{held} {request_words(ctx, requests[0], MOST_WORDS - len(held.split()))}",
+        buttons=tuple(way_to_answer(ctx, agent)),
+        agent_id=agent.id,
+    )
+
+
+def _hazards(ctx: Context, request: Request) -> list[Hazard]:
+    return hazards_of(request, ctx.roster.get(request.agent_id).works_in)
+
+
+def _describe_approval(ctx: Context, command: Command) -> str:
+    """Whatever is left out for length, the warning is not."""
+    hazards = _hazards(ctx, request := _pending(ctx, command))
+    full, short = wording.spoken_action(request), wording.requested_action(request)
+    if not hazards:
+        return f"let {command.agent} {full}"
+    forms = ((full, 3), (short, 3), (short, 1))
+    return first_that_fits(*(f"let {command.agent} {how}, which {wording.dangers(hazards, n)}" for how, n in forms))
 
 
 def _unseen(ctx: Context, command: Command) -> str | None:
@@ -91,7 +130,7 @@ def _request_targets(ctx: Context, command: Command) -> list[str]:
 @handlers.command(
     Intent.APPROVE,
     help="Allow what an agent has asked",
-    describe=lambda ctx, command: f"let {command.agent} {wording.spoken_action(_pending(ctx, command))}",
+    describe=_describe_approval,
     concern=_unseen,
     details=lambda ctx, command: wording.particulars(_pending(ctx, command)),
     targets=_request_targets,

@@ -1,5 +1,6 @@
 """Sending prompts, and saying what became of each order."""
 
+from bridge.commands.permissions import held_by_request
 from bridge.commands.usage import carry_on, means_carry_on_at_reset
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
@@ -47,7 +48,11 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
     agent, order = order_of(ctx, event)
     if ctx.cause is None:
         return
-    if headline := _HOLDS.get(Hold(event.why)):
+    if event.why == Hold.DIALOG and (
+        asking := held_by_request(ctx, agent, "I'm holding your message until you answer.")
+    ):
+        ctx.answer(asking)
+    elif headline := _HOLDS.get(Hold(event.why)):
         ctx.answer(Reply(headline.format(agent.name), buttons=_screen_button(ctx, agent), agent_id=agent.id))
     elif order.kind is Kind.PROMPT:
         ctx.answer(Reply(f"Queued for {agent.name}.", agent_id=agent.id, reaction=QUEUED))

@@ -1,11 +1,12 @@
 """Says what a request would really do, with nothing left out and nothing hidden."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 
 from bridge.wording.phrases import clipped, listed
-from core.kinds.request import Ask, RequestKind, Rule
+from core.kinds.request import Ask, Hazard, RequestKind, Rule
 
 _SCOPES = {
     "session": "for this session",
@@ -15,12 +16,41 @@ _SCOPES = {
 }
 _MODES = {"acceptEdits": "accept all edits", "bypassPermissions": "never ask again", "auto": "switch to auto mode"}
 _ACTIONS = {"run": "run a command", "fetch": "fetch a web page", "search": "search the web"}
+_HAZARDS = {
+    Hazard.DELETES: "deletes files",
+    Hazard.FORCE_PUSHES: "force-pushes",
+    Hazard.DROPS_DATA: "drops data",
+    Hazard.DISCARDS: "discards work",
+    Hazard.DELETES_REMOTELY: "deletes something on a server",
+    Hazard.RUNS_DOWNLOAD: "runs a downloaded script",
+    Hazard.AS_ADMINISTRATOR: "uses sudo",
+    Hazard.SECRETS: "touches secrets",
+    Hazard.PUBLISHES: "publishes or deploys",
+    Hazard.UPLOADS: "transfers files with another machine",
+    Hazard.ENDS_PROCESSES: "ends processes",
+    Hazard.CHANGES_ACCESS: "changes file permissions",
+    Hazard.CHANGES_SETTINGS: "changes what runs unasked",
+    Hazard.WRITES_OUTSIDE: "writes outside the project",
+    Hazard.UNSANDBOXED: "leaves the sandbox",
+    Hazard.UNREADABLE: "runs code that I can't check",
+}
+
+
+def dangers(hazards: Sequence[Hazard], most: int = len(Hazard)) -> str:
+    """Follows "it", or "a command that"."""
+    return listed([*(_HAZARDS[one] for one in hazards[:most]), *(["more"] if len(hazards) > most else [])])
+
+
+def warning(hazards: Sequence[Hazard], most: int = len(Hazard)) -> str:
+    return f"Careful: it {dangers(hazards, most)}." if hazards else ""
 
 
 def requested_action(ask: Ask) -> str:
     """Follows "wants to", or "let Alex"."""
     if ask.kind is RequestKind.PLAN:
         return "go ahead with a plan"
+    if ask.action == "fetch" and (address := re.match(r"\w+://(?:[^/@]*@)?([\w.-]{1,60})", ask.target)):
+        return f"fetch a web page from {address[1]}"
     target = (
         clipped(ask.target, 6, 60) if ask.action == "use" else clipped(PurePath(ask.target or "a file").name, 4, 60)
     )

@@ -152,9 +152,7 @@ class _Search:
         elif program and program[0] != "-":
             yield from self._in_file(program[0])
             yield from _of_uses(_name(program[0]), program[1:])
-            if any(
-                word in ("-c", "-e") and re.search(r"[(;]", code) for word, code in pairwise(rest)
-            ):
+            if any(word in ("-c", "-e") and re.search(r"[(;]", code) for word, code in pairwise(rest)):
                 yield Hazard.UNREADABLE
         elif step.given is not None:
             yield Hazard.UNREADABLE

@@ -101,7 +101,8 @@ def test_a_request_answered_at_the_terminal_is_closed_and_held_text_follows(rig)
     rig.agent()
 
     asked = phone.ask("tell Alex MOCK_BASH touch a; until [ -e go ]; do sleep 0.1; done", "wants to run")
-    phone.ask("tell Alex first held", "holding your message")
+    held = phone.ask("tell Alex first held", "Alex needs your permission first. I'm holding your message")
+    assert held.buttons == ["Alex's request", "Screen"]
     phone.ask("tell Alex second held", "holding your message")
     assert "first held" not in rig.screen("Alex")
     answer_at_desk(rig, "Enter")
@@ -121,7 +122,10 @@ def test_a_request_answered_at_the_terminal_is_closed_and_held_text_follows(rig)
     wait_for(lambda: phone.ask("status", "Alex").text.startswith("Alex is idle"), "Alex to be idle")
     assert not (project / "b").exists()
 
-    asked = phone.ask("tell Alex MOCK_BASH touch c", "touch c")
+    asked = phone.ask(
+        "tell Alex MOCK_BASH touch c && rm README.md", "wants to run a command. Careful: it deletes files."
+    )
+    phone.ask("yes", "Let Alex run “touch c && rm README.md”, which deletes files?", reply_to=asked)
     phone.ask("interrupt Alex", "Alex is interrupted")
     assert "interrupted" in phone.tap(asked, "Allow")
     assert not (project / "c").exists()
