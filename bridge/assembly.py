@@ -17,6 +17,7 @@ from bridge.messages.do_not_disturb import DoNotDisturb
 from bridge.messages.inbox import Inbox
 from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import Outbox
+from bridge.messages.voicing import Voicing
 from bridge.network import unsettled_environment
 from bridge.redaction import Redactor
 from bridge.settings import Settings
@@ -81,7 +82,8 @@ def make_context(settings: Settings, store: Store, background: Background) -> Co
     inbox, outbox, access = Inbox(store), Outbox(store), Access(store, settings.telegram_allowed_users)
     audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
     quiet = DoNotDisturb(store, settings.zone, settings.quiet_hours)
-    notifier = Notifier(inbox, outbox, Redactor(settings.secrets), audience, quiet, settings.voice_replies)
+    voicing = Voicing(store, inbox, settings.voice_replies)
+    notifier = Notifier(inbox, outbox, Redactor(settings.secrets), audience, quiet, voicing)
     return Context(crew, settings, inbox, outbox, notifier, ChatMemory(store), all_handlers())
 
 

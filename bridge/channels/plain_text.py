@@ -37,7 +37,8 @@ def as_text(reply: Reply, home: Path) -> str:
     hint = _HOW_TO_ANSWER.get(reply.question.name, "") if reply.question else ""
     if reply.question and reply.question.name == "slot" and not reply.detail:
         hint = " | ".join(button.label for button in reply.buttons)
-    parts = (reply.heard and f"Heard: “{reply.heard}”", reply.headline, reply.detail, attached, hint)
+    words = (f"{reply.headline} {reply.detail}",) if reply.runs_on else (reply.headline, reply.detail)
+    parts = (reply.heard and f"Heard: “{reply.heard}”", *words, attached, hint)
     return printable("\n".join(filter(None, parts)))
 
 

@@ -1,13 +1,15 @@
 """GLM teammates: giving one a task, cancelling it, and showing its result or reasoning."""
 
+from dataclasses import replace
+
 from bridge.commands.teammate_patches import patch_card, patch_offer
 from bridge.conversation.clarifying import run_or_clarify
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.gist import gist
-from bridge.wording.phrases import HEADLINE_WORDS, aloud, capitalised, count, duration, first_that_fits, tokens
+from bridge.wording.answers import answer_reply
+from bridge.wording.phrases import aloud, capitalised, count, duration, first_that_fits, tokens
 from bridge.wording.teammates import teammate_line, teammate_name, title, was_started_in_chat
 from core import events
 from core.errors import RequestClosed
@@ -114,18 +116,17 @@ def _result(ctx: Context, teammate: Teammate) -> Reply:
     if teammate.has_reasoning:
         buttons.append(Button("Reasoning", Call("teammate.reasoning", {"teammate": teammate.id})))
     if teammate.status is Status.COMPLETED:
-        opening = gist(teammate.answer, max(HEADLINE_WORDS - len(who.split()), 1))
-        headline = first_that_fits(f"{who}: {opening}" if opening else f"{who} has finished.")
-        detail = "" if opening == teammate.answer else teammate.answer
+        reply = answer_reply(who, teammate.answer)
     else:
         headline = first_that_fits(f"{who} failed. {teammate.cause}", f"{who} failed.")
         why = teammate.cure if teammate.cause in headline else teammate.error
         detail = "\n\n".join(filter(None, [why, teammate.answer and f"What it had so far:\n\n{teammate.answer}"]))
+        reply = Reply(headline, detail, "markdown")
         project = ctx.crew.projects.get(teammate.project_id).name
         again = Command(Intent.TEAMMATE, project=project, role=teammate.role, text=teammate.task)
         buttons.append(command_button(ctx, "Try again", again))
     footer = " · ".join(filter(None, [f"#{teammate.id}", teammate.model, tokens(teammate.tokens)]))
-    reply = Reply(headline, detail, "markdown", footer, tuple(buttons))
+    reply = replace(reply, footer=footer, buttons=tuple(buttons))
     return with_long_detail_as_file(reply, f"{teammate.task_id}.md")
 
 

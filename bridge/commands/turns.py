@@ -7,8 +7,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.agents import failure
-from bridge.wording.gist import gist
-from bridge.wording.phrases import HEADLINE_WORDS
+from bridge.wording.answers import answer_reply
 from core import events
 from core.agents import Agent
 from core.agents.turns import Turn
@@ -28,20 +27,29 @@ async def read(ctx: Context, command: Command) -> Reply:
 
 
 def _said(ctx: Context, agent: Agent, turn: Turn, card: str | None = None, *, in_full: bool = False) -> Reply:
-    """What it said between its tool calls comes too, unless that was only running commentary."""
     earlier = [one.text for one in ctx.agents.turns.leading_up_to(turn)]
-    is_whole = in_full or not earlier or any(len(text) > LONGEST_COMMENTARY for text in earlier)
-    opening, text = gist(turn.text, HEADLINE_WORDS - 1), "\n\n".join([*earlier, turn.text]) if is_whole else turn.text
-    reply = Reply(
-        f"{agent.name}: {opening}" if opening else f"{agent.name} has answered.",
-        "" if opening == text else text,
-        "markdown",
+    is_whole = in_full or not earlier or _has_substance(earlier)
+    text = "\n\n".join([*earlier, turn.text]) if is_whole else turn.text
+    # A last word such as "Done." is heard together with what was said at length before it.
+    at_length = [one for one in earlier if _has_substance([one]) and not _has_substance([turn.text])]
+    reply = replace(
+        answer_reply(agent.name, text, said_aloud="\n\n".join([*at_length[-1:], turn.text])),
         buttons=() if is_whole else (Button("Whole turn", Call("turn.read", {"agent": agent.id, "turn": turn.id})),),
         card=card,
         agent_id=agent.id,
         turn_id=turn.id,
     )
     return with_long_detail_as_file(reply, f"{agent.name}-answer.md")
+
+
+def answer_text(ctx: Context, turn: Turn) -> str:
+    """What it said between its tool calls comes too, unless that was only running commentary."""
+    earlier = [one.text for one in ctx.agents.turns.leading_up_to(turn)]
+    return "\n\n".join([*earlier, turn.text]) if _has_substance(earlier) else turn.text
+
+
+def _has_substance(texts: list[str]) -> bool:
+    return any(len(text) > LONGEST_COMMENTARY for text in texts)
 
 
 @handlers.button("turn.read", repeatable=True)

@@ -13,6 +13,8 @@ from core.background import Pulse
 from core.store import Repair, Row, Store
 
 _MESSAGE = TypeAdapter(Message)
+_RECENT = 1000
+_MOST_TAPS_IN_A_ROW = 20
 _UNREADABLE = "One of your messages was damaged in my database, and was not acted on. Send it again."
 
 
@@ -49,6 +51,12 @@ class Inbox:
         """In the same conversation, the latest first."""
         conversation = str(message.chat.conversation)
         return self._where("id < ? AND +chat = ? ORDER BY id DESC LIMIT ?", message.id, conversation, limit)
+
+    def latest_words(self, chat: Chat) -> Message | None:
+        """In the chat or any of its threads, among the messages that came lately."""
+        recent = "id > (SELECT max(id) FROM inbox) - ? AND (+chat = ? OR +chat GLOB ? || ':*') ORDER BY id DESC LIMIT ?"
+        latest = self._where(recent, _RECENT, str(chat.main), str(chat.main), _MOST_TAPS_IN_A_ROW)
+        return next((message for message in latest if message.kind is Kind.WORDS), None)
 
     def conversations_with_unhandled(self) -> list[Chat]:
         return [Chat.parse(row[0]) for row in self._store.all("SELECT DISTINCT chat FROM inbox WHERE NOT done")]

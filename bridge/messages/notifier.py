@@ -11,6 +11,7 @@ from bridge.messages.inbox import Inbox
 from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import Form, Outbox
 from bridge.messages.reply import Priority, Reply
+from bridge.messages.voicing import Voicing
 from bridge.redaction import Redactor
 
 
@@ -21,7 +22,7 @@ class Notifier:
     redactor: Redactor
     audience: Audience
     quiet: DoNotDisturb
-    voice_replies: str
+    voicing: Voicing
     features_by_channel: dict[str, Features] = field(default_factory=dict)
     """Of the channels that are running."""
 
@@ -38,7 +39,7 @@ class Notifier:
             reply = replace(reply, heard=self.redactor.clean(message.heard))
         # What blocks an agent must reach somebody.
         scope = Scope.NEWS if reply.priority is Priority.BLOCKING else Scope.ANSWER
-        self._send(replace(message.reply_to, scope=scope), reply, delay, spoken_to=message.spoken)
+        self._send(replace(message.reply_to, scope=scope), reply, delay, spoken_to=message.spoken, is_news=not is_first)
 
     def acknowledge(self, message: Message) -> None:
         """For a tap that has had no answer, since a channel may show it as pending until it has."""
@@ -92,15 +93,32 @@ class Notifier:
         return (audience.is_closed(cause.chat) and audience.instead_of(recipient)) or [recipient]
 
     def _send(
-        self, recipient: Recipient, reply: Reply, delay: float, *, spoken_to: bool, copy_of: int | None = None
+        self,
+        recipient: Recipient,
+        reply: Reply,
+        delay: float,
+        *,
+        spoken_to: bool,
+        is_news: bool = True,
+        copy_of: int | None = None,
     ) -> int:
         features = self.features(recipient.chat)
         # A delay gives time to withdraw a reply, which a chat without a history must be shown while someone reads.
         delay = delay if features.keeps_history else 0
-        is_edit = reply.card and self.outbox.cards(reply.card, recipient.chat)
+        before = self.outbox.cards(reply.card, recipient.chat) if reply.card else []
         entry_id = self.outbox.add(recipient, reply, delay=delay, copy_of=copy_of)
-        is_wanted = self.voice_replies == "always" or (self.voice_replies == "spoken" and spoken_to)
-        if features.plays_voice and (reply.aloud or (is_wanted and not reply.silent)) and not (is_edit or delay):
+        # An edit is heard only if it has new words for the ear, such as the next of several questions.
+        is_new = not before or reply.spoken not in ("", before[0].reply.spoken)
+        if features.plays_voice and is_new and self._is_voiced(recipient.chat, reply, spoken_to, is_news):
             aloud = Reply(reply.voiced, agent_id=reply.agent_id, priority=Priority.VOICE, silent=True)
-            self.outbox.add(recipient, aloud, Form.VOICE, str(entry_id))
+            self.outbox.add(recipient, aloud, Form.VOICE, str(entry_id), delay)
         return entry_id
+
+    def _is_voiced(self, chat: Chat, reply: Reply, spoken_to: bool, is_news: bool) -> bool:
+        if reply.aloud:
+            return self.voicing.chosen(chat) != "never"
+        if reply.silent or (when := self.voicing.when(chat)) == "never":
+            return False
+        if when == "always" or spoken_to:
+            return True
+        return is_news and not self.quiet.ends_after(time.time()) and self.voicing.is_talking(chat)

@@ -184,10 +184,11 @@ class Outbox:
         return [entry for entry in shown if entry.is_open]
 
     def shown_as(self, chat: Chat, ref: str) -> OutboxEntry | None:
-        """A voice note stands for the text that it reads aloud, so replying to either does the same."""
+        """A voice note stands for the text that it reads aloud, and a repeat for the first, so replies match."""
         for entry in self._where("id IN (SELECT outbox_id FROM parts WHERE ref = ?)", ref):
             if entry.chat.main == chat.main:
-                return (entry.form is Form.VOICE and self.find(int(entry.ref or 0))) or entry
+                text = (entry.form is Form.VOICE and self.find(int(entry.ref or 0))) or entry
+                return self.find(text.reply.repeats or 0) or text
         return None
 
     # Buttons

@@ -1,6 +1,7 @@
 """A reply is data. Each channel renders it in its own way."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -12,6 +13,7 @@ RECEIVED, QUEUED = "👍", "👀"
 """The reactions to a prompt."""
 
 LONGEST_DETAIL = 12_000
+_OPENS_WITH_PROSE = re.compile(r"(?:[^\W\d]|\d+[^\d.)]|\*\*|`[^`]|[\"“(\[])[^|\n]*(?:\n(?![=-]{3})|$)")
 
 
 class Priority(IntEnum):
@@ -68,7 +70,7 @@ class Reply:
     priority: Priority = Priority.ANSWER
     silent: bool = False
     aloud: bool = False
-    """Spoken, whatever the setting for other replies."""
+    """Spoken, whatever the setting for other replies, unless the chat has asked for text only."""
     brief: bool = False
     """After a tap, a passing note is enough."""
     reaction: str | None = None
@@ -77,10 +79,17 @@ class Reply:
     """Many like it can come at once, so those that are waiting may go in one message."""
     heard: str | None = None
     origin: str | None = None
+    repeats: int | None = None
+    """The outbox entry that this says again. A reply to this is a reply to that one."""
 
     @property
     def voiced(self) -> str:
         return self.spoken or self.headline
+
+    @property
+    def runs_on(self) -> bool:
+        """The headline only names who is speaking, so the detail goes on in the same line."""
+        return self.form == "markdown" and self.headline.endswith(":") and bool(_OPENS_WITH_PROSE.match(self.detail))
 
 
 def with_long_detail_as_file(reply: Reply, name: str) -> Reply:

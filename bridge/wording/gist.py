@@ -12,7 +12,6 @@ _CHARACTERS_READ = 3000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _ADDRESS = re.compile(r"\w+://\S+[^\s.,;:)]")
 _PATH = re.compile(r"(?<!\S)(?:[~.]{0,2}/|[\w.-]+/(?=\S*[./]\w))(?:[\w.@-]+/)*(?=[\w.-])")
-_IDENTIFIER = re.compile(r"\b(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f][0-9a-f-]{6,}\b")
 
 
 def gist(markdown: str, words: int) -> str:
@@ -38,4 +37,4 @@ def _spoken(inline: Token) -> str:
         else:
             pieces.append(" " if token.type.endswith("break") else token.content)
     text = _PATH.sub("", _ADDRESS.sub("a link", "".join(pieces)))
-    return " ".join(_IDENTIFIER.sub("an id", text).split())
+    return " ".join(text.split())

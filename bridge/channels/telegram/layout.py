@@ -57,12 +57,14 @@ class Part:
         return ("file:" if self.attachment else "text:") + hashlib.sha256(shown.encode() + content).hexdigest()[:16]
 
 
-def pieces(headline: str, detail: str = "", form: str = "plain", heard: str | None = None) -> list[Piece]:
+def pieces(
+    headline: str, detail: str = "", form: str = "plain", heard: str | None = None, *, runs_on: bool = False
+) -> list[Piece]:
     """The messages in order; none if there is nothing visible to send."""
     opening = joined([_heard_line(heard or ""), styled(printable(headline).strip())], "\n")
     text = printable(detail).lstrip("\n").rstrip()
     body = from_markdown(text) if form == "markdown" else styled(text, (PRE,) if form == "code" else ())
-    whole = joined([opening, body], "\n\n")
+    whole = joined([opening, body], " " if runs_on else "\n\n")
     return [Piece(part.html(), part.text) for part in split(with_file_names_as_code(whole))]
 
 
@@ -85,7 +87,8 @@ def _as_text(reply: Reply) -> list[Part]:
     """Empty if that would flood the chat. A short footer is not counted, so that closing a question changes no form."""
     if max(len(reply.headline), len(reply.detail), len(reply.footer)) > LONGEST_DETAIL:
         return []
-    texts, footers = pieces(reply.headline, reply.detail, reply.form, reply.heard), pieces(reply.footer)
+    texts = pieces(reply.headline, reply.detail, reply.form, reply.heard, runs_on=reply.runs_on)
+    footers = pieces(reply.footer)
     if len(texts) + len(footers[1:]) > MOST_MESSAGES:
         return []
     for footer in footers:

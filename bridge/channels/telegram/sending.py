@@ -106,9 +106,15 @@ class Sender:
             case Form.REACTION:
                 limit.spend()
                 await self._bot.set_message_reaction(int(entry.chat.id), int(entry.ref or 0), entry.reply.reaction)
-            case Form.VOICE if time.time() - entry.created_at < STALE_VOICE_SECONDS:
+            case Form.VOICE if self._is_worth_saying(entry):
                 await self._speak(entry, limit)
         return self.outbox.settle(entry)
+
+    def _is_worth_saying(self, entry: OutboxEntry) -> bool:
+        """Not long after its text, nor if it was held back for a question that has been settled meanwhile."""
+        text = self.outbox.find(int(entry.ref or 0))
+        is_settled = entry.due_at > entry.created_at and bool(text and text.reply.question and not text.asks)
+        return not is_settled and time.time() - entry.due_at < STALE_VOICE_SECONDS
 
     async def _speak(self, entry: OutboxEntry, limit: RateLimit) -> None:
         def text_is_out() -> bool:

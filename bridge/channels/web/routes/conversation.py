@@ -34,6 +34,7 @@ class ReplyView(Body):
     id: int
     at: datetime
     headline: str
+    voiced: str
     detail: str
     form: Literal["plain", "markdown", "code"]
     footer: str
@@ -57,6 +58,7 @@ def reply_view(site: Site, entry: OutboxEntry) -> ReplyView | None:
         id=entry.id,
         at=moment(entry.created_at),
         headline=reply.headline,
+        voiced=reply.voiced,
         detail=screen or reply.detail,
         form="code" if screen else reply.form,
         footer=reply.footer,

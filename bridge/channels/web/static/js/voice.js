@@ -12,7 +12,7 @@ export function voice() {
     playing.addEventListener("ended", playNext);
     playing.play().catch((error) => {
       if (error.name === "AbortError") return;
-      speakInBrowser(reply.headline);
+      speakInBrowser(reply.voiced);
       playNext();
     });
   }
