@@ -21,6 +21,7 @@ from bridge.messages.voicing import Voicing
 from bridge.network import unsettled_environment
 from bridge.redaction import Redactor
 from bridge.settings import Settings
+from bridge.wording.tasks import title_after
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.crew import Crew, CrewOptions
@@ -41,8 +42,14 @@ def crew_options(settings: Settings) -> CrewOptions:
     socket = settings.tmux_socket or socket_path(settings.home, "tmux.sock")
     key = settings.z_ai_api_key.get_secret_value() if settings.z_ai_api_key else None
     glm = GlmSettings(key, settings.glm5_api_endpoint, settings.glm5_anthropic_endpoint, settings.glm5_model)
+    redactor = Redactor(settings.secrets)
+
+    def retitle(title: str, prompt: str) -> str:
+        # First, since a secret that the title cuts short would not be recognised.
+        return title_after(title, redactor.clean(prompt))
+
     return CrewOptions(
-        AgentOptions(settings.home, str(socket), settings.permission_mode, settings.max_agents, own_program()),
+        AgentOptions(settings.home, str(socket), settings.permission_mode, settings.max_agents, own_program(), retitle),
         ClaudeOptions(
             settings.claude_command,
             glm if key else None,

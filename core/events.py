@@ -61,6 +61,10 @@ class AgentReady(AgentEvent):
     resumed: bool
 
 
+class AgentRetitled(AgentEvent):
+    kind = "agent.retitled"
+
+
 class AgentAdopted(AgentEvent):
     kind = "agent.adopted"
 

@@ -9,6 +9,7 @@ from bridge.commands import (
     files,
     focus,
     help,
+    listening,
     permissions,
     pings,
     plan_starting,
@@ -34,7 +35,7 @@ def all_handlers() -> Handlers:
     for module in (
         *(confirming, late, questions, clarifying, progress),
         *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
-        *(turns, focus, screens, files, controls, adopting),
+        *(turns, listening, focus, screens, files, controls, adopting),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
         *(pings, projects, coordinator, help),
     ):

@@ -1,6 +1,6 @@
 """What is remembered of each conversation. In a group, each person has their own focus and their own questions."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bridge.messages.chat import Chat
@@ -20,6 +20,8 @@ class Memory:
     agent_asked_at: float = 0
     """When an agent's reply last invited an answer. Older questions then need a tap or a reply."""
     named_by: str = ""
+    parts_read: dict[str, int] = field(default_factory=dict)
+    """How many parts of an answer have been read aloud, by its turn's id."""
 
 
 class ChatMemory:

@@ -90,6 +90,8 @@ class Agent:
     """Whatever last started it, prompted it or asked for its end."""
     gauges: Gauges
     profile: Profile
+    task: str | None
+    """A few words for what it was asked to do."""
 
     @property
     def is_live(self) -> bool:

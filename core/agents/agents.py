@@ -13,6 +13,7 @@ from core.agents.orders import Kind, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.startup import AgentOptions, Starter
+from core.agents.tasks import Tasks
 from core.agents.turns import Turns
 from core.agents.watch import Watch
 from core.agents.worker import AgentWorker
@@ -78,13 +79,15 @@ class Agents:
         self.requests = requests = Requests(store, events, kind, roster)
         self.turns = turns = Turns(store, events)
         self._ending = ending = Ending(store, events, background, kind, tmux, roster, orders, requests, options.socket)
-        self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, ending)
+        self.tasks = tasks = Tasks(events, roster, turns, options.retitle)
+        self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, tasks, ending)
         starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
         self._worker = AgentWorker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
         self._watch = Watch(kind, tmux, roster, requests, follower, ending)
 
     async def open(self) -> None:
         self._events.subscribe(self._on_event)
+        self.tasks.fill_in()
         await self.kind.listen(self._on_news)
         for agent in self.roster.live():
             self._on_news(agent.tag)

@@ -12,6 +12,7 @@ from core.agents.ending import Ending
 from core.agents.orders import UNDER_WAY, Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
+from core.agents.tasks import Tasks
 from core.agents.turns import Turns
 from core.kinds import reports
 from core.kinds.gauges import Gauges
@@ -35,6 +36,7 @@ class Follower:
     orders: Orders
     requests: Requests
     turns: Turns
+    tasks: Tasks
     ending: Ending
     _readers: defaultdict[int, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
@@ -131,6 +133,7 @@ class Follower:
             self.roster.note(agent, session_id=report.session_id)
             self.roster.note_gauges(agent, replace(agent.gauges, context=None))
             if agent.ready_at:
+                self.tasks.set(agent, "")
                 self.roster.move(agent, State.IDLE)
 
     def _submitted(self, agent: Agent, report: reports.PromptSubmitted) -> None:
@@ -160,6 +163,8 @@ class Follower:
                 self.roster.note(agent, origin=None)
         if report.starts_turn:
             self._at_work(agent, agent.activity)
+            if report.is_typed:
+                self.tasks.prompted(agent, report.text)
 
     def _confirm_opening_prompt(self, agent: Agent) -> None:
         """The model has acted, so it has the prompt that began the turn, whether or not a transcript says so."""
@@ -167,6 +172,7 @@ class Follower:
             if order.began_turn_of(agent):
                 self._received(agent, order)
                 self.orders.mark(order, Stage.DONE)
+                self.tasks.prompted(agent, order.text)
 
     def _refused(self, agent: Agent, report: reports.PromptRefused) -> None:
         quoted_in_part = [

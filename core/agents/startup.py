@@ -14,6 +14,7 @@ from core.agents.ending import Ending
 from core.agents.follower import Follower
 from core.agents.orders import Orders
 from core.agents.roster import Roster
+from core.agents.tasks import Retitle
 from core.agents.turns import Turns
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
 from core.hosts import Tmux
@@ -35,6 +36,7 @@ class AgentOptions:
     limit: int
     program: Path | None = None
     """The `crewcall` to put on agents' PATH."""
+    retitle: Retitle = lambda title, prompt: title
 
     @property
     def uploads(self) -> Path:

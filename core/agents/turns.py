@@ -57,6 +57,11 @@ class Turns:
         condition = "agent_id = ? AND session_id = ? AND +role = 'assistant' ORDER BY timestamp DESC, id DESC LIMIT 1"
         return next(iter(self._where(condition, agent.id, agent.session_id)), None)
 
+    def last_prompts(self, agent: Agent, most: int) -> list[str]:
+        """In the conversation as it is now, oldest first."""
+        condition = "agent_id = ? AND session_id = ? AND +role = 'user' ORDER BY timestamp DESC, id DESC LIMIT ?"
+        return [turn.text for turn in reversed(self._where(condition, agent.id, agent.session_id, most))]
+
     def leading_up_to(self, turn: Turn) -> list[Turn]:
         """What the agent said before this reply in the same turn, between its tool calls. Oldest first."""
         earlier = self._store.all(

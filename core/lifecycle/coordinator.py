@@ -22,7 +22,7 @@ REPUBLISH_SECONDS = 10
 _START_AGAIN = "start_once_stopped"
 _CHANGE_THE_STATE_FILE = (
     *(events.CoordinatorMoved, events.UpdatesChecked, events.TeammateEvent),
-    *(events.AgentCreated, events.AgentEnded),
+    *(events.AgentCreated, events.AgentRetitled, events.AgentEnded),
 )
 
 
@@ -199,5 +199,8 @@ class Coordinator:
         self._files.publish(self._state())
 
     def _state(self) -> dict[str, Any]:
-        active = [agent.name for agent in self._agents.roster.owned()] + self.others_active()
-        return describe(self.session, self._updates.version, active, self._updates.last_checked)
+        agents = self._agents.roster.owned()
+        active = [agent.name for agent in agents] + self.others_active()
+        state = describe(self.session, self._updates.version, active, self._updates.last_checked)
+        tasks = {agent.name: agent.task for agent in agents if agent.task}
+        return state | {"agent_tasks": tasks} if tasks else state

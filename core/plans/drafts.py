@@ -93,7 +93,7 @@ class Drafts:
     def _ask(self, draft: Draft, complaint: str) -> None:
         project, role = self.projects.get(draft.project_id), "planner" if self.has_glm else None
         with self.store.transaction():
-            planner = self.workers.start(project, role, planner_prompt(draft.goal, complaint), ORIGIN)
+            planner = self.workers.start(project, role, "write a plan", planner_prompt(draft.goal, complaint), ORIGIN)
             self.store.set_fact("drafts", [*map(asdict, self._all()), asdict(draft) | planner])
 
     def _all(self) -> list[Draft]:

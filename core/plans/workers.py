@@ -1,6 +1,7 @@
 """The agents and GLM teammates that work for plans: starting and ending them, and hearing how they did."""
 
 import time
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from core.lifecycle.coordinator import Coordinator
 from core.lifecycle.state import Status
 from core.plans.board import PlanStatus
 from core.plans.engine import Engine
-from core.plans.prompts import REMINDER, Verdict, read_verdict
+from core.plans.prompts import LONGEST_TITLE, REMINDER, Verdict, read_verdict
 from core.plans.records import Phase, Plan, PlanRecords, Run
 from core.plans.transitions import STOPPED, Choice, PlanInput, Trigger
 from core.projects import Project
@@ -29,6 +30,8 @@ _NO_FAULT_OF_THE_TASK = {
     "billing_error": "The account has a billing problem.",
 }
 
+_TITLE_CHARACTERS = 60
+
 
 @dataclass
 class Workers:
@@ -37,7 +40,7 @@ class Workers:
     teammates: Teammates
 
     def start(
-        self, project: Project, role: str | None, prompt: str, origin: str, worktree: Path | None = None
+        self, project: Project, role: str | None, title: str, prompt: str, origin: str, worktree: Path | None = None
     ) -> dict[str, int]:
         """A teammate if there is a role, and otherwise an agent. Returns its id, as `teammate_id` or `agent_id`."""
         if role:
@@ -46,6 +49,7 @@ class Workers:
         profile = Profile(permission_mode="acceptEdits" if worktree else "default", managed=True)
         self.coordinator.start(origin, quietly=True)
         agent = self.agents.create(project, origin, profile, worktree)
+        self.agents.tasks.set(agent, textwrap.shorten(title[:LONGEST_TITLE], _TITLE_CHARACTERS, placeholder="…"))
         self.agents.tell(agent, prompt, origin)
         return {"agent_id": agent.id}
 

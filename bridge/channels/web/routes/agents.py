@@ -26,6 +26,7 @@ class AgentView(Body):
     name: str
     project: str
     state: State
+    task: str | None
     reason: str | None
     since: datetime
     folder: str
@@ -72,6 +73,7 @@ def agent_view(site: Site, agent: Agent) -> AgentView:
         name=agent.name,
         project=agent.project,
         state=agent.state,
+        task=agent.task or None,
         reason=agent.reason,
         since=moment(agent.since),
         folder=str(agent.folder),
