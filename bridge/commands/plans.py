@@ -9,7 +9,7 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, listed, numbered, spoken_time
-from bridge.wording.plans import plan_name, progress, tally
+from bridge.wording.plans import outcome, plan_name, progress, tally
 from core import events
 from core.plans.board import PlanStatus, TaskStatus
 from core.plans.plans import Plans
@@ -172,7 +172,7 @@ def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
             if idle := [task.label for task in board.own_tasks() if task.merged and task.changed_nothing]:
                 detail += f"\n{count(len(idle), 'task')} changed no file: {', '.join(idle[:MOST_NAMED])}."
             ctx.announce(
-                Reply(f"The {name} is done, in {duration(event.at - plan.started_at)}: {tally(board)}.", detail)
+                Reply(f"The {name} is done: {outcome(board)} in {duration(event.at - plan.started_at)}.", detail)
             )
         case PlanStatus.CANCELLED:
             ctx.answer(

@@ -1,15 +1,21 @@
-"""Who needs the person, who is working, and the coordinator's report."""
+"""Who needs the person and for what, who is on what, and on request the coordinator's report."""
 
 import contextlib
+import re
 import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from datetime import datetime
 
 from bridge.commands.permissions import show_again
 from bridge.conversation.confirming import way_to_answer
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Handlers
-from bridge.messages.reply import Button, Reply
-from bridge.wording.agents import STATES, agent_line, doing
+from bridge.conversation.handlers import Arguments, Handlers
+from bridge.messages.reply import Button, Call, Reply
+from bridge.messages.message import Kind
+from bridge.wording.prose import length
+from bridge.wording.summary import MOST_WORDS
+from bridge.wording.agents import STATES, agent_line, doing, doing_in_full, is_limited
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from bridge.wording.plans import plans_in_status
 from bridge.wording.teammates import teammates_in_status
@@ -21,10 +27,16 @@ from intents import Command, Intent
 
 handlers = Handlers()
 MOST_BUTTONS = 6
-_ORDER = (State.WAITING, State.WORKING, State.STARTING, State.IDLE)
+MOST_IDLE_LINES = 2
+Verbs = tuple[str, str]
+"""What is said of one agent, and of several."""
+Groups = dict[Verbs, list[Agent]]
+_WAITING, _WORKING, _IDLE = STATES[State.WAITING], STATES[State.WORKING], STATES[State.IDLE]
+_LIMITED, _ENDING = ("is stopped by a limit", "are stopped by a limit"), ("is shutting down", "are shutting down")
+_ASKS_FOR_THE_REPORT = re.compile(r"\b(?:coordinator|system|full|detailed|complete)\b", re.IGNORECASE)
 
 
-@handlers.command(Intent.STATUS, help="Who needs you, and who is working", describe="give the status", reads_only=True)
+@handlers.command(Intent.STATUS, help="Who needs you, and who is on what", describe="give the status", reads_only=True)
 def status(ctx: Context, command: Command) -> None:
     ctx.answer(_status(ctx, command))
     if not ctx.features.keeps_history:
@@ -34,47 +46,110 @@ def status(ctx: Context, command: Command) -> None:
                 ctx.answer(show_again(ctx, request.id))
 
 
+@handlers.slash("report", help="The coordinator's report", reads_only=True)
+def _report_typed(ctx: Context, words: str) -> Reply:
+    return _report_tapped(ctx, {})
+
+
+@handlers.button("status.report", repeatable=True)
+def _report_tapped(ctx: Context, arguments: Arguments) -> Reply:
+    return Reply(_coordinator(ctx), _report(ctx))
+
+
 def _status(ctx: Context, command: Command) -> Reply:
     if command.agent:
         agent = ctx.agent(command)
-        headline = f"{agent.name} {doing(ctx.crew, agent)}, in {aloud(agent.project)}."
-        return Reply(headline, agent_line(ctx.crew, agent), buttons=_buttons(ctx, [agent]), agent_id=agent.id)
-    agents = sorted(ctx.roster.live(), key=lambda agent: _ORDER.index(agent.state))
-    lines = "".join(f"{agent_line(ctx.crew, agent)}\n" for agent in agents)
+        short, whole = (f"{agent.name} {said}, in {aloud(agent.project)}." for said in _short_and_whole(ctx, agent))
+        line = agent_line(ctx.crew, agent, ctx.settings.zone)
+        return Reply(short, line, spoken=whole, buttons=_buttons(ctx, [agent]), agent_id=agent.id)
+    groups = _grouped(ctx)
+    agents = [agent for group in groups.values() for agent in group]
     sections = [one for one in (plans_in_status(ctx.crew), teammates_in_status(ctx.crew)) if one]
-    lines += "".join("\n".join(["", section.title, *section.lines, ""]) for section in sections)
-    active = len(agents) + len(ctx.crew.coordinator.others_active())
     besides = f" {capitalised(listed([section.summary for section in sections]))}." if sections else ""
-    headline = _headline(ctx, agents, besides)
-    return Reply(headline, f"{lines}\n{_report(ctx, active)}".strip(), buttons=_buttons(ctx, agents))
+    is_asked_for = ctx.message.kind is Kind.WORDS and bool(_ASKS_FOR_THE_REPORT.search(ctx.message.text))
+    has_report = is_asked_for or ctx.features.is_read_by_programs
+    paragraphs = [
+        "\n".join(_lines(ctx, groups, in_full=has_report)),
+        *("\n".join([section.title, *section.lines]) for section in sections),
+        _report(ctx) if has_report else "",
+    ]
+    if agents:
+        headline, spoken = _headline(ctx, groups, besides), _spoken(ctx, groups, besides)
+    else:
+        headline, spoken = first_that_fits(f"No agents are running.{besides or f' {_coordinator(ctx)}'}"), ""
+    return Reply(
+        headline,
+        "\n\n".join(filter(None, paragraphs)),
+        spoken=f"{_coordinator(ctx)} {headline}" if is_asked_for and agents else spoken,
+        buttons=(*_buttons(ctx, agents), *([] if has_report else [Button("Coordinator", Call("status.report"))])),
+    )
 
 
-def _headline(ctx: Context, agents: list[Agent], besides: str) -> str:
-    if not agents:
-        coordinator = f" The coordinator is {ctx.crew.coordinator.session.status.lower()}."
-        return first_that_fits(f"No agents are running.{besides or coordinator}")
+def _short_and_whole(ctx: Context, agent: Agent) -> tuple[str, str]:
+    return doing(ctx.crew, agent), doing_in_full(ctx.crew, agent, ctx.settings.zone)
 
-    def summary(told_singly: tuple[State, ...], most_names: int) -> str:
-        sentences = []
-        for state in _ORDER:
-            group = [agent for agent in agents if agent.state is state and not agent.ending]
-            if state in told_singly:
-                sentences += [f"{agent.name} {doing(ctx.crew, agent)}." for agent in group]
-            elif group:
-                names = some_of([agent.name for agent in group], "agent", most_names)
-                sentences.append(f"{names} {STATES[state][len(group) > 1]}.")
-        if ending := [agent.name for agent in agents if agent.ending]:
-            sentences.append(f"{some_of(ending, 'agent', most_names)} {'are' if ending[1:] else 'is'} shutting down.")
-        return " ".join(sentences) + besides
 
-    return first_that_fits(summary(_ORDER[:2], 3), summary(_ORDER[:1], 3), summary((), 3), summary((), 1))
+def _grouped(ctx: Context) -> Groups:
+    """Those who need the person come first."""
+    groups: Groups = {verbs: [] for verbs in (_WAITING, _LIMITED, _WORKING, STATES[State.STARTING], _IDLE, _ENDING)}
+    for agent in ctx.roster.live():
+        groups[_ENDING if agent.ending else _LIMITED if is_limited(ctx.crew, agent) else STATES[agent.state]].append(agent)
+    return {verbs: group for verbs, group in groups.items() if group}
+
+
+def _lines(ctx: Context, groups: Groups, *, in_full: bool) -> Iterator[str]:
+    for verbs, group in groups.items():
+        if verbs == _IDLE and len(group) > MOST_IDLE_LINES and not in_full:
+            yield "Idle: " + "; ".join(f"{agent.name} ({agent.task or agent.project})" for agent in group)
+        else:
+            yield from (agent_line(ctx.crew, agent, ctx.settings.zone) for agent in group)
+
+
+def _summary(groups: Groups, singly: Mapping[Verbs, Callable[[Agent], str]], most_names: int) -> str:
+    sentences = []
+    for verbs, group in groups.items():
+        if words := singly.get(verbs):
+            sentences += [f"{agent.name} {words(agent)}." for agent in group]
+        else:
+            sentences.append(f"{some_of([agent.name for agent in group], 'agent', most_names)} {verbs[len(group) > 1]}.")
+    return " ".join(sentences)
+
+
+def _headline(ctx: Context, groups: Groups, besides: str) -> str:
+    short = partial(doing, ctx.crew)
+    ways = (({_WAITING: short, _WORKING: short}, 3), ({_WAITING: short}, 3), ({}, 3), ({}, 1))
+    return first_that_fits(*(_summary(groups, singly, most) + besides for singly, most in ways))
+
+
+def _spoken(ctx: Context, groups: Groups, besides: str) -> str:
+    """A listener cannot glance at the lines below the headline, so as much of them is said as fits."""
+    whole = partial(doing_in_full, ctx.crew, zone=ctx.settings.zone)
+
+    def on(agent: Agent) -> str:
+        return f"is on “{agent.task}”" if agent.task else _WORKING[0]
+
+    ways = (
+        {_WAITING: whole, _LIMITED: whole, _WORKING: whole},
+        {_WAITING: whole, _LIMITED: whole, _WORKING: on},
+        {_WAITING: whole, _WORKING: on},
+        {_WAITING: partial(doing, ctx.crew), _WORKING: on},
+        {_WAITING: whole},
+        {},
+    )
+    said = (_summary(groups, singly, 4) + besides for singly in ways)
+    return next((words for words in said if length(words) <= MOST_WORDS), "")
+
+
+def _coordinator(ctx: Context) -> str:
+    return f"The coordinator is {ctx.crew.coordinator.session.status.lower()}."
 
 
 def _buttons(ctx: Context, agents: list[Agent]) -> tuple[Button, ...]:
     return tuple(way_to_answer(ctx, agent)[0] for agent in agents if agent.state is State.WAITING)[:MOST_BUTTONS]
 
 
-def _report(ctx: Context, active: int) -> str:
+def _report(ctx: Context) -> str:
+    active = len(ctx.roster.live()) + len(ctx.crew.coordinator.others_active())
     session, glm = ctx.crew.coordinator.session, ctx.crew.options.glm
     found = session.environment
     lines = ["Agent Coordinator Status", f"Status: {session.status}", f"Version: {ctx.crew.updates.version}"]

@@ -18,6 +18,8 @@ class Features:
     """A reply that has been shown can be changed."""
     keeps_history = True
     """A reply that is sent while nobody is reading can be read later."""
+    is_read_by_programs = False
+    """Scripts rely on its status, which therefore always has the coordinator's report."""
     plays_voice = False
     """Replies may be followed by a voice note."""
     news_chat: Chat | None = None

@@ -10,9 +10,9 @@ from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.schedule.timetable import Timetable
 from bridge.wording.agents import agent_line, failure
-from bridge.wording.gist import gist
 from bridge.wording.phrases import count, dollars, first_that_fits, listed, some_of, time_of_day, tokens
 from bridge.wording.plans import plans_in_digest
+from bridge.wording.summary import summary
 from bridge.wording.teammates import teammates_in_digest
 from core import events
 from core.agents import State
@@ -20,6 +20,7 @@ from core.digest import Digest
 
 MOST_COMMITS_LISTED = 5
 MOST_BUTTONS = 6
+SUMMARY_WORDS = 35
 
 
 def digest_reply(ctx: Context, digest: Digest) -> Reply:
@@ -47,14 +48,12 @@ def digest_reply(ctx: Context, digest: Digest) -> Reply:
         return " ".join(filter(None, sentences))
 
     sections = {
-        "Needs you": [
-            agent_line(ctx.crew, agent) + (", stopped by a limit" if agent.id in stopped else "") for agent in waiting
-        ],
+        "Needs you": [agent_line(ctx.crew, agent, ctx.settings.zone) for agent in waiting],
         "Finished": list(_finished(ctx, digest)),
         "Failed": list(_failures(ctx, digest)),
         **{part.title: part.lines for part in told},
         "Projects": list(_projects(digest)),
-        "Agents": [agent_line(ctx.crew, agent) for agent in roster.live() if agent not in waiting],
+        "Agents": [agent_line(ctx.crew, agent, ctx.settings.zone) for agent in roster.live() if agent not in waiting],
         "Spent": list(_spent(digest)),
     }
     return Reply(
@@ -79,8 +78,9 @@ def _since(digest: Digest, zone: ZoneInfo) -> str:
 def _finished(ctx: Context, digest: Digest) -> Iterator[str]:
     for event in digest.finished:
         agent, turn = ctx.roster.get(event.agent_id), ctx.agents.turns.get(event.turn_id or 0)
-        last = f": {said}" if turn and (said := gist(turn.text, 24)) else ""
-        yield f"{agent.name} ({agent.project}), {count(digest.count(events.TurnFinished, agent.id), 'turn')}{last}"
+        last = f": {said}" if turn and (said := summary(turn.text, SUMMARY_WORDS)) else ""
+        turns = count(digest.count(events.TurnFinished, agent.id), "turn")
+        yield f"{agent.name} ({agent.project}), {turns}" + (f" on “{agent.task}”" if agent.task else "") + last
 
 
 def _failures(ctx: Context, digest: Digest) -> Iterator[str]:

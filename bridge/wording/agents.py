@@ -1,8 +1,11 @@
 """How an agent stands, in words."""
 
 import time
+from zoneinfo import ZoneInfo
 
-from bridge.wording.phrases import duration
+from bridge.wording.gist import gist
+from bridge.wording.phrases import aloud, duration, spoken_time
+from bridge.wording.requests import spoken_action
 from core.agents import Agent, Reason, State
 from core.crew import Crew
 from core.kinds.request import RequestKind
@@ -19,6 +22,19 @@ STATES = {
     State.WORKING: ("is working", "are working"),
     State.STARTING: ("is starting", "are starting"),
     State.IDLE: ("is idle", "are idle"),
+}
+_ACTIVITIES = {
+    "running a command": "Bash PowerShell",
+    "waiting for a command": "BashOutput TaskOutput Monitor",
+    "reading files": "Read NotebookRead",
+    "searching the code": "Grep Glob LS LSP",
+    "editing files": "Edit MultiEdit Write NotebookEdit",
+    "looking on the web": "WebFetch WebSearch",
+    "waiting for a subagent": "Task Agent",
+    "planning": "TodoWrite TaskCreate TaskUpdate TaskList EnterPlanMode ExitPlanMode",
+    "following a skill": "Skill",
+    "asking a question": "AskUserQuestion",
+    "compacting": "compacting",
 }
 _FAILURES = {
     "rate_limit": "hit a usage or rate limit",
@@ -40,15 +56,53 @@ def doing(crew: Crew, agent: Agent) -> str:
         return _NEEDS.get(requests[0].kind if requests else agent.reason or "", "needs you at a dialog")
     if agent.state is State.WORKING:
         return f"has been working for {duration(time.time() - (agent.turn_started_at or agent.since))}"
-    return STATES[agent.state][0]
+    return "is stopped by a limit" if is_limited(crew, agent) else STATES[agent.state][0]
 
 
-def agent_line(crew: Crew, agent: Agent) -> str:
-    facts = [doing(crew, agent)]
+def is_limited(crew: Crew, agent: Agent) -> bool:
+    return agent.state is State.IDLE and crew.health.limit_stops.of(agent) is not None
+
+
+def doing_in_full(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
+    """With what it needs, what it is on, or when its limit ends."""
+    said, task = doing(crew, agent), f"“{agent.task}”" if agent.task else ""
+    if agent.ending:
+        return said
+    if agent.state is State.WAITING:
+        return said + _for_what(crew, agent) + (task and f", for {task}")
+    if agent.state is not State.IDLE:
+        return said + (task and f" on {task}")
+    if (stop := crew.health.limit_stops.of(agent)) is None:
+        return said + (task and f" after {task}")
+    is_ahead = stop.resets_at and stop.resets_at > time.time()
+    resets = f" that resets {spoken_time(stop.resets_at or 0, time.time(), zone)}" if is_ahead else ""
+    return said + resets + (task and f", in the middle of {task}") + ", and will carry on by itself" * stop.carries_on
+
+
+def _for_what(crew: Crew, agent: Agent) -> str:
+    for request in crew.agents.requests.open(agent)[:1]:
+        if request.kind is RequestKind.PERMISSION:
+            return f" to {spoken_action(request)}"
+        if request.kind is RequestKind.QUESTION and request.questions:
+            return f", “{gist(request.questions[0].text, 14)}”"
+    return ""
+
+
+def activity(agent: Agent) -> str | None:
+    """What its running tool does, in words."""
+    if agent.state is not State.WORKING or not (tool := agent.activity):
+        return None
+    if tool.startswith("mcp__"):
+        return f"using {aloud(tool.split('__')[1])}"
+    return next((words for words, tools in _ACTIVITIES.items() if tool in tools.split()), f"using its {tool} tool")
+
+
+def agent_line(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
+    facts = [doing_in_full(crew, agent, zone)]
     if agent.state in (State.WAITING, State.IDLE):
         facts[0] += f" ({duration(time.time() - agent.since)})"
-    elif agent.activity:
-        facts.append(agent.activity)
+    elif now := activity(agent):
+        facts.append(f"now {now}")
     if context := agent.context:
         facts.append(f"context {context.percent_used}%")
     kind = ", on GLM" if agent.profile.glm else ", adopted" if agent.profile.adopted else ""

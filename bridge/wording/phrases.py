@@ -58,7 +58,9 @@ def duration(seconds: float) -> str:
 def tokens(number: int) -> str:
     if number >= 999_500:
         return f"{round(number / 1_000_000, 1):g} million tokens"
-    return f"{round(number / 1000)} thousand tokens" if number >= 1000 else count(number, "token")
+    if number >= 9950:
+        return f"{round(number / 1000)} thousand tokens"
+    return count(round(number, -2) if number >= 1000 else number, "token")
 
 
 def dollars(amount: float) -> str:

@@ -1,7 +1,7 @@
 """How a plan stands, in words."""
 
 from bridge.wording.gist import gist
-from bridge.wording.phrases import Section, aloud, at_most, count, first_that_fits
+from bridge.wording.phrases import Section, aloud, at_most, count, first_that_fits, listed
 from core import events
 from core.crew import Crew
 from core.digest import Digest
@@ -36,6 +36,15 @@ def tally(board: Board) -> str:
     skipped = sum(task.skipped for task in tasks)
     done = sum(task.status is TaskStatus.COMPLETED for task in tasks) - skipped
     return f"{done} of {len(tasks)} done" + (f", {skipped} skipped" if skipped else "")
+
+
+def outcome(board: Board) -> str:
+    """Of a plan that has run to its end: "3 tasks", or "2 tasks, with 1 skipped,"."""
+    tasks = board.own_tasks()
+    skipped = sum(task.skipped for task in tasks)
+    done = sum(task.status is TaskStatus.COMPLETED for task in tasks) - skipped
+    left = [f"{number} {how}" for number, how in ((skipped, "skipped"), (len(tasks) - done - skipped, "not done")) if number]
+    return count(done, "task") + (f", with {listed(left)}," if left else "")
 
 
 def progress(crew: Crew, plan: Plan) -> tuple[str, str]:

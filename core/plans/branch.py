@@ -78,7 +78,7 @@ class PlanBranch:
 
     async def with_tick(self, parent: str, key: str, label: str) -> str:
         ticked = await off_loop(tick, await self._content(parent), self.plan.file, key, self._state)
-        return await self._commit_file(parent, ticked, f"Tick {label}")
+        return await self._commit_file(parent, ticked, f"Mark {label} as done in the plan")
 
     async def move(self, old: str, new: str) -> None:
         if f"branch {self.ref}" in (await self.git.run("worktree", "list", "--porcelain")).splitlines():

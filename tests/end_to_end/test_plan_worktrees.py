@@ -11,7 +11,7 @@ from tests.rig.waiting import wait_for
 
 TWO = "- [ ] T1 One\n- [ ] T2 Two\n"
 TOGETHER = "- [ ] T1 [P] One\n- [ ] T2 [P] Two\n"
-AFTER_T1 = "until git log --branches --format=%s | grep -q 'Tick T1'; do sleep 0.1; done; "
+AFTER_T1 = "until git log --branches --format=%s | grep -q 'Mark T1 as'; do sleep 0.1; done; "
 # The filter hangs, once, when a file named after it is there.
 SLOW_FILTERS = """
 for name in a m z; do echo $name > $name.txt; done
@@ -131,7 +131,7 @@ def test_work_is_found_wherever_the_worker_left_it_or_the_worker_is_told(desk):
 
     marked = [commit, "echo both > README.md"]
     first = "until [ -e $S/begun ]; do sleep 0.1; done; echo one > README.md"
-    after = "touch $S/begun; until git log --branches --format=%s | grep -q 'Tick A1'; do sleep 0.1; done; "
+    after = "touch $S/begun; until git log --branches --format=%s | grep -q 'Mark A1 as'; do sleep 0.1; done; "
     desk.run("- [ ] A1: [P] One\n- [ ] A2: [P] Two\n", A1=first, A2=f"{after} echo two > README.md", A2_fix=marked)
     assert desk.show("README.md") == "both\n"
 

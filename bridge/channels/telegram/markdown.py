@@ -10,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 from bridge.channels.telegram import styled_text as tags
 from bridge.channels.telegram.styled_text import Style, StyledText, joined, printable, styled, with_tag
 
+_BOXES = {"[ ] ": "☐", "[x] ": "☑", "[X] ": "☑"}
 _MAX_NESTING = 40
 _PHONE_COLUMNS = 48
 _MOST_REPEATED = 20_000
@@ -54,6 +55,10 @@ class _Document:
 
     def _item(self, item: SyntaxTreeNode, style: Style, depth: int) -> StyledText:
         marker = item.info + item.markup if item.info else "•"
+        opening = next((node.token for node in item.walk() if node.token and node.type != "inline"), None)
+        if opening and opening.type == "text" and (box := _BOXES.get(opening.content[:4])):
+            opening.content = opening.content[4:]
+            marker = f"{marker} {box}" if item.info else box
         return joined([styled(f"{'   ' * depth}{marker} ", style), self.blocks(item.children, style, depth + 1)])
 
     def _table(self, table: SyntaxTreeNode, style: Style) -> StyledText:

@@ -27,6 +27,7 @@ LARGEST_REQUEST = 2_000_000
 class TerminalFeatures(Features):
     can_edit = False
     keeps_history = False
+    is_read_by_programs = True
     news_chat = TERMINAL
 
 

@@ -19,6 +19,7 @@ _REACTIONS_IN_WORDS = {QUEUED: "Queued.", RECEIVED: "Delivered."}
 @dataclass
 class WebFeatures(Features):
     outbox: Outbox
+    is_read_by_programs = True
 
     def answer_briefly(self, message: Message, reply: Reply, *, is_first: bool) -> bool:
         """A typed prompt has one short receipt, which changes from queued to delivered."""

@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from bridge.channels.web.bodies import Body, NoTmuxPane, clean_json, moment
 from bridge.channels.web.site import Id, InProject, Site, TheCaller, TheCrew, TheSite, usable_project
 from bridge.commands.usage import with_context_read
+from bridge.wording.agents import activity
 from core.agents import Agent, Profile, State
 from core.agents.orders import Kind
 from core.errors import AgentEnded, ToolUnusable
@@ -34,6 +35,7 @@ class AgentView(Body):
     ending: bool
     mid_task: bool
     activity: str | None
+    doing: str | None
     queued: int
     last_reply: str | None
 
@@ -81,6 +83,7 @@ def agent_view(site: Site, agent: Agent) -> AgentView:
         ending=agent.is_live and agent.ending is not None,
         mid_task=agent.is_mid_task,
         activity=agent.activity,
+        doing=activity(agent),
         queued=sum(order.kind is Kind.PROMPT for order in agents.orders.unfinished(agent)),
         # Redacted before it is cut, since half a secret would not be recognised.
         last_reply=site.redactor.clean(reply.text)[:REPLY_CHARACTERS] if reply else None,

@@ -73,7 +73,7 @@ export function agentCard(agent) {
     node.dataset.state = agent.state;
     setBadge(badge, ...(agent.ending ? ["Ending", "plain"] : STATES[agent.state]));
     showAge(age, agent.since);
-    const tool = agent.state === "working" && agent.activity && `Now: ${agent.activity}`;
+    const tool = agent.state === "working" && agent.doing && `Now ${agent.doing}`;
     setText(activity, [agent.task, tool, agent.queued && `${agent.queued} queued`].filter(Boolean).join(" · "));
     showReply(agent.last_reply);
     dropReading(agent.last_reply);
@@ -82,7 +82,7 @@ export function agentCard(agent) {
 
   /** An agent that ends must not take half-typed words with it. */
   function linger() {
-    update({ ...agent, state: "ended", ending: false, mid_task: false, task: null, queued: 0 });
+    update({ ...agent, state: "ended", ending: false, mid_task: false, queued: 0 });
     return prompt.querySelector("textarea").value !== "";
   }
 
