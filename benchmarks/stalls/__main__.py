@@ -25,7 +25,7 @@ class Asker:
 
     def ask(self):
         before = self._cpu()
-        self._phone.ask("/status", "oordinator", PATIENCE)
+        self._phone.ask("/report", "oordinator", PATIENCE)
         self.costs.append(self._cpu() - before)
 
     def beside(self, work):

@@ -12,6 +12,7 @@ from typing import Any, cast
 
 import click
 
+from bridge.wording.summary import spoken_answer
 from core.encoder import Encoder
 from intents import Command, KnownAgent, Outcome, Reading, World, understand
 
@@ -23,11 +24,18 @@ class BadWorld(ValueError):
 
 
 @click.command()
-@click.option("--world", "world_file", required=True, type=_FILE, help="A JSON file of the projects and agents.")
+@click.option("--world", "world_file", type=_FILE, help="A JSON file of the projects and agents.")
 @click.option("--audio", is_flag=True, help="Listen to FILES instead of reading standard input.")
+@click.option("--answers", is_flag=True, help="Read agents' answers, a JSON string a line, and show what is spoken.")
 @click.argument("files", nargs=-1, type=_FILE)
-def parse(world_file: Path, audio: bool, files: tuple[Path, ...]) -> None:
+def parse(world_file: Path | None, audio: bool, answers: bool, files: tuple[Path, ...]) -> None:
     """Show what messages would be understood as, one JSON object a message, and do nothing."""
+    if answers:
+        if audio or files:
+            raise click.UsageError("--answers reads standard input, and takes no audio and no files.")
+        return _show_spoken_answers()
+    if world_file is None:
+        raise click.MissingParameter(param_hint="'--world'", param_type="option")
     if audio != bool(files):
         raise click.UsageError("Give --audio with one or more audio files, or neither and messages on standard input.")
     try:
@@ -38,6 +46,19 @@ def parse(world_file: Path, audio: bool, files: tuple[Path, ...]) -> None:
     typed = (describe(line, understand(line, world, encode=encode)) for line in _input_lines())
     for result in _listen(files, world, encode) if audio else typed:
         click.echo(json.dumps(result))
+    return None
+
+
+def _show_spoken_answers() -> None:
+    for number, line in enumerate(_input_lines(), start=1):
+        if line.strip():
+            try:
+                answer = json.loads(line)
+            except (ValueError, RecursionError):
+                answer = None
+            if not isinstance(answer, str):
+                raise click.UsageError(f'Line {number} is not a JSON string. Write each answer as one: "Done.\\nNext?"')
+            click.echo(json.dumps({"spoken": spoken_answer(answer)}))
 
 
 def describe(text: str, reading: Reading) -> dict[str, Any]:

@@ -30,11 +30,13 @@ class Topic:
 
 
 TOPICS = {
-    "agents": Topic("agent", "create tell status interrupt kill resume focus unfocus model compact clear context adopt reopen cc"),
+    "agents": Topic(
+        "agent", "create tell status interrupt kill resume focus unfocus model compact clear context adopt reopen cc"
+    ),
     "answers": Topic("answer speech listening reading files", "read read_on repeat voice screen diff fetch"),
     "permissions": Topic("permission requests approvals modes", "approve deny mode trust untrust"),
     "plans": Topic("plan planning", "plan_run plan_write plan_status plan_pause plan_resume plan_cancel plan_evaluate"),
-    "teammates": Topic("glm", "teammate teammate_cancel"),
+    "teammates": Topic("glm", "teammate teammate_cancel canceltask result reasoning"),
     "pings": Topic("notifications digests desk", "digest schedule mute unmute away at_desk"),
     # Also whatever no other topic has.
     "setup": Topic("settings limits coordinator", "projects addproject usage carryon up down report updates help"),
@@ -52,7 +54,9 @@ def show_help(ctx: Context, command: Command) -> Reply:
         return _about(ctx, {"topic": topic})
     more = f"For more, say “help with” and {listed([*TOPICS, EVERYTHING], 'or')}."
     buttons = tuple(Button(name.capitalize(), Call("help.topic", {"topic": name})) for name in (*TOPICS, EVERYTHING))
-    return Reply(_FIRST_STEPS, f"{_NEXT_STEPS}\n\n{more}", spoken=f"{_FIRST_STEPS} {_NEXT_STEPS} {more}", buttons=buttons)
+    return Reply(
+        _FIRST_STEPS, f"{_NEXT_STEPS}\n\n{more}", spoken=f"{_FIRST_STEPS} {_NEXT_STEPS} {more}", buttons=buttons
+    )
 
 
 def _topic_in(words: str) -> str | None:

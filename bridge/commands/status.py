@@ -4,20 +4,20 @@ import contextlib
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from datetime import datetime
+from functools import partial
 
 from bridge.commands.permissions import show_again
 from bridge.conversation.confirming import way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
-from bridge.messages.reply import Button, Call, Reply
 from bridge.messages.message import Kind
-from bridge.wording.prose import length
-from bridge.wording.summary import MOST_WORDS
+from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.agents import STATES, agent_line, doing, doing_in_full, is_limited
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from bridge.wording.plans import plans_in_status
+from bridge.wording.prose import length
+from bridge.wording.summary import MOST_WORDS
 from bridge.wording.teammates import teammates_in_status
 from core.agents import Agent, State
 from core.errors import RequestClosed
@@ -31,6 +31,8 @@ MOST_IDLE_LINES = 2
 Verbs = tuple[str, str]
 """What is said of one agent, and of several."""
 Groups = dict[Verbs, list[Agent]]
+Singly = Mapping[Verbs, Callable[[Agent], str]]
+"""The groups whose agents get a sentence each, and its words."""
 _WAITING, _WORKING, _IDLE = STATES[State.WAITING], STATES[State.WORKING], STATES[State.IDLE]
 _LIMITED, _ENDING = ("is stopped by a limit", "are stopped by a limit"), ("is shutting down", "are shutting down")
 _ASKS_FOR_THE_REPORT = re.compile(r"\b(?:coordinator|system|full|detailed|complete)\b", re.IGNORECASE)
@@ -93,7 +95,9 @@ def _grouped(ctx: Context) -> Groups:
     """Those who need the person come first."""
     groups: Groups = {verbs: [] for verbs in (_WAITING, _LIMITED, _WORKING, STATES[State.STARTING], _IDLE, _ENDING)}
     for agent in ctx.roster.live():
-        groups[_ENDING if agent.ending else _LIMITED if is_limited(ctx.crew, agent) else STATES[agent.state]].append(agent)
+        groups[_ENDING if agent.ending else _LIMITED if is_limited(ctx.crew, agent) else STATES[agent.state]].append(
+            agent
+        )
     return {verbs: group for verbs, group in groups.items() if group}
 
 
@@ -105,19 +109,26 @@ def _lines(ctx: Context, groups: Groups, *, in_full: bool) -> Iterator[str]:
             yield from (agent_line(ctx.crew, agent, ctx.settings.zone) for agent in group)
 
 
-def _summary(groups: Groups, singly: Mapping[Verbs, Callable[[Agent], str]], most_names: int) -> str:
+def _summary(groups: Groups, singly: Singly, most_names: int) -> str:
     sentences = []
     for verbs, group in groups.items():
         if words := singly.get(verbs):
             sentences += [f"{agent.name} {words(agent)}." for agent in group]
         else:
-            sentences.append(f"{some_of([agent.name for agent in group], 'agent', most_names)} {verbs[len(group) > 1]}.")
+            sentences.append(
+                f"{some_of([agent.name for agent in group], 'agent', most_names)} {verbs[len(group) > 1]}."
+            )
     return " ".join(sentences)
 
 
 def _headline(ctx: Context, groups: Groups, besides: str) -> str:
     short = partial(doing, ctx.crew)
-    ways = (({_WAITING: short, _WORKING: short}, 3), ({_WAITING: short}, 3), ({}, 3), ({}, 1))
+    ways: tuple[tuple[Singly, int], ...] = (
+        ({_WAITING: short, _WORKING: short}, 3),
+        ({_WAITING: short}, 3),
+        ({}, 3),
+        ({}, 1),
+    )
     return first_that_fits(*(_summary(groups, singly, most) + besides for singly, most in ways))
 
 
@@ -128,7 +139,7 @@ def _spoken(ctx: Context, groups: Groups, besides: str) -> str:
     def on(agent: Agent) -> str:
         return f"is on “{agent.task}”" if agent.task else _WORKING[0]
 
-    ways = (
+    ways: tuple[Singly, ...] = (
         {_WAITING: whole, _LIMITED: whole, _WORKING: whole},
         {_WAITING: whole, _LIMITED: whole, _WORKING: on},
         {_WAITING: whole, _WORKING: on},

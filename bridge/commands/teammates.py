@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bridge.commands.teammate_patches import patch_card, patch_offer
+from bridge.commands.turns import answer_reply
 from bridge.conversation.clarifying import run_or_clarify
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.answers import answer_reply
 from bridge.wording.phrases import aloud, capitalised, count, duration, first_that_fits, tokens
 from bridge.wording.teammates import teammate_line, teammate_name, title, was_started_in_chat
 from core import events

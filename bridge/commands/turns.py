@@ -5,9 +5,11 @@ from dataclasses import replace
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
-from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
+from bridge.messages.reply import LONGEST_DETAIL, Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.agents import failure
-from bridge.wording.answers import answer_reply
+from bridge.wording.gist import gist
+from bridge.wording.phrases import HEADLINE_WORDS
+from bridge.wording.summary import MOST_WORDS, spoken_answer
 from core import events
 from core.agents import Agent
 from core.agents.turns import Turn
@@ -24,6 +26,20 @@ async def read(ctx: Context, command: Command) -> Reply:
     if turn := ctx.agents.turns.last_reply(agent):
         return _said(ctx, agent, turn, in_full=True)
     return Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)
+
+
+def answer_reply(who: str, markdown: str, *, said_aloud: str | None = None) -> Reply:
+    """Written once, and summed up for the ear. `said_aloud` is the part that is summed up, if not all."""
+    name_words = len(who.split())
+    summary = spoken_answer(said_aloud or markdown, MOST_WORDS - name_words)
+    spoken = f"{who}: {summary}" if summary else f"{who} has answered."
+    opening = gist(markdown, max(HEADLINE_WORDS - name_words, 1))
+    if opening and opening == markdown:
+        return Reply(f"{who}: {opening}", "", "markdown", spoken=spoken)
+    if len(markdown) > LONGEST_DETAIL:
+        # It will go as a file, so the message itself must say what it is about.
+        return Reply(f"{who}: {opening}" if opening else f"{who} has answered.", markdown, "markdown", spoken=spoken)
+    return Reply(f"{who}:" if markdown.strip() else spoken, markdown, "markdown", spoken=spoken)
 
 
 def _said(ctx: Context, agent: Agent, turn: Turn, card: str | None = None, *, in_full: bool = False) -> Reply:

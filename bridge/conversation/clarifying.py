@@ -15,6 +15,7 @@ from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.reply import Button, Call, Reply
 from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
+from bridge.wording.tasks import choices_aloud, label, with_work
 from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, understand, yes_or_no
 from intents.times import UnreadableTime
 
@@ -27,6 +28,7 @@ _ASK_FOR_TEXT = {
     Intent.TEAMMATE: "What is the task?",
     Intent.PLAN_WRITE: "What should the plan be for?",
     Intent.FETCH: "Which file?",
+    Intent.VOICE: "When should I speak: always, never, or when spoken to?",
 }
 Reader = Callable[[str, float, ZoneInfo], object]
 
@@ -83,11 +85,16 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
         unknown = f"I'm not sure what “{clipped(gap.heard, 4, 40)}” is. " if gap.heard else ""
         choices = f": {listed([aloud(name) for name in gap.candidates], 'or')}" if len(gap.candidates) <= 4 else ""
         headline = first_that_fits(f"{unknown}Which {gap.slot}{choices}?", f"{unknown}Which {gap.slot}?")
+    world = ctx.world()
+    known = {agent.name: agent for agent in (*world.ended, *world.agents) if gap.slot in ("agent", "to", "awaited")}
+    agents = [known[name] for name in gap.candidates if name in known]
+    is_listed = len(gap.candidates) > MOST_BUTTONS or command.intent is Intent.RESUME
     return Reply(
         headline,
-        ", ".join(gap.candidates) if len(gap.candidates) > MOST_BUTTONS else "",
+        ("\n".join(map(with_work, agents)) or ", ".join(gap.candidates)) if is_listed else "",
+        spoken=choices_aloud(headline, agents),
         buttons=tuple(
-            Button(name, Call("slot", {**stored, "choice": name}), closes=True)
+            Button(label(known[name]) if name in known else name, Call("slot", {**stored, "choice": name}), closes=True)
             for name in gap.candidates[:MOST_BUTTONS]
         ),
         question=Call("slot", {**stored, "closes": True}),

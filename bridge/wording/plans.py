@@ -43,7 +43,9 @@ def outcome(board: Board) -> str:
     tasks = board.own_tasks()
     skipped = sum(task.skipped for task in tasks)
     done = sum(task.status is TaskStatus.COMPLETED for task in tasks) - skipped
-    left = [f"{number} {how}" for number, how in ((skipped, "skipped"), (len(tasks) - done - skipped, "not done")) if number]
+    left = [
+        f"{number} {how}" for number, how in ((skipped, "skipped"), (len(tasks) - done - skipped, "not done")) if number
+    ]
     return count(done, "task") + (f", with {listed(left)}," if left else "")
 
 

@@ -1,16 +1,18 @@
 """An agent's task title: which prompts change it, and how it is shown beside the agent's name."""
 
 import re
+from collections.abc import Sequence
 
 from bridge.wording.phrases import aloud, clipped
 from intents import KnownAgent, task_title
 
 _MOST_READ = 2000
-_NEW_TASK = re.compile(r"\W*(?:(?:ok(?:ay)?|good|great|thanks|right)\W+)?(?:new|next|another|different) (?:task|job|thing)\W+", re.IGNORECASE)
+_MOST_SAID = 5
+_NEW_TASK = re.compile(r"(?i)\W*(?:\w+\W+)?(?:new|next|another|different) (?:task|job|thing)\s*[:,.—-]+")
 _REPLY = re.compile(
     r"""\W*(?:(?:ok(?:ay)?|hm+|oh|well|so)\W+)?(?:y|n|yes|yeah|yep|yup|sure|no|nope|nah|also|and|but|or|wait|instead|except
     |why|how\ come|what\ about|how\ about|what\ if|that|this\ (?:is|looks|one)|it|same|both|neither|either|option
-    |the\ (?:first|second|third|last|former|latter|other)\b(?:\ one|\ option|\W*$)|sorry|i\ meant?)\b""",
+    |the\ (?:first|second|third|last|former|latter|other)\b(?:\ one|\ option|\W*$)|sorry|i\ meant?|uh+|hm+|huh)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STEERS = re.compile(
@@ -21,10 +23,20 @@ _STEERS = re.compile(
 )
 _REFERS_BACK = re.compile(
     r"^(?:\S+ ){0,2}(?:it|that|them|those|these|you)\b|\b(?:it|that|this|them|those|these|again|instead|too|as well)$"
-    r"|\boption \w\b",
+    r"|\boption \w\b|^(?:\S+ ){0,2}(?<!issue )(?<!PR )(?<!bug )#?\d{1,2}\b(?:$|[-,/]| and )",
     re.IGNORECASE,
 )
-_WORDS_THAT_SAY_NOTHING = re.compile(r"\b(?:the|a|an|to|of|on|in|for|is|me|my|please|now|up|hi|hello|hey)\b", re.IGNORECASE)
+_NO_ORDER = re.compile(
+    r"(?:i|we(?! need)|there|here|the|an?|another|my|our|for|in|on|when|if|wh\w+|how|is|are|does|did|doesn|could)\b",
+    re.IGNORECASE,
+)
+_QUESTION_OR_FAULT = re.compile(
+    r"^(?:how|where|what)\b(?: \S+){4}|\S.*\b(?:broken|fail(?:s|ing)|bug|crash\w*|missing|slow|flaky|wrong)\b",
+    re.IGNORECASE,
+)
+_WORDS_THAT_SAY_NOTHING = re.compile(
+    r"\b(?:the|a|an|to|of|on|in|for|is|me|my|please|now|up|hi|hello|hey)\b", re.IGNORECASE
+)
 
 
 def title_after(title: str, prompt: str) -> str:
@@ -36,9 +48,11 @@ def title_after(title: str, prompt: str) -> str:
     new = "" if prompt.startswith("<") else task_title(prompt)
     if not title:
         return new if len(new.split()) > 1 or prompt.startswith("/") else ""
-    is_telling = len(_WORDS_THAT_SAY_NOTHING.sub("", new).split()) > 1
+    telling = _WORDS_THAT_SAY_NOTHING.sub("", new).split()
+    # An order, a question or a fault sets a task. Any other statement is a remark on the work in hand.
+    is_task = len(telling) > 1 and (not _NO_ORDER.match(new) or _QUESTION_OR_FAULT.search(new))
     is_follow_up = _REPLY.match(prompt) or _STEERS.match(new) or _REFERS_BACK.search(new)
-    return new if is_telling and not is_follow_up else title
+    return new if is_task and not is_follow_up else title
 
 
 def with_work(agent: KnownAgent) -> str:
@@ -46,8 +60,15 @@ def with_work(agent: KnownAgent) -> str:
     return f"{agent.name} ({aloud(agent.project)})" + (f": {agent.task}" if agent.task else "")
 
 
-def with_work_aloud(agent: KnownAgent) -> str:
-    return f"{agent.name}, on “{agent.task}”" if agent.task else f"{agent.name}, in {aloud(agent.project)}"
+def choices_aloud(question: str, agents: Sequence[KnownAgent]) -> str:
+    """A question that asks which agent, with what each is on. Empty if that would add nothing."""
+    if not any(agent.task for agent in agents):
+        return ""
+    choices = [f"{one.name}, on “{one.task}”" if one.task else f"{one.name}, in {aloud(one.project)}" for one in agents]
+    if len(choices) > _MOST_SAID:
+        choices[_MOST_SAID - 1 :] = [f"one of {len(choices) - _MOST_SAID + 1} others"]
+    asked = re.sub(r"(?::[^:]*)?\?$", "", question)
+    return f"{asked}: {'; '.join([*choices[:-1], 'or ' * (len(choices) > 1) + choices[-1]])}?"
 
 
 def label(agent: KnownAgent) -> str:

@@ -1,7 +1,7 @@
 """The agents and GLM teammates that work for plans: starting and ending them, and hearing how they did."""
 
-import time
 import textwrap
+import time
 from dataclasses import dataclass
 from pathlib import Path
 

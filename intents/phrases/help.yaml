@@ -6,6 +6,7 @@ classes:
   commands: >-
     commands | command list | options | features | capabilities | instructions | cheat sheet | menu | manual | voice
     commands | abilities
+  topic: agents | answers | permissions | plans | teammates | pings | setup | everything | voice | settings | digests
 also: >-
   <commands> | available | kind | kinds | sort | sorts | type | support | supported | understand | use | bot | thing |
   crewcall | say | ask | again | possible | accept | help | examples | exist | list | work | actually | even | else
@@ -29,4 +30,5 @@ say: |
   (teach|show) me how to use (you|this|it)
   what do you (respond|answer|listen) to
 bare: |
+  (help [with|on|about|for] <topic>|more help)
   (help [me] [out]|halp|i am (lost|confused)|help (menu|text|page))

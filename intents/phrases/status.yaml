@@ -20,6 +20,7 @@ also: >-
   work | task | job | progress | system | coordinator | everything | long | hard | people | guys | front | end |
   around | state
 say: |
+  (coordinator|full|detailed) report
   (status|sitrep|statuses|sit rep|roll call|state of (play|things)|lay of the land)
   what (going on|happening|cooking)
   (how|what) {agent} <state>

@@ -57,7 +57,7 @@ def test_a_session_started_by_hand_is_adopted_told_heard_spared_by_stop_and_reop
 
     phone.tap(phone.ask("tell Alex MOCK_TWO", "Alex needs you"), "Enter")
     phone.tap(phone.expect("Alex needs you"), "Escape")
-    wait_for(lambda: phone.ask("status", "Coordinator").text.startswith("Alex is idle"), "the refusal to be noticed")
+    wait_for(lambda: phone.ask("status", "Alex").text.startswith("Alex is idle"), "the refusal to be noticed")
     assert [path.name for path in (rig.projects / "zephyr").glob("*.txt")] == ["one.txt"]
     phone.ask("tell Alex MOCK_ERROR 401", "log-in was refused")
 

@@ -26,7 +26,7 @@ def test_kill_all_ends_agents_whatever_is_on_their_screens_and_approves_nothing(
     rig.type_at_desk(drafting, "half a thought", enter=False)
     wait_for(lambda: "half a thought" in rig.screen(drafting), "the draft")
     phone.ask(f"/tell {asking} never mind", "I'm holding your message")
-    assert phone.ask("status", "Active agents: 5").text.startswith(f"{asking} needs your permission")
+    assert phone.ask("full status", "Active agents: 5").text.startswith(f"{asking} needs your permission")
     family = [process for name in names for process in processes.family(rig.claude_pid(name))]
     assert "sleep" in [process.name() for process in family if processes.is_alive(process)]
     os.kill(rig.claude_pid(frozen), signal.SIGSTOP)

@@ -61,7 +61,7 @@ def test_a_long_turn_has_one_quiet_message_and_can_be_interrupted(rig):
     rig.press("Alex", "Up")
     assert "and then this" in phone.expect("took that prompt back out of the queue").text
     rig.press("Alex", "C-u", "Escape")
-    wait_for(lambda: phone.ask("status", "Coordinator").text.startswith("Alex is idle"), "Escape to be noticed")
+    wait_for(lambda: phone.ask("status", "Alex").text.startswith("Alex is idle"), "Escape to be noticed")
     phone.ask("tell Alex and again", "Alex: Scripted reply: and again")
 
 

@@ -76,7 +76,7 @@ def test_start_checks_the_machine_and_stop_waits_archives_and_sums_up(rig, outsi
     phone.ask(f"/tell {name} MOCK_ERROR 529", "overloaded")
     phone.say(f"/tell {name} MOCK_HOLD work")
     rig.expect_prompt("MOCK_HOLD")
-    phone.ask("/status", re.compile(rf"(?s)^{name} has been working.*Status: ACTIVE.*Uptime.*Codex ✓.*Failed: 1"))
+    phone.ask("coordinator status", re.compile(rf"(?s)^{name} has been working.*Status: ACTIVE.*Uptime.*Codex ✓.*Failed: 1"))
     active = state(rig)
     assert active["active_agents"] == [name]
     assert active["environment"]["codex_available"]
@@ -107,7 +107,7 @@ def test_slash_commands_and_a_stop_that_runs_out_of_patience(rig, outside):
     rig.start(CREWCALL_STOP_WAIT=0.2, Z_AI_API_KEY=ZAI_TOKEN, GLM5_API_ENDPOINT=outside.url)
     phone = rig.phone
 
-    commands = set(re.findall(r"^/(\w+)", phone.ask("/help", "/kill").text, re.MULTILINE))
+    commands = set(re.findall(r"^/(\w+)", phone.ask("/help everything", "/kill").text, re.MULTILINE))
     assert commands >= {"create", "kill", "context", "status", "up", "down", "tell", "projects", "updates", "help"}
     phone.ask("/updates", "no release address")
     phone.ask("/projects", "no projects yet")

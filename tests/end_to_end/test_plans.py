@@ -86,7 +86,7 @@ def test_a_then_b_and_c_together_through_a_crash_with_the_checkout_untouched(rig
     rig.model.release("T2")
     rig.restart()
     rig.model.release("T3")
-    phone.expect(re.compile("The zephyr plan is done, in .*: 4 of 4 done"), timeout=60)
+    phone.expect(re.compile("The zephyr plan is done: 4 tasks in "), timeout=60)
 
     assert {task: len(prompts) for task, prompts in workers.prompts.items()} == {"T1": 1, "T2": 1, "T3": 1}
     assert on_branch(rig, project, "PLAN.md") == plan.replace("[ ]", "[x]")

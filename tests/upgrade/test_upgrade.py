@@ -36,7 +36,7 @@ def check_patch_memory_and_schedule(rig, glm):
 
 def check_plan_is_done(rig):
     project = rig.projects / "zephyr"
-    rig.phone.expect(re.compile("The zephyr plan is done, in .*: 3 of 3 done"), timeout=90)
+    rig.phone.expect(re.compile("The zephyr plan is done: 3 tasks in "), timeout=90)
     branch = min(rig.git(project, "branch", "--list", "--format=%(refname:short)", "crewcall/*").split(), key=len)
     files = rig.git(project, "ls-tree", "--name-only", branch).split()
     assert files == ["PLAN.md", "README.md", "T1.txt", "T2.txt", "T3.txt"]

@@ -91,3 +91,12 @@ def test_a_file_with_no_speech_does_not_stop_the_others(
         ("Kill Betty.", "confirm", False),
     ]
     assert all("seconds" in each for each in results)
+
+
+def test_answers_need_no_world_and_a_bad_line_is_named() -> None:
+    lines = json.dumps("Great question! It is the **cache**.\n\nClear it?") + '\r\n\n""\n'
+    result = CliRunner().invoke(parse, ["--answers"], input=lines)
+    assert printed(result) == [{"spoken": "It is the cache. Clear it?"}, {"spoken": ""}]
+    refused = CliRunner().invoke(parse, ["--answers"], input=lines + "Not quoted\n")
+    assert refused.exit_code == 2 and "Line 4 is not a JSON string" in refused.stderr
+    assert "Missing option '--world'" in CliRunner().invoke(parse, []).stderr

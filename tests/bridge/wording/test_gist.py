@@ -12,14 +12,14 @@ from bridge.wording.gist import gist
         ("See https://example.com/a?b=1, or [the docs](https://example.com).", "See a link, or the docs."),
         (
             "Committed as 3f9a1c2, with `x = {'a': 1}` in /home/pat/app/main.py.",
-            "Committed as an id, with some code in main.py.",
+            "Committed as 3f9a1c2, with some code in main.py.",
         ),
         ("It reads and/or writes 1/2 of it.", "It reads and/or writes 1/2 of it."),
         ("```sh\nrm -rf build\n```", ""),
         ("## Only a heading", "Only a heading"),
     ],
 )
-def test_the_gist_has_no_markup_code_paths_or_ids(markdown, spoken):
+def test_the_gist_has_no_markup_code_or_paths(markdown, spoken):
     assert gist(markdown, 24) == spoken
 
 

@@ -15,6 +15,6 @@ def test_a_clock_time_is_in_the_zone():
 def test_the_status_and_the_log_are_in_the_chosen_zone_and_not_the_machines(rig):
     rig.start(CREWCALL_TIMEZONE=ZONE.key, TZ="America/Lima")
     rig.phone.ask("start the coordinator", re.compile("ACTIVE|active|started"))
-    for text in (rig.phone.ask("status", "Started:").text, rig.log):
+    for text in (rig.phone.ask("/report", "Started:").text, rig.log):
         shown = datetime.fromisoformat(re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", text)[0]).replace(tzinfo=ZONE)
         assert abs((datetime.now(ZONE) - shown).total_seconds()) < 180
