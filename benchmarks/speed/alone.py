@@ -101,5 +101,5 @@ def _time_status(crewcall):
         crewcall.wait_until_quiet(1.3)
         calls_before, sent = len(crewcall.telegram.calls), time.time()
         crewcall.phone.say("status")
-        seconds.append(crewcall.shown("Coordinator Status", after=calls_before).time - sent)
+        seconds.append(crewcall.shown("idle", after=calls_before).time - sent)
     return seconds

@@ -76,7 +76,9 @@ def test_start_checks_the_machine_and_stop_waits_archives_and_sums_up(rig, outsi
     phone.ask(f"/tell {name} MOCK_ERROR 529", "overloaded")
     phone.say(f"/tell {name} MOCK_HOLD work")
     rig.expect_prompt("MOCK_HOLD")
-    phone.ask("coordinator status", re.compile(rf"(?s)^{name} has been working.*Status: ACTIVE.*Uptime.*Codex ✓.*Failed: 1"))
+    phone.ask(
+        "coordinator status", re.compile(rf"(?s)^{name} has been working.*Status: ACTIVE.*Uptime.*Codex ✓.*Failed: 1")
+    )
     active = state(rig)
     assert active["active_agents"] == [name]
     assert active["environment"]["codex_available"]

@@ -25,7 +25,7 @@ def test_a_voice_note_starts_an_agent_that_is_told_checked_and_ended(rig):
     phone.ask("check context for Alex", "Alex has used 45 percent, 220 thousand tokens left")
     wait_for(lambda: "[ctx: 45% used, 220k remaining]" in rig.screen("Alex"), "the status line")
     status = phone.ask("status", re.compile(r"^Alex is idle"))
-    assert "Status: ACTIVE" in status.text
+    assert "Status: ACTIVE" not in status.text and "Status: ACTIVE" in rig.cli("say", "status").stdout
     assert "Completed: 1" in status.text
 
     phone.send_voice(SAMPLES / "kill-alex.ogg")

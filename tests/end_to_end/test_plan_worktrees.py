@@ -95,7 +95,7 @@ def test_work_that_has_gone_is_done_again(rig, desk):
         paused = desk.outcome()
         assert "deleted or reset" in paused.text and "The work of T1 is no longer on it" in paused.text
         rig.phone.tap(paused, "Resume")
-        assert "2 of 2 done" in desk.done()
+        assert "2 tasks in" in desk.done()
         assert {"T1.txt", "T2.txt"} <= set(desk.files()) and "[ ]" not in desk.show("PLAN.md")
     desk.sh(f"git branch -f {desk.branch} {desk.branch}^{{/Add.the.plan}}")
     rig.phone.ask("run the plan for zephyr", "has 2 tasks to do")

@@ -138,7 +138,7 @@ def test_a_failing_task_gets_three_attempts_and_a_blocked_one_its_answer(rig, pr
     assert phone.tap(failed, "Retry") == "That question is no longer open."
     wait_for(lambda: phone.messages[-1].buttons[:1] == ["Retry"], "the question again")
     phone.tap(phone.messages[-1], "Skip")
-    phone.expect("2 of 3 done, 1 skipped.", timeout=60, edits=False)
+    phone.expect("is done: 2 tasks, with 1 skipped, in", timeout=60, edits=False)
     assert "was skipped" in workers.prompts["T3"][0]
     assert on_branch(rig, project, "colour") == "teal\n"
     assert on_branch(rig, project, "PLAN.md").startswith("- [ ] T1 [P] Migrate\n- [x] T2")
