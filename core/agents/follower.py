@@ -84,8 +84,10 @@ class Follower:
             case reports.PromptTaken():
                 self._taken(agent, report)
             case reports.PromptPulledBack(at, text):
+                cause = f"Someone at {agent.name}'s terminal took that prompt back out of the queue."
+                if self.orders.was_just_sent(agent, at, Kind.INTERRUPT):
+                    cause = superseded(agent)
                 for order in self.orders.matching(agent, text, at, Stage.RECEIVED):
-                    cause = f"Someone at {agent.name}'s terminal took that prompt back out of the queue."
                     self.orders.conclude(order, events.OrderFailed(cause=cause))
             case reports.PromptRefused():
                 self._refused(agent, report)
@@ -238,6 +240,10 @@ class Follower:
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
         self.event_log.record(replace(event, agent_id=agent.id, origin=agent.origin))
+
+
+def superseded(agent: Agent) -> str:
+    return f"You stopped {agent.name} with a new instruction, so I took back what was waiting."
 
 
 def refusal(agent: Agent) -> str:

@@ -2,12 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.ending import Ending
-from core.agents.follower import Follower, refusal
+from core.agents.follower import Follower, refusal, superseded
 from core.agents.orders import UNDER_WAY, URGENT, Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
@@ -217,10 +218,12 @@ class AgentWorker:
         else:
             self._hold_orders(agent, Hold.BUSY)
 
-    async def _await_receipt(self, agent: Agent, order: Order, seconds: float) -> Order:
-        """Nothing announces a line of the transcript, so it is read again and again."""
+    async def _await_receipt(
+        self, agent: Agent, order: Order, seconds: float, stages: Sequence[Stage] = UNDER_WAY
+    ) -> Order:
+        """Until it has left these stages. Nothing announces a line of the transcript, so it is read again and again."""
         deadline, pause = time.monotonic() + seconds, 0.02
-        while (order := self.orders.get(order.id)).state in UNDER_WAY and time.monotonic() < deadline:
+        while (order := self.orders.get(order.id)).state in stages and time.monotonic() < deadline:
             await asyncio.sleep(pause)
             pause = min(pause * 1.5, 0.2)
             await self.follower.catch_up(agent.id)
@@ -249,7 +252,7 @@ class AgentWorker:
             await self._require_own_pane(agent)
             match order.kind:
                 case Kind.INTERRUPT:
-                    result = await self._interrupt(agent)
+                    result = await self._interrupt(agent, order)
                 case Kind.KEY:
                     result = await self._press(agent, *order.text.split(" ", 1))
                 case Kind.FILL:
@@ -270,8 +273,22 @@ class AgentWorker:
         else:
             self.orders.conclude(order, result)
 
-    async def _interrupt(self, agent: Agent) -> events.InterruptTried:
-        has_more = any(order.kind is Kind.PROMPT for order in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED))
+    async def _drop_what_it_corrects(self, agent: Agent, interrupt: Order) -> None:
+        """An interrupt that comes with a new prompt outdates the prompts that were waiting."""
+        waiting = [one for one in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED) if one.kind is Kind.PROMPT]
+        if not any(one.id > interrupt.id and one.origin == interrupt.origin for one in waiting):
+            return
+        for order in (one for one in waiting if one.id < interrupt.id):
+            if order.state is Stage.QUEUED:
+                self.orders.conclude(order, events.OrderFailed(cause=superseded(agent)))
+            elif await self.kind.pull_back(agent.session, order.text):
+                # Only its report shows that it was still in the queue.
+                await self._await_receipt(agent, order, _REACTION_SECONDS, [Stage.RECEIVED])
+
+    async def _interrupt(self, agent: Agent, interrupt: Order) -> events.InterruptTried:
+        await self._drop_what_it_corrects(agent, interrupt)
+        waiting = [one for one in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED) if one.kind is Kind.PROMPT]
+        has_more = any(one.id < interrupt.id for one in waiting)
         with self.store.transaction():
             for request in (asked := self.requests.open(agent)):
                 self.requests.decide(request, Outcome.INTERRUPTED)

@@ -201,6 +201,9 @@ class AgentKind(Protocol):
     async def remove_returned(self, session: Session, text: str, seconds: float = 0) -> bool:
         """A prompt that is refused, or interrupted early, can be given back. Whether it was, within that time."""
 
+    async def pull_back(self, session: Session, text: str) -> bool:
+        """Tries to take a prompt out of the program's own queue. `PromptPulledBack` shows that it was still there."""
+
     async def shows_refusal(self, session: Session, text: str) -> bool:
         """For a refusal that makes no report."""
 

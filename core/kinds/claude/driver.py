@@ -234,6 +234,14 @@ class ClaudeCode:
     async def remove_returned(self, session: Session, text: str, seconds: float = 0) -> bool:
         return await self._terminal(session).remove_returned(text, seconds)
 
+    async def pull_back(self, session: Session, text: str) -> bool:
+        terminal = self._terminal(session)
+        async with terminal.draft_stashed():
+            if (screen := await terminal.look()).draft != "" or screen.has_dialog:
+                return False
+            await terminal.press("Up")
+            return await terminal.remove_returned(text, REDRAW_SECONDS)
+
     async def shows_refusal(self, session: Session, text: str) -> bool:
         """In mid-turn, a hook's refusal is only a passing notice, which quotes as much of the prompt as fits."""
         notice = (await self._terminal(session).look()).above_box.partition("Original prompt: ")[2]
