@@ -137,6 +137,7 @@ class Settings(BaseSettings):
     agent_teams: bool = False
     keep_awake: bool = True
     confirm_seconds: Annotated[Seconds, Field(gt=0)] = 120
+    follow_up_seconds: Seconds = 900
     request_delay: Seconds = 0
     progress_after: Seconds = 20
     stop_wait: Seconds = 30

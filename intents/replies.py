@@ -26,6 +26,10 @@ _PATCH_DECISION = re.compile(
     r"(?: #?(\d{1,9}))?(?:,? please)?[.!]*",
     re.IGNORECASE,
 )
+_BEFORE_A_RECIPIENT = re.compile(
+    r"\A\W*(?:(?:yes|yeah|no|nope)\W+)?(?:(?:send (?:it |that |this )?|(?:it|that)(?:'s| is| was) )?(?:to|for) )?",
+    re.IGNORECASE,
+)
 
 _Given = tuple[tuple[str, ...], bool]
 """What an answer may mean, and whether it was said exactly."""
@@ -146,6 +150,15 @@ def fill(reading: Reading, answer: str, world: World, *, spoken: bool = False) -
     commands[gap.index] = with_slot(command, gap.slot, names[0])
     doubtful = reading.doubtful or (spoken and is_risky(commands)) or (command.intent in RISKY and not exact)
     return conclude(commands, reading.later_gaps, world, doubtful=doubtful, certain=exact and not doubtful)
+
+
+def agent_meant(answer: str, candidates: Sequence[str], world: World, *, spoken: bool = False) -> str | None:
+    """For "Betty", "no, to Betty" or "the second one", when asked whom something is for."""
+    if yes_or_no(answer) is not None:
+        return None
+    pick = _BEFORE_A_RECIPIENT.sub("", answer, count=1)
+    found = _given_name(pick, Gap(0, "agent", tuple(candidates)), Intent.TELL, world, spoken)
+    return found[0][0] if found and len(found[0]) == 1 and found[0][0] in candidates else None
 
 
 def _given_text(answer: str) -> _Given | None:

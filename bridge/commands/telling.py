@@ -1,16 +1,20 @@
 """Sending prompts, and saying what became of each order."""
 
+from dataclasses import replace
+
 from bridge.commands.permissions import held_by_request
 from bridge.commands.usage import carry_on, means_carry_on_at_reset
-from bridge.conversation.confirming import command_button
+from bridge.conversation.confirming import command_button, run_or_confirm, way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
+from bridge.messages.message import Kind as MessageKind
 from bridge.messages.reply import QUEUED, RECEIVED, Button, Reply
 from core import events
-from core.agents import Agent
-from core.agents.orders import Kind, Order
-from core.kinds.kind import Hold
-from intents import Command, Intent
+from core.agents import Agent, State
+from core.agents.orders import Kind, Order, Stage
+from core.kinds.kind import Hold, essence
+from core.kinds.request import RequestKind
+from intents import Command, Intent, yes_or_no
 
 handlers = Handlers()
 _HOLDS = {
@@ -26,8 +30,44 @@ def tell(ctx: Context, command: Command) -> Reply | None:
     agent, words = ctx.agent(command), command.text or ""
     if means_carry_on_at_reset(ctx, agent, words):
         return carry_on(ctx, agent)
+    if (said := yes_or_no(words)) is not None and not _awaits_an_answer(ctx, agent):
+        return _stray_answer(ctx, agent, is_yes=said)
     ctx.agents.tell(agent, words, ctx.origin)
     return None
+
+
+def _awaits_an_answer(ctx: Context, agent: Agent) -> bool:
+    """It is idle, nothing is on its way to it, and the person has seen what it said last."""
+    turn = ctx.agents.turns.last_reply(agent)
+    entries = ctx.outbox.cards(f"turn:{turn.id}", ctx.message.chat) if turn else []
+    is_unseen = ctx.features.keeps_history and any(not ctx.features.was_seen(one, ctx.message) for one in entries)
+    return agent.state is State.IDLE and not (is_unseen or ctx.agents.orders.unfinished(agent))
+
+
+def _stray_answer(ctx: Context, agent: Agent, *, is_yes: bool) -> Reply | None:
+    """A bare yes or no is never queued, since it would answer whatever the agent asks next."""
+    name, requests = agent.name, ctx.agents.requests.open(agent)
+    if requests and requests[0].kind is not RequestKind.QUESTION:
+        if ctx.message.spoken:
+            run_or_confirm(ctx, [Command(Intent.APPROVE if is_yes else Intent.DENY, name)], doubtful=True)
+            return None
+        headline = f"{name} is waiting for approval, so I didn't send that. Say “approve” or “deny”."
+    elif agent.state is State.WAITING:
+        headline = f"{name} is waiting for another kind of answer, so I didn't send that."
+    elif agent.state is State.IDLE and not ctx.agents.orders.unfinished(agent):
+        headline = f"{name} has said more since, so I didn't send that. Say it again if it still holds."
+    else:
+        hint = "" if is_yes else f" To interrupt, say “stop {name}”."
+        headline = f"{name} is busy and has no question open, so I didn't send that.{hint}"
+    buttons = way_to_answer(ctx, agent)[:1] if agent.state is State.WAITING else []
+    return Reply(headline, buttons=tuple(buttons), agent_id=agent.id)
+
+
+def _is_a_follow_up(ctx: Context, order: Order) -> bool:
+    """Nothing in the chat would show who got it."""
+    message = ctx.message
+    is_addressed = message.kind is not MessageKind.WORDS or message.replied_to or ctx.memory.focus
+    return not is_addressed and essence(message.text) in essence(order.text)
 
 
 def order_of(ctx: Context, event: events.OrderEvent) -> tuple[Agent, Order]:
@@ -36,11 +76,15 @@ def order_of(ctx: Context, event: events.OrderEvent) -> tuple[Agent, Order]:
 
 @handlers.event(events.OrderReceived)
 def _received(ctx: Context, event: events.OrderReceived) -> None:
-    agent, _ = order_of(ctx, event)
+    agent, order = order_of(ctx, event)
     if event.late:
         ctx.answer(Reply(f"Your message did reach {agent.name} after all.", agent_id=agent.id))
     elif ctx.cause:
-        ctx.answer(Reply(f"Sent to {agent.name}.", agent_id=agent.id, reaction=RECEIVED, silent=not ctx.cause.spoken))
+        ctx.answer(replace(_receipt(ctx, order, f"Sent to {agent.name}.", RECEIVED), silent=not ctx.cause.spoken))
+
+
+def _receipt(ctx: Context, order: Order, headline: str, reaction: str) -> Reply:
+    return Reply(headline, agent_id=order.agent_id, reaction=reaction, needs_words=_is_a_follow_up(ctx, order))
 
 
 @handlers.event(events.OrderHeld)
@@ -48,14 +92,17 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
     agent, order = order_of(ctx, event)
     if ctx.cause is None:
         return
-    if event.why == Hold.DIALOG and (
+    if order.kind is Kind.PROMPT and order.state is Stage.QUEUED and yes_or_no(order.text) is not None:
+        cause = f"{agent.name} can't take that now, and later it could answer another question."
+        ctx.agents.orders.conclude(order, events.OrderFailed(cause=cause))
+    elif event.why == Hold.DIALOG and (
         asking := held_by_request(ctx, agent, "I'm holding your message until you answer.")
     ):
         ctx.answer(asking)
     elif headline := _HOLDS.get(Hold(event.why)):
         ctx.answer(Reply(headline.format(agent.name), buttons=_screen_button(ctx, agent), agent_id=agent.id))
     elif order.kind is Kind.PROMPT:
-        ctx.answer(Reply(f"Queued for {agent.name}.", agent_id=agent.id, reaction=QUEUED))
+        ctx.answer(_receipt(ctx, order, f"Queued for {agent.name}.", QUEUED))
     else:
         ctx.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
 

@@ -11,7 +11,7 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
 from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
 from bridge.conversation.running import decode_command, must_wait
-from bridge.conversation.unsupported import cannot_do_yet
+from bridge.conversation.unsupported import cannot_do_yet, left_out
 from bridge.messages.reply import Button, Call, Reply
 from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
@@ -36,6 +36,8 @@ Reader = Callable[[str, float, ZoneInfo], object]
 def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
     if refusal := cannot_do_yet(ctx.handlers, reading.commands, reading.gap):
         return ctx.answer(refusal)
+    if reading.uncarried and reading.gap:
+        return ctx.answer(Reply(f"{left_out(reading)} I did nothing."))
     if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and ctx.message.chat.agent_id:
         # In an agent's own topic, "/screen" needs no name.
         reading = (ctx.focused_agent and fill(reading, ctx.focused_agent.name, ctx.world())) or reading
@@ -45,7 +47,7 @@ def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> N
         return ctx.answer(_ask(ctx, reading, reading.gap, spoken=spoken or ctx.message.spoken))
     risky = [command for command in reading.commands if command.intent in RISKY]
     doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(ctx, one) for one in risky)
-    return run_or_confirm(ctx, reading.commands, doubtful=doubtful)
+    return run_or_confirm(ctx, reading.commands, doubtful=doubtful, why=left_out(reading))
 
 
 def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:

@@ -32,14 +32,14 @@ def run_or_confirm(ctx: Context, commands: Sequence[Command], *, doubtful: bool 
     is_plain_prompt = [command.intent for command in commands] == [Intent.TELL] and not (doubtful or why or concerns)
     if is_plain_prompt and late.hold_if_late(ctx, commands[0], lambda: bound_call(ctx, commands)):
         return None
-    why = late.lateness(ctx) or why
+    why = f"{late.lateness(ctx)} {why}".strip()
     if not (doubtful or why or concerns):
         return perform(ctx, commands)
     return ctx.answer(_question(ctx, commands, " ".join(filter(None, [why, *concerns]))))
 
 
 def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
-    question = capitalised(listed([_describe(ctx, command) for command in commands])) + "?"
+    question = capitalised(describe(ctx, commands)) + "?"
     details = [show(ctx, one) if (show := _handler(ctx, one).details) else one.text for one in commands]
     whole = f"{preface} {question}".strip()
     headline = first_that_fits(whole, question)
@@ -49,11 +49,15 @@ def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
     return yes_no_question(reply, ("Yes", bound_call(ctx, commands)))
 
 
-def _describe(ctx: Context, command: Command) -> str:
-    describe = _handler(ctx, command).describe
-    if callable(describe):
-        return describe(ctx, command)
-    return describe.format(agent=command.agent or "everyone", project=aloud(command.project or ""), role=command.role)
+def describe(ctx: Context, commands: Sequence[Command]) -> str:
+    return listed([_describe_one(ctx, command) for command in commands])
+
+
+def _describe_one(ctx: Context, command: Command) -> str:
+    wording = _handler(ctx, command).describe
+    if callable(wording):
+        return wording(ctx, command)
+    return wording.format(agent=command.agent or "everyone", project=aloud(command.project or ""), role=command.role)
 
 
 def command_button(ctx: Context, label: str, *commands: Command) -> Button:

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import partial
 
 from bridge.conversation.context import Context
-from bridge.conversation.dictation import offer_to_send
-from bridge.conversation.routing import only_reads, respond
+from bridge.conversation.follow_ups import world_with_speaker
+from bridge.conversation.offers import offer_to_send
+from bridge.conversation.routing import only_reads, read, respond
 from bridge.conversation.running import BROKEN, answer_with, is_behind, is_behind_a_read, run_deferred
 from bridge.conversation.speech_input import SpeechInput
 from bridge.conversation.uploads import save_files
@@ -22,7 +23,7 @@ from core.background import Background
 from core.events import Event
 from core.origins import is_watched_elsewhere
 from core.store.failures import is_store_failure, is_unwritable
-from intents import Reading, understand
+from intents import Reading, understand, yes_or_no
 
 log = logging.getLogger(__name__)
 MOST_TRANSCRIPTIONS = 3
@@ -95,7 +96,7 @@ class Conversation:
             return False
         if ctx.features.is_late_piece(message) or not ctx.notifier.audience.allows(message.sender):
             return False
-        return only_reads(ctx, understand(message.text, ctx.world()))
+        return only_reads(ctx, read(ctx))
 
     async def _work_through(self, chat: Chat) -> None:
         while message := self._next_in_turn(chat):
@@ -125,7 +126,20 @@ class Conversation:
         else:
             folder = ctx.crew.options.agents.uploads
             whole = await save_files(features.join(pieces), pieces, features.download, ctx.crew.host, folder)
-            self._handle(pieces, _respond_unless_cut_off, whole)
+            reading = await self._read(whole)
+            self._handle(pieces, partial(_respond_unless_cut_off, reading=reading), whole)
+
+    async def _read(self, message: Message) -> Reading | None:
+        """The sentence encoder is slow to wake, so it is spared whatever is plain or is an answer."""
+        ctx = replace(self.ctx, cause=message)
+        if message.kind is not Kind.WORDS or message.saved:
+            return None
+        reading = read(ctx)
+        is_an_answer = message.replied_to or message.chat.agent_id or yes_or_no(message.text) is not None
+        if is_an_answer or not reading.needs_encoder:
+            return reading
+        world = world_with_speaker(ctx)
+        return await asyncio.to_thread(understand, message.text, world, spoken=message.spoken, encode=ctx.crew.encoder)
 
     async def _until_earlier_ones_have_acted(self, message: Message) -> None:
         """Its words are read only then, since they may name an agent that is not there yet."""
@@ -180,7 +194,7 @@ class Conversation:
             raise SpeechError("I was stopped each time I listened to that recording. Send it again, or type it.")
         self.ctx.inbox.rewrite(replace(message, listenings=message.listenings + 1))
         ctx = replace(self.ctx, cause=message)
-        return await self._speech_input.hear(message, ctx.features.download, ctx.world())
+        return await self._speech_input.hear(message, ctx.features.download, world_with_speaker(ctx))
 
     def _handle(
         self, pieces: list[Message], decide: Callable[[Context], Reply | None], whole: Message | None = None
@@ -211,5 +225,5 @@ class Conversation:
                 ctx.answer(replace(_UNTOLD, card=f"untold:{event.kind}:{event.origin}"))
 
 
-def _respond_unless_cut_off(ctx: Context) -> Reply | None:
-    return offer_to_send(ctx, _LATE_PIECE) if ctx.features.is_late_piece(ctx.message) else respond(ctx)
+def _respond_unless_cut_off(ctx: Context, reading: Reading | None) -> Reply | None:
+    return offer_to_send(ctx, _LATE_PIECE) if ctx.features.is_late_piece(ctx.message) else respond(ctx, reading)

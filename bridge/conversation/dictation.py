@@ -1,23 +1,24 @@
-"""Words that are for an agent: passing them on with what they quote, or offering to."""
+"""Words that are for an agent: passing them on, with what they quote."""
 
 from dataclasses import replace
 
-from bridge.conversation.confirming import bound_call, command_button, run_or_confirm
+from bridge.conversation.confirming import command_button, run_or_confirm
 from bridge.conversation.context import Context
-from bridge.conversation.questions import yes_no_question
-from bridge.messages.reply import Button, Reply
+from bridge.messages.reply import Reply
 from core.agents import Agent
 from intents import Command, Intent, Outcome, Reading, understand
 
 _ABOUT_A_REQUEST = (Intent.APPROVE, Intent.DENY)
-MOST_OFFERS = 4
 
 
 def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Reading | None:
     """While the person talks to one agent, only what is certainly a command is kept from it."""
     if any(command.intent in _ABOUT_A_REQUEST for command in reading.commands) and not _names_an_agent(ctx):
         return _answer_to_a_request(ctx, listener)
-    if ctx.message.chat.agent_id:
+    # A bare "stop" is of no use to the agent once its turn is over.
+    if reading.commands == (Command(Intent.INTERRUPT, listener.name),) and reading.outcome is Outcome.RUN:
+        return reading
+    if ctx.message.chat.agent_id or reading.follow_up:
         return None
     return reading if reading.certain and reading.outcome in (Outcome.RUN, Outcome.CONFIRM) else None
 
@@ -71,21 +72,3 @@ def _quoted(ctx: Context) -> str:
     # An agent knows what it said last.
     latest = ctx.agents.turns.last_reply(ctx.roster.get(entry.reply.agent_id))
     return "" if latest and latest.id == entry.reply.turn_id else message.replied_text
-
-
-def offer_to_send(ctx: Context, reply: Reply, agent: Agent | None = None) -> Reply:
-    """Words that are no command are never typed into an agent unasked."""
-    last = ctx.memory.last_agent
-    agents = sorted(ctx.roster.live(), key=lambda agent: agent.id != last)[:MOST_OFFERS]
-    if agent and agent.is_live:
-        agents = [agent]
-    if not agents or not (ctx.message.text.strip() or ctx.message.saved):
-        return reply
-    words = with_quote(ctx, ctx.message.text)
-    (label, call), *others = [
-        (f"Send to {agent.name}", bound_call(ctx, [Command(Intent.TELL, agent.name, text=words)])) for agent in agents
-    ]
-    asking = replace(reply, headline=f"{reply.headline} Send it to {agents[0].name}?")
-    offer = yes_no_question(asking, (label, call))
-    yes, no = offer.buttons
-    return replace(offer, buttons=(yes, *(Button(*other, closes=True) for other in others), no))

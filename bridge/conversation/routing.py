@@ -7,9 +7,12 @@ from bridge.conversation import questions
 from bridge.conversation.clarifying import is_a_schedule, run_or_clarify
 from bridge.conversation.confirming import run_or_confirm
 from bridge.conversation.context import Context
-from bridge.conversation.dictation import command_in_dictation, offer_to_send, pass_on, with_quote
+from bridge.conversation.dictation import command_in_dictation, pass_on, with_quote
+from bridge.conversation.follow_ups import find_speaker, follow_up, world_with_speaker
 from bridge.conversation.late import run_slash
+from bridge.conversation.offers import offer_suggestion, offer_to_send
 from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, run
+from bridge.conversation.unsupported import left_out
 from bridge.messages.message import Kind
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
@@ -21,7 +24,7 @@ _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
 
 
 def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
-    """`reading` comes with speech, where hearing and understanding are done together."""
+    """`reading` is given where it took slow work: hearing speech, or the sentence encoder."""
     message = ctx.message
     match message.kind:
         case Kind.TAP:
@@ -36,11 +39,15 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
         return _to_files(ctx)
     if not message.text.strip():
         return Reply("That message was empty. Say “help” to hear what I can do.")
-    reading = _with_those_it_ends(ctx, reading or understand(message.text, ctx.world(), spoken=message.spoken))
+    reading = _with_those_it_ends(ctx, reading or read(ctx))
     reply = _to_words(ctx, reading)
     if not only_reads(ctx, reading):
         ctx.remember(moved_on_at=max(message.received_at, ctx.memory.moved_on_at))
     return reply
+
+
+def read(ctx: Context) -> Reading:
+    return understand(ctx.message.text, world_with_speaker(ctx), spoken=ctx.message.spoken)
 
 
 def only_reads(ctx: Context, reading: Reading) -> bool:
@@ -79,14 +86,26 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         if (command := command_in_dictation(ctx, listener, reading)) is None:
             return pass_on(ctx, listener)
         reading = command
+    elif (reading.follow_up or not reading.certain) and (speaker := find_speaker(ctx)):
+        if reading.follow_up:
+            return _take(ctx, follow_up(ctx, speaker, reading))
+        if not speaker.is_certain and reading.commands == _interrupt(speaker.agent):
+            reading = replace(reading, outcome=Outcome.CONFIRM)
+    if reading.follow_up:
+        # Whoever had spoken has ended since it was read, or it is a mistyped slash command.
+        return offer_to_send(ctx, Reply("I didn't understand that."))
     if reading.outcome is Outcome.NONE or (reading.outcome is Outcome.CLARIFY and reading.gap is None):
         return _not_understood(ctx, reading)
     run_or_clarify(ctx, replace(reading, commands=tuple(_quoting(ctx, command) for command in reading.commands)))
     return None
 
 
+def _interrupt(agent: Agent) -> tuple[Command]:
+    return (Command(Intent.INTERRUPT, agent.name),)
+
+
 def _to_files(ctx: Context) -> Reply | None:
-    """Files are for an agent: the one replied to, named in the caption, or talked to. They answer no question."""
+    """Files are for an agent: the one replied to, named in the caption, talked to, or that has just spoken."""
     message, roster = ctx.message, ctx.roster
     entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
     if entry and entry.reply.agent_id:
@@ -100,6 +119,9 @@ def _to_files(ctx: Context) -> Reply | None:
             return None
     if listener := ctx.focused_agent:
         return pass_on(ctx, listener)
+    speaker = find_speaker(ctx)
+    if speaker and speaker.is_certain and (not message.text.strip() or read(ctx).follow_up):
+        return pass_on(ctx, speaker.agent)
     have = f"I have {count(len(message.saved), 'file')}"
     return offer_to_send(ctx, Reply(f"{have}." if roster.live() else f"{have}, but no agent is running."))
 
@@ -121,7 +143,7 @@ def _answer_to(
     return offer_to_send(ctx, closed, agent) if agent else closed
 
 
-def _take(ctx: Context, answer: Press | Agent | Reply) -> Reply | None:
+def _take(ctx: Context, answer: Press | Agent | Reply | None) -> Reply | None:
     if isinstance(answer, Press):
         run(ctx, answer)
         return None
@@ -140,7 +162,10 @@ def _not_understood(ctx: Context, reading: Reading) -> Reply | None:
         run_or_confirm(ctx, [Command(Intent.SCHEDULE, text=ctx.message.text)], doubtful=True)
         return None
     if yes_or_no(ctx.message.text) is not None:
-        hint = "To answer a request, say “approve” or “deny”." if ctx.agents.requests.open() else ""
-        return offer_to_send(ctx, Reply("No question of mine is open; it may have expired.", hint))
-    hint = f"Did you mean “{reading.nearest}”?" if reading.nearest else "Say “help” to hear what I can do."
-    return offer_to_send(ctx, Reply("I didn't understand that.", hint))
+        if ctx.agents.requests.open():
+            return Reply("No question of mine is open. To answer a request, say “approve” or “deny”.")
+        return offer_to_send(ctx, Reply("No question of mine is open; it may have expired."))
+    if reading.uncarried:
+        return offer_to_send(ctx, Reply(f"{left_out(reading)} I did nothing."))
+    puzzled = Reply("I didn't understand that.", "Say “help” to hear what I can do.")
+    return offer_suggestion(ctx, reading) or offer_to_send(ctx, puzzled)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bridge.conversation.handlers import Handlers, Part
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, clipped, first_that_fits
-from intents import ALL, Command, Gap, Intent
+from intents import ALL, Command, Gap, Intent, Reading
 
 _DEEDS = {
     Intent.READ_ON: "read an answer out in full",
@@ -45,6 +45,12 @@ def cannot_do_yet(handlers: Handlers, commands: Sequence[Command], gap: Gap | No
             if part not in handler.also:
                 return _refusal(deed, commands)
     return None
+
+
+def left_out(reading: Reading) -> str:
+    """Empty unless the message has words that change its meaning, and that no command holds."""
+    words = clipped(" … ".join(reading.uncarried), 8, 60)
+    return f"I can't take “{words}” into account." if words else ""
 
 
 def _parts(command: Command, gap: Gap | None) -> Iterator[tuple[Part, str]]:

@@ -161,11 +161,11 @@ class Outbox:
         """In the chat and its threads, oldest first."""
         return self._where(f"{_IN_ANY_THREAD} ORDER BY id DESC LIMIT ?", *_twice(chat.main), limit)[::-1]
 
-    def shown_in(self, chat: Chat) -> list[OutboxEntry]:
+    def shown_in(self, chat: Chat, limit: int = 50) -> list[OutboxEntry]:
         """The last messages of its conversation, newest first. One that is held back counts once it is shown."""
         is_out = "+form = ? AND +state IN ('waiting', 'sent') AND (shown_at IS NOT NULL OR due_at <= created_at)"
         condition = f"{is_out} AND {_IN_CONVERSATION} AND id > (SELECT max(id) FROM outbox) - 2000"
-        return self._where(f"{condition} ORDER BY id DESC LIMIT 50", Form.MESSAGE, *_twice(chat.conversation))
+        return self._where(f"{condition} ORDER BY id DESC LIMIT ?", Form.MESSAGE, *_twice(chat.conversation), limit)
 
     def cards(self, card: str, chat: Chat | None = None) -> list[OutboxEntry]:
         if chat is None:

@@ -75,6 +75,8 @@ class Reply:
     """After a tap, a passing note is enough."""
     reaction: str | None = None
     """To typed words, this emoji is enough, on a channel that has reactions."""
+    needs_words: bool = False
+    """The reaction is not enough after all, since it would not show whom a message went to."""
     shares: bool = False
     """Many like it can come at once, so those that are waiting may go in one message."""
     heard: str | None = None

@@ -1,5 +1,7 @@
 import time
 
+from tests.rig.waiting import wait_for
+
 
 def prompts_by_session(rig):
     sessions = {}
@@ -43,6 +45,64 @@ def test_focus_and_replies_reach_the_right_one_of_three_agents(rig):
     ]
 
 
+def test_follow_ups_go_to_whoever_has_just_spoken_and_a_stray_yes_never_waits(rig):
+    phone = rig.phone
+    rig.agent()
+    rig.agent("zephyr")
+    phone.ask('tell Alex MOCK_SAY "It is the index. Should I go ahead?"', "Should I go ahead?")
+    phone.ask("yes, do it", "Alex: Scripted reply: yes, do it")
+    assert phone.expect("Sent to Alex").silent
+    phone.ask("tell Betty hello", "Betty: Scripted reply")
+    phone.ask("use Postgres, and don't kill the server", "Betty: Scripted reply: use Postgres")
+
+    phone.ask("status", "idle")
+    phone.ask("why is it purple?", "Send it to Betty?")
+    phone.ask("no, to Alex", "Alex: Scripted reply: why is it purple?")
+
+    for name in ("Alex", "Betty"):
+        phone.say(f"tell {name} MOCK_HOLD both")
+    wait_for(lambda: rig.heard().count("MOCK_HOLD both") == 2, "both turns")
+    phone.ask("tell Betty yes", "Betty is busy and has no question open")
+    rig.model.release("both")
+    phone.expect("Released both")
+    phone.expect("Released both")
+    phone.ask("the second option", "have just spoken. Who is that for?")
+    phone.ask("Betty", "Betty: Scripted reply: the second option")
+
+    phone.say("why?", date=int(time.time()) + 2 * 3600 + 5)
+    assert "last spoke 2 hours" in phone.expect("Send that to Betty?").text
+    phone.ask("no", "nothing done")
+
+    request = phone.ask("tell Betty MOCK_BASH touch made", "Betty wants to")
+    for words in ("yes", "yes do it"):
+        phone.ask(words, "Betty is waiting for approval, so I didn't send that")
+    phone.ask("put it in the scratch folder", "Deny it, with those words as your reason?")
+    assert "in the scratch folder" in phone.ask("yes", "Tool finished").text
+    assert not request.buttons and not (rig.projects / "zephyr" / "made").exists()
+
+    phone.say("MOCK_HOLD stale")
+    rig.expect_prompt("MOCK_HOLD stale")
+    first, second = phone.say("tell Betty to add a table"), phone.say("tell Betty to add a column")
+    wait_for(lambda: (first.reactions, second.reactions) == (["👍"], ["👀"]), "one in each queue")
+    phone.ask("actually stop Betty and have her use a flag instead", "Betty: Scripted reply: use a flag instead")
+    assert all(f"not delivered:\\n\\nadd a {thing}" in str(phone) for thing in ("table", "column"))
+    phone.say("MOCK_HOLD again")
+    rig.expect_prompt("MOCK_HOLD again")
+    phone.ask("stop", "Betty is interrupted")
+
+    rig.restart(CREWCALL_FOLLOW_UP_SECONDS=0)
+    phone.ask("tell Alex bye", "Alex: Scripted reply")
+    phone.ask("why?", "Send it to Alex?")
+    alex, betty = prompts_by_session(rig)
+    assert alex[1:] == ["yes, do it", "why is it purple?", "MOCK_HOLD both", "bye"]
+    assert [words for words in betty if "MOCK" not in words and "interrupted" not in words] == [
+        "hello",
+        "use Postgres, and don't kill the server",
+        "the second option",
+        "use a flag instead",
+    ]
+
+
 def test_missing_words_and_names_are_asked_for_and_old_messages_ask_first(rig):
     phone = rig.phone
     rig.agent()
@@ -63,7 +123,7 @@ def test_missing_words_and_names_are_asked_for_and_old_messages_ask_first(rig):
     phone.ask("how is Alex doing", "Alex is idle")
     rig.model.release("late")
     phone.expect("Released late")
-    phone.ask("kill it", "Kill Betty?")
+    phone.ask("kill her", "Kill Betty?")
     phone.ask("no", "nothing done")
     assert rig.pane("Alex")
     assert rig.pane("Betty")

@@ -47,7 +47,7 @@ class TelegramFeatures(Features):
             return is_first and reply.brief
         if reply.reaction:
             reaction = Reply(
-                "" if message.spoken else reply.headline,
+                "" if message.spoken or reply.needs_words else reply.headline,
                 reaction=reply.reaction,
                 # A message has one reaction, so one that is still waiting gives way to the next.
                 card=f"reaction:{message.ref}",
@@ -55,7 +55,7 @@ class TelegramFeatures(Features):
                 priority=Priority.COSMETIC,
             )
             self.outbox.add(message.reply_to, reaction, Form.REACTION, message.ref)
-            return not (is_first and message.spoken)
+            return not (is_first and (message.spoken or reply.needs_words))
         return False
 
     def was_seen(self, entry: OutboxEntry, message: Message) -> bool:
