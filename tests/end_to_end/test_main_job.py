@@ -25,8 +25,8 @@ def test_a_voice_note_starts_an_agent_that_is_told_checked_and_ended(rig):
     phone.ask("check context for Alex", "Alex has used 45 percent, 220 thousand tokens left")
     wait_for(lambda: "[ctx: 45% used, 220k remaining]" in rig.screen("Alex"), "the status line")
     status = phone.ask("status", re.compile(r"^Alex is idle"))
-    assert "Status: ACTIVE" not in status.text and "Status: ACTIVE" in rig.cli("say", "status").stdout
-    assert "Completed: 1" in status.text
+    report = rig.cli("say", "status").stdout
+    assert "Status: ACTIVE" in report and "Completed: 1" in report and "Completed" not in status.text
 
     phone.send_voice(SAMPLES / "kill-alex.ogg")
     question = phone.expect("Kill Alex?", timeout=60)
