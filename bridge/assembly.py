@@ -21,6 +21,7 @@ from bridge.messages.voicing import Voicing
 from bridge.network import unsettled_environment
 from bridge.redaction import Redactor
 from bridge.settings import Settings
+from bridge.speech.worker import SpeechWorker
 from bridge.wording.tasks import title_after
 from core.agents.startup import AgentOptions
 from core.background import Background
@@ -77,6 +78,7 @@ def crew_options(settings: Settings) -> CrewOptions:
             settings.evaluator_timeout,
             settings.evaluator_plan_characters,
         ),
+        settings.speech_idle_seconds,
     )
 
 
@@ -94,10 +96,10 @@ def make_context(settings: Settings, store: Store, background: Background) -> Co
     return Context(crew, settings, inbox, outbox, notifier, ChatMemory(store), all_handlers())
 
 
-def remote_channels(conversation: Conversation, *, has_prompt: bool) -> list[Channel]:
+def remote_channels(conversation: Conversation, speech: SpeechWorker, *, has_prompt: bool) -> list[Channel]:
     """The web, and Telegram if a bot is set up."""
     ctx, settings = conversation.ctx, conversation.ctx.settings
-    voice_notes = VoiceNotes(settings.voice)
+    voice_notes = VoiceNotes(speech)
     if not settings.telegram_bot_token:
         return [WebChannel(conversation, voice_notes, shows_link=True)]
     access = Access(ctx.crew.store, settings.telegram_allowed_users)

@@ -28,6 +28,8 @@ from bridge.schedule.scheduler import Scheduler
 from bridge.schedule.store_watch import StoreWatch
 from bridge.settings import Settings
 from bridge.setup.doctor import missing_tools
+from bridge.speech.errors import SpeechError
+from bridge.speech.worker import SpeechWorker
 from core.background import Background
 from core.crew import Crew
 from core.errors import CrewError
@@ -71,10 +73,11 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
         background = Background()
         ctx = make_context(settings, store, background)
         _forget_secrets(settings)
-        crew, speech_input = ctx.crew, SpeechInput(settings, ThreadPoolExecutor(LISTENING_THREADS))
+        speech = SpeechWorker(settings.whisper_model, settings.language, settings.voice, settings.speech_idle_seconds)
+        crew, speech_input = ctx.crew, SpeechInput(speech, ThreadPoolExecutor(LISTENING_THREADS))
         conversation = Conversation(ctx, speech_input, background)
         terminal = TerminalChannel(conversation)
-        channels = [terminal, *remote_channels(conversation, has_prompt=prompt is not None)]
+        channels = [terminal, *remote_channels(conversation, speech, has_prompt=prompt is not None)]
         ctx.notifier.features_by_channel.update({channel.name: channel.features for channel in channels})
         signalled = _signalled()
         scheduler = Scheduler(
@@ -95,7 +98,7 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             if prompt is None:
                 background.spawn(_warn_of_missing_tools(settings))
             if settings.preload_speech:
-                background.spawn(_preload(speech_input, channels))
+                background.spawn(_preload(speech_input, speech, channels, settings))
             log.info("crewcall %s is running, with its data in %s", crew.updates.version, settings.home)
             lasting = [*(channel.run() for channel in channels), store_watch.until_damaged(), signalled]
             await _until_one_ends([*lasting, prompt(terminal)] if prompt else lasting)
@@ -107,6 +110,7 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             scheduler.close()
             crew.close()
             await background.close()
+            speech.close()
             awake.close()
 
 
@@ -119,11 +123,17 @@ async def _warn_of_missing_tools(settings: Settings) -> None:
         log.warning("%s", missing)
 
 
-async def _preload(speech_input: SpeechInput, channels: list[Channel]) -> None:
-    """After the token has been tried: the exit over a refused one would otherwise wait for the model's download."""
+async def _preload(
+    speech_input: SpeechInput, speech: SpeechWorker, channels: list[Channel], settings: Settings
+) -> None:
+    """After the token has been tried, so that a start with a refused one downloads nothing."""
     for channel in channels:
         await channel.until_tried()
-    speech_input.load()
+    # What fails here is tried again, and reported, when it is needed.
+    with contextlib.suppress(SpeechError):
+        await asyncio.shield(speech_input.load())
+        if settings.voice_replies != "never":
+            await asyncio.to_thread(speech.load_voice)
 
 
 def _signalled() -> Awaitable[object]:

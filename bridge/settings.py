@@ -163,6 +163,7 @@ class Settings(BaseSettings):
     whisper_model: str | None = None
     language: Annotated[str, Lowered, Field(pattern=r"^([a-z]{2,3}|auto)$")] = "en"
     preload_speech: bool = True
+    speech_idle_seconds: Seconds = 600
     voice: str | None = None
     voice_replies: Annotated[Literal["always", "spoken", "never"], Lowered] = "spoken"
 

@@ -9,7 +9,7 @@ from core.agents.orders import Orders
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.digest import Digests
-from core.encoder import Encoder
+from core.encoder import EncoderWorker
 from core.events import Event, PlanStatusChanged, TeamNewsHeard
 from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
@@ -42,6 +42,7 @@ class CrewOptions:
     health: HealthOptions
     teammates: TeammateOptions
     plans: PlanOptions
+    encoder_idle_seconds: float
 
 
 class Crew:
@@ -53,7 +54,7 @@ class Crew:
         self.options = options
         self.events = EventLog(store)
         self.projects = Projects(store, options.project_roots)
-        self.encoder = Encoder()
+        self.encoder = EncoderWorker(options.encoder_idle_seconds)
         self.updates = Updates(store, self.events, options.release_url)
         self.worktrees = Worktrees(host, options.agents.home)
         tmux = Tmux(host, options.agents.home / "run")
@@ -99,6 +100,7 @@ class Crew:
 
     def close(self) -> None:
         self.agents.close()
+        self.encoder.close()
 
     async def prune(self, before: float) -> None:
         """Forgets what is old and finished with. Nothing that still waits for something is touched."""

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from core import hub
 from core.errors import CrewError
+from core.model_worker.worker import ModelWorker, WorkerLost
 
 # The libraries are imported on use, since they would slow every start.
 if TYPE_CHECKING:
@@ -21,6 +24,11 @@ DIMENSIONS = 384
 MOST_TOKENS = 256
 
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_CALL_SECONDS = 1800
+_WITHOUT_IT = "%s Until then, messages and memories are read by their words alone."
+
+T = TypeVar("T")
+Encode = Callable[[Sequence[str]], "NDArray[float32] | None"]
 
 
 class EncoderUnavailable(CrewError):
@@ -28,18 +36,15 @@ class EncoderUnavailable(CrewError):
 
 
 class Encoder:
-    """Costs nothing until it is called. Calls block, so make them off the event loop; any number of threads may."""
+    """In this process. It costs nothing until it is called, and downloads nothing. Any number of threads may call."""
 
-    def __init__(self, *, downloads: bool = True) -> None:
-        """With `downloads`, a call that finds no model starts to fetch it in the background."""
-        self._downloads = downloads
-        self._download: threading.Thread | None = None
+    def __init__(self) -> None:
         self._model: tuple[Any, Any] | None = None
         self._has_warned = False
         self._lock = threading.Lock()
 
     def __call__(self, texts: Sequence[str]) -> NDArray[float32] | None:
-        """A unit vector for each text, or None while the model is missing or damaged. Never waits for the network."""
+        """A unit vector for each text, or None while the model is missing or damaged."""
         if not (model := self._loaded()):
             return None
         import numpy as np
@@ -54,31 +59,69 @@ class Encoder:
             vector[:] = mean / np.linalg.norm(mean)
         return vectors
 
+    def lend(self, work: Callable[[Encode], T]) -> T:
+        return work(self)
+
     def _loaded(self) -> tuple[Any, Any] | None:
         with self._lock:
             try:
                 self._model = self._model or _load()
             except EncoderUnavailable as error:
-                self._warn_once(error)
-                return None
-            if not self._model and not self._downloads:
-                self._warn_once(EncoderUnavailable("The sentence encoder is not downloaded.", "Run crewcall models."))
-            elif not self._model and not (self._download and self._download.is_alive()):
-                # A daemon, so that a stalled download cannot hold up the service's exit.
-                self._download = threading.Thread(target=self._download_or_warn, daemon=True)
-                self._download.start()
+                if not self._has_warned:
+                    self._has_warned = True
+                    log.warning(_WITHOUT_IT, error)
             return self._model
 
-    def _download_or_warn(self) -> None:
-        try:
-            _fetch()
-        except EncoderUnavailable as error:
-            self._warn_once(error)
 
-    def _warn_once(self, error: EncoderUnavailable) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            log.warning("%s Until then, memories are found by their words alone.", error)
+class EncoderWorker:
+    """The encoder in a child process, so that the service never loads NumPy or onnxruntime.
+
+    Calls block, so make them off the event loop. One that finds no model starts to fetch it in the background.
+    """
+
+    def __init__(self, idle_seconds: float) -> None:
+        self._worker = ModelWorker("sentence encoder", idle_seconds)
+        self._downloading = threading.Lock()
+        self._has_warned = False
+
+    def __call__(self, texts: Sequence[str]) -> list[list[float]] | None:
+        """A unit vector for each text, or None while the model is missing or fails. Never waits for the network."""
+        try:
+            return self.lend(partial(_as_lists, texts))
+        except WorkerLost:
+            return None
+
+    def lend(self, work: Callable[[Encode], T]) -> T:
+        """Runs `work` in the worker, where it may use NumPy. What it returns must hold no array."""
+        result, is_downloaded = self._worker.call(partial(_lend_in_worker, work), _CALL_SECONDS)
+        if not is_downloaded and self._downloading.acquire(blocking=False):
+            threading.Thread(target=self._download, daemon=True).start()
+        return result
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _download(self) -> None:
+        try:
+            self._worker.call(_fetch, _CALL_SECONDS, stall_seconds=_CALL_SECONDS)
+        except CrewError as error:
+            if not self._has_warned:
+                self._has_warned = True
+                log.warning(_WITHOUT_IT, error)
+        finally:
+            self._downloading.release()
+
+
+_workers_encoder = cache(Encoder)
+
+
+def _lend_in_worker(work: Callable[[Encode], T]) -> tuple[T, bool]:
+    is_downloaded = all(hub.cached(MODEL, name) for name in _FILES)
+    return work(_workers_encoder() if is_downloaded else lambda texts: None), is_downloaded
+
+
+def _as_lists(texts: Sequence[str], encode: Encode) -> list[list[float]] | None:
+    return None if (vectors := encode(texts)) is None else [vector.tolist() for vector in vectors]
 
 
 def download_encoder() -> None:
@@ -88,8 +131,6 @@ def download_encoder() -> None:
 
 
 def _fetch() -> None:
-    from core import hub
-
     try:
         for name in _FILES:
             hub.fetch(MODEL, name)
@@ -100,13 +141,11 @@ def _fetch() -> None:
         ) from error
 
 
-def _load() -> tuple[Any, Any] | None:
-    """The tokenizer and the session, or None if they are not downloaded."""
-    from core import hub
-
+def _load() -> tuple[Any, Any]:
+    """The tokenizer and the session."""
     tokenizer_file, weights = (hub.cached(MODEL, name) for name in _FILES)
     if not (tokenizer_file and weights):
-        return None
+        raise EncoderUnavailable("The sentence encoder is not downloaded.", "Run crewcall models.")
     import onnxruntime
     from tokenizers import Tokenizer
 

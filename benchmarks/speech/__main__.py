@@ -14,8 +14,8 @@ from benchmarks.speech.public import has_street_noise, street_noise
 from benchmarks.speech.speed import report_parsing, report_speed
 from benchmarks.speech.understanding import report_non_commands, report_voice_notes
 from bridge.cli.parse import load_world
+from bridge.speech.cores import usable_threads
 from bridge.speech.transcriber import Transcriber
-from bridge.speech.whisper import usable_threads
 
 _PARTS = ("understanding", "non-commands", "speed", "dictation")
 

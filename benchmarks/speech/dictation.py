@@ -41,7 +41,7 @@ def main(long_note: Path) -> None:
         beside = _timed(short_note)
         text, _ = dictation.result()
         took = time.perf_counter() - started
-    transcriber.alternatives(decode(SAMPLES / "tell-alex.ogg"), command_prompt(world))
+    transcriber.alternatives(SAMPLES / "tell-alex.ogg", command_prompt(world))
     speaking = _timed(lambda: voice.speak("Alex has used 45 percent, 220 thousand tokens left."))
     after, peak = _megabytes(), max(readings)
     said = plain_words(SCRIPT.read_text("utf-8"))

@@ -12,10 +12,10 @@ from faster_whisper import WhisperModel
 
 from benchmarks.speech.cases import UNDERSTOOD, Case, verdict
 from benchmarks.speech.understanding import heard
+from bridge.speech.cores import usable_threads
 from bridge.speech.hallucinations import plain_words
 from bridge.speech.models import whisper_folder
 from bridge.speech.transcriber import Transcriber
-from bridge.speech.whisper import usable_threads
 from intents import KnownAgent, Reading, World, examples, understand
 
 Listener = Callable[[Path, World], tuple[str, Reading]]

@@ -87,4 +87,4 @@ def model() -> None:
 def _memory(role_name: str, scope: Scope | None) -> Memory:
     host, folder = LocalHost(os.environ), project_folder_here()
     role = asyncio.run(load_role(host, folder, role_name))
-    return Memory(host, folder, role.agent_type, scope or role.memory, load_settings().home, Encoder(downloads=False))
+    return Memory(host, folder, role.agent_type, scope or role.memory, load_settings().home, Encoder())

@@ -42,7 +42,7 @@ def parse(world_file: Path | None, audio: bool, answers: bool, files: tuple[Path
         world = load_world(world_file)
     except BadWorld as error:
         raise click.BadParameter(f"{world_file}: {error}", param_hint="--world") from None
-    encode = Encoder(downloads=False)
+    encode = Encoder()
     typed = (describe(line, understand(line, world, encode=encode)) for line in _input_lines())
     for result in _listen(files, world, encode) if audio else typed:
         click.echo(json.dumps(result))

@@ -57,6 +57,8 @@ class Conversation:
         """The message is on disk when this returns. None for one that has come before."""
         stored = self.ctx.inbox.add(message, key)
         if stored:
+            if stored.spoken:
+                self._speech_input.expect_note()
             if stored.kind is Kind.TAP or self.ctx.inbox.unhandled(stored.chat, limit=1)[0].spoken:
                 self.background.spawn(self._take_out_of_turn(stored))
             self._kick(stored.chat.conversation)

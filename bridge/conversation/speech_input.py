@@ -1,4 +1,4 @@
-"""Transcribes recordings off the event loop, with one model, loaded once."""
+"""Has recordings transcribed by the speech worker, off the event loop."""
 
 import asyncio
 import logging
@@ -7,43 +7,47 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bridge.messages.features import Download
 from bridge.messages.message import Message
-from bridge.settings import Settings
+from bridge.speech.understanding import understand_audio
+from bridge.speech.worker import SpeechWorker
 from intents import Reading, World
-
-if TYPE_CHECKING:
-    from bridge.speech.transcriber import Transcriber
 
 log = logging.getLogger(__name__)
 MODEL_WAIT_SECONDS = 15
 
 
 class SpeechInput:
-    def __init__(self, settings: Settings, threads: Executor) -> None:
-        self._settings = settings
+    def __init__(self, worker: SpeechWorker, threads: Executor) -> None:
+        self._worker = worker
         self._threads = threads
-        self._loading: asyncio.Future[Transcriber] | None = None
+        self._loading: asyncio.Future[None] | None = None
         self._loading_since = 0.0
         self._listeners: list[Callable[[], None]] = []
 
     @property
     def is_loading(self) -> bool:
+        """For the first time, which may take a download."""
         return self._loading is not None and not self._loading.done()
 
     def subscribe(self, listener: Callable[[], None]) -> None:
         """It hears when a load ends, well or badly."""
         self._listeners.append(listener)
 
-    def load(self) -> "asyncio.Future[Transcriber]":
+    def load(self) -> asyncio.Future[None]:
         """A load that failed is tried again: the network may be back."""
         if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = asyncio.get_running_loop().run_in_executor(self._threads, self._load)
+            self._loading = asyncio.get_running_loop().run_in_executor(self._threads, self._worker.load_whisper)
             self._loading_since = time.monotonic()
             self._loading.add_done_callback(self._loaded)
         return self._loading
+
+    def expect_note(self) -> None:
+        """After a rest, the worker warms up while the note waits for its turn and is downloaded."""
+        if self._loading and self._loading.done() and not self._loading.exception():
+            # A failure is left for `hear` to meet and to report.
+            self._threads.submit(self._worker.load_whisper)
 
     async def ready_soon(self) -> bool:
         """Also true if loading has failed, which `hear` then reports. A long download is not waited for twice."""
@@ -54,23 +58,14 @@ class SpeechInput:
         return bool(done)
 
     async def hear(self, message: Message, download: Download, world: World) -> tuple[str, Reading]:
-        transcriber = await (self._loading or self.load())
-        with tempfile.TemporaryDirectory(prefix="crewcall-") as scratch:
+        with self._worker.in_use(), tempfile.TemporaryDirectory(prefix="crewcall-") as scratch:
+            await (self._loading or self.load())
             path = await download(message.audio or "", Path(scratch) / "recording")
-            from bridge.speech.understanding import understand_audio
-
             return await asyncio.get_running_loop().run_in_executor(
-                self._threads, understand_audio, transcriber, path, world
+                self._threads, understand_audio, self._worker, path, world
             )
 
-    def _load(self) -> "Transcriber":
-        # Imported here because it takes a second, during which text must work.
-        import bridge.speech.understanding  # noqa: F401
-        from bridge.speech.transcriber import Transcriber
-
-        return Transcriber(self._settings.whisper_model, self._settings.language)
-
-    def _loaded(self, loading: "asyncio.Future[Transcriber]") -> None:
+    def _loaded(self, loading: asyncio.Future[None]) -> None:
         if not loading.cancelled() and (error := loading.exception()):
             log.warning("The speech model did not load: %s", error)
         for listener in self._listeners:

@@ -15,6 +15,7 @@ from bridge.speech.errors import MAX_SECONDS, AudioTooLong, DamagedAudio
 
 SAMPLE_RATE = 16_000
 VOICE_NOTE_BITRATE = 24_000
+_QUICK_BITRATE = 32_000
 
 Samples = NDArray[np.float32]
 
@@ -63,14 +64,16 @@ def _resampled(container: InputContainer) -> Iterator[av.AudioFrame]:
     yield from resampler.resample(None)
 
 
-def encode_voice_note(samples: Samples, rate: int) -> bytes:
+def encode_voice_note(samples: Samples, rate: int, *, quickly: bool = False) -> bytes:
     """Mono OGG/Opus, the one format that Telegram shows as a voice note everywhere."""
     frame = av.AudioFrame.from_ndarray(np.clip(samples, -1, 1)[np.newaxis], format="flt", layout="mono")
     frame.sample_rate = rate
     note = io.BytesIO()
     with av.open(note, "w", format="ogg") as container:
-        stream = container.add_stream("libopus", rate=48_000, layout="mono")
-        stream.bit_rate = VOICE_NOTE_BITRATE
+        # Half the effort takes a third of the time, and more bits make up for it.
+        effort, bit_rate = ("5", _QUICK_BITRATE) if quickly else ("10", VOICE_NOTE_BITRATE)
+        stream = container.add_stream("libopus", rate=48_000, layout="mono", options={"compression_level": effort})
+        stream.bit_rate = bit_rate
         container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     return note.getvalue()

@@ -12,6 +12,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from bridge.speech.audio import Samples
+from core.model_worker.lifetime import end_with_parent
 
 _TIMESTAMPS = 1501
 
@@ -92,4 +93,5 @@ def _vocabulary(tokenizer: Path, size: int) -> list[str]:
 
 
 if __name__ == "__main__":
+    end_with_parent()
     convert(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from huggingface_hub import list_repo_files
-from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError, RepositoryNotFoundError
 from platformdirs import user_cache_path
 
 from bridge.speech.errors import ModelUnavailable
@@ -111,7 +109,7 @@ def _cached_whisper(repository: str) -> Path | None:
 
 def _download_whisper(repository: str) -> Path:
     with _downloading(repository, _WHISPER_SETTING):
-        offered = set(list_repo_files(repository))
+        offered = set(hub.files_in(repository))
         if "model.bin" in offered or offered.issuperset(_SAFETENSORS_FILES):
             names = _CTRANSLATE2_FILES if "model.bin" in offered else _SAFETENSORS_FILES
             *_, weights = (hub.fetch(repository, name) for name in names if name in offered)
@@ -124,8 +122,7 @@ def _downloading(repository: str, setting: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        unknown = isinstance(error, RepositoryNotFoundError | EntryNotFoundError | ValueError)
-        if unknown and not isinstance(error, LocalEntryNotFoundError):
+        if hub.means_no_such_file(error):
             raise ModelUnavailable(f"The hub has no such model in {repository}. Check {setting}.") from error
         raise ModelUnavailable(
             f"I could not download {repository}. Check the network, disk space and {setting}, then run crewcall models."

@@ -109,7 +109,7 @@ def british(word: str, sounds: str) -> str:
 
 def _indexed(lexicon: Path) -> sqlite3.Connection:
     """The file has no index. A copy with one takes 4 MB, a fraction of what a dict would."""
-    connection = sqlite3.connect("file::memory:", uri=True, isolation_level=None)
+    connection = sqlite3.connect("file::memory:", uri=True, isolation_level=None, check_same_thread=False)
     connection.execute("ATTACH ? AS shipped", (f"{lexicon.as_uri()}?immutable=1",))
     connection.executescript("""
         CREATE TABLE words (word TEXT PRIMARY KEY, sounds TEXT) WITHOUT ROWID;

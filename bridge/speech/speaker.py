@@ -1,37 +1,25 @@
 """Text to a voice note."""
 
-import subprocess
-import sys
-import threading
-
-from bridge.speech.errors import NothingToSay, SpeechError
+from bridge.speech.audio import encode_voice_note
+from bridge.speech.errors import ModelUnavailable
 from bridge.speech.models import voice_files
+from bridge.speech.synthesiser import Synthesiser
 
 MOST_CHARACTERS = 1000
-_TIMEOUT_SECONDS = 120
 
 
 class Speaker:
-    """Each note is made by a child process, so the model costs no memory between replies and cannot crash us."""
+    """For one thread at a time."""
 
     def __init__(self, voice: str | None) -> None:
-        """May download the voice."""
-        self._model, settings = voice_files(voice)
-        self._command = [sys.executable, "-P", "-m", "bridge.speech.synthesiser", str(self._model), str(settings)]
-        self._one_at_a_time = threading.Lock()
+        """Slow, and may download the voice."""
+        model, settings = voice_files(voice)
+        try:
+            self._synthesiser = Synthesiser(model, settings)
+        except Exception as error:  # onnxruntime's errors share no other class.
+            raise ModelUnavailable(f"The voice {model} is damaged. Remove it, then run crewcall models.") from error
 
     def speak(self, text: str) -> bytes:
         """An OGG/Opus voice note of the first `MOST_CHARACTERS` of `text`."""
-        words = text[:MOST_CHARACTERS].encode(errors="ignore")
-        try:
-            with self._one_at_a_time:
-                note = subprocess.run(
-                    self._command, input=words, capture_output=True, check=True, timeout=_TIMEOUT_SECONDS
-                ).stdout
-        except (OSError, subprocess.SubprocessError) as error:
-            raise SpeechError(
-                f"The voice {self._model} made no sound, and may be damaged. Remove it, then run crewcall models."
-            ) from error
-        if not note:
-            raise NothingToSay
-        return note
+        words = text[:MOST_CHARACTERS].encode(errors="ignore").decode()
+        return encode_voice_note(self._synthesiser.synthesise(words), self._synthesiser.sample_rate, quickly=True)

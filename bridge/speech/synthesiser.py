@@ -1,16 +1,16 @@
-"""A Piper voice, run directly by onnxruntime: `python -m ... MODEL SETTINGS < text > note.ogg`."""
+"""A Piper voice, run directly by onnxruntime."""
 
 import json
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
-from bridge.speech.audio import Samples, encode_voice_note
+from bridge.speech.audio import Samples
+from bridge.speech.cores import usable_threads
 from bridge.speech.errors import NothingToSay
 from bridge.speech.pronunciation import Pronouncer, british
 from bridge.speech.spoken_form import spoken_form
@@ -19,6 +19,7 @@ from bridge.speech.spoken_form import spoken_form
 _LONGEST_PHRASE = 140
 _PAUSE_SECONDS = 0.2
 _PEAK = 0.8
+_PHRASES_KEPT = 64
 
 
 class Synthesiser:
@@ -31,20 +32,22 @@ class Synthesiser:
         self._is_british = settings["espeak"]["voice"] != "en-us"
         self._pronouncer = Pronouncer()
         options = onnxruntime.SessionOptions()
-        options.enable_cpu_mem_arena = False
         options.enable_mem_pattern = False
-        # One thread: the reply has already gone out as text, and the next note needs the other cores.
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = usable_threads()
+        # A voice note may be being heard on the same cores.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
-        # The deeper optimisations take longer to make than they save on one reply.
+        # The deeper optimisations slow the first reply, and gain nothing measurable on the later ones.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        # The bot says the same sentences again and again.
+        self._remembered_sound = lru_cache(_PHRASES_KEPT)(self._sound)
 
     def synthesise(self, text: str, pace: float = 1.0) -> Samples:
         pause = np.zeros(int(_PAUSE_SECONDS * self.sample_rate), np.float32)
         pieces = [pause]
         for phrase in self._phrases(spoken_form(text)):
-            pieces += [self._sound(phrase, pace), pause]
+            pieces += [self._remembered_sound(phrase, pace), pause]
         if len(pieces) == 1:
             raise NothingToSay
         samples = np.concatenate(pieces)
@@ -74,15 +77,3 @@ class Synthesiser:
         }
         samples: Samples = self._session.run(None, inputs | self._speaker)[0].reshape(-1)
         return samples
-
-
-def _main(model: str, settings_file: str) -> None:
-    """Writes nothing if there is nothing to say."""
-    synthesiser = Synthesiser(Path(model), Path(settings_file))
-    with suppress(NothingToSay):
-        samples = synthesiser.synthesise(sys.stdin.buffer.read().decode())
-        sys.stdout.buffer.write(encode_voice_note(samples, synthesiser.sample_rate))
-
-
-if __name__ == "__main__":
-    _main(*sys.argv[1:])

@@ -3,17 +3,17 @@
 import ctypes
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from bridge.speech.audio import SAMPLE_RATE, Samples, decode
+from bridge.speech.audio import SAMPLE_RATE, Samples, decode, has_gaps
 from bridge.speech.errors import ModelUnavailable, NothingHeard, SpeechError
 from bridge.speech.hallucinations import has_loop, is_hallucination, without_loops
 from bridge.speech.models import whisper_folder
-from bridge.speech.whisper import Hypothesis, Whisper
+from bridge.speech.transcript import Hypothesis, Transcript
+from bridge.speech.whisper import Whisper
 
 # In seconds.
 _SHORT_WINDOW = 10
@@ -38,14 +38,6 @@ _IS_GLIBC = hasattr(_LIBC, "malloc_trim")
 _M_ARENA_MAX = -8
 
 
-@dataclass(frozen=True)
-class Transcript:
-    text: str
-    log_probability: float
-    short_speech: Samples | None
-    """The sound, if it is English and short enough to be worth a second pass."""
-
-
 class Transcriber:
     def __init__(self, model: str | None, language: str) -> None:
         """Slow, and may download. `language` is a code or "auto"."""
@@ -65,24 +57,23 @@ class Transcriber:
 
     def transcribe(self, path: Path, prompt: str = "") -> Transcript:
         samples = decode(path)
-        spoken: list[Hypothesis] = []
-        for speech in _segments(samples):
-            if _is_speech(best := self._first_pass(speech, prompt), prompt):
-                spoken.append(best)
-                last_speech = speech
+        pieces = list(_segments(samples))
+        heard = (self._first_pass(speech, prompt) for speech in pieces)
+        spoken = [best for best in heard if _is_speech(best, prompt)]
         if len(samples) > _LONGEST_COMMAND:
             _release_freed_memory()
         if not spoken:
             raise NothingHeard
-        is_short = len(spoken) == 1 and len(last_speech) <= _LONGEST_COMMAND and spoken[0].language == "en"
         return Transcript(
             text=" ".join(without_loops(best.text) for best in spoken),
             log_probability=sum(best.log_probability for best in spoken),
-            short_speech=last_speech if is_short else None,
+            is_short=sum(map(len, pieces)) <= _LONGEST_COMMAND and spoken[0].language == "en",
+            has_gaps=has_gaps(path),
         )
 
-    def alternatives(self, speech: Samples, prompt: str) -> list[Hypothesis]:
+    def alternatives(self, path: Path, prompt: str) -> list[Hypothesis]:
         """The slower second pass: the likeliest texts from a beam search over a wider window, best first."""
+        speech = np.concatenate(list(_segments(decode(path))))
         found = self.whisper.hypotheses(speech, _BEAM_WINDOW, prompt, _BEAM)
         _release_freed_memory()
         return found

@@ -12,10 +12,8 @@ from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
-from bridge.speech.audio import has_gaps
 from bridge.speech.hallucinations import plain_words
-from bridge.speech.transcriber import Transcriber
-from bridge.speech.whisper import Hypothesis
+from bridge.speech.transcript import Hypothesis, Listener
 from intents import Command, Intent, Outcome, Reading, World, glossary, understand
 
 # Log-probabilities of a whole text.
@@ -33,15 +31,15 @@ _UNDERSTOOD = (Outcome.RUN, Outcome.CONFIRM)
 _DICTATING = frozenset({Intent.TELL, Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_WRITE})
 
 
-def understand_audio(transcriber: Transcriber, path: Path, world: World) -> tuple[str, Reading]:
+def understand_audio(listener: Listener, path: Path, world: World) -> tuple[str, Reading]:
     """What was said, and what it means."""
-    transcript = transcriber.transcribe(path, vocabulary_prompt(world))
+    transcript = listener.transcribe(path, vocabulary_prompt(world))
     reading = understand(transcript.text, world, spoken=True)
-    if transcript.short_speech is not None and is_unsure(reading, transcript.log_probability):
-        alternatives = transcriber.alternatives(transcript.short_speech, command_prompt(world))
+    if transcript.is_short and is_unsure(reading, transcript.log_probability):
+        alternatives = listener.alternatives(path, command_prompt(world))
         reading = reconsider(transcript.text, reading, alternatives, world)
     # The missing piece may have held a "don't", or the rest of a dictation.
-    return transcript.text, _as_a_question(reading) if reading.commands and has_gaps(path) else reading
+    return transcript.text, _as_a_question(reading) if reading.commands and transcript.has_gaps else reading
 
 
 def vocabulary_prompt(world: World) -> str:

@@ -1,8 +1,6 @@
 """Runs Whisper on one window of sound. faster-whisper's `transcribe` always encodes 30 seconds; this need not."""
 
 import logging
-import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +13,14 @@ from faster_whisper.transcribe import get_suppressed_tokens
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bridge.speech.audio import SAMPLE_RATE, Samples
+from bridge.speech.cores import usable_threads
 from bridge.speech.errors import ModelUnavailable
+from bridge.speech.transcript import Hypothesis
 
 log = logging.getLogger(__name__)
 
 # The workers share the weights. With two, a short note runs beside a long dictation.
 _WORKERS = 2
-_MOST_THREADS = 4
 _TIMESTAMPS_FROM_SECONDS = 8
 _MOST_TOKENS = 448
 _MOST_PROMPT_TOKENS = 200
@@ -29,17 +28,6 @@ _FRAME = 400
 _HOP = 160
 _TAPER = np.hanning(_FRAME + 1)[:-1].astype(np.float32)
 _DYNAMIC_RANGE = 8.0
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    text: str
-    language: str
-    log_probability: float
-    """Of the whole text, not per token."""
-    tokens: int
-    no_speech: float
-    cut_short: bool
 
 
 class Whisper:
@@ -118,11 +106,6 @@ class Whisper:
                 f"Whisper has no language called {language}. Set CREWCALL_LANGUAGE to a code such as de, or to auto."
             ) from error
         return language
-
-
-def usable_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
 
 
 def _load_on_best_device(folder: Path) -> Any:

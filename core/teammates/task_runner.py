@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from core.encoder import Encoder
+from core.encoder import Encoder, EncoderWorker
 from core.errors import CrewError, LimitExceeded
 from core.glm.chat import ChatMessage, ChatRequest, Completion
 from core.glm.client import GlmClient
@@ -51,7 +51,7 @@ class TaskRunner:
     files: StatusFiles
     tool_loop: "ToolLoop"
     home: Path
-    encoder: Encoder
+    encoder: Encoder | EncoderWorker
 
     async def run(self, teammate: Teammate) -> Outcome:
         await self.files.require_usable(teammate)

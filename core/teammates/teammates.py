@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from core.background import Background
-from core.encoder import Encoder
+from core.encoder import Encoder, EncoderWorker
 from core.errors import EmptyText, RequestClosed
 from core.glm.client import GlmClient
 from core.glm.failures import NoGlmKey
@@ -34,7 +34,7 @@ class Teammates:
         host: Host,
         projects: Projects,
         worktrees: Worktrees,
-        encoder: Encoder,
+        encoder: Encoder | EncoderWorker,
         home: Path,
         glm: GlmSettings,
         options: TeammateOptions,

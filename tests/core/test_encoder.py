@@ -1,11 +1,12 @@
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from core import hub
-from core.encoder import Encoder, EncoderUnavailable, download_encoder
+from core.encoder import Encoder, EncoderUnavailable, EncoderWorker, download_encoder
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,12 @@ def test_any_text_is_encoded_and_none_shifts_another(encoder):
     vectors = encoder(texts)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
     assert np.array_equal(vectors[0], encoder(texts[:1])[0])
+
+
+def test_the_worker_gives_the_same_vectors_as_plain_lists(encoder):
+    with closing(EncoderWorker(60)) as worker:
+        assert worker(["Stop the agent"]) == encoder(["Stop the agent"]).tolist()
+    assert worker(["Stop the agent"]) is None
 
 
 def test_a_damaged_model_is_named_once_and_fails_no_caller(monkeypatch, tmp_path, caplog):

@@ -37,5 +37,6 @@ def test_the_encoder_comes_on_first_need_and_no_teammate_waits_for_it(rig, glm):
         hub.refusing = False
         hub.answering.set()
         wait_for(lambda: "argon2id" in recalled(), "recall by meaning")
+    assert not rig.heavy_libraries()
     assert rig.log.count("words alone") == 1
     assert "Traceback" not in rig.log

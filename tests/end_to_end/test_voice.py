@@ -1,6 +1,10 @@
 import re
 import socket
+from contextlib import suppress
 
+import psutil
+
+from tests.rig import processes
 from tests.rig.recordings import SAMPLES, as_mp3, as_round_video, silence
 from tests.rig.waiting import wait_for
 
@@ -42,6 +46,35 @@ def test_recordings_of_every_kind_are_heard_in_their_turn_and_answered_aloud(rig
     phone.expect("Sent to Alex", LISTENING)
     rig.expect_prompt("lint")
     assert "run the tests" in rig.model.prompts[0].texts[0].lower()
+
+
+def workers(rig):
+    def is_worker(process):
+        with suppress(psutil.Error):
+            return "core.model_worker" in process.cmdline()
+
+    return list(filter(is_worker, processes.family(rig.service.pid)))
+
+
+def test_one_worker_hears_and_speaks_rests_and_loses_no_note_when_it_dies(rig):
+    phone = rig.phone
+    rig.add_project("billing-api")
+    rig.start(CREWCALL_VOICE_REPLIES="spoken", CREWCALL_SPEECH_IDLE_SECONDS=2, ANTHROPIC_API_KEY="sk-not-for-a-model")
+    phone.send_voice(SAMPLES / "projects.ogg")
+    (first,) = wait_for(lambda: workers(rig), "the worker")
+    assert not {rig.telegram.token, "sk-not-for-a-model"} & set(first.environ().values())
+    first.kill()
+    phone.expect(HEARD_PROJECTS, LISTENING)
+    wait_for(lambda: voice_notes(phone), "a voice note", LISTENING)
+    wait_for(lambda: not workers(rig), "the worker to go")
+    assert not rig.heavy_libraries()
+
+    rig.telegram.drop_next("download", times=float("inf"))
+    phone.send_voice(SAMPLES / "projects.ogg")
+    (warming,) = wait_for(lambda: workers(rig), "the worker to start before the note is downloaded")
+    rig.crash()
+    wait_for(lambda: not processes.is_alive(warming), "the worker to end with the service")
+    assert "Traceback" not in rig.log
 
 
 def test_odd_recordings_get_plain_answers_and_the_text_stands_without_a_voice(rig):

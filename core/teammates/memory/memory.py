@@ -4,9 +4,10 @@ import asyncio
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-from core.encoder import Encoder
+from core.encoder import Encode, Encoder, EncoderWorker
 from core.hosts import Host
 from core.hosts.local import LocalHost
 from core.teammates.memory.entries import (
@@ -37,7 +38,7 @@ class Memory:
     agent_type: str
     scope: Scope
     home: Path
-    encoder: Encoder
+    encoder: Encoder | EncoderWorker
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,79}", self.agent_type):
@@ -84,7 +85,8 @@ class Memory:
         # Teammates that start together would otherwise each encode the same new entries.
         async with self.host.lock(path.parent):
             saved = await self.host.read_bytes(path, LARGEST_VECTORS_FILE) or b""
-            ranked, to_save = await asyncio.to_thread(self._rank, storable(task), entries, saved)
+            rank = partial(_rank, storable(task), [entry.content for entry in entries], saved)
+            ranked, to_save = await asyncio.to_thread(self.encoder.lend, rank)
             if to_save:
                 await self.host.write(path, to_save)
         return [entries[number] for number in ranked[:MOST_RECALLED]]
@@ -106,14 +108,6 @@ class Memory:
             room -= len(lines[number].encode()) + 1
         return "\n".join(lines)
 
-    def _rank(self, task: str, entries: list[Entry], saved: bytes) -> tuple[list[int], bytes | None]:
-        # Imported late, and off the loop: NumPy would slow every command that only reads a role.
-        from core.teammates.memory.ranking import best_first, vectors_of
-
-        texts = [entry.content for entry in entries]
-        vectors, to_save = vectors_of(texts, self.encoder, saved)
-        return best_first(task, texts, self.encoder, vectors) if task else [], to_save
-
     async def _own_files(self) -> EntryFiles:
         return (await self._files_by_scope())["local" if self.scope == "local" else "project"]
 
@@ -126,6 +120,14 @@ class Memory:
             "project": EntryFiles(self.host, ralph / "agent-memory" / self.agent_type),
             "local": EntryFiles(self.host, ralph / "agent-memory-local" / self.agent_type),
         }
+
+
+def _rank(task: str, texts: list[str], saved: bytes, encode: Encode) -> tuple[list[int], bytes | None]:
+    # Imported late, so that NumPy is loaded only where the encoder is.
+    from core.teammates.memory.ranking import best_first, vectors_of
+
+    vectors, to_save = vectors_of(texts, encode, saved)
+    return best_first(task, texts, encode, vectors) if task else [], to_save
 
 
 async def _add(files: EntryFiles, kind: Kind, content: str, task_id: str | None) -> None:

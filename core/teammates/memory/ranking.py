@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from core.encoder import DIMENSIONS, MODEL, Encoder
+from core.encoder import DIMENSIONS, MODEL, Encode
 from core.teammates.memory.entries import shortened
 
 LEAST_SIMILARITY = 0.25
@@ -30,7 +30,7 @@ their them then there these they this to up us was we were what when where which
 _STOP_WORDS = frozenset(_STOP_WORDS_TEXT.split())
 
 
-def best_first(task: str, texts: Sequence[str], encoder: Encoder, vectors: NDArray[np.float32] | None) -> list[int]:
+def best_first(task: str, texts: Sequence[str], encoder: Encode, vectors: NDArray[np.float32] | None) -> list[int]:
     """Indexes of the texts that share a word with the task or are near it in meaning. The newer wins a tie."""
     scores = _keyword_scores(task, texts)
     if vectors is None or (wanted := encoder([shortened(task, MOST_CHARACTERS)])) is None:
@@ -46,7 +46,7 @@ def best_first(task: str, texts: Sequence[str], encoder: Encoder, vectors: NDArr
     return _ordered(np.array(shortlist), scores)
 
 
-def vectors_of(texts: Sequence[str], encoder: Encoder, saved: bytes) -> tuple[NDArray[np.float32] | None, bytes | None]:
+def vectors_of(texts: Sequence[str], encoder: Encode, saved: bytes) -> tuple[NDArray[np.float32] | None, bytes | None]:
     """With what to save in place of `saved`, if any was new.
 
     Each is saved under a hash of its text and the model's name, so whatever changes is simply encoded again.

@@ -2,8 +2,9 @@ import asyncio
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,7 +17,6 @@ from bridge.messages.inbox import Inbox
 from bridge.messages.message import Message
 from bridge.messages.outbox import Form
 from bridge.settings import Settings
-from bridge.speech import understanding
 from core.background import Background
 from core.store import Store
 from intents import understand
@@ -37,8 +37,8 @@ class OfflineBot:
         ctx = make_context(settings.model_copy(update={"voice_replies": "never"}), store, self.background)
         self.ctx = ctx
         self.outbox = ctx.outbox
-        self.speech_input = speech_input.SpeechInput(settings, threads)
-        self.speech_input._load = object
+        self.worker = SimpleNamespace(load_whisper=object, in_use=nullcontext)
+        self.speech_input = speech_input.SpeechInput(self.worker, threads)
         ctx.notifier.features_by_channel["telegram"] = Recordings(None, ctx.inbox, ctx.outbox, Topics(store))
         self.conversation = Conversation(ctx, self.speech_input, self.background)
 
@@ -80,5 +80,5 @@ def bot(tmp_path, monkeypatch):
     monkeypatch.setenv("CREWCALL_HOME", str(tmp_path))
     with closing(Store(tmp_path / "crewcall.db")) as store, ThreadPoolExecutor(3) as threads:
         bot = OfflineBot(store, Settings(), threads)
-        monkeypatch.setattr(understanding, "understand_audio", bot.hear)
+        monkeypatch.setattr(speech_input, "understand_audio", bot.hear)
         yield bot

@@ -28,7 +28,7 @@ def test_a_long_dictation_holds_up_only_what_its_own_chat_sent_after_it(bot):
 
 def test_notes_wait_in_order_for_a_slow_download_while_typing_goes_on(bot, monkeypatch):
     monkeypatch.setattr(speech_input, "MODEL_WAIT_SECONDS", 0.05)
-    bot.speech_input._load = bot.gate.wait
+    bot.worker.load_whisper = bot.gate.wait
 
     async def story():
         bot.send(PAT, audio="help")
@@ -51,7 +51,7 @@ def test_a_download_that_fails_slowly_is_reported_and_tried_again_for_the_next_n
         raise ModelUnavailable("No network.")
 
     monkeypatch.setattr(speech_input, "MODEL_WAIT_SECONDS", 0.05)
-    bot.speech_input._load = fail_slowly
+    bot.worker.load_whisper = fail_slowly
 
     async def story():
         bot.send(PAT, audio="help")
@@ -59,7 +59,7 @@ def test_a_download_that_fails_slowly_is_reported_and_tried_again_for_the_next_n
         bot.gate.set()
         assert (await bot.replies(PAT, 2))[1].headline == "No network."
         monkeypatch.setattr(speech_input, "MODEL_WAIT_SECONDS", 30)
-        bot.speech_input._load = object
+        bot.worker.load_whisper = object
         bot.send(PAT, audio="help")
         assert (await bot.replies(PAT, 3))[2].heard == "help"
 

@@ -158,7 +158,8 @@ def test_the_hubs_retries_stay_off_the_prompt(rig):
     retrying = (
         "import logging, pathlib, zoneinfo; from bridge import logs, redaction; "
         "logs.start_logging(pathlib.Path(), redaction.Redactor([]), zoneinfo.ZoneInfo('UTC'), quiet=True); "
-        "import core.hub; from huggingface_hub.utils import http_backoff, tqdm; list(tqdm([1]))\n"
+        "import core.hub; core.hub.cached('a/b', 'c'); "
+        "from huggingface_hub.utils import http_backoff, tqdm; list(tqdm([1]))\n"
         "try: http_backoff('GET', 'http://127.0.0.1:1', max_retries=1, base_wait_time=0)\n"
         "except Exception: pass"
     )

@@ -53,7 +53,7 @@ def test_a_long_note_is_transcribed_whole_beside_a_short_one(words_in, tmp_path)
 
 
 def test_the_second_pass_offers_several_texts_best_first(transcriber):
-    found = transcriber.alternatives(decode(SAMPLES / "updates.ogg"), prompt="")
+    found = transcriber.alternatives(SAMPLES / "updates.ogg", prompt="")
     assert plain_words(found[0].text) == ["check", "for", "updates"]
     assert len(found) > 1
     assert found == sorted(found, key=lambda each: -each.log_probability)

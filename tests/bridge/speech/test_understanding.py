@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
+from bridge.speech.transcript import Hypothesis
 from bridge.speech.understanding import is_unsure, reconsider, understand_audio
-from bridge.speech.whisper import Hypothesis
 from intents import RISKY, Command, Intent, Outcome, Reading, World, understand
 from tests.rig.recordings import SAMPLES
 
