@@ -24,7 +24,7 @@ from bridge.commands import (
     turns,
     usage,
 )
-from bridge.conversation import clarifying, confirming, late, offers, questions
+from bridge.conversation import clarifying, confirming, late, offers, proposals, questions
 from bridge.conversation.handlers import Handlers
 from bridge.schedule import progress
 
@@ -33,7 +33,7 @@ def all_handlers() -> Handlers:
     handlers = Handlers()
     # In the order of the help page.
     for module in (
-        *(confirming, late, questions, offers, clarifying, progress),
+        *(confirming, proposals, late, questions, offers, clarifying, progress),
         *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
         *(turns, listening, focus, screens, files, controls, adopting),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),

@@ -7,7 +7,7 @@ from bridge.conversation import late
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, CommandHandler, Handlers
 from bridge.conversation.questions import confirmation, yes_no_question
-from bridge.conversation.running import decode_command, perform
+from bridge.conversation.running import always_asks, decode_command, perform, propose
 from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
@@ -33,17 +33,25 @@ def run_or_confirm(ctx: Context, commands: Sequence[Command], *, doubtful: bool 
     if is_plain_prompt and late.hold_if_late(ctx, commands[0], lambda: bound_call(ctx, commands)):
         return None
     why = f"{late.lateness(ctx)} {why}".strip()
-    if not (doubtful or why or concerns):
-        return perform(ctx, commands)
-    return ctx.answer(_question(ctx, commands, " ".join(filter(None, [why, *concerns]))))
+    preface = " ".join(filter(None, [why, *concerns]))
+    if always_asks(ctx, commands):
+        return propose(ctx, commands, preface)
+    return ctx.answer(_question(ctx, commands, preface)) if doubtful or preface else perform(ctx, commands)
+
+
+def details_of(ctx: Context, command: Command) -> str | None:
+    return show(ctx, command) if (show := _handler(ctx, command).details) else command.text
+
+
+def asking(deeds: str, details: Sequence[str | None], preface: str) -> Reply:
+    question = capitalised(deeds) + "?"
+    whole = f"{preface} {question}".strip()
+    headline = first_that_fits(whole, question)
+    return Reply(headline, "\n\n".join(filter(None, ["" if headline == whole else whole, *details])))
 
 
 def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
-    question = capitalised(describe(ctx, commands)) + "?"
-    details = [show(ctx, one) if (show := _handler(ctx, one).details) else one.text for one in commands]
-    whole = f"{preface} {question}".strip()
-    headline = first_that_fits(whole, question)
-    reply = Reply(headline, "\n\n".join(filter(None, ["" if headline == whole else whole, *details])))
+    reply = asking(describe(ctx, commands), [details_of(ctx, one) for one in commands], preface)
     if any(command.intent in RISKY or command.intent is Intent.CLEAR for command in commands):
         return confirmation(ctx, reply, bound_call(ctx, commands))
     return yes_no_question(reply, ("Yes", bound_call(ctx, commands)))
@@ -79,7 +87,7 @@ def bound_call(ctx: Context, commands: Sequence[Command], name: str = "perform")
 
 @handlers.button("perform")
 def _confirmed(ctx: Context, arguments: Arguments) -> None:
-    commands, has_grown = _still_meant(ctx, arguments)
+    commands, has_grown = still_meant(ctx, arguments)
     return run_or_confirm(ctx, commands, why=CHANGED) if has_grown else perform(ctx, commands)
 
 
@@ -89,7 +97,7 @@ def _only_read(ctx: Context, arguments: Arguments) -> bool:
 
 @handlers.button("propose", repeatable=_only_read)
 def _tapped(ctx: Context, arguments: Arguments) -> None:
-    commands, has_grown = _still_meant(ctx, arguments)
+    commands, has_grown = still_meant(ctx, arguments)
     run_or_confirm(ctx, commands, why=CHANGED if has_grown else "")
 
 
@@ -99,7 +107,7 @@ def _let_it_be_tapped_again(ctx: Context, event: events.OrderFailed) -> None:
         ctx.outbox.unspend(ctx.cause.text)
 
 
-def _still_meant(ctx: Context, arguments: Arguments) -> tuple[list[Command], bool]:
+def still_meant(ctx: Context, arguments: Arguments) -> tuple[list[Command], bool]:
     """The commands that can still be done, and whether more is at stake in them than the person was shown."""
     commands, refusals, has_grown = [], [], False
     for number, command in enumerate(map(decode_command, arguments["commands"])):

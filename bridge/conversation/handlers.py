@@ -5,7 +5,7 @@ one. To look at a host first, make it `async`: it then runs outside any transact
 must only read. It returns a reply, or a function that acts. That function runs once, in the transaction of its reply.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -32,6 +32,21 @@ class OpenQuestion:
     is_replied_to: bool
     is_fresh: bool
     """The message replies to it, or is the first that does anything since it was asked."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What a command would do as things stand on the host. See `Handlers.proposal`."""
+
+    deed: str
+    """For the question: "merge Betty's 2 commits into main"."""
+    detail: str
+    shown: Sequence[str | None]
+    """What a yes is bound to, such as the ids of commits."""
+    act: Act
+
+
+Proposer = Callable[["Context", Command], Awaitable[Proposal | Reply]]
 
 
 def _the_named_agent(ctx: "Context", command: Command) -> list[str]:
@@ -81,6 +96,7 @@ class Handlers:
     slashes: dict[str, SlashHandler] = field(default_factory=dict)
     buttons: dict[str, ButtonHandler] = field(default_factory=dict)
     answers: dict[str, AnswerHandler] = field(default_factory=dict)
+    proposers: dict[Intent, Proposer] = field(default_factory=dict)
     events: list[tuple[type[Event], EventHandler[Any]]] = field(default_factory=list)
 
     def command(
@@ -110,6 +126,26 @@ class Handlers:
         options = (help, describe, reads_only, concern, details, targets, stakes, also)
         return _decorator(lambda run: _add(self.commands, {intent: CommandHandler(run, *options)}))
 
+    def proposal(
+        self,
+        intent: Intent,
+        *,
+        help: str,
+        describe: str | AboutCommand[str],
+        targets: AboutCommand[list[str]] = _the_named_agent,
+    ) -> Callable[[Proposer], Proposer]:
+        """For a command that looks at a host to say exactly what it will do, and then always asks, once.
+
+        The handler only reads. It runs for the question and again for the yes, and its `act` is called only if `shown`
+        is the same both times. It returns a reply instead when there is nothing to ask.
+        """
+
+        def register(propose: Proposer) -> None:
+            self.command(intent, help=help, describe=describe, targets=targets)(_never_run_unasked)
+            _add(self.proposers, {intent: propose})
+
+        return _decorator(register)
+
     def slash(self, name: str, *, help: str, reads_only: bool = False) -> Callable[[S], S]:
         """For a command with no spoken form. It gets the words after its name."""
         return _decorator(lambda run: _add(self.slashes, {name: SlashHandler(run, help, reads_only)}))
@@ -131,10 +167,15 @@ class Handlers:
 
     def include(self, other: "Handlers") -> None:
         _add(self.commands, other.commands)
+        _add(self.proposers, other.proposers)
         _add(self.slashes, other.slashes)
         _add(self.buttons, other.buttons)
         _add(self.answers, other.answers)
         self.events.extend(other.events)
+
+
+def _never_run_unasked(ctx: "Context", command: Command) -> None:
+    raise AssertionError(f"{command.intent} acts only through its proposal")
 
 
 def _decorator(register: Callable[[Any], None]) -> Callable[[T], T]:

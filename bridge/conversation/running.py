@@ -17,7 +17,7 @@ from bridge.conversation.handlers import Act
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import OutboxEntry
-from bridge.messages.reply import Button, Reply, decode_button
+from bridge.messages.reply import Button, Call, Reply, decode_button
 from core.agents import Agent, State, orders
 from core.errors import CrewError, RequestClosed
 from core.lifecycle.state import Status
@@ -53,7 +53,9 @@ Task = Command | Slash | Press
 
 
 def perform(ctx: Context, commands: Sequence[Command]) -> None:
-    """Without asking. One that is refused does not stop the others."""
+    """Without asking, but for those that always do. One that is refused does not stop the others."""
+    if always_asks(ctx, commands):
+        return propose(ctx, commands)
     for command in commands:
         try:
             with ctx.crew.store.transaction():
@@ -65,6 +67,17 @@ def perform(ctx: Context, commands: Sequence[Command]) -> None:
             if len(commands) == 1 and ctx.message.kind is Kind.TAP:
                 raise  # The whole tap is undone, so its button can be used again.
             ctx.refuse(error)
+    return None
+
+
+def always_asks(ctx: Context, commands: Sequence[Command]) -> bool:
+    return any(command.intent in ctx.handlers.proposers for command in commands)
+
+
+def propose(ctx: Context, commands: Sequence[Command], preface: str = "") -> None:
+    """`proposals.py` looks at the host, and asks one question about them all."""
+    arguments = {"commands": [asdict(command) for command in commands], "preface": preface}
+    run(ctx, Press(Button("", Call("proposal.ask", arguments))))
 
 
 def run(ctx: Context, task: Task) -> None:

@@ -1,0 +1,74 @@
+"""Asks about commands that first look at a host. A yes holds only while the host is as it was shown."""
+
+from collections.abc import Sequence
+
+from bridge.conversation.confirming import CHANGED, asking, bound_call, describe, details_of, still_meant
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Act, Arguments, Handlers, Proposal
+from bridge.conversation.questions import confirmation
+from bridge.conversation.running import decode_command, perform
+from bridge.messages.reply import Call, Reply
+from bridge.wording.phrases import listed
+from intents import Command
+
+handlers = Handlers()
+Proposals = list[Proposal | None]
+"""One for each command of a message. None for a command of the ordinary sort."""
+
+
+@handlers.button("proposal.ask")
+async def _ask(ctx: Context, arguments: Arguments) -> Reply | Act:
+    commands = [decode_command(fields) for fields in arguments["commands"]]
+    if isinstance(proposals := await _look(ctx, commands), Reply):
+        return proposals
+    return lambda: _question(ctx, commands, proposals, arguments["preface"])
+
+
+@handlers.button("proposal.accept")
+async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
+    commands = [decode_command(fields) for fields in arguments["commands"]]
+    if isinstance(proposals := await _look(ctx, commands), Reply):
+        return lambda: proposals
+
+    def act() -> Reply | None:
+        possible, has_grown = still_meant(ctx, arguments)
+        if possible != commands:
+            return Reply(CHANGED, "Say it again if you still want it.")
+        if has_grown or _shown(proposals) != arguments["shown"]:
+            return _question(ctx, commands, proposals, CHANGED)
+        for command, proposal in zip(commands, proposals, strict=True):
+            if proposal is None:
+                perform(ctx, [command])
+            elif reply := proposal.act():
+                ctx.answer(reply)
+        return None
+
+    return act
+
+
+async def _look(ctx: Context, commands: Sequence[Command]) -> Proposals | Reply:
+    """If one has nothing to propose, none is done, since the rest may depend on it."""
+    proposals: Proposals = []
+    for command in commands:
+        propose = ctx.handlers.proposers.get(command.intent)
+        if isinstance(found := await propose(ctx, command) if propose else None, Reply):
+            if len(commands) == 1:
+                return found
+            return Reply(found.headline, f"{found.detail}\n\nSo I did nothing of what that message asked.".strip())
+        proposals.append(found)
+    return proposals
+
+
+def _question(ctx: Context, commands: Sequence[Command], proposals: Proposals, preface: str) -> Reply:
+    pairs = list(zip(commands, proposals, strict=True))
+    deeds = [proposal.deed if proposal else describe(ctx, [command]) for command, proposal in pairs]
+    details = [proposal.detail if proposal else details_of(ctx, command) for command, proposal in pairs]
+    for agent in ctx.roster.live():
+        if agent.name == commands[-1].agent:
+            ctx.note_mention(agent)
+    accept = Call("proposal.accept", {**bound_call(ctx, commands).arguments, "shown": _shown(proposals)})
+    return confirmation(ctx, asking(listed(deeds), details, preface), accept)
+
+
+def _shown(proposals: Proposals) -> list[list[str | None]]:
+    return [list(proposal.shown) if proposal else [] for proposal in proposals]
