@@ -1,8 +1,10 @@
 import signal
-from contextlib import closing
+import sys
+from contextlib import closing, nullcontext
 
 import pytest
 
+from tests.rig.fork_server import ForkServer
 from tests.rig.glm import FakeGlm
 from tests.rig.rig import Rig
 from tests.rig.telegram.server import FakeTelegram
@@ -15,9 +17,16 @@ def pytest_configure():
             signal.signal(number, lambda *_: None)
 
 
+@pytest.fixture(scope="session")
+def fork_server():
+    # macOS's own libraries may crash in a fork that runs no new program.
+    with closing(ForkServer()) if sys.platform == "linux" else nullcontext() as server:
+        yield server
+
+
 @pytest.fixture
-def rig():
-    with closing(Rig()) as rig:
+def rig(fork_server):
+    with closing(Rig(fork_server)) as rig:
         yield rig
 
 

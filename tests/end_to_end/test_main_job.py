@@ -8,6 +8,7 @@ SAMPLES = Path(__file__).parents[2] / "voice_samples"
 
 def test_a_voice_note_starts_an_agent_that_is_told_checked_and_ended(rig):
     project = rig.add_project("billing-api")
+    rig.fork_server = None
     rig.start()
     phone = rig.phone
 

@@ -28,7 +28,9 @@ START_UP_SECONDS = 60
 
 
 class Rig(Desk):
-    def __init__(self):
+    def __init__(self, fork_server=None):
+        """Without a fork server, every service starts from nothing, as a person's does."""
+        self.fork_server = fork_server
         self._cleanup = ExitStack()
         # A Unix socket's path holds about 100 bytes, too few for pytest's own folders.
         self.folder = Path(tempfile.mkdtemp(prefix="cc-", dir="/tmp")).resolve()
@@ -115,10 +117,7 @@ class Rig(Desk):
         assert not self._is_running(), "The service is running already"
         self._overrides = overrides
         environment, self._polls_at_start = self.environment(), self.telegram.updates.polls
-        with self._log_file.open("ab") as log:
-            self.service = subprocess.Popen(
-                [self.program, "run"], cwd=self.cwd, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-            )
+        self.service = self._run_service(environment)
 
         def is_ready():
             assert self._is_running(), f"The service exited with {self.service.returncode}:\n{self.log}"
@@ -200,6 +199,17 @@ class Rig(Desk):
                 for candidate in other.iterdir() if other.is_dir() else [other]:
                     if candidate != self.socket and candidate.is_socket():
                         Desk(candidate, self._environment).close()
+
+    def _run_service(self, environment):
+        command, place = [self.program, "run"], {"cwd": self.cwd, "env": environment}
+        # A fork is past the point at which Python reads these.
+        is_same_python = environment.get("LANG") == "C.UTF-8" and not any(
+            name.startswith(("PYTHON", "LC_", "LD_")) for name in environment
+        )
+        with self._log_file.open("ab") as log:
+            if self.fork_server and self.program == CREWCALL and is_same_python:
+                return self.fork_server.start(command, **place, log=log)
+            return subprocess.Popen(command, **place, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
     def _is_running(self):
         return self.service is not None and self.service.poll() is None
