@@ -29,6 +29,7 @@ from core.store import EventLog, Store
 from core.teammates.records import TeammateRecords
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
+from core.work import Works
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ class Crew:
             *(self.teammates, self.health.limit_stops, options.agents.home, options.plans),
             has_glm=options.glm.key is not None,
         )
+        self.works = Works(store, self.events, background, host, self.projects, self.agents, self.plans.records)
 
     async def open(self) -> None:
         """Call once everything that listens to events has subscribed: what happened meanwhile is caught up here."""
