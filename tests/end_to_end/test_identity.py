@@ -53,7 +53,7 @@ def test_agents_keep_their_names_and_get_no_secret_in_awkward_folders(rig):
     phone.ask("/tell Betty still there", "Betty: Scripted reply: still there")
     assert "still there" not in rig.screen("Alex")
     assert {name: rig.claude_pid(name) for name in pids} == pids
-    assert sum("The keys are" in message.text for message in phone.messages) == 1
+    assert sum("Alex: The keys are" in message.text for message in phone.messages) == 1
 
     server = psutil.Process(int(rig.tmux("display-message", "-p", "#{pid}")))
     logs = [path.read_text() for path in home.rglob("*.log")]

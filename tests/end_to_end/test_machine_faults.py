@@ -143,7 +143,7 @@ def test_a_start_on_a_full_disk_or_beside_another_service_is_refused_clearly(rig
     if disk.is_real:
         disk.free()
     rig.start()
-    rig.phone.expect("/status")
+    rig.phone.expect("start an agent for")
 
 
 def test_a_damaged_database_is_kept_and_rebuilt_and_bad_records_and_reports_block_nothing(rig):

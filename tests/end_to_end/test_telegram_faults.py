@@ -16,7 +16,7 @@ def test_polling_outlasts_an_offline_start_leftovers_and_rivals(rig):
     assert NO_PROJECTS in rig.cli("say", "projects").stdout
 
     offline.cancel()
-    guide = phone.expect("/status")
+    guide = phone.expect("start an agent for")
     wait_for(lambda: "status" in telegram.commands, "the command menu")
     assert "no longer works" in phone.tap_data(guide, "anything")
 

@@ -1,6 +1,6 @@
-"""Starts `crewcall run` as a fork of a process that has imported it, which spares each start a second and more of CPU.
+"""Starts `crewcall` as a fork of a process that has imported it, which spares each start a second and more of CPU.
 
-The fork takes its own environment, folder and log before it reads a setting. Only /proc still shows the server's.
+The fork takes its own environment, folder and streams before it reads a setting. Only /proc still shows the server's.
 """
 
 import gc
@@ -16,19 +16,26 @@ from contextlib import suppress
 
 # What every service loads, at its start or with its first message. Nothing that it is meant to do without.
 PRELOADED = ("bridge.cli.main", "bridge.cli.run", "httpcore", "anyio._backends._asyncio")
+LANG = "C.UTF-8"
 
 
 class ForkServer:
     def __init__(self):
         self._socket, theirs = socket.socketpair()
         with theirs:
-            command = [sys.executable, "-I", "-X", "utf8", __file__]
-            self._process = subprocess.Popen(command, env={}, cwd="/", stdin=theirs, stdout=subprocess.DEVNULL)
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", __file__], env={"LANG": LANG}, cwd="/", stdin=theirs, stdout=subprocess.DEVNULL
+            )
 
-    def start(self, command, cwd, env, log):
+    def can_start(self, environment):
+        """A fork is past the point at which Python reads these."""
+        is_for_python = (name.startswith(("PYTHON", "LC_", "LD_")) for name in environment)
+        return environment.get("LANG") == LANG and not any(is_for_python)
+
+    def start(self, command, *, cwd, env, stdin, stdout, stderr):
         ours, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(self._socket, [b"."], [theirs.fileno(), log.fileno()])
+            socket.send_fds(self._socket, [b"."], [file.fileno() for file in (theirs, stdin, stdout, stderr)])
         ours.sendall(json.dumps([list(map(str, command)), str(cwd), env]).encode() + b"\n")
         return Forked(command, ours)
 
@@ -68,9 +75,9 @@ class Forked:
 
 
 def _serve():
-    """Returns only in a fork that is ready to be the service."""
+    """Returns only in a fork that is ready to run the command."""
     requests = socket.socket(fileno=os.dup(0))
-    while descriptors := socket.recv_fds(requests, 1, 2)[1]:
+    while descriptors := socket.recv_fds(requests, 1, 4)[1]:
         if os.fork() == 0:
             requests.close()
             return _start(*descriptors)
@@ -87,7 +94,7 @@ def _reap():
             pass
 
 
-def _start(connection, log):
+def _start(connection, *streams):
     """Only a parent can learn how a process ended, so this one stays to tell the test."""
     with open(connection, "rb", closefd=False) as request:
         command, cwd, environment = json.loads(request.readline())
@@ -96,10 +103,9 @@ def _start(connection, log):
             os.write(connection, b"%d\n" % pid)
             os.write(connection, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
         os._exit(0)
-    nothing = os.open(os.devnull, os.O_RDONLY)
-    for number, descriptor in enumerate((nothing, log, log)):
+    os.close(connection)
+    for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
-    for descriptor in (nothing, log, connection):
         os.close(descriptor)
     os.chdir(cwd)
     os.environ.update(environment)

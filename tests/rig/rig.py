@@ -29,7 +29,7 @@ START_UP_SECONDS = 60
 
 class Rig(Desk):
     def __init__(self, fork_server=None):
-        """Without a fork server, every service starts from nothing, as a person's does."""
+        """Without a fork server, every command starts from nothing, as a person's does."""
         self.fork_server = fork_server
         self._cleanup = ExitStack()
         # A Unix socket's path holds about 100 bytes, too few for pytest's own folders.
@@ -117,7 +117,8 @@ class Rig(Desk):
         assert not self._is_running(), "The service is running already"
         self._overrides = overrides
         environment, self._polls_at_start = self.environment(), self.telegram.updates.polls
-        self.service = self._run_service(environment)
+        with self._log_file.open("ab") as log, Path(os.devnull).open("rb") as nothing:
+            self.service = self._launch(["run"], environment, cwd=self.cwd, stdin=nothing, stdout=log, stderr=log)
 
         def is_ready():
             assert self._is_running(), f"The service exited with {self.service.returncode}:\n{self.log}"
@@ -141,15 +142,19 @@ class Rig(Desk):
         return self.start(**self._overrides | overrides)
 
     def cli(self, *arguments, cwd=None, stdin="", **overrides):
-        return subprocess.run(
-            [self.program, *arguments],
-            cwd=cwd or self.cwd,
-            env=self.environment(**overrides),
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-        )
+        with ExitStack() as files:
+            given, out, errors = (files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8")) for _ in range(3))
+            given.write(stdin)
+            given.seek(0)
+            environment = self.environment(**overrides)
+            process = self._launch(arguments, environment, cwd=cwd or self.cwd, stdin=given, stdout=out, stderr=errors)
+            try:
+                status = process.wait(timeout=120)
+            finally:
+                process.send_signal(signal.SIGKILL)
+            out.seek(0)
+            errors.seek(0)
+            return subprocess.CompletedProcess(process.args, status, out.read(), errors.read())
 
     def agent(self, project="billing-api"):
         """Start an agent from the phone, and the project and the service first if need be. Returns its name."""
@@ -200,16 +205,11 @@ class Rig(Desk):
                     if candidate != self.socket and candidate.is_socket():
                         Desk(candidate, self._environment).close()
 
-    def _run_service(self, environment):
-        command, place = [self.program, "run"], {"cwd": self.cwd, "env": environment}
-        # A fork is past the point at which Python reads these.
-        is_same_python = environment.get("LANG") == "C.UTF-8" and not any(
-            name.startswith(("PYTHON", "LC_", "LD_")) for name in environment
+    def _launch(self, arguments, env, **options):
+        is_forked = self.fork_server and self.program == CREWCALL and self.fork_server.can_start(env)
+        return (self.fork_server.start if is_forked else subprocess.Popen)(
+            [self.program, *arguments], env=env, **options
         )
-        with self._log_file.open("ab") as log:
-            if self.fork_server and self.program == CREWCALL and is_same_python:
-                return self.fork_server.start(command, **place, log=log)
-            return subprocess.Popen(command, **place, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
     def _is_running(self):
         return self.service is not None and self.service.poll() is None
