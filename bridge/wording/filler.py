@@ -26,7 +26,7 @@ _SIGN_OFF = re.compile(
     | (?:(?:just\ |please\ )?let\ me\ know|feel\ free|don't\ hesitate)
         .*(?:questions|anything\ else|any(?:thing)?\ (?:other|more|further|changes|adjust|issues)
             |help|reach\ out|to\ ask)
-    | if\ you\ (?:have|need)\ any.*let\ me\ know""",
+    | (?:just\ )?let\ me\ know\W*$ | if\ you\ (?:have|need)\ any.*let\ me\ know""",
     re.IGNORECASE | re.VERBOSE,
 )
 _POINTER = re.compile(
@@ -38,6 +38,7 @@ _POINTER = re.compile(
     )(?:(?!:\ |\ —\ ).)*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_COUNTED = re.compile(r"(?i)here are (?=(?:the |all )*(?:\d+|two|three|four|five|six)\b.*:$)")
 _PREAMBLE = re.compile(r"(?:given|based on|after|having|looking|from|with|for|to|as|in)\b", re.IGNORECASE)
 _EMPTY_TITLE = re.compile(
     r"(?:.{0,30} )?(?:summary|overview|analysis|details|explanation|answer|assessment|results?)(?: of .*)?"
@@ -54,6 +55,8 @@ def without_filler(sentence: str) -> str:
     if not said.endswith("?"):
         if _SIGN_OFF.match(said):
             return ""
+        if counted := _COUNTED.match(said):
+            return capitalised(said[counted.end() :])
         if pointer := _POINTER.search(said):
             before = said[: pointer.start()]
             said = "" if not before or _PREAMBLE.match(before) else f"{before}."

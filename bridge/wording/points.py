@@ -65,6 +65,10 @@ def points(blocks: Sequence[Block]) -> list[Point]:
             own, introduction = _of_text(block, at, introduction)
         elif block.kind is Kind.LIST:
             own, introduction = list(_of_list(block, at, introduction)), ""
+        elif block.items and len(block.items) <= _MOST_ITEMS and all(row.lead for (row,) in block.items):
+            # A short table of phrases is a list in another form. One of figures or names is for the eye.
+            rows = [Block(Kind.PARAGRAPH, row.lead) for (row,) in block.items]
+            own, introduction = [_enumeration(rows, at, introduction)], ""
         else:
             said = f"{introduction} {block.text}" if introduction.endswith(":") and block.text else _alone(introduction)
             own, introduction = [Point(_wordings(said), at)] if said else [], ""

@@ -17,14 +17,18 @@ _PATH = re.compile(r"[\w.~@*<>-]*(?:/[\w.@*<>-]*)+")
 _IS_SURELY_A_PATH = re.compile(r"^[~.]{1,2}/|^/\w.*/|\w/\.?$|/[\w.*-]*\.[a-z]+\.?$|^\.?[a-z_]+(?:/[a-z_-]+){3}")
 _CALL = re.compile(r"(?<=\w)\((?:[^()]|\([^()]*\))*\)")
 _KEYS = {"/": "slash", "\\": "backslash", "?": "question mark", "*": "star", "#": "hash", "-": "dash", ".": "dot"}
+_KEYS |= {"<": "less than", ">": "greater than"}
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)(?<!^\d)(?<!^\d\d)(?:\.|[!?]+)[\"”’')]*\s+|[。！？]"
 )
 _ID = r"(?<![\w.#-])(?=[a-f-]*\d)(?=[\d-]*[a-f])([0-9a-f]{4})[0-9a-f]{3,}(?:-[0-9a-f]{4,})*(?![\w-])"
 _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
-    (r"</?(?:details|summary|br|b|i|p|kbd|sub|sup)\s?/?>|^\[[ xX]\] |^\[![A-Z]+\]", " "),
+    (r"^(?:\[ \]|[☐⬜]) ?", "Not done: "),
+    (r"^[❌✗✘] ?(?=\S)", "Not OK: "),
+    (r"^\|.*\|$", ""),
+    (r"</?(?:details|summary|br|b|i|p|kbd|sub|sup)\s?/?>|^\[[xX]\] |^\[![A-Z]+\]", " "),
     (r"\b\w+://\S*[^\s.,;:!?)]", "a link"),
-    (rf"\S{{{_LONGEST_RUN},}}(?<=[\x00-\x7f])", CODE),
+    (rf"[!-~]{{{_LONGEST_RUN},}}", CODE),
     (
         rf"(?<![\w.~@*<>/-]){_PATH.pattern}",
         lambda path: _last_name(path[0]) if _IS_SURELY_A_PATH.search(path[0]) else path[0],
@@ -58,7 +62,7 @@ class Block:
     text: str = ""
     """Of code, only what is short enough to say."""
     lead: str = ""
-    """The words in bold that it opens with."""
+    """The words in bold that it opens with. Of a table's row, the cell that is in prose, with the row's name."""
     items: tuple[tuple["Block", ...], ...] = ()
     """A list's items, or a table's rows."""
     first_number: int | None = None
@@ -99,7 +103,7 @@ def length(text: str) -> int:
 def for_the_ear(text: str) -> str:
     """Nobody can use a commit's id by ear, so it is left out where the sentence allows, and otherwise cut short."""
     text = re.sub(rf",? (?:as|with (?:the )?(?:hash|id)) (?:commit )?{_ID}| ?\((?:commit )?{_ID}\)", "", text)
-    return re.sub(_ID, r"\1", text).replace(" — ", ", ")
+    return re.sub(_ID, r"\1", text).replace(" — ", ", ").replace(f"the {CODE}", "the code")
 
 
 def _blocks(nodes: Sequence[SyntaxTreeNode]) -> Iterator[Block]:
@@ -153,7 +157,12 @@ def _table(node: SyntaxTreeNode) -> Block:
         named = [f"{name}: {cell}" if name else cell for name, cell in zip(head[1:], row[1:], strict=True) if cell]
         return " ".join(map(ended, filter(None, [row[0], *named])))
 
-    return Block(Kind.TABLE, items=tuple((Block(Kind.PARAGRAPH, text),) for row in rows if (text := said(row))))
+    def lead(row: list[str]) -> str:
+        prose = max(row, key=lambda cell: len(cell.split()))
+        is_prose = len(re.findall(r"(?<!\S)[A-Za-z]{2,}\b", prose)) >= 3 and CODE not in f"{row[0]} {prose}"
+        return "" if not is_prose else f"{row[0]}: {prose}" if row[0].strip("#0123456789") not in ("", prose) else prose
+
+    return Block(Kind.TABLE, items=tuple((Block(Kind.PARAGRAPH, said(row), lead(row)),) for row in rows if any(row)))
 
 
 def _inline(nodes: Sequence[SyntaxTreeNode]) -> str:

@@ -53,6 +53,9 @@ I'd recommend Option B. Which do you prefer?"""
     ("markdown", "spoken"),
     [
         ("Done.", "Done."),
+        ("- [x] Token bucket\n- [ ] Docs\n- ❌ Lint", "Token bucket. Not done: Docs. Not OK: Lint."),
+        ("Here are the 2 failing tests:\n- login\n- logout", "The 2 failing tests: login. logout."),
+        ("| Risk | What | Where |\n|-|-|-|\n| 🔴 High | A key is public | `a.env` |", "High: A key is public."),
         ("You're absolutely right — the lock is taken twice. Hope this helps!", "The lock is taken twice."),
         ("All three checks passed:\n\n| Step | Result |\n|---|---|\n| lint | ok |", "All three checks passed."),
         ("The old files are gone, the layout is:\n\n```\na/\n  b/\n```", "The old files are gone."),
