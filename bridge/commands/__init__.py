@@ -16,6 +16,7 @@ from bridge.commands import (
     plan_tasks,
     plans,
     projects,
+    reading_aloud,
     screens,
     status,
     teammate_patches,
@@ -35,7 +36,7 @@ def all_handlers() -> Handlers:
     for module in (
         *(confirming, proposals, late, questions, offers, clarifying, progress),
         *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
-        *(turns, listening, focus, screens, files, controls, adopting),
+        *(turns, reading_aloud, listening, focus, screens, files, controls, adopting),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
         *(pings, projects, coordinator, help),
     ):

@@ -9,6 +9,7 @@ from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, count, numbered
+from bridge.wording.voice_notes import with_choices
 from core import events
 from core.errors import AgentEnded
 from core.kinds.kind import RunningSession
@@ -36,9 +37,11 @@ async def adopt(ctx: Context, command: Command) -> Reply | Act:
     if len(sessions) == 1:
         return lambda: _follow(ctx, choices[0])
     labels = [f"{homes[session].name}: {session.title}" for session in sessions]
+    question = f"{count(len(sessions), 'session')} are running. Which one should I follow?"
     return Reply(
-        f"{count(len(sessions), 'session')} are running. Which one should I follow?",
+        question,
         numbered(f"{one.folder} ({one.title}, pane {one.pane})" for one in sessions),
+        spoken=with_choices(question, labels),
         buttons=tuple(Button(label, Call("adopt", choice)) for label, choice in zip(labels, choices, strict=True))[
             :MOST_BUTTONS
         ],

@@ -1,5 +1,6 @@
 """Running a plan file, and having one written."""
 
+import re
 from dataclasses import asdict
 
 from bridge.conversation.context import Context
@@ -8,6 +9,8 @@ from bridge.conversation.questions import DECLINE, chosen, yes_no_question
 from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import aloud, at_most, count, numbered
+from bridge.wording.spoken_requests import plan_gist
+from bridge.wording.voice_notes import with_choices, with_steps
 from core import events
 from core.plans.drafts import save_draft
 from core.plans.proposal import Proposal, Terms
@@ -18,6 +21,7 @@ handlers = Handlers()
 MOST_FILES = 12
 MOST_FILES_LISTED = 30
 MOST_TASKS_LISTED = 10
+DRAFT_WORDS = 50
 
 
 @handlers.command(Intent.PLAN_RUN, help="Run a project's plan file", describe="run the {project} plan", reads_only=True)
@@ -43,9 +47,11 @@ def plan_write(ctx: Context, command: Command) -> Reply:
 
 
 def _which_file(project: Project, files: list[str]) -> Reply:
+    question = f"{aloud(project.name)} has {count(len(files), 'plan')}. Which one?"
     return Reply(
-        f"{aloud(project.name)} has {count(len(files), 'plan')}. Which one?",
+        question,
         numbered(files[:MOST_FILES_LISTED]),
+        spoken=with_choices(question, [file.removesuffix(".md") for file in files]),
         footer=f"…and {len(files) - MOST_FILES_LISTED} more, by name." if len(files) > MOST_FILES_LISTED else "",
         buttons=tuple(
             Button(file[-60:], Call("plan.choose", {"project": project.name, "file": file}), closes=True)
@@ -74,17 +80,24 @@ def _offer(proposal: Proposal) -> Reply:
         return Reply(f"Every task of the {name} plan is done.", "\n".join([proposal.file, *carried_on]))
     done = len(proposal.tasks) - len(to_do)
     workers = count(proposal.workers, "GLM teammate" if all(task.role for task in to_do) else "agent")
-    asking = Reply(
+    size = (
         f"The {name} plan has {count(len(to_do), 'task')} to do{f' and {done} done' if done else ''}, "
-        f"for up to {workers} at once. Start it?",
+        f"for up to {workers} at once."
+    )
+    warnings = proposal.reading.warnings
+    warned = f"There {'is' if len(warnings) == 1 else 'are'} {count(len(warnings), 'warning')} about its file. "
+    asking = Reply(
+        f"{size} Start it?",
         "\n".join(
             [
                 proposal.file,
                 *at_most(MOST_TASKS_LISTED, [f"{task.label} {task.title[:100]}" for task in to_do]),
                 *carried_on,
-                *(f"Warning: {warning}" for warning in proposal.reading.warnings[:MOST_TASKS_LISTED]),
+                *(f"Warning: {warning}" for warning in warnings[:MOST_TASKS_LISTED]),
             ]
         ),
+        spoken=with_steps(size, [task.title for task in to_do], warned * bool(warnings) + "Start it?"),
+        reads_on=True,
     )
     return yes_no_question(asking, ("Yes, start", Call("plan.start", asdict(proposal.terms))))
 
@@ -102,7 +115,9 @@ async def _start(ctx: Context, arguments: Arguments) -> Act:
 @handlers.event(events.PlanDrafted)
 def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
     name = aloud(ctx.crew.projects.get(event.project_id).name)
-    shown = Reply(f"The plan for {name} has {count(event.tasks, 'task')}. Save it?", event.text, "markdown")
+    size = f"The plan for {name} has {count(event.tasks, 'task')}."
+    steps = plan_gist(re.sub(r"(?m)^(\s*[-*] )\[.\] ", r"\1", event.text), DRAFT_WORDS)
+    shown = Reply(f"{size} Save it?", event.text, "markdown", spoken=f"{size} {steps} Save it?")
     save = Call("plan.save", {"project": event.project_id, "goal": event.goal, "text": event.text})
     ctx.announce(
         yes_no_question(

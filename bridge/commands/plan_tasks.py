@@ -7,6 +7,8 @@ from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.gist import gist
 from bridge.wording.phrases import first_that_fits
 from bridge.wording.plans import plan_name, spoken_title
+from bridge.wording.prose import ended
+from bridge.wording.summary import spoken_answer
 from core import events
 from core.errors import RequestClosed
 from core.plans.board import PlanStatus, Task, TaskStatus
@@ -19,6 +21,7 @@ from intents.replies import opens_with_retry
 handlers = Handlers()
 _CHOICES = {"Retry": Choice.RETRY, "Skip": Choice.SKIP, "Cancel plan": Choice.CANCEL_PLAN}
 _DONE = {Choice.RETRY: "Trying it again.", Choice.SKIP: "Skipped.", Choice.ANSWER: "The task has your answer."}
+SPOKEN_WORDS = 40
 _OVER = (TaskStatus.COMPLETED, TaskStatus.FAILED)
 
 
@@ -43,13 +46,18 @@ def _question(ctx: Context, plan: Plan, task: Task, occasion: int | str) -> Repl
             *(f"{opening}{about}: {gist(task.question, 16)}" for about in (f" on {spoken_title(task)}", ""))
         )
         said, footer, labels = task.question, "Reply to this message to answer.", ["Skip", "Cancel plan"]
+        spoken = f"{opening} on {spoken_title(task)}. {spoken_answer(task.question, SPOKEN_WORDS)}"
     else:
-        headline = f"{spoken_title(task)} has failed in the {name}. Retry, skip it, or cancel the plan?"
+        failed, choices = f"{spoken_title(task)} has failed in the {name}.", "Retry, skip it, or cancel the plan?"
+        headline, why = f"{failed} {choices}", ended(gist(task.error.strip().partition("\n")[0], 20))
+        spoken = " ".join(filter(None, [failed, why, choices]))
         said, footer, labels = task.error[-3000:], "Or reply with advice, to retry with it.", list(_CHOICES)
     return Reply(
         headline,
         f"{task.label} {task.title}\n\n{said}",
         footer=footer,
+        spoken=spoken,
+        reads_on=True,
         buttons=tuple(
             Button(label, Call("task.respond", {**at, "choice": _CHOICES[label]}), closes=True) for label in labels
         ),

@@ -10,6 +10,7 @@ from bridge.conversation.questions import chosen, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, listed, numbered, spoken_time
 from bridge.wording.plans import outcome, plan_name, progress, tally
+from bridge.wording.voice_notes import with_choices
 from core import events
 from core.plans.board import PlanStatus, TaskStatus
 from core.plans.plans import Plans
@@ -98,9 +99,11 @@ def steer(ctx: Context, command: Command) -> Reply | None:
         return _steer(ctx, plans[0], command.intent)
     labels = [f"{ctx.crew.projects.get(plan.project_id).name}: {plan.file}" for plan in plans]
     calls = [_steering_call(plan, command.intent) for plan in plans]
+    question = f"Which plan should I {command.intent.removeprefix('plan_')}?"
     return Reply(
-        f"Which plan should I {command.intent.removeprefix('plan_')}?",
+        question,
         numbered(labels),
+        spoken=with_choices(question, [f"the {plan_name(ctx.crew, plan)}" for plan in plans]),
         buttons=tuple(Button(label, call, closes=True) for label, call in zip(labels, calls, strict=True)),
         question=Call("plan.which", {"labels": labels, "choices": [call.arguments for call in calls], "closes": True}),
         expires_at=time.time() + ctx.settings.confirm_seconds,

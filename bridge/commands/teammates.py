@@ -9,8 +9,9 @@ from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import aloud, capitalised, count, duration, first_that_fits, tokens
+from bridge.wording.phrases import aloud, capitalised, clipped, count, duration, first_that_fits, tokens
 from bridge.wording.teammates import teammate_line, teammate_name, title, was_started_in_chat
+from bridge.wording.voice_notes import as_many_as_fit
 from core import events
 from core.errors import RequestClosed
 from core.projects import Project
@@ -58,9 +59,12 @@ def cancel(ctx: Context, command: Command) -> Reply:
         return Reply(f"No {command.role or 'teammate'} is running.")
     if len(meant) == 1:
         return _cancel(ctx, {"teammate": meant[0].id})
+    question = f"{count(len(meant), 'teammate')} are running. Which number shall I cancel?"
+    choices = [f"{one.id}: {teammate_name(ctx.crew, one)}, on “{clipped(one.task, 8, 60)}”" for one in meant]
     return Reply(
-        f"{count(len(meant), 'teammate')} are running. Which number shall I cancel?",
+        question,
         "\n".join(teammate_line(ctx.crew, teammate) for teammate in meant),
+        spoken=as_many_as_fit(question, choices),
         buttons=tuple(_cancel_button(one, f"Cancel {title(one)} {one.id}") for one in meant[:MOST_BUTTONS]),
         question=Call("teammate.which", {"among": [teammate.id for teammate in meant], "closes": True}),
     )

@@ -9,7 +9,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.agents import WINDOWS, failure
+from bridge.wording.agents import WINDOWS, failure, on_task
 from bridge.wording.phrases import clock_time, count, dollars, duration, first_that_fits, listed, spoken_time, tokens
 from core import events
 from core.agents import Agent
@@ -36,7 +36,8 @@ async def context(ctx: Context, command: Command) -> Reply:
         f"{agent.name} {f'{agent.context.percent_used} percent' if agent.context else 'no reading'}" for agent in agents
     ]
     fullest = f"Fullest of {count(len(agents), 'agent')}: {_sentence(agents[0])}"
-    return Reply(first_that_fits(f"Context used: {listed(each)}.", fullest), "\n".join(map(_sentence, agents)))
+    lines = (_sentence(agent) + on_task(agent, " On") for agent in agents)
+    return Reply(first_that_fits(f"Context used: {listed(each)}.", fullest), "\n".join(lines))
 
 
 async def with_context_read(roster: Roster, agents: Callable[[], list[Agent]]) -> list[Agent]:
@@ -63,7 +64,7 @@ def usage(ctx: Context, command: Command) -> Reply:
         for limit in limits
         if limit.resets_at
     ]
-    costs = [f"{agent.name}: {dollars(agent.gauges.dollars)}" for agent in agents.roster.live()]
+    costs = [f"{agent.name}: {dollars(agent.gauges.dollars)}{on_task(agent, ', on')}" for agent in agents.roster.live()]
     opening = f"You have used {listed(spent)}." if spent else "I have no reading of subscription limits."
     notes = resets or [f"{agents.kind.title} reports limits after a reply, and never with an API key."]
     return Reply(

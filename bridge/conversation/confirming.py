@@ -1,7 +1,7 @@
 """Asks before a command runs, where there is any doubt. A yes, or a button, holds only for what the person saw."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from bridge.conversation import late
 from bridge.conversation.context import Context
@@ -12,6 +12,7 @@ from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed
+from bridge.wording.voice_notes import quoting
 from core import events
 from core.agents import Agent
 from core.errors import CrewError
@@ -52,6 +53,8 @@ def asking(deeds: str, details: Sequence[str | None], preface: str) -> Reply:
 
 def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
     reply = asking(describe(ctx, commands), [details_of(ctx, one) for one in commands], preface)
+    if words := " ".join(one.text for one in commands if one.text and not _handler(ctx, one).details):
+        reply = replace(reply, spoken=quoting(reply.headline, words))
     if any(command.intent in RISKY or command.intent is Intent.CLEAR for command in commands):
         return confirmation(ctx, reply, bound_call(ctx, commands))
     return yes_no_question(reply, ("Yes", bound_call(ctx, commands)))

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from bridge.wording.voice_notes import with_detail
+
 RECEIVED, QUEUED = "👍", "👀"
 """The reactions to a prompt."""
 
@@ -83,10 +85,14 @@ class Reply:
     origin: str | None = None
     repeats: int | None = None
     """The outbox entry that this says again. A reply to this is a reply to that one."""
+    reads_on: bool = False
+    """“Read me the rest” reads its detail, as it does any that is in Markdown."""
+    part_of: int | None = None
+    """The outbox entry that this reads a part of, or 0 for a part of its turn."""
 
     @property
     def voiced(self) -> str:
-        return self.spoken or self.headline
+        return self.spoken or with_detail(self.headline, self.detail if self.form == "plain" else "")
 
     @property
     def runs_on(self) -> bool:

@@ -9,18 +9,21 @@ from bridge.conversation.confirming import way_to_answer
 from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.schedule.timetable import Timetable
-from bridge.wording.agents import agent_line, failure
+from bridge.wording.agents import agent_line, doing_in_full, failure, on_task
 from bridge.wording.phrases import count, dollars, first_that_fits, listed, some_of, time_of_day, tokens
 from bridge.wording.plans import plans_in_digest
-from bridge.wording.summary import summary
+from bridge.wording.summary import spoken_answer, summary
 from bridge.wording.teammates import teammates_in_digest
+from bridge.wording.voice_notes import READ_THE_REST, as_many_as_fit
 from core import events
-from core.agents import State
+from core.agents import Agent, State
 from core.digest import Digest
 
 MOST_COMMITS_LISTED = 5
 MOST_BUTTONS = 6
 SUMMARY_WORDS = 35
+SPOKEN_WORDS = 40
+FEWEST_SPOKEN_WORDS = 18
 
 
 def digest_reply(ctx: Context, digest: Digest) -> Reply:
@@ -56,13 +59,28 @@ def digest_reply(ctx: Context, digest: Digest) -> Reply:
         "Agents": [agent_line(ctx.crew, agent, ctx.settings.zone) for agent in roster.live() if agent not in waiting],
         "Spent": list(_spent(digest)),
     }
+    opening = first_that_fits(headline(2, 6), headline(1, 3), headline(1, 2))
     return Reply(
-        first_that_fits(headline(2, 6), headline(1, 3), headline(1, 2)),
+        opening,
         "\n\n".join("\n".join([title, *(f"• {line}" for line in lines)]) for title, lines in sections.items() if lines),
+        spoken=_spoken(ctx, digest, waiting, opening),
+        reads_on=True,
         buttons=tuple(button for agent in waiting[:MOST_BUTTONS] for button in way_to_answer(ctx, agent)[:1]),
         silent=not (waiting or happened),
         aloud=ctx.settings.voice_digests,
     )
+
+
+def _spoken(ctx: Context, digest: Digest, waiting: list[Agent], headline: str) -> str:
+    """The headline only counts, so the voice goes on to who needs what, what failed, and what each agent came to."""
+    news = [f"{one.name} {doing_in_full(ctx.crew, one, ctx.settings.zone)}." for one in waiting]
+    news += _failures(ctx, digest)
+    words = (SPOKEN_WORDS - len(" ".join(news).split())) // max(len(digest.finished), 1)
+    for event in digest.finished:
+        agent, turn = ctx.roster.get(event.agent_id), ctx.agents.turns.get(event.turn_id or 0)
+        said = spoken_answer(turn.text, words) if turn and words >= FEWEST_SPOKEN_WORDS else ""
+        news.append(f"{agent.name}: {said}" if said else f"{agent.name} finished a turn{on_task(agent)}.")
+    return as_many_as_fit(headline, news, rest=READ_THE_REST) if news else ""
 
 
 def _since(digest: Digest, zone: ZoneInfo) -> str:
@@ -80,7 +98,7 @@ def _finished(ctx: Context, digest: Digest) -> Iterator[str]:
         agent, turn = ctx.roster.get(event.agent_id), ctx.agents.turns.get(event.turn_id or 0)
         last = f": {said}" if turn and (said := summary(turn.text, SUMMARY_WORDS)) else ""
         turns = count(digest.count(events.TurnFinished, agent.id), "turn")
-        yield f"{agent.name} ({agent.project}), {turns}" + (f" on “{agent.task}”" if agent.task else "") + last
+        yield f"{agent.name} ({agent.project}), {turns}{on_task(agent)}{last}"
 
 
 def _failures(ctx: Context, digest: Digest) -> Iterator[str]:
@@ -89,7 +107,8 @@ def _failures(ctx: Context, digest: Digest) -> Iterator[str]:
         yield failure(ctx.crew, roster.get(event.agent_id), event.error)
     for ended in digest.ended:
         if how := {"died": "died", "failed": "could not start"}.get(ended.reason or ""):
-            yield f"{roster.get(ended.agent_id).name} {how}."
+            agent = roster.get(ended.agent_id)
+            yield f"{agent.name} {how}{on_task(agent, ', last on')}."
 
 
 def _projects(digest: Digest) -> Iterator[str]:

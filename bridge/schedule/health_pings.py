@@ -8,8 +8,9 @@ from bridge.conversation.context import Context
 from bridge.messages.reply import Button, Reply
 from bridge.schedule.timetable import Timetable
 from bridge.times import read_schedule
-from bridge.wording.agents import WINDOWS, doing
+from bridge.wording.agents import WINDOWS, doing, doing_in_full, on_task
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, some_of, spoken_time, time_of_day
+from bridge.wording.voice_notes import as_many_as_fit
 from core.agents import State
 from core.health import Trouble, TroubleKind, TroubleNews
 from intents import Command, Intent
@@ -43,11 +44,13 @@ def _ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Rep
     more = f" And {count(len(sentences) - rest, 'more thing')}." if len(sentences) > rest else ""
     headline = first_that_fits(whole, opening + first + more)
     concerned = {trouble.agent_id for trouble in news.current} - {None}
+    work = {one.agent_id: said for one in news.current if (said := _its_work(ctx, one))}
     resuming = [Command(Intent.RESUME, name) for name in dead]
     resume_all = [command_button(ctx, "Resume all", *resuming)] if len(dead) > 2 else []
     return Reply(
         headline,
-        "" if headline == whole else "\n".join(sentences),
+        "\n".join([*(sentences if headline != whole else ()), *work.values()]),
+        spoken=as_many_as_fit(opening.strip(), [*sentences, *work.values()], rest="There is more in the chat."),
         buttons=(*resume_all, *_cures(ctx, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
         silent=not news.current and all(trouble.kind is TroubleKind.STALLED for trouble in news.cleared),
     )
@@ -73,6 +76,15 @@ def _began(ctx: Context, trouble: Trouble, now: float) -> str:
         case TroubleKind.DISK:
             return f"The disk is nearly full: {data['megabytes']:,} megabytes left."
     return "GLM is unreachable." if data["fault"] == "unreachable" else f"GLM can't be used: {data['fault']}."
+
+
+def _its_work(ctx: Context, trouble: Trouble) -> str:
+    """After some hours, a name alone no longer says which work is in trouble."""
+    if not trouble.agent_id or not (agent := ctx.roster.get(trouble.agent_id)).task:
+        return ""
+    if trouble.kind is TroubleKind.WAITING:
+        return f"{agent.name} {doing_in_full(ctx.crew, agent, ctx.settings.zone)}."
+    return f"{agent.name} {'is' if agent.is_live else 'was'}{on_task(agent)}."
 
 
 def _cures(ctx: Context, troubles: list[Trouble], *, name_agents: bool) -> Iterator[Button]:

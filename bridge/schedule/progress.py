@@ -6,7 +6,7 @@ from dataclasses import replace
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Priority, Reply
-from bridge.wording.agents import activity
+from bridge.wording.agents import activity, on_task
 from bridge.wording.phrases import duration
 from core import events
 from core.agents import Agent
@@ -26,7 +26,7 @@ async def show_long_turns(ctx: Context) -> None:
         if now - began < ctx.settings.progress_after or (shown and now - shown["at"] < EDIT_SECONDS):
             continue
         reply = _card(agent, f"{agent.name} is working: {duration(now - began)} so far.", f"{key}:{began}")
-        detail = f"Now {words}." if (words := activity(agent)) else ""
+        detail = f"Now {words}{on_task(agent, ', for')}." if (words := activity(agent)) else on_task(agent, "On")
         with store.transaction():
             store.set_fact(key, {"card": reply.card, "at": now, "began": began})
             replace(ctx, cause=ctx.inbox.of_origin(agent.origin)).announce(replace(reply, detail=detail))

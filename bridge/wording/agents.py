@@ -59,6 +59,10 @@ def doing(crew: Crew, agent: Agent) -> str:
     return "is stopped by a limit" if is_limited(crew, agent) else STATES[agent.state][0]
 
 
+def on_task(agent: Agent, joined_by: str = " on") -> str:
+    return f"{joined_by} “{agent.task}”" if agent.task else ""
+
+
 def is_limited(crew: Crew, agent: Agent) -> bool:
     return agent.state is State.IDLE and crew.health.limit_stops.of(agent) is not None
 

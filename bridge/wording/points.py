@@ -41,6 +41,8 @@ class Point:
     is_list: bool = False
     is_options: bool = False
     is_title: bool = False
+    is_stressed: bool = False
+    """It opens its paragraph, and is a statement in bold."""
     is_detail: bool = False
     """It makes sense only under a title that is said elsewhere."""
 
@@ -94,11 +96,17 @@ def _of_text(block: Block, at: int, introduction: str) -> tuple[list[Point], str
         said.insert(0, whole)
     elif introduction and said and not is_question(said[0]):
         said[0] = _introduced(introduction, said[0])
-    return [Point(_wordings(sentence), at) for sentence in said], "" if is_empty_title(following) else following
+    stressed = block.lead.rstrip(".") if len(block.lead.split()) > 3 and not block.lead.endswith(":") else ""
+    own = [Point(_wordings(one), at, is_stressed=bool(stressed) and one.startswith(stressed)) for one in said]
+    return own, "" if is_empty_title(following) else following
 
 
 def _introduced(introduction: str, text: str) -> str:
-    return f"{introduction.rstrip(':')}: {text}" if introduction else text
+    """A title is left out where the sentence repeats it."""
+    title = introduction.rstrip(":")
+    last_words = title.rpartition(": ")[2].casefold()
+    is_repeated = len(last_words.split()) > 1 and last_words in text.casefold()
+    return f"{title}: {text}" if introduction and not is_repeated else text
 
 
 def _alone(introduction: str) -> str:
@@ -184,7 +192,7 @@ def _enumeration(items: Sequence[Block], at: int, introduction: str, *, is_optio
     if all(len(name.split()) <= 3 and ":" not in name for name in names) and len(items) <= _MOST_ITEMS:
         wordings.insert(1, ended(prefix + listed(names)))
     wordings = [wording for wording in wordings if CODE not in wording] or wordings
-    return Point((*wordings, *filter(None, [_alone(introduction)])) or ("",), at, True, is_options)
+    return Point((*wordings, *filter(None, [_alone(introduction)])) or ("",), at, is_list=True, is_options=is_options)
 
 
 def _opening(item: Block) -> str:

@@ -18,6 +18,7 @@ _WARNING = re.compile(
     | ^(?:rotate|revoke|restart|do\ not|don't|make\ sure|remember\ to)\
     | \byou(?:'ll|\ will)?\ (?:must|need\ to|have\ to)\b
     | \bi\ (?:could\ ?n[o']t|can't|cannot|did\ ?n[o']t|have\ ?n[o']t|was(?:n't\ |\ not\ |\ un)able)
+    | \bpre-?existing\ (?:\w+\ )?fail
     | \bstill\ (?:fail|broken|red) | \b(?:[1-9]\d*|one|two|three|some)\ (?:\w+\ )?tests?\ (?:are\ |is\ )?fail
     | \b(?:data\ loss|breaking\ change|leaked|not\ (?:yet\ )?(?:been\ )?(?:tested|verified|committed|pushed))\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -28,6 +29,7 @@ _VERDICT = re.compile(
     | ^the\ (?:real\ |actual\ |simplest\ |right\ )?(?:problem|cause|bug|issue|fix|culprit)(?::|\ is|\ was)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CHECKED = re.compile(r"\b(?:tests?|suite|checks?)\b[^.]{0,20}\b(?:pass(?:es|ed|ing)?|green)\b", re.IGNORECASE)
 _OFFER = re.compile(r"\b(?:let me know|tell me|say the word|if you(?:'d)? (?:want|like)|your call)\b", re.IGNORECASE)
 
 
@@ -117,6 +119,9 @@ def _most_telling(found: Sequence[Point], statements: Sequence[int], asked: Sequ
     if _REFERS_BACK.search(question) or _CHOICE.search(question):
         yield from [at for at in plain if at == asked[0] - 1 and found[at].block == found[asked[0]].block]
     yield from [at for at in plain if _VERDICT.search(found[at].text) and not found[at].is_detail][-2:][::-1]
+    yield from [at for at in plain if found[at].is_stressed and found[at].block >= found[-1].block - 1]
+    if not any(_CHECKED.search(found[at].text) for at in statements[:1]):
+        yield from [at for at in plain if _CHECKED.search(found[at].text) and not found[at].is_detail][-1:]
     # "Done." says little, so what follows it is the real opening.
     if statements and length(found[statements[0]].text) < _SHORTEST_SUBSTANCE:
         yield from [at for at in statements[1:2] if not found[at].is_detail]

@@ -2,12 +2,17 @@ import asyncio
 import time
 from dataclasses import replace
 
+from bridge.channels.terminal.channel import TERMINAL, TerminalFeatures
 from bridge.commands.help import menu
 from bridge.messages import voicing
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind
 from bridge.messages.outbox import Form, SentPart
 from bridge.messages.reply import Reply
+from bridge.schedule.health_pings import send_health_ping
+from core import events
+from core.agents import Reason, State
+from tests.bridge.wording.test_summary import AUDIT, DIAGNOSIS
 
 PAT, SAM = Chat("telegram", "1"), Chat("telegram", "2")
 
@@ -111,5 +116,63 @@ def test_help_is_short_and_its_topics_hold_every_command(bot):
             await say(bot, PAT, kind=Kind.TAP, text=short.token(button))
             shown += texts(bot, PAT)[0].reply.detail
         assert all(shown.count(f"/{name} ·") == 1 for name in menu(bot.ctx.handlers))
+
+    bot.play(story)
+
+
+def enlist(bot, tmp_path, task):
+    crew, folder = bot.ctx.crew, tmp_path / task.split()[-1]
+    folder.mkdir()
+    agent = crew.agents.roster.enlist(crew.projects.add(folder), folder, "", None)
+    crew.agents.roster.note(agent, ready_at=time.time(), task=task, session_id=task)
+    crew.agents.roster.move(agent, State.IDLE)
+    return crew.agents.roster.get(agent.id)
+
+
+def answer(bot, agent, text):
+    crew, origin = bot.ctx.crew, bot.ctx.inbox.latest_words(PAT).origin
+    ending = {"turn_id": crew.agents.turns.end(agent, text, time.time()), "background": 0, "at_desk": False}
+    crew.events.record(events.TurnFinished(agent_id=agent.id, origin=origin, began=0, **ending))
+
+
+def test_the_rest_is_of_the_latest_long_reply_but_news_does_not_break_into_a_reading(bot, tmp_path):
+    async def story():
+        alex, betty = (enlist(bot, tmp_path, task) for task in ("speed up the export", "audit the shop"))
+        await say(bot, PAT, text="only speak when I speak")
+        answer(bot, alex, DIAGNOSIS)
+        assert (await say(bot, PAT, audio="read me the rest"))[0].startswith("Alex, part 1 of 3.")
+        answer(bot, betty, AUDIT)
+        assert (await say(bot, PAT, audio="read on"))[0].startswith("Alex, part 2 of 3.")
+        assert (await say(bot, PAT, audio="read the rest of Betty's answer"))[0].startswith("Betty, part 1 of")
+
+        review = Reply("The reviewer in shop:", DIAGNOSIS, "markdown")
+        bot.ctx.notifier.announce(review, bot.ctx.inbox.latest_words(PAT))
+        assert (await say(bot, PAT, audio="read me the whole thing"))[0].startswith("Part 1 of 3. Great question!")
+        first = texts(bot, PAT)[0]
+        (second,) = await say(bot, PAT, kind=Kind.TAP, text=first.token(first.reply.buttons[0]))
+        assert second.startswith("Part 2 of 3.") and await say(bot, PAT, audio="say that again") == [second]
+        assert (await say(bot, PAT, audio="read on"))[0].endswith("batching? That's the end.")
+
+    bot.play(story)
+
+
+def test_a_digest_and_a_ping_say_whose_work_they_are_about(bot, tmp_path):
+    async def story():
+        alex, betty = (enlist(bot, tmp_path, task) for task in ("speed up the export", "audit the shop"))
+        await say(bot, PAT, text="only speak when I speak")
+        answer(bot, alex, DIAGNOSIS)
+        bot.ctx.roster.move(betty, State.ENDED, Reason.DIED)
+        (digest,) = await say(bot, PAT, audio="catch me up")
+        assert "Betty died, last on “audit the shop”. Alex: Root cause: The export makes one query" in digest
+        assert digest.endswith("Should I go ahead with batching?") and len(digest.split()) <= 70
+        (whole,) = await say(bot, PAT, audio="read me the rest")
+        assert "Finished. Alex (export), 1 turn on “speed up the export”" in whole
+
+        pings = []
+        bot.outbox.subscribe(lambda entry: pings.append(entry.reply))
+        bot.ctx.notifier.features_by_channel[TERMINAL.channel] = TerminalFeatures()
+        await bot.ctx.crew.health.check(time.time())
+        send_health_ping(bot.ctx, time.time(), is_quiet=False)
+        assert "Betty died in shop." in pings[0].headline and "Betty was on “audit the shop”." in pings[0].voiced
 
     bot.play(story)

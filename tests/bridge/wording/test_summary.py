@@ -69,6 +69,8 @@ I'd recommend Option B. Which do you prefer?"""
         ("Why does it fail? The cache is stale.", "Why does it fail? The cache is stale."),
         ("It reads and/or writes, in dev / staging.", "It reads and/or writes, in dev / staging."),
         ("```sh\nmake\nmake install\n```", "The answer is code, which is in the chat."),
+        ("To answer your question: it is cached.", "It is cached."),
+        ("## My pick: Option A\n\nI'd take Option A.", "I'd take Option A."),
         ("Thanks!", "Thanks!"),
         ("", ""),
     ],
@@ -92,6 +94,13 @@ def test_findings_warnings_options_and_advice_are_said_wherever_they_stand():
     assert spoken_answer(OPTIONS).endswith(
         "Option A: Keep them in Redis. Option B: Keep them in Postgres. I'd recommend Option B. Which do you prefer?"
     )
+
+
+@pytest.mark.parametrize(
+    "ending", ["All 14 tests pass.", "There is a pre-existing test failure.", "**Only the last step needs work.**"]
+)
+def test_how_long_work_came_out_is_said(ending):
+    assert spoken_answer(f"{FILLING}\n\n{ending}").endswith(ending.strip("*"))
 
 
 @pytest.mark.parametrize(
