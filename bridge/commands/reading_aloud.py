@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bridge.commands.turns import answer_text
+from bridge.commands.turns import answer_text, live_or_ended
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers
 from bridge.messages.outbox import OutboxEntry
@@ -40,7 +40,7 @@ class Recital:
     Intent.READ_ON, help="Hear a whole answer, in parts", describe="read out the whole answer", reads_only=True
 )
 async def read_on(ctx: Context, command: Command) -> Reply | Act:
-    named = _named(ctx, command)
+    named = live_or_ended(ctx, command) if command.agent else None
     shown = _meant(ctx, named)
     if shown and not shown.reply.turn_id:
         return partial(_read_part, ctx, await _of_reply(shown))
@@ -68,11 +68,6 @@ async def _reply_tapped(ctx: Context, arguments: Arguments) -> Reply | Act:
     if (entry := ctx.outbox.find(arguments["entry"])) is None:
         return Reply("That message is no longer kept.", brief=True)
     return partial(_read_part, ctx, await _of_reply(entry), arguments["part"])
-
-
-def _named(ctx: Context, command: Command) -> Agent | None:
-    ended = (agent for agent in ctx.roster.resumable() if agent.name == command.agent)
-    return next(ended, None) or ctx.agent(command) if command.agent else None
 
 
 def _meant(ctx: Context, named: Agent | None) -> OutboxEntry | None:
@@ -112,8 +107,9 @@ async def _of_reply(entry: OutboxEntry) -> Recital:
     reply = entry.reply
     text = reply.detail or (reply.attachment.content.decode(errors="replace") if reply.attachment else reply.headline)
     about = Reply("", agent_id=reply.agent_id, part_of=entry.id)
-    found = await _parts(text if reply.form == "markdown" else re.sub(r"(?m)^• ", "- ", text))
-    return Recital(f"entry:{entry.id}", "", found, about, Call("reply.read_on", {"entry": entry.id}))
+    if reply.form == "plain":
+        text = re.sub(r"(?m)^• ", "- ", re.sub(r"(?m)^\w[\w ]*(?=\n• )", r"\g<0>:", text))
+    return Recital(f"entry:{entry.id}", "", await _parts(text), about, Call("reply.read_on", {"entry": entry.id}))
 
 
 async def _parts(text: str) -> list[str]:

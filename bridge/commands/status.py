@@ -13,7 +13,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.agents import STATES, agent_line, doing, doing_in_full, is_limited
+from bridge.wording.agents import STATES, agent_line, doing, doing_in_full, is_limited, left_asking
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from bridge.wording.plans import plans_in_status
 from bridge.wording.prose import length
@@ -103,10 +103,11 @@ def _grouped(ctx: Context) -> Groups:
 
 def _lines(ctx: Context, groups: Groups, *, in_full: bool) -> Iterator[str]:
     for verbs, group in groups.items():
-        if verbs == _IDLE and len(group) > MOST_IDLE_LINES and not in_full:
-            yield "Idle: " + "; ".join(f"{agent.name} ({agent.task or agent.project})" for agent in group)
-        else:
-            yield from (agent_line(ctx.crew, agent, ctx.settings.zone) for agent in group)
+        resting = [agent for agent in group if verbs == _IDLE and not in_full and not left_asking(ctx.crew, agent)]
+        together = resting if len(resting) > MOST_IDLE_LINES else []
+        yield from (agent_line(ctx.crew, agent, ctx.settings.zone) for agent in group if agent not in together)
+        if together:
+            yield "Idle: " + "; ".join(f"{agent.name} ({agent.task or agent.project})" for agent in together)
 
 
 def _summary(groups: Groups, singly: Singly, most_names: int) -> str:
@@ -147,7 +148,10 @@ def _spoken(ctx: Context, groups: Groups, besides: str) -> str:
         {_WAITING: whole},
         {},
     )
-    said = (_summary(groups, singly, 4) + besides for singly in ways)
+    asking = [(one.name, question) for one in groups.get(_IDLE, ()) if (question := left_asking(ctx.crew, one))]
+    questions = "".join(f" {name} asked: {question}" for name, question in asking)
+    askers = f" {some_of([name for name, _ in asking], 'agent')} asked you something." if asking else ""
+    said = (_summary(groups, singly, 4) + besides + asked for singly in ways for asked in (questions, askers))
     return next((words for words in said if length(words) <= MOST_WORDS), "")
 
 

@@ -5,12 +5,15 @@ from zoneinfo import ZoneInfo
 
 from bridge.wording.gist import gist
 from bridge.wording.phrases import aloud, duration, spoken_time
-from bridge.wording.requests import spoken_action
+from bridge.wording.requests import spoken_action, warning
+from bridge.wording.summary import closing_question
 from core.agents import Agent, Reason, State
 from core.crew import Crew
 from core.kinds.request import RequestKind
+from core.permissions.hazards import hazards_of
 
 WINDOWS = {"five_hour": "five-hour", "seven_day": "weekly"}
+_QUESTION_WORDS = 25
 _NEEDS: dict[str, str] = {
     RequestKind.PERMISSION: "needs your permission",
     RequestKind.QUESTION: "needs your answer to a question",
@@ -77,16 +80,25 @@ def doing_in_full(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
     if agent.state is not State.IDLE:
         return said + (task and f" on {task}")
     if (stop := crew.health.limit_stops.of(agent)) is None:
-        return said + (task and f" after {task}")
+        question = left_asking(crew, agent)
+        return said + (task and f" after {task}") + (question and f", and asked “{question}”")
     is_ahead = stop.resets_at and stop.resets_at > time.time()
     resets = f" that resets {spoken_time(stop.resets_at or 0, time.time(), zone)}" if is_ahead else ""
     return said + resets + (task and f", in the middle of {task}") + ", and will carry on by itself" * stop.carries_on
 
 
+def left_asking(crew: Crew, agent: Agent) -> str:
+    """The question that its last answer ended with, if nothing has been said to it since."""
+    turns = crew.agents.turns
+    turn = turns.last_reply(agent)
+    return closing_question(turn.text, _QUESTION_WORDS) if turn and turns.ids_of(agent, last=1) == [turn.id] else ""
+
+
 def _for_what(crew: Crew, agent: Agent) -> str:
     for request in crew.agents.requests.open(agent)[:1]:
         if request.kind is RequestKind.PERMISSION:
-            return f" to {spoken_action(request)}"
+            careful = warning(hazards_of(request, agent.works_in)).strip(" .")
+            return f" to {spoken_action(request)}" + (careful and f" ({careful})")
         if request.kind is RequestKind.QUESTION and request.questions:
             return f", “{gist(request.questions[0].text, 14)}”"
     return ""

@@ -7,7 +7,7 @@ from bridge.wording.points import Point, points
 from bridge.wording.prose import CODE, Block, Kind, blocks, ended, for_the_ear, is_question, length
 
 MOST_WORDS = 70
-_HEAD, _TAIL = 10_000, 4_000
+_HEAD, _TAIL, _ENDING = 10_000, 4_000, 800
 # What may follow a question that still closes the answer: its options, or a few remarks.
 _WORDS_AFTER_QUESTION = 60
 _SHORTEST_SUBSTANCE = 10
@@ -64,6 +64,16 @@ def summary(markdown: str, words: int) -> str:
         if is_left_out and chosen.keys() - asked and CODE not in found[at].text:
             break
     return " ".join(chosen[at] for at in sorted(chosen)) or _last_resort(parsed, found, words)
+
+
+def closing_question(markdown: str, words: int) -> str:
+    """Only the last lines are read, so that it is quick enough for a list of agents."""
+    ending = markdown.rstrip()[-_ENDING:]
+    if "?" not in ending or markdown.rstrip().endswith("```"):
+        return ""
+    found = [point for point in points(blocks(ending.rpartition("```\n")[2])) if point.text]
+    asked = [at for at in _closing_questions(found) if found[at].is_question]
+    return " ".join(question for _, question in sorted(_worded(found, asked, words).items()))
 
 
 def _ends_of(markdown: str) -> list[Block]:

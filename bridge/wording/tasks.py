@@ -10,7 +10,7 @@ _MOST_READ = 2000
 _MOST_SAID = 5
 _NEW_TASK = re.compile(r"(?i)\W*(?:\w+\W+)?(?:new|next|another|different) (?:task|job|thing)\s*[:,.—-]+")
 _REPLY = re.compile(
-    r"""\W*(?:(?:ok(?:ay)?|hm+|oh|well|so)\W+)?(?:y|n|yes|yeah|yep|yup|sure|no|nope|nah|also|and|but|or|wait|instead|except
+    r"""\W*(?:(?:ok(?:ay)?|hm+|oh|ah|well|so)\W+)?(?:y|n|true|yes|yeah|yep|yup|sure|no|nope|nah|also|and|but|or|wait|instead|except
     |why|how\ come|what\ about|how\ about|what\ if|that|this\ (?:is|looks|one)|it|same|both|neither|either|option
     |the\ (?:first|second|third|last|former|latter|other)\b(?:\ one|\ option|\W*$)|sorry|i\ meant?|uh+|hm+|huh)\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -23,13 +23,14 @@ _STEERS = re.compile(
 )
 _REFERS_BACK = re.compile(
     r"^(?:\S+ ){0,2}(?:it|that|them|those|these|you)\b|\b(?:it|that|this|them|those|these|again|instead|too|as well)$"
-    r"|\boption \w\b|^(?:\S+ ){0,2}(?<!issue )(?<!PR )(?<!bug )#?\d{1,2}\b(?:$|[-,/]| and )",
+    r"|\boption \w\b|^(?:\S+ ){0,2}(?<!issue )(?<!PR )(?<!bug )#?\d{1,3}\b(?:$|[-,/]| and )",
     re.IGNORECASE,
 )
 _NO_ORDER = re.compile(
     r"(?:i|we(?! need)|there|here|the|an?|another|my|our|for|in|on|when|if|wh\w+|how|is|are|does|did|doesn|could)\b",
     re.IGNORECASE,
 )
+_STATEMENT = re.compile(r"\S+ (?:(?!wh|that|it|there|this)\S+ )?(?:is|are|was|were|had|has|seems|looks)\b")
 _QUESTION_OR_FAULT = re.compile(
     r"^(?:how|where|what)\b(?: \S+){4}|\S.*\b(?:broken|fail(?:s|ing)|bug|crash\w*|missing|slow|flaky|wrong)\b",
     re.IGNORECASE,
@@ -50,7 +51,9 @@ def title_after(title: str, prompt: str) -> str:
         return new if len(new.split()) > 1 or prompt.startswith("/") else ""
     telling = _WORDS_THAT_SAY_NOTHING.sub("", new).split()
     # An order, a question or a fault sets a task. Any other statement is a remark on the work in hand.
-    is_task = len(telling) > 1 and (not _NO_ORDER.match(new) or _QUESTION_OR_FAULT.search(new))
+    is_task = len(telling) > 1 and (
+        not (_NO_ORDER.match(new) or _STATEMENT.match(new)) or _QUESTION_OR_FAULT.search(new)
+    )
     is_follow_up = _REPLY.match(prompt) or _STEERS.match(new) or _REFERS_BACK.search(new)
     return new if is_task and not is_follow_up else title
 

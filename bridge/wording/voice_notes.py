@@ -17,10 +17,10 @@ _PLAIN_SENTENCE = re.compile(r"[^/\\`_<>{}|=\n]+[.?!]”?")
 
 
 def with_detail(headline: str, detail: str) -> str:
-    """Words that it introduces are quoted. A line of advice is said, up to its first path or command."""
+    """Words that it introduces are quoted. Advice is said up to its first path, but never after a question."""
     if headline.endswith(":"):
         return quoting(headline, detail)
-    if "\n" in detail or len(detail) > _LONGEST_ADVICE:
+    if headline.endswith("?") or "\n" in detail or len(detail) > _LONGEST_ADVICE:
         return headline
     return as_many_as_fit(headline, list(takewhile(_PLAIN_SENTENCE.fullmatch, sentences(detail))), rest="")
 

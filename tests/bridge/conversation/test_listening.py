@@ -145,6 +145,9 @@ def test_the_rest_is_of_the_latest_long_reply_but_news_does_not_break_into_a_rea
         assert (await say(bot, PAT, audio="read on"))[0].startswith("Alex, part 2 of 3.")
         assert (await say(bot, PAT, audio="read the rest of Betty's answer"))[0].startswith("Betty, part 1 of")
 
+        bot.ctx.roster.move(betty, State.ENDED, Reason.KILLED)
+        assert (await say(bot, PAT, audio="what did Betty say"))[0].endswith("Want me to fix these?")
+
         review = Reply("The reviewer in shop:", DIAGNOSIS, "markdown")
         bot.ctx.notifier.announce(review, bot.ctx.inbox.latest_words(PAT))
         assert (await say(bot, PAT, audio="read me the whole thing"))[0].startswith("Part 1 of 3. Great question!")
@@ -156,17 +159,22 @@ def test_the_rest_is_of_the_latest_long_reply_but_news_does_not_break_into_a_rea
     bot.play(story)
 
 
-def test_a_digest_and_a_ping_say_whose_work_they_are_about(bot, tmp_path):
+def test_the_status_a_digest_and_a_ping_say_what_they_are_about(bot, tmp_path):
     async def story():
         alex, betty = (enlist(bot, tmp_path, task) for task in ("speed up the export", "audit the shop"))
         await say(bot, PAT, text="only speak when I speak")
         answer(bot, alex, DIAGNOSIS)
+        asked = "Alex and Betty are idle. Alex asked: Should I go ahead with batching?"
+        assert await say(bot, PAT, audio="status") == [asked]
+        bot.ctx.crew.agents.turns.add_from_hook(alex, "user", "not now", time.time())
+        assert await say(bot, PAT, audio="status") == ["Alex and Betty are idle."]
+
         bot.ctx.roster.move(betty, State.ENDED, Reason.DIED)
         (digest,) = await say(bot, PAT, audio="catch me up")
         assert "Betty died, last on “audit the shop”. Alex: Root cause: The export makes one query" in digest
         assert digest.endswith("Should I go ahead with batching?") and len(digest.split()) <= 70
         (whole,) = await say(bot, PAT, audio="read me the rest")
-        assert "Finished. Alex (export), 1 turn on “speed up the export”" in whole
+        assert "Finished: Alex (export), 1 turn on “speed up the export”" in whole
 
         pings = []
         bot.outbox.subscribe(lambda entry: pings.append(entry.reply))

@@ -6,12 +6,14 @@ from intents import KnownAgent
 BEFORE = "fix the login test"
 NEW_TASKS = """
 refactor the auth module | deploy to staging | upgrade React to 19 | add dark mode | set up CI | fix issue 42
-review PR 12 | the footer is broken on mobile | how does the billing cron work
+review PR 12 | the footer is broken on mobile | how does the billing cron work | explain what is cached
+checkout is broken on Safari
 """
 FOLLOW_UPS = """
 yes, do it | why? | the second option | use Postgres | go ahead | no, keep the old name | make it faster | continue
 add a test for that | also update the docs | run the tests | commit your changes | what did you change? | thanks
 looks good, ship it | address 2 and 4 | I installed the package | option B please | <bash-input>ls -l</bash-input>
+ah true | address 125 | session ID is important | .idea is fine
 """
 
 

@@ -10,6 +10,7 @@ from bridge.wording.voice_notes import with_choices, with_steps
         (Reply("That expired.", "Say it again if you want it."), "That expired. Say it again if you want it."),
         (Reply("No key.", "Get one first. Put it in ~/.env. Then restart."), "No key. Get one first."),
         (Reply("Done.", "Alex: 5 percent.\nBetty: 7 percent."), "Done."),
+        (Reply("Send it to Alex?", "Say “help” for more."), "Send it to Alex?"),
         (Reply("Its screen.", "Press any key.", "code"), "Its screen."),
         (Reply("This was not delivered:", "fix the\nlogin test"), "This was not delivered: fix the login test."),
         (Reply("Its output:", "x = 1", "code"), "Its output."),
