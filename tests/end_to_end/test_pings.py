@@ -170,7 +170,8 @@ def test_quiet_holds_pings_but_not_answers_and_a_digest_tells_the_rest(rig, moni
     phone.ask("check context for Alex", "85 percent")
     monitor.wait_for_checks(2)
     assert times_said(rig, "percent full") == 0
-    assert phone.ask("unmute", "While I was quiet").text == "While I was quiet: Alex's context is 85 percent full."
+    held = phone.ask("unmute", "While I was quiet").text
+    assert held.startswith("While I was quiet: Alex's context is 85 percent full.\n\nAlex is on “all good")
     assert times_said(rig, "has waited") == 0
 
     # Claude Code writes a reply to its transcript a moment after it has reported it.
