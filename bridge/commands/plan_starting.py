@@ -1,6 +1,5 @@
 """Running a plan file, and having one written."""
 
-import re
 from dataclasses import asdict
 
 from bridge.conversation.context import Context
@@ -9,10 +8,10 @@ from bridge.conversation.questions import DECLINE, chosen, yes_no_question
 from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import aloud, at_most, count, numbered
-from bridge.wording.spoken_requests import plan_gist
 from bridge.wording.voice_notes import with_choices, with_steps
 from core import events
-from core.plans.drafts import save_draft
+from core.plans.drafts import FILE, save_draft
+from core.plans.files.reading import read_plan
 from core.plans.proposal import Proposal, Terms
 from core.projects import Project
 from intents import Command, Intent
@@ -21,7 +20,6 @@ handlers = Handlers()
 MOST_FILES = 12
 MOST_FILES_LISTED = 30
 MOST_TASKS_LISTED = 10
-DRAFT_WORDS = 50
 
 
 @handlers.command(Intent.PLAN_RUN, help="Run a project's plan file", describe="run the {project} plan", reads_only=True)
@@ -116,8 +114,8 @@ async def _start(ctx: Context, arguments: Arguments) -> Act:
 def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
     name = aloud(ctx.crew.projects.get(event.project_id).name)
     size = f"The plan for {name} has {count(event.tasks, 'task')}."
-    steps = plan_gist(re.sub(r"(?m)^(\s*[-*] )\[.\] ", r"\1", event.text), DRAFT_WORDS)
-    shown = Reply(f"{size} Save it?", event.text, "markdown", spoken=f"{size} {steps} Save it?")
+    titles = [task.title for task in read_plan(event.text.encode(), FILE).tasks]
+    shown = Reply(f"{size} Save it?", event.text, "markdown", spoken=with_steps(size, titles, "Save it?"))
     save = Call("plan.save", {"project": event.project_id, "goal": event.goal, "text": event.text})
     ctx.announce(
         yes_no_question(

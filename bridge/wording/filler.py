@@ -18,6 +18,7 @@ _COURTESY = re.compile(
         | my\ (?:bad|mistake) | sure(?:\ thing)? | certainly | absolutely | of\ course | no\ problem | got\ it
         | understood | ok(?:ay)? | all\ ?right | ah+a? | oh | hm+ | i\ see | (?:that\ )?makes\ sense | sounds\ good
         | (?:i'd\ be\ |i'm\ )?(?:happy|glad)\ to\ help(?:\ with\ (?:that|this))? | hi(?:\ there)? | hello | hey
+        | that\ helps(?:\ a\ lot)? | (?:i\ )?hope\ you(?:'re|\ are)\ [\w ]{{1,20}}
         | to\ (?:directly\ )?(?:answer|close\ the\ loop\ on)\ your\ (?:\w+\ )?question(?:\ directly)?
     )(?:[.!]+(?:\s+|$)|[,:;]\s+|\ —\ |$)(?:(?:and|but)\ )?""",
     re.IGNORECASE | re.VERBOSE,

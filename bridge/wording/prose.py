@@ -25,6 +25,7 @@ _ID = r"(?<![\w.#-])(?=[a-f-]*\d)(?=[\d-]*[a-f])([0-9a-f]{4})[0-9a-f]{3,}(?:-[0-
 _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"^(?:\[ \]|[☐⬜]) ?", "Not done: "),
     (r"^[❌✗✘] ?(?=\S)", "Not OK: "),
+    (r"^[⚠🚨]\ufe0f? *(?!(?i:warning|note|important|caution))(?=\w)", "Warning: "),
     (r"^\|.*\|$", ""),
     (r"</?(?:details|summary|br|b|i|p|kbd|sub|sup)\s?/?>|^\[[xX]\] |^\[![A-Z]+\]", " "),
     (r"\b\w+://\S*[^\s.,;:!?)]", "a link"),

@@ -18,6 +18,8 @@ _WARNING = re.compile(
     | ^(?:rotate|revoke|restart|do\ not|don't|make\ sure|remember\ to)\
     | \byou(?:'ll|\ will)?\ (?:must|need\ to|have\ to)\b
     | \bi\ (?:could\ ?n[o']t|can't|cannot|did\ ?n[o']t|have\ ?n[o']t|was(?:n't\ |\ not\ |\ un)able)
+    | ^(?:note:|(?:the\ )?bad\ news)
+    | \bi\ (?:also\ )?(?:had\ to|accidentally|force-pushed|skipped|disabled|overwrote)\b
     | \bpre-?existing\ (?:\w+\ )?fail
     | \bstill\ (?:fail|broken|red) | \b(?:[1-9]\d*|one|two|three|some)\ (?:\w+\ )?tests?\ (?:are\ |is\ )?fail
     | \b(?:data\ loss|breaking\ change|leaked|not\ (?:yet\ )?(?:been\ )?(?:tested|verified|committed|pushed))\b""",
@@ -30,7 +32,14 @@ _VERDICT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CHECKED = re.compile(r"\b(?:tests?|suite|checks?)\b[^.]{0,20}\b(?:pass(?:es|ed|ing)?|green)\b", re.IGNORECASE)
-_OFFER = re.compile(r"\b(?:let me know|tell me|say the word|if you(?:'d)? (?:want|like)|your call)\b", re.IGNORECASE)
+_OFFER = re.compile(
+    r"""\b(?:let\ me\ know|tell\ me|say\ (?:the\ word|so)|if\ you(?:'d)?\ (?:want|like|prefer)|up\ to\ you
+    |please\ (?:confirm|choose|pick|advise|approve|provide|share)
+    |(?:once|when|unless|until)\ you\ (?:confirm|approve|object)
+    |your\ (?:call|go-ahead|approval|confirmation|decision))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ANY_MORE = re.compile(r"\banything else\b", re.IGNORECASE)
 
 
 def spoken_answer(markdown: str, words: int = MOST_WORDS - 1) -> str:
@@ -68,11 +77,8 @@ def summary(markdown: str, words: int) -> str:
 
 def closing_question(markdown: str, words: int) -> str:
     """Only the last lines are read, so that it is quick enough for a list of agents."""
-    ending = markdown.rstrip()[-_ENDING:]
-    if "?" not in ending or markdown.rstrip().endswith("```"):
-        return ""
-    found = [point for point in points(blocks(ending.rpartition("```\n")[2])) if point.text]
-    asked = [at for at in _closing_questions(found) if found[at].is_question]
+    found = [point for point in points(blocks(markdown[-_ENDING:].rpartition("```")[2])) if point.text]
+    asked = [at for at in _closing_questions(found) if found[at].is_question and not _ANY_MORE.search(found[at].text)]
     return " ".join(question for _, question in sorted(_worded(found, asked, words).items()))
 
 

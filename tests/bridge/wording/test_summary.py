@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bridge.wording.prose import is_question
 from bridge.wording.reading_aloud import PART_WORDS, parts
-from bridge.wording.summary import spoken_answer
+from bridge.wording.summary import closing_question, spoken_answer
 
 FILLING = "\n\n".join(
     f"Step {number} of the import reads one more kind of record from the ledger." for number in range(20)
@@ -71,6 +71,7 @@ I'd recommend Option B. Which do you prefer?"""
         ("```sh\nmake\nmake install\n```", "The answer is code, which is in the chat."),
         ("To answer your question: it is cached.", "It is cached."),
         ("## My pick: Option A\n\nI'd take Option A.", "I'd take Option A."),
+        ("Thanks for that! That helps a lot. I'll use Postgres.", "I'll use Postgres."),
         ("Thanks!", "Thanks!"),
         ("", ""),
     ],
@@ -97,10 +98,14 @@ def test_findings_warnings_options_and_advice_are_said_wherever_they_stand():
 
 
 @pytest.mark.parametrize(
-    "ending", ["All 14 tests pass.", "There is a pre-existing test failure.", "**Only the last step needs work.**"]
+    "ending",
+    [
+        *("All 14 tests pass.", "There is a pre-existing test failure.", "**Only the last step needs work.**"),
+        *("I had to delete the cache.", "⚠️ The port is open.", "Please confirm whether I should go on."),
+    ],
 )
 def test_how_long_work_came_out_is_said(ending):
-    assert spoken_answer(f"{FILLING}\n\n{ending}").endswith(ending.strip("*"))
+    assert spoken_answer(f"{FILLING}\n\n{ending}").endswith(ending.strip("*⚠️ "))
 
 
 @pytest.mark.parametrize(
@@ -122,6 +127,13 @@ def test_how_long_work_came_out_is_said(ending):
 def test_the_closing_question_is_spoken_however_it_is_set(ending, asked):
     spoken = spoken_answer(f"{FILLING}\n\n{ending}")
     assert asked in spoken and len(spoken.split()) < 70
+
+
+def test_only_a_real_question_at_the_end_is_left_open():
+    assert closing_question(DIAGNOSIS, 25) == "Should I go ahead with batching?"
+    assert closing_question("Shall I:\n\n- squash\n- rebase", 25) == "Shall I: squash, or rebase?"
+    for answer in ("Done. Is there anything else?", f"Why?\n\n{FILLING}", "```\nx = a?\n```", ""):
+        assert closing_question(answer, 25) == ""
 
 
 PIECES = [
