@@ -18,7 +18,7 @@ def test_answers_come_whole_once_each_and_errors_are_named(rig):
 
     markdown = "## Result\n\nI fixed **two** bugs in `src/auth/login.py`.\n\n```py\nif a < b: pass\n```"
     answer = phone.ask(f"tell Alex {says(markdown)}", "if a < b: pass")
-    assert answer.text.startswith("Alex: I fixed two bugs in login.py.\n")
+    assert answer.text.startswith("Alex:\n\nResult\n") and answer.text.count("I fixed two bugs") == 1
     assert "<b>two</b>" in answer.html
     assert phone.ask("what did Alex say", "if a < b").text == answer.text
 
