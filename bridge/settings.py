@@ -139,6 +139,8 @@ class Settings(BaseSettings):
     confirm_seconds: Annotated[Seconds, Field(gt=0)] = 120
     follow_up_seconds: Seconds = 900
     request_delay: Seconds = 0
+    desk_wait: Seconds = 120
+    desk_idle: Seconds = 300
     progress_after: Seconds = 20
     stop_wait: Seconds = 30
     release_url: WebAddress | None = None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
+from core.agents.desk import Desk
+from core.agents.trusts import Trusts
 from core.agents.orders import Orders
 from core.agents.startup import AgentOptions
 from core.background import Background
@@ -47,7 +49,7 @@ class CrewOptions:
 
 
 class Crew:
-    REPAIRS = (*Orders.REPAIRS, *TeammateRecords.REPAIRS, *PlanRecords.REPAIRS)
+    REPAIRS = (*Orders.REPAIRS, *Trusts.REPAIRS, *Desk.REPAIRS, *TeammateRecords.REPAIRS, *PlanRecords.REPAIRS)
 
     def __init__(self, store: Store, host: Host, background: Background, options: CrewOptions) -> None:
         self.store = store

@@ -223,6 +223,10 @@ class ModelSwitched(OrderDone):
     model: str
 
 
+class ModeSwitched(OrderDone):
+    mode: str
+
+
 class CommandTyped(OrderDone):
     screen: str
     reacted: bool
@@ -267,6 +271,27 @@ class RequestDecided(RequestEvent):
 class RequestClosed(RequestEvent):
     kind = "request.closed"
     outcome: str
+
+
+class TrustGranted(Event):
+    kind = "trust.granted"
+    agent_id: int | None
+    trust_id: int
+
+
+class TrustEnded(Event):
+    kind = "trust.ended"
+    agent_id: int | None
+    trust_id: int
+    asked: bool
+    """Otherwise its time ran out, or its agent ended."""
+
+
+class DeskNewsDue(AgentEvent):
+    """An earlier event was held back for the person at the desk, and is now to be told."""
+
+    kind = "desk.due"
+    event_id: int
 
 
 # Teammates

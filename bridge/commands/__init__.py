@@ -6,10 +6,12 @@ from bridge.commands import (
     agent_questions,
     controls,
     coordinator,
+    desk,
     files,
     focus,
     help,
     listening,
+    modes,
     permissions,
     pings,
     plan_starting,
@@ -22,6 +24,7 @@ from bridge.commands import (
     teammate_patches,
     teammates,
     telling,
+    trust,
     turns,
     usage,
 )
@@ -36,6 +39,7 @@ def all_handlers() -> Handlers:
     for module in (
         *(confirming, proposals, late, questions, offers, clarifying, progress),
         *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
+        *(modes, trust, desk),
         *(turns, reading_aloud, listening, focus, screens, files, controls, adopting),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
         *(pings, projects, coordinator, help),

@@ -1,5 +1,6 @@
 """Permission requests and plans: showing them, and allowing or denying them by tap, command or reply."""
 
+import time
 from dataclasses import replace
 
 from bridge.commands.agent_questions import question_reply, question_words
@@ -15,6 +16,7 @@ from core import events
 from core.agents import Agent
 from core.agents.requests import CLOSED
 from core.errors import RequestClosed
+from core.kinds.kind import Mode
 from core.kinds.request import Hazard, Outcome, Request, RequestKind
 from core.permissions.hazards import hazards_of
 from intents import Command, Intent, understand, yes_or_no
@@ -22,7 +24,7 @@ from intents import Command, Intent, understand, yes_or_no
 handlers = Handlers()
 _OUTCOMES = {
     Outcome.ALLOWED: "Allowed.",
-    Outcome.ALWAYS: "Allowed, and from now on too.",
+    Outcome.UNSAVED: "Allowed this once. I saw no sign that the rule was saved.",
     Outcome.DENIED: "Denied.",
     Outcome.ANSWERED: "Answered.",
     Outcome.INTERRUPTED: "No longer open: the turn was interrupted.",
@@ -72,6 +74,8 @@ def request_reply(ctx: Context, request: Request) -> Reply:
             footer=f"Always allow means: {wording.always_allows(request.rules)}.",
             buttons=(reply.buttons[0], button(label, "always"), reply.buttons[1]),
         )
+    if request.offers_auto and not ctx.roster.get(request.agent_id).profile.glm and not hazards:
+        reply = replace(reply, buttons=(*reply.buttons, button("Auto mode", "auto")))
     return with_long_detail_as_file(
         reply, f"{name}-plan.md" if request.kind is RequestKind.PLAN else f"{name}-request.txt"
     )
@@ -111,11 +115,11 @@ def _describe_approval(ctx: Context, command: Command) -> str:
     return first_that_fits(*(f"let {command.agent} {how}, which {wording.dangers(hazards, n)}" for how, n in forms))
 
 
-def _unseen(ctx: Context, command: Command) -> str | None:
+def unseen_request(ctx: Context, request: Request) -> str | None:
     """A typed "approve" was meant for what the person had in front of them."""
-    request, message = _pending(ctx, command), ctx.message
-    if len(ctx.agents.requests.open(ctx.agent(command))) > 1:
-        return f"{command.agent} has several requests open."
+    message, agent = ctx.message, ctx.roster.get(request.agent_id)
+    if len(ctx.agents.requests.open(agent)) > 1:
+        return f"{agent.name} has several requests open."
     cards = [entry for entry in ctx.outbox.cards(f"request:{request.id}:0") if entry.chat.main == message.chat.main]
     return (
         None if any(ctx.features.was_seen(card, message) for card in cards) else "You may not have seen this request."
@@ -131,7 +135,7 @@ def _request_targets(ctx: Context, command: Command) -> list[str]:
     Intent.APPROVE,
     help="Allow what an agent has asked",
     describe=_describe_approval,
-    concern=_unseen,
+    concern=lambda ctx, command: unseen_request(ctx, _pending(ctx, command)),
     details=lambda ctx, command: wording.particulars(_pending(ctx, command)),
     targets=_request_targets,
 )
@@ -158,6 +162,8 @@ def _decide(ctx: Context, request: Request, choice: str, reason: str | None = No
         ctx.agents.requests.deny(request.id, reason, ctx.origin)
     else:
         ctx.agents.requests.allow(request.id, ctx.origin, always=choice == "always")
+    if choice == "auto":
+        ctx.agents.switch_mode(ctx.roster.get(request.agent_id), Mode.AUTO, ctx.origin)
 
 
 @handlers.button("request.decide", repeatable=True)
@@ -192,10 +198,13 @@ def _name(ctx: Context, request: Request) -> str:
 
 
 @handlers.event(events.RequestOpened)
-def _opened(ctx: Context, event: events.RequestOpened) -> None:
+def tell_opened(ctx: Context, event: events.RequestOpened) -> None:
     request = ctx.agents.requests.get(event.request_id)
     # A background subagent's request shows no dialog, so nobody at the desk could answer it.
-    ctx.announce(request_reply(ctx, request), 0 if request.is_background else ctx.settings.request_delay)
+    if request.is_background:
+        ctx.announce(request_reply(ctx, request))
+    elif not ctx.agents.desk.holds_back(event):
+        ctx.announce(request_reply(ctx, request), max(event.at + ctx.settings.request_delay - time.time(), 0))
 
 
 @handlers.event(events.RequestClosed)
@@ -206,15 +215,26 @@ def _closed(ctx: Context, event: events.RequestClosed) -> None:
         for entry in ctx.outbox.cards(f"request:{request.id}:0"):
             if entry.reply.footer == _OUTCOMES[Outcome.ELSEWHERE]:
                 ctx.outbox.close(entry, _OUTCOMES[outcome])
-    ctx.outbox.close_cards(f"request:{request.id}:*", _OUTCOMES[outcome])
+    note = _saved(ctx, request) if outcome is Outcome.ALWAYS else _OUTCOMES[outcome]
+    ctx.outbox.close_cards(f"request:{request.id}:*", note)
     if ctx.cause:
         ctx.answer(_receipt(ctx, request, outcome))
+
+
+def _saved(ctx: Context, request: Request) -> str:
+    return f"Allowed. From now on, without asking: {wording.always_saves(wording.rules_of(request))}."
 
 
 def _receipt(ctx: Context, request: Request, outcome: Outcome) -> Reply:
     name = _name(ctx, request)
     match outcome:
-        case Outcome.ALLOWED | Outcome.ALWAYS:
+        case Outcome.ALWAYS:
+            whole = _saved(ctx, request)
+            headline = first_that_fits(whole, "Allowed, and a rule is saved.")
+            return Reply(headline, "" if headline == whole else whole, spoken=clipped(whole, MOST_WORDS, 1000), brief=True)
+        case Outcome.UNSAVED:
+            return Reply(_OUTCOMES[outcome])
+        case Outcome.ALLOWED:
             return Reply(f"Allowed. {name} can {wording.spoken_action(request)}.", brief=True)
         case Outcome.DENIED:
             effect = "has your reason" if request.reason else "will carry on without it"

@@ -74,10 +74,10 @@ def _filled(ctx: Context, event: events.FormFilled) -> None:
 
 
 @handlers.event(events.AgentWaiting)
-def _unknown_dialog(ctx: Context, event: events.AgentWaiting) -> None:
+def tell_of_dialog(ctx: Context, event: events.AgentWaiting) -> None:
     agent = ctx.agent_of(event)
     # A dialog that opens in an idle agent was opened by a person.
     blocks_work = event.was == State.WORKING or agent.ready_at is None
-    if event.reason == Reason.DIALOG and event.screen and blocks_work:
+    if event.reason == Reason.DIALOG and event.screen and blocks_work and not ctx.agents.desk.holds_back(event):
         headline = f"{agent.name} needs you: {ctx.agents.kind.title} is showing a dialog."
         ctx.announce(screen_reply(ctx, agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))

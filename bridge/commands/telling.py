@@ -17,6 +17,10 @@ from core.kinds.request import RequestKind
 from intents import Command, Intent, yes_or_no
 
 handlers = Handlers()
+_UNTIL_ANSWERED = {
+    Kind.PROMPT: "I'm holding your message until you answer.",
+    Kind.MODE: "I'll change the mode when you answer.",
+}
 _HOLDS = {
     Hold.DIALOG: "{} is waiting on a dialog. I'm holding your message, and will deliver it when that closes.",
     Hold.TYPING: "Someone is typing at {}'s terminal. I'm holding your message until they pause.",
@@ -96,7 +100,7 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         cause = f"{agent.name} can't take that now, and later it could answer another question."
         ctx.agents.orders.conclude(order, events.OrderFailed(cause=cause))
     elif event.why == Hold.DIALOG and (
-        asking := held_by_request(ctx, agent, "I'm holding your message until you answer.")
+        asking := held_by_request(ctx, agent, _UNTIL_ANSWERED.get(order.kind, _UNTIL_ANSWERED[Kind.PROMPT]))
     ):
         ctx.answer(asking)
     elif headline := _HOLDS.get(Hold(event.why)):

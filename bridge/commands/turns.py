@@ -83,10 +83,9 @@ def _read_whole(ctx: Context, arguments: Arguments) -> Reply:
 
 
 @handlers.event(events.TurnFinished)
-def _finished(ctx: Context, event: events.TurnFinished) -> None:
+def tell_finished(ctx: Context, event: events.TurnFinished) -> None:
     agent = ctx.agent_of(event)
-    # An adopted session was adopted in order to be heard from, so its desk turns come too, silently.
-    if event.at_desk and not agent.profile.adopted:
+    if ctx.agents.desk.holds_back(event):
         return
     turn = ctx.agents.turns.get(event.turn_id or 0)
     nothing = Reply(f"{agent.name} has finished, and said nothing.", card=f"event:{event.id}", agent_id=agent.id)
@@ -97,7 +96,7 @@ def _finished(ctx: Context, event: events.TurnFinished) -> None:
     }
     for cause in (ctx.cause, *causes.values()):
         reply = _said(ctx, agent, turn, f"turn:{turn.id}") if turn else nothing
-        replace(ctx, cause=cause).announce(replace(reply, silent=event.at_desk))
+        replace(ctx, cause=cause).announce(reply)
 
 
 @handlers.event(events.TurnExtended)
@@ -120,12 +119,12 @@ def retry_button(ctx: Context, agent: Agent) -> Button:
 
 
 @handlers.event(events.TurnFailed)
-def _failed(ctx: Context, event: events.TurnFailed) -> None:
+def tell_failed(ctx: Context, event: events.TurnFailed) -> None:
     agent, error, said = ctx.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
-    if error != "rate_limit":
+    if error != "rate_limit" and not ctx.agents.desk.holds_back(event):
         detail = f"{said}\n{ctx.agents.kind.login_cure}" if error == "authentication_failed" else said
         buttons = (retry_button(ctx, agent),)
         ctx.announce(
-            Reply(failure(ctx.crew, agent, error), detail, buttons=buttons, agent_id=agent.id, silent=event.at_desk)
+            Reply(failure(ctx.crew, agent, error), detail, buttons=buttons, agent_id=agent.id)
         )

@@ -95,16 +95,17 @@ def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
 
 
 @handlers.event(events.LimitStopped)
-def _stopped(ctx: Context, event: events.LimitStopped) -> None:
+def tell_stopped(ctx: Context, event: events.LimitStopped) -> None:
     agent = ctx.agent_of(event)
     if event.origin == CARRY_ON or (stoppage := ctx.crew.health.limit_stops.of(agent)) is None:
+        return
+    if ctx.agents.desk.holds_back(event):
         return
     resets = f" It resets {spoken_time(stoppage.resets_at, event.at, ctx.settings.zone)}." if stoppage.resets_at else ""
     reply = Reply(
         f"{failure(ctx.crew, agent, 'rate_limit')}{resets} Carry on when it resets?",
         event.said,
         footer=f"Unless you say no, {ctx.agents.kind.title} may carry on by itself." if stoppage.resets_at else "",
-        silent=event.at_desk,
     )
     question = yes_no_question(
         reply,

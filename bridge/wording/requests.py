@@ -1,13 +1,40 @@
 """Says what a request would really do, with nothing left out and nothing hidden."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 
 from bridge.wording.phrases import clipped, listed
+from core.kinds.kind import Mode
 from core.kinds.request import Ask, Hazard, RequestKind, Rule
+from core.permissions.rules import Allowance, Covers
 
+MODE_NAMES = {
+    Mode.DEFAULT: "default",
+    Mode.ACCEPT_EDITS: "accept edits",
+    Mode.PLAN: "plan",
+    Mode.AUTO: "auto",
+    Mode.BYPASS: "bypass",
+    Mode.DONT_ASK: "don't ask",
+}
+MODE_EFFECTS = {
+    Mode.DEFAULT: "ask before edits and commands",
+    Mode.ACCEPT_EDITS: "edit, move and delete project files without asking",
+    Mode.PLAN: "change nothing until you approve a plan",
+    Mode.AUTO: "decide for itself what is safe to run",
+    Mode.BYPASS: "never ask",
+    Mode.DONT_ASK: "refuse whatever it would have asked about",
+}
+"""Each follows "will"."""
+_LIFETIMES = {
+    "session": "until this session ends",
+    "own project": "in this project, until you remove the rule",
+    "shared project": "for everyone in this project, until the rule is removed",
+    "user": "in all your projects, until you remove the rule",
+}
+_KINDS = {Covers.EDITS: "edits", Covers.READS: "reading files", Covers.WEB: "web access"}
 _SCOPES = {
     "session": "for this session",
     "own project": "saved for you in this project",
@@ -81,6 +108,51 @@ def rule(rule: Rule) -> str:
 def always_allows(rules: Sequence[Rule]) -> str:
     """What "Always allow" would save, and where."""
     return listed([f"{rule(one)} ({_SCOPES.get(one.scope, one.scope)})" for one in rules])
+
+
+def rules_of(ask: Ask) -> Sequence[Rule]:
+    return (Rule("mode", (Mode.ACCEPT_EDITS,), "session"),) if ask.kind is RequestKind.PLAN else ask.rules
+
+
+def always_covers(rules: Sequence[Rule]) -> str:
+    """What those rules let through, in plain words."""
+    covered = []
+    for one in rules:
+        if one.prefixes or one.commands:
+            covered += [f"any “{clipped(_visible(prefix), 6, 60)}” command" for prefix in one.prefixes]
+            covered += [f"exactly “{clipped(_visible(command), 8, 80)}”" for command in one.commands]
+        elif one.values == (Mode.ACCEPT_EDITS,):
+            covered.append("editing, moving and deleting project files")
+        elif one.allows == "folders":
+            covered.append(f"access to {listed([_visible(PurePath(path).name or path) for path in one.values])}")
+        else:
+            covered.append(rule(one))
+    return listed(covered)
+
+
+def always_saves(rules: Sequence[Rule]) -> str:
+    """With how long each lasts."""
+    by_scope = {one.scope: [other for other in rules if other.scope == one.scope] for one in rules}
+    return "; ".join(f"{always_covers(own)}, {_LIFETIMES.get(scope, scope)}" for scope, own in by_scope.items())
+
+
+def command_line(words: Sequence[str]) -> str:
+    return _visible(shlex.join(words))
+
+
+def kind_name(allowance: Allowance) -> str:
+    return _KINDS.get(allowance.covers) or clipped(_visible(" ".join(allowance.words)), 8, 80)
+
+
+def allowed_kind(allowance: Allowance) -> str:
+    name = kind_name(allowance)
+    return {Covers.COMMAND: f"any “{name}” command", Covers.TOOL: f"the tool “{name}”"}.get(allowance.covers, name)
+
+
+def one_line(ask: Ask) -> str:
+    """For a list of requests."""
+    what = " ".join(_visible(ask.target).split())
+    return what if ask.action == "run" else f"{ask.action} {what}".strip()
 
 
 def _visible(text: str) -> str:

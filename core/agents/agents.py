@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core import events
 from core.agents.agent import Agent, Profile, Reason, State
+from core.agents.desk import Desk
 from core.agents.ending import Ending
 from core.agents.follower import Follower
 from core.agents.orders import Kind, Orders, Stage
@@ -14,6 +15,7 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.startup import AgentOptions, Starter
 from core.agents.tasks import Tasks
+from core.agents.trusts import Trusts
 from core.agents.turns import Turns
 from core.agents.watch import Watch
 from core.agents.worker import AgentWorker
@@ -31,7 +33,7 @@ from core.errors import (
 from core.events import Event
 from core.hosts import Tmux
 from core.kinds.gauges import Limit
-from core.kinds.kind import AgentKind, RunningSession, Screen, essence
+from core.kinds.kind import AgentKind, Mode, RunningSession, Screen, essence
 from core.projects import Project
 from core.projects.changes import Changes, changes_in
 from core.projects.worktrees import Worktrees
@@ -47,6 +49,7 @@ _WAKING_EVENTS = (
     events.AgentCreated,
     events.AgentIdle,
     events.AgentWorking,
+    events.RequestOpened,
     events.RequestClosed,
     events.OrderReceived,
     events.OrderFailed,
@@ -76,13 +79,15 @@ class Agents:
         self._news = Pulse()
         self.roster = roster = Roster(store, events)
         self.orders = orders = Orders(store, events, roster.changed)
-        self.requests = requests = Requests(store, events, kind, roster)
+        self.trusts = Trusts(store, events, roster)
+        self.requests = requests = Requests(store, events, kind, roster, self.trusts)
         self.turns = turns = Turns(store, events)
         self._ending = ending = Ending(store, events, background, kind, tmux, roster, orders, requests, options.socket)
         self.tasks = tasks = Tasks(events, roster, turns, options.retitle)
         self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, tasks, ending)
         starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
         self._worker = AgentWorker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
+        self.desk = Desk(store, events, background, tmux, roster, orders, requests, turns, follower, options.desk)
         self._watch = Watch(kind, tmux, roster, requests, follower, ending)
 
     async def open(self) -> None:
@@ -92,11 +97,13 @@ class Agents:
         for agent in self.roster.live():
             self._on_news(agent.tag)
             self._hand_over_decisions(agent.id)
+        self.desk.look_soon()
         self._background.every(WATCH_SECONDS, self._look_at_all)
 
     async def prune(self, before: float) -> None:
         await self.orders.prune(before)
         await self.requests.prune(before)
+        await self.trusts.prune(before)
         await self.turns.prune(before, self.roster.ids_ended_before(before))
 
     def close(self) -> None:
@@ -175,6 +182,9 @@ class Agents:
 
     def switch_model(self, agent: Agent, model: str, origin: str | None) -> None:
         self._order(agent, Kind.MODEL, model, origin)
+
+    def switch_mode(self, agent: Agent, mode: Mode, origin: str | None) -> None:
+        self._order(agent, Kind.MODE, mode, origin)
 
     def interrupt(self, agent: Agent, origin: str | None) -> None:
         self._order(agent, Kind.INTERRUPT, "", origin)
@@ -301,6 +311,7 @@ class Agents:
             self._looks_to_skip -= 1
             return
         self._looks_to_skip = LOOKS_SKIPPED_AT_REST
+        self.trusts.end_those_over()
         for agent in self.roster.live():
             try:
                 await self._watch.look_at(agent)

@@ -239,7 +239,9 @@ class Follower:
             self.store.set_fact("limits", [asdict(limit) for limit in gauges.limits])
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
-        self.event_log.record(replace(event, agent_id=agent.id, origin=agent.origin))
+        # Whoever started it at the desk may have left by the time that a turn ends.
+        is_for_anyone = agent.origin == DESK and isinstance(event, events.TurnFinished | events.TurnFailed)
+        self.event_log.record(replace(event, agent_id=agent.id, origin=None if is_for_anyone else agent.origin))
 
 
 def superseded(agent: Agent) -> str:

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     PROMPT = "prompt"
     SLASH = "slash"
     MODEL = "model"
+    MODE = "mode"
     INTERRUPT = "interrupt"
     KEY = "key"
     TRUST = "trust"
@@ -121,6 +122,12 @@ class Orders:
         """Of the prompts that have reached the agent since then."""
         received = self._where("agent_id = ? AND state IN ('received', 'done') AND since >= ?", agent.id, at)
         return [order.origin for order in received if order.kind is Kind.PROMPT and order.origin]
+
+    def has_prompted(self, agent: Agent, since: float) -> bool:
+        """Whether anything that starts or joins a turn has been typed since then, or is being typed."""
+        states = "state IN ('attempting', 'submitted') OR (state IN ('received', 'done', 'unsure') AND since >= ?)"
+        sent = f"SELECT 1 FROM orders WHERE agent_id = ? AND kind IN ('prompt', 'slash') AND ({states}) LIMIT 1"
+        return bool(self._store.one(sent, agent.id, since - _RECENT_SECONDS))
 
     def is_answer_due(self, origin: str) -> bool:
         under_way = "state IN ('attempting', 'submitted') OR (state IN ('queued', 'typing') AND held_for IS NULL)"

@@ -5,10 +5,12 @@ import json
 from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.roster import Roster
+from core.agents.trusts import Trust, Trusts
 from core.errors import EmptyText, RequestClosed
 from core.kinds.kind import AgentKind
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome, Request, RequestKind
+from core.permissions.rules import Allowance
 from core.store import EventLog, Row, Store
 
 CLOSED = {
@@ -21,7 +23,8 @@ _RECENT = "id > (SELECT max(id) - 20 FROM requests)"
 
 
 class Requests:
-    def __init__(self, store: Store, events: EventLog, kind: AgentKind, roster: Roster) -> None:
+    def __init__(self, store: Store, events: EventLog, kind: AgentKind, roster: Roster, trusts: Trusts) -> None:
+        self._trusts = trusts
         self._kind = kind
         self._store = store
         self._events = events
@@ -40,6 +43,22 @@ class Requests:
         """Open, or decided and on its way to the agent."""
         return self._where("agent_id = ? AND NOT released", agent.id)
 
+    def recent(self) -> list[Request]:
+        return self._where(_RECENT)
+
+    def allowed_by(self, trust: Trust) -> list[Request]:
+        return self._where("trust_id = ? AND outcome = ?", trust.id, Outcome.ALLOWED)
+
+    def last_outcome(self, agent: Agent, since: float) -> Outcome | None:
+        outcomes = (one.outcome for one in reversed(self._latest(agent)) if one.asked_at >= since)
+        return next(filter(None, outcomes), None)
+
+    def answerer(self, agent: Agent, since: float) -> str | None:
+        """Whoever last answered one of its requests from afar, of those asked since then."""
+        answered = f"{_RECENT} AND agent_id = ? AND asked_at >= ? AND decided_by IS NOT NULL"
+        row = self._store.one(f"SELECT decided_by FROM requests WHERE {answered} ORDER BY id DESC", agent.id, since)
+        return row["decided_by"] if row else None
+
     def is_answer_due(self, origin: str) -> bool:
         return bool(self._store.one("SELECT 1 FROM requests WHERE NOT released AND decided_by = ?", origin))
 
@@ -55,6 +74,8 @@ class Requests:
         if request.hides_dialog and agent.at_desk:
             # Whoever is at the desk could not see it while crewcall holds it.
             return self.decide(request, Outcome.ELSEWHERE)
+        if self._allow_if_trusted(agent, request, None):
+            return None
         self._roster.move(agent, State.WAITING, Reason.REQUEST)
         return self._events.record(events.RequestOpened(agent_id=agent.id, origin=agent.origin, request_id=request.id))
 
@@ -63,6 +84,19 @@ class Requests:
         if (request := self.require_open(request_id)).kind is RequestKind.QUESTION:
             raise EmptyText("That is a question, so it needs an answer.", "Tap an option, or reply to it.")
         self._decide_from_afar(request, Outcome.ALWAYS if always else Outcome.ALLOWED, origin)
+
+    def allow_always(self, request_id: int, origin: str | None) -> None:
+        """Also one that has just been allowed once, if the agent does not have that answer yet."""
+        if (request := self.get(request_id)).outcome is Outcome.ALLOWED and not request.is_handed_over:
+            self._decide_from_afar(request, Outcome.ALWAYS, origin)
+        else:
+            self.allow(request_id, origin, always=True)
+
+    def trust(self, agent: Agent | None, allowance: Allowance, until: float | None, origin: str | None) -> None:
+        """It covers the requests that are open already too."""
+        self._trusts.grant(agent, allowance, until, origin)
+        for request in self.open(agent):
+            self._allow_if_trusted(self._roster.get(request.agent_id), request, origin)
 
     def deny(self, request_id: int, reason: str | None, origin: str | None) -> None:
         self._decide_from_afar(self.require_open(request_id), Outcome.DENIED, origin, reason)
@@ -118,14 +152,18 @@ class Requests:
 
     def follow_answerer(self, agent: Agent, since: float) -> None:
         """If someone has answered a request of this turn from afar, the turn is theirs."""
-        answered = f"{_RECENT} AND agent_id = ? AND asked_at >= ? AND decided_by IS NOT NULL"
-        if row := self._store.one(
-            f"SELECT decided_by FROM requests WHERE {answered} ORDER BY id DESC", agent.id, since
-        ):
-            self._leave_desk(agent.id, row["decided_by"])
+        if origin := self.answerer(agent, since):
+            self._leave_desk(agent.id, origin)
 
     async def prune(self, before: float) -> None:
         await self._store.delete_gradually("requests", "asked_at < ? AND released", before)
+
+    def _allow_if_trusted(self, agent: Agent, request: Request, origin: str | None) -> bool:
+        if (trust := self._trusts.covering(agent, request)) is None:
+            return False
+        self._store.update("requests", request.id, trust_id=trust.id)
+        (self._decide_from_afar if origin else self.decide)(request, Outcome.ALLOWED, origin)
+        return True
 
     def _at_question(self, request_id: int, number: int) -> Request:
         request = self.require_open(request_id)

@@ -62,6 +62,10 @@ class Turns:
         condition = "agent_id = ? AND session_id = ? AND +role = 'user' ORDER BY timestamp DESC, id DESC LIMIT ?"
         return [turn.text for turn in reversed(self._where(condition, agent.id, agent.session_id, most))]
 
+    def last_prompt_time(self, agent: Agent) -> float:
+        prompts = self._where("agent_id = ? AND +role = 'user' ORDER BY timestamp DESC LIMIT 1", agent.id)
+        return prompts[0].timestamp if prompts else 0
+
     def leading_up_to(self, turn: Turn) -> list[Turn]:
         """What the agent said before this reply in the same turn, between its tool calls. Oldest first."""
         earlier = self._store.all(

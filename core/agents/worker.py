@@ -15,7 +15,7 @@ from core.agents.roster import Roster
 from core.agents.startup import Starter
 from core.errors import CrewError, Refused, ToolUnusable
 from core.hosts import Tmux
-from core.kinds.kind import AgentKind, Held, Hold, Progress, Step
+from core.kinds.kind import AgentKind, Held, Hold, Mode, Progress, Step
 from core.kinds.request import Outcome
 from core.store import Store
 
@@ -64,7 +64,7 @@ class AgentWorker:
             elif not orders:
                 await self._has_empty_queue(agent)
                 break
-            elif hold := await self._carry_out(agent, orders[0]):
+            elif hold := await self._carry_out(agent, _next_of(orders)):
                 self._hold_orders(agent, hold)
                 break
         return None
@@ -85,7 +85,9 @@ class AgentWorker:
                     await self.kind.answer(agent.session, self.requests.get(request.id))
                     continue
                 self.requests.mark_handed_over(request)
-            shown = await self.kind.answer(agent.session, request)
+            # Left to its turn, a change of mode could be kept waiting by one request after another.
+            modes = [Mode(one.text) for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.MODE]
+            shown = await self.kind.answer(agent.session, request, modes[-1] if modes else None)
             if self.requests.get(request.id).outcome is outcome:
                 self.requests.close(request, shown)
 
@@ -98,6 +100,8 @@ class AgentWorker:
         try:
             if order.state is not Stage.QUEUED:
                 await self._settle(agent, order)
+            elif order.kind is Kind.MODE:
+                await self._switch_mode(agent, order)
             else:
                 await self._require_turn(agent, order)
                 await self._type(agent, order)
@@ -113,6 +117,19 @@ class AgentWorker:
             cause = f"{agent.name} is running, but I can't reach its tmux pane."
             self.orders.conclude(order, (events.OrderFailed if is_unsent else events.OrderUnsure)(cause=cause))
         return None
+
+    async def _switch_mode(self, agent: Agent, order: Order) -> None:
+        """It stays queued until it is done, since doing it again after a crash is harmless."""
+        await self._require_own_pane(agent)
+        asking = [request for request in self.requests.unclosed(agent) if not request.is_background]
+        # A dialog hides the mode, but its request names it.
+        if not any(request.mode == order.text and request.outcome is None for request in asking):
+            if any(request.outcome for request in asking):
+                return await self.roster.changed.wait(0.1)
+            if asking:
+                raise Held(Hold.DIALOG)
+            await self.kind.switch_mode(agent.session, Mode(order.text))
+        return self.orders.conclude(order, events.ModeSwitched(mode=order.text))
 
     async def _require_turn(self, agent: Agent, order: Order) -> None:
         await self._require_own_pane(agent)
@@ -321,3 +338,9 @@ class AgentWorker:
             return agent.tag not in await self.tmux.tagged_panes(agent.socket) and await self.ending.is_running(agent)
         except ToolUnusable:
             return False
+
+
+def _next_of(orders: list[Order]) -> Order:
+    """A change of mode does not wait behind what waits for the turn to end."""
+    is_waiting = orders[0].state is Stage.QUEUED and orders[0].held_for is not None
+    return next((order for order in orders if is_waiting and order.kind is Kind.MODE), orders[0])

@@ -23,6 +23,8 @@ FRESH_SECONDS = 4
 # tmux gives the keyboard back by itself after this long, in case the service has died.
 LEASE_SECONDS = 15
 _RECENT_KEY_SECONDS = 2
+_IS_SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
+_TIMES = "%s #{?" + _IS_SHOWN + ",#{session_activity} #{session_last_attached},0 0}"
 _CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 
 
@@ -35,6 +37,16 @@ class Pane:
     socket: str
     id: str
     tag: str
+
+
+@dataclass(frozen=True)
+class Presence:
+    """Of a client that is attached and shows a pane. By this machine's clock, to the second."""
+
+    active_at: float
+    """Its last key, or else when it attached."""
+    pressed_at: float
+    """Zero if there has been no key since it attached."""
 
 
 class Tmux:
@@ -81,15 +93,14 @@ class Tmux:
 
     async def capture_with_presence(self, pane: Pane) -> tuple[str, bool]:
         """Also whether someone who is looking at the pane has just pressed a key."""
-        is_shown = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
-        times = "#{?" + is_shown + ",#{session_activity} #{session_last_attached},0 0}"
-        output = await self.run_on(
-            pane, f"display-message -p -t {pane.id} '%s {times}' ; capture-pane -p -e -t {pane.id}"
-        )
-        first_line, _, screen = output.partition("\n")
-        now, active, attached = map(int, first_line.split())
-        # Attaching counts as activity too.
-        return screen, active > attached and now - active < _RECENT_KEY_SECONDS
+        output = await self.run_on(pane, f"display-message -p -t {pane.id} '{_TIMES}' ; capture-pane -p -e -t {pane.id}")
+        times, _, screen = output.partition("\n")
+        presence = _presence(times, now := time.time())
+        return screen, presence is not None and now - presence.pressed_at < _RECENT_KEY_SECONDS
+
+    async def presence(self, pane: Pane) -> Presence | None:
+        """None if nobody is looking at it."""
+        return _presence(await self.run_on(pane, f"display-message -p -t {pane.id} '{_TIMES}'"), time.time())
 
     @contextlib.asynccontextmanager
     async def keyboard(self, pane: Pane) -> AsyncIterator["Keyboard"]:
@@ -183,6 +194,13 @@ class Keyboard:
 
     def _release(self) -> str:
         return f"select-pane -e -t {self._pane.id} ; set-option -pu -t {self._pane.id} @crewcall_lease"
+
+
+def _presence(times: str, now: float) -> Presence | None:
+    their_now, active, attached = map(int, times.split())
+    active_at = now - (their_now - active)
+    # Attaching counts as activity too.
+    return Presence(active_at, active_at if active > attached else 0) if active else None
 
 
 async def _start_server_in_scope(host: Host, socket: str) -> bool:

@@ -64,6 +64,17 @@ class Startup(StrEnum):
     READY = "ready"
 
 
+class Mode(StrEnum):
+    """How much an agent does without asking."""
+
+    DEFAULT = "default"
+    ACCEPT_EDITS = "acceptEdits"
+    PLAN = "plan"
+    AUTO = "auto"
+    BYPASS = "bypassPermissions"
+    DONT_ASK = "dontAsk"
+
+
 class Hold(StrEnum):
     """Why something that is to be typed has to wait."""
 
@@ -129,7 +140,11 @@ class AgentKind(Protocol):
 
     title: str
     login_cure: str
+    rules_cure: str
+    """How the person removes a rule that the program has saved."""
     can_use_glm: bool
+    modes: Sequence[Mode]
+    """Those that a running agent can be put in."""
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
         """`on_news` is given the tag of an agent that has something to `read`."""
@@ -214,8 +229,11 @@ class AgentKind(Protocol):
     async def is_asking(self, session: Session, request: Request) -> bool | None:
         """None where it cannot be told just now."""
 
-    async def answer(self, session: Session, request: Request) -> Outcome:
-        """With its outcome. Returns that, or ELSEWHERE or UNSURE, as the program shows. Safe to repeat."""
+    async def answer(self, session: Session, request: Request, mode: Mode | None = None) -> Outcome:
+        """With its outcome. Returns that, or ELSEWHERE, UNSAVED or UNSURE, as the program shows. Safe to repeat.
+
+        An approval may bring `mode` with it, ahead of the agent's next request.
+        """
 
     # Controls
 
@@ -227,6 +245,9 @@ class AgentKind(Protocol):
 
     async def switch_model(self, session: Session, model: str, progress: Progress) -> str:
         """For this session only. Returns the model's name."""
+
+    async def switch_mode(self, session: Session, mode: Mode) -> None:
+        """For this session only, also in mid-turn. Raises Held if it has to wait. Safe to repeat."""
 
     async def press(self, session: Session, key: str) -> Screen: ...
 

@@ -21,6 +21,8 @@ class RequestKind(StrEnum):
 class Outcome(StrEnum):
     ALLOWED = "allowed"
     ALWAYS = "always"
+    UNSAVED = "unsaved"
+    """Allowed for always, but the rule was not seen to be saved."""
     DENIED = "denied"
     ANSWERED = "answered"
     INTERRUPTED = "interrupted"
@@ -88,6 +90,10 @@ class Rule:
     allows: Literal["calls", "folders", "mode"]
     values: tuple[str, ...]
     scope: Scope | str
+    prefixes: tuple[str, ...] = ()
+    """Those of its values that allow every command that starts so, as those words."""
+    commands: tuple[str, ...] = ()
+    """Those that allow exactly one command, as that command."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +112,10 @@ class Ask:
     hazards: tuple[Hazard, ...] = ()
     """Those that only its kind can know of. `core.permissions.hazards` finds the rest."""
     rules: tuple[Rule, ...] = ()
+    mode: str | None = None
+    """The mode that the agent was in when it asked."""
+    offers_auto: bool = False
+    """The program would offer to go on in auto mode."""
     questions: tuple[Question, ...] = ()
     call: str = ""
     """The same as in the `ToolFinished` that shows it was allowed."""

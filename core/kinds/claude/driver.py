@@ -1,6 +1,7 @@
 """Claude Code in a tmux pane, as a kind of agent."""
 
 import asyncio
+import contextlib
 import time
 import uuid
 from collections.abc import Awaitable, Callable, Mapping
@@ -14,12 +15,13 @@ from core.errors import GlmKeyMissing, Refused, ToolUnusable
 from core.glm.settings import GlmSettings
 from core.hosts import Pane, Tmux
 from core.hosts.programs import Ending, Keep
-from core.kinds.claude import controls
+from core.kinds.claude import controls, modes
 from core.kinds.claude.decoder import Cursor, Decoder, Evidence
 from core.kinds.claude.input_box import as_prompt
 from core.kinds.claude.installation import LOG_IN, Installation
 from core.kinds.claude.launcher import stuck_on_first_run, write_launcher
 from core.kinds.claude.requests import hook_output, read_ask, with_diff
+from core.kinds.claude.rules import is_saved, with_prefix_rule
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status, running_sessions, transcript_of
 from core.kinds.claude.status_line import reset_named_in
@@ -31,6 +33,7 @@ from core.kinds.kind import (
     Held,
     Hold,
     Launch,
+    Mode,
     Progress,
     RunningSession,
     Screen,
@@ -63,6 +66,8 @@ class ClaudeOptions:
 class ClaudeCode:
     title = "Claude Code"
     login_cure = LOG_IN
+    rules_cure = "remove it with /permissions at the terminal."
+    modes = modes.CYCLE
 
     def __init__(self, tmux: Tmux, mailbox: Path, options: ClaudeOptions) -> None:
         self._host = tmux.host
@@ -176,7 +181,7 @@ class ClaudeCode:
             await self._mailbox.release(session.tag, name, None)
         if session.is_adopted and status and not batch.has_more:
             batch = await self._follow_conversation(session, status, batch)
-        return replace(batch, reports=[await self._with_diff(report) for report in batch.reports])
+        return replace(batch, reports=[await self._completed(report) for report in batch.reports])
 
     async def acknowledge(self, session: Session, batch: Batch) -> None:
         await self._mailbox.forget(session.tag, batch.cursor.get("calls", ()))
@@ -257,11 +262,25 @@ class ClaudeCode:
             return True
         return False if status.is_settled else None
 
-    async def answer(self, session: Session, request: Request) -> Outcome:
+    async def answer(self, session: Session, request: Request, mode: Mode | None = None) -> Outcome:
+        # A hook's answer would turn auto mode on even where the settings forbid it.
+        if mode is Mode.AUTO and not await self._offers_auto_mode(session):
+            mode = None
+        outcome = await self._hand_over(session, request, mode)
+        if outcome is Outcome.ALWAYS and not await _until(partial(is_saved, self._host, request), REDRAW_SECONDS):
+            return Outcome.UNSAVED
+        return outcome
+
+    async def _offers_auto_mode(self, session: Session) -> bool:
+        with contextlib.suppress(ToolUnusable):
+            return (await self._terminal(session).look_until(lambda screen: screen.has_dialog, 1)).offers_auto_mode
+        return False
+
+    async def _hand_over(self, session: Session, request: Request, mode: Mode | None) -> Outcome:
         assert request.outcome
         has_written, before = await self._watch_transcript(session), await self._status(session)
         was_waiting = await self._mailbox.is_waiting(session.tag, request.key)
-        await self._mailbox.release(session.tag, request.key, output := hook_output(request))
+        await self._mailbox.release(session.tag, request.key, output := hook_output(request, mode))
 
         async def has_left_dialog() -> bool:
             if await self._mailbox.is_waiting(session.tag, request.key):
@@ -325,6 +344,9 @@ class ClaudeCode:
     async def switch_model(self, session: Session, model: str, progress: Progress) -> str:
         return await controls.switch_model(self._terminal(session), session.name, model, progress)
 
+    async def switch_mode(self, session: Session, mode: Mode) -> None:
+        await modes.switch_mode(self._terminal(session), session.name, mode)
+
     async def press(self, session: Session, key: str) -> Screen:
         screen = await (terminal := self._terminal(session)).look()
         # In an empty box, Left would leave the conversation for the list of sessions.
@@ -382,9 +404,9 @@ class ClaudeCode:
         cursor = Cursor(history_until=max(batch.cursor["history_until"], batch.cursor["settled_at"]))
         return Batch([*batch.reports, started], asdict(cursor), has_more=True)
 
-    async def _with_diff(self, report: Report) -> Report:
+    async def _completed(self, report: Report) -> Report:
         return (
-            replace(report, payload=await with_diff(self._host, report.payload))
+            replace(report, payload=await with_diff(self._host, with_prefix_rule(report.payload)))
             if isinstance(report, Asked)
             else report
         )

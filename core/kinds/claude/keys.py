@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.hosts import Host
 from core.kinds.claude.sessions import configuration_folder
 
-_DEFAULTS = {"enter": "chat:submit", "escape": "chat:cancel", "ctrl+s": "chat:stash"}
+_DEFAULTS = {"enter": "chat:submit", "escape": "chat:cancel", "ctrl+s": "chat:stash", "shift+tab": "chat:cycleMode"}
 # Those that are in force while the input box has the keyboard. The last binding of a key wins.
 _CONTEXTS = ("Chat", "Global")
 _SPELLINGS = {"return": "enter", "esc": "escape", "control": "ctrl", "alt": "meta", "opt": "meta", "option": "meta"}
@@ -22,6 +22,7 @@ class Keys:
     submit: Chord
     cancel: Chord
     stash: Chord
+    cycle_mode: Chord
 
 
 async def read_keys(host: Host) -> Keys:
@@ -36,7 +37,7 @@ async def read_keys(host: Host) -> Keys:
     def chord_for(action: str) -> Chord:
         return next((chord for chord in bound if chord and bound[chord] == action), ())
 
-    return Keys(chord_for("chat:submit"), chord_for("chat:cancel"), chord_for("chat:stash"))
+    return Keys(*map(chord_for, _DEFAULTS.values()))
 
 
 def _chord(written: str) -> Chord:

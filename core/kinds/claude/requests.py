@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from core.hosts import Host
+from core.kinds.kind import Mode
 from core.kinds.request import Action, Ask, Hazard, Option, Outcome, Question, Request, RequestKind, Rule
 
 _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
@@ -42,8 +43,14 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
         return Ask(kind=RequestKind.QUESTION, tool="Elicitation", questions=_form(payload), hides_dialog=True)
     tool, given = str(payload.get("tool_name", "")), _input(payload)
     ask = Ask(
-        kind=RequestKind.PERMISSION, tool=tool, call=call_of(payload), is_background=bool(payload.get("agent_id"))
+        kind=RequestKind.PERMISSION,
+        tool=tool,
+        call=call_of(payload),
+        is_background=bool(payload.get("agent_id")),
+        mode=payload.get("permission_mode"),
     )
+    may_go_auto = ask.mode != Mode.AUTO and not ask.is_background
+    ask = replace(ask, offers_auto=may_go_auto and tool in ("Bash", "ExitPlanMode"))
     if tool == "AskUserQuestion" and given.get("questions"):
         return replace(ask, kind=RequestKind.QUESTION, questions=tuple(map(_question, given["questions"])))
     if tool == "ExitPlanMode":
@@ -78,9 +85,11 @@ def call_of(payload: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps([tool, given, payload.get("agent_id")], sort_keys=True).encode()).hexdigest()
 
 
-def hook_output(request: Request) -> str | None:
+def hook_output(request: Request, mode: Mode | None = None) -> str | None:
     """None lets the hook go without a decision."""
-    answer = _form_answer(request) if request.hides_dialog else (found := _decision(request)) and {"decision": found}
+    if (found := None if request.hides_dialog else _decision(request)) and mode and found["behavior"] == "allow":
+        found["updatedPermissions"] = [*found.get("updatedPermissions", ()), _ACCEPT_EDITS | {"mode": mode}]
+    answer = _form_answer(request) if request.hides_dialog else found and {"decision": found}
     event = request.key.partition(".")[0]
     return json.dumps({"hookSpecificOutput": {"hookEventName": event, **answer}}) if answer else None
 
@@ -116,7 +125,9 @@ def _rule(suggestion: Mapping[str, Any]) -> Rule:
     match suggestion:
         case {"type": "addRules", "rules": rules}:
             calls = (one["toolName"] + (f"({one['ruleContent']})" if one.get("ruleContent") else "") for one in rules)
-            return Rule("calls", tuple(calls), scope)
+            shell = [str(one["ruleContent"]) for one in rules if one["toolName"] == "Bash" and one.get("ruleContent")]
+            prefixes = tuple(one[:-2] for one in shell if one.endswith((" *", ":*")))
+            return Rule("calls", tuple(calls), scope, prefixes, tuple(one for one in shell if one[:-2] not in prefixes))
         case {"type": "addDirectories", "directories": folders}:
             return Rule("folders", tuple(folders), scope)
         case {"type": "setMode", "mode": mode}:

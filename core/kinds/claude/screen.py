@@ -31,7 +31,7 @@ _FIRST_RUN = re.compile(
 )
 _SPINNER_OR_RULE = re.compile(r"^(?:[·✢✳✶✻✽*∷] .*(?:…|retrying)|──)", re.MULTILINE)
 _NOTICE_AT_THE_RIGHT = re.compile(r"^ {40,}\S.*", re.MULTILINE)
-_MODES = {"plan mode on": "plan", "accept edits on": "acceptEdits", "manual mode on": "default", "auto mode on": "auto"}
+_MODES = {"plan mode on": "plan", "accept edits on": "acceptEdits", "manual mode on": "default", "auto mode on": "auto", "bypass permissions on": "bypassPermissions", "don't ask on": "dontAsk"}
 _OPTION = re.compile(r"^\s+(❯|[↑↓])?\s*(\d+)\.\s+(.+?)(?:\s{2,}.*)?$")
 
 
@@ -94,7 +94,13 @@ class Screen:
 
     @property
     def permission_mode(self) -> str | None:
-        return next((mode for words, mode in _MODES.items() if words in self.footer), None)
+        """The last that the footer names, since the person's status line stands above it."""
+        named = [(self.footer.rfind(words), mode) for words, mode in _MODES.items() if words in self.footer]
+        return max(named)[1] if named else None
+
+    @property
+    def offers_auto_mode(self) -> bool:
+        return self.has_dialog and any(re.match(r"Yes, .*\bauto mode", option) for option in self.options)
 
     @property
     def selected(self) -> str:

@@ -20,6 +20,7 @@ PAUSE_SECONDS = 1.5
 _KEYS_IN_FLIGHT_SECONDS = 0.1
 _PASTES_AT_A_TIME = 20
 _MOST_OPTIONS = 12
+_PLACEHOLDER = "."
 
 
 class Terminal:
@@ -79,6 +80,21 @@ class Terminal:
         finally:
             if is_stashed and _is_free(await self.look()):
                 await self.press(*stash)
+
+    @contextlib.asynccontextmanager
+    async def holding_focus(self) -> AsyncIterator[Keyboard]:
+        """For a key that would approve, should a dialog open just then. One waits while the box holds any text."""
+        screen = await self._wait_for_pause(await self.keys())
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            if is_ours := _is_free(screen):
+                screen = await self._paste_alone(keyboard, _PLACEHOLDER, lambda step: True)
+            elif not (screen := await self._look_alone(keyboard)).draft or screen.has_dialog:
+                raise Held(Hold.TYPING)
+            try:
+                yield keyboard
+            finally:
+                if is_ours:
+                    await self._erase(keyboard, screen)
 
     async def submit(self, text: str, progress: Progress) -> bool:
         """Types it into the agent's own box, alone, and returns whether it was seen to leave.

@@ -1,0 +1,52 @@
+"""Leaving the desk and coming back, and the news that was held while the person was there."""
+
+import time
+from dataclasses import replace
+
+from bridge.commands import permissions, screens, turns, usage
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Handlers
+from bridge.messages.reply import Reply
+from bridge.wording.phrases import duration
+from core import events
+from intents import Command, Intent
+
+handlers = Handlers()
+
+
+@handlers.command(Intent.AWAY, help="Send everything to the phone", describe="send everything to your phone")
+def away(ctx: Context, command: Command) -> Reply:
+    ctx.agents.desk.leave(ctx.origin)
+    is_quiet = ctx.notifier.quiet.ends_after(time.time())
+    return Reply(
+        "Every answer and request comes to your phone, until you say “I'm back at my desk”."
+        + (" Pings are muted: say “unmute” for those." if is_quiet else "")
+    )
+
+
+@handlers.command(Intent.AT_DESK, help="Keep what you type to off the phone", describe="note that you are at your desk")
+def at_desk(ctx: Context, command: Command) -> Reply:
+    ctx.agents.desk.come_back()
+    wait = duration(ctx.agents.desk.options.wait)
+    return Reply(f"Welcome back. An agent that you type to stays off your phone, unless it waits {wait} for you.")
+
+
+@handlers.event(events.DeskNewsDue)
+def _due(ctx: Context, event: events.DeskNewsDue) -> None:
+    desk = ctx.agents.desk
+    if (news := desk.news(event.event_id)) is None:
+        return
+    # A chat on this machine is no place for someone who has left it.
+    causes = filter(None, map(ctx.inbox.of_origin, (desk.away_origin, news.origin)))
+    ctx = replace(ctx, cause=next((one for one in causes if ctx.notifier.features(one.chat).plays_voice), None))
+    match news:
+        case events.TurnFinished():
+            turns.tell_finished(ctx, news)
+        case events.TurnFailed():
+            turns.tell_failed(ctx, news)
+        case events.LimitStopped():
+            usage.tell_stopped(ctx, news)
+        case events.RequestOpened():
+            permissions.tell_opened(ctx, news)
+        case events.AgentWaiting():
+            screens.tell_of_dialog(ctx, news)
