@@ -23,6 +23,7 @@ from bridge.redaction import Redactor
 from bridge.settings import Settings
 from bridge.speech.worker import SpeechWorker
 from bridge.wording.tasks import title_after
+from core.agents.desk import DeskOptions
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.crew import Crew, CrewOptions
@@ -50,7 +51,15 @@ def crew_options(settings: Settings) -> CrewOptions:
         return title_after(title, redactor.clean(prompt))
 
     return CrewOptions(
-        AgentOptions(settings.home, str(socket), settings.permission_mode, settings.max_agents, own_program(), retitle),
+        AgentOptions(
+            settings.home,
+            str(socket),
+            settings.permission_mode,
+            settings.max_agents,
+            own_program(),
+            retitle,
+            DeskOptions(settings.desk_wait, settings.desk_idle),
+        ),
         ClaudeOptions(
             settings.claude_command,
             glm if key else None,

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
 from core.agents.desk import Desk
-from core.agents.trusts import Trusts
 from core.agents.orders import Orders
 from core.agents.startup import AgentOptions
+from core.agents.trusts import Trusts
 from core.background import Background
 from core.digest import Digests
 from core.encoder import EncoderWorker

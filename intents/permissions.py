@@ -17,7 +17,8 @@ Sort = Literal["everything", "this", "edits", "reads", "web", "command", "vague"
 _SORTS: dict[Sort, str] = {
     "everything": r"(everything|anything|all( of it| (\w+ )?requests| commands)?|permissions?|stuff|things)?",
     "this": r"(this|that|these|those|it)( (kinds?|sorts?|types?) of (thing|request|command)s?)?",
-    "edits": r"(all |any )?((file |code )?(edits?|writes|changes)|(edit(ing)?|writ(e|ing)|chang(e|ing))( the| any)?( files| code)?)",
+    "edits": r"(all |any )?((file |code )?(edits?|writes|changes)|(edit(ing)?|writ(e|ing)|chang(e|ing))"
+    r"( the| any)?( files| code)?)",
     "reads": r"(all |any )?((file )?reads|read(ing)?( the| any)?( files)?)",
     "web": r"(the )?(web|internet)( access| pages| fetch(es)?| search(es)?)?|(fetch|search)(ing)? (the )?web( pages)?",
 }
@@ -28,6 +29,9 @@ _PADDING_AFTER = re.compile(
 )
 _START_OF_A_TIME = re.compile(r"(?:^|[\s,]+)(?=(?:for|until|till|til|today|tonight|this|overnight|all day)\b)", re.I)
 _SURELY_A_TIME = re.compile(r"(?:until|till|til)\b|for (?:\d|an? |the (?:next|rest)|ever|good)|forever", re.IGNORECASE)
+_QUALIFIERS = frozenset(
+    ("the", "and", "or", "but", "except", "unless", "if", "only", "in", "on", "for", "when", "while")
+)
 _LONGEST = 400
 
 
@@ -67,7 +71,7 @@ def trust_terms(text: str | None, agents: Collection[str]) -> TrustTerms:
             return TrustTerms(sort, "", time, agent)
     first, *rest = bare.casefold().split()
     is_prose = first in ("test", "tests", "testing") or first.endswith("ing") or in_class("function_word", first)
-    is_prose |= any(word in ("the", "and", "or", "but", "except", "unless", "if", "only") for word in rest)
+    is_prose |= not _QUALIFIERS.isdisjoint(rest)
     return TrustTerms("vague" if is_prose else "command", bare, time, agent)
 
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from bridge.commands import permissions, screens, turns, usage
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
+from bridge.messages.message import Message
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import duration
 from core import events
+from core.agents.desk import News
 from intents import Command, Intent
 
 handlers = Handlers()
@@ -33,12 +35,9 @@ def at_desk(ctx: Context, command: Command) -> Reply:
 
 @handlers.event(events.DeskNewsDue)
 def _due(ctx: Context, event: events.DeskNewsDue) -> None:
-    desk = ctx.agents.desk
-    if (news := desk.news(event.event_id)) is None:
+    if (news := ctx.agents.desk.news(event.event_id)) is None:
         return
-    # A chat on this machine is no place for someone who has left it.
-    causes = filter(None, map(ctx.inbox.of_origin, (desk.away_origin, news.origin)))
-    ctx = replace(ctx, cause=next((one for one in causes if ctx.notifier.features(one.chat).plays_voice), None))
+    ctx = replace(ctx, cause=_told_as_answer_to(ctx, news))
     match news:
         case events.TurnFinished():
             turns.tell_finished(ctx, news)
@@ -50,3 +49,12 @@ def _due(ctx: Context, event: events.DeskNewsDue) -> None:
             permissions.tell_opened(ctx, news)
         case events.AgentWaiting():
             screens.tell_of_dialog(ctx, news)
+
+
+def _told_as_answer_to(ctx: Context, news: News) -> Message | None:
+    """None tells everyone. What was typed at the desk goes to a phone, since the person may have left the machine."""
+    own = ctx.inbox.of_origin(news.origin)
+    if not getattr(news, "at_desk", ctx.agent_of(news).at_desk):
+        return own
+    causes = filter(None, [ctx.inbox.of_origin(ctx.agents.desk.away_origin), own])
+    return next((one for one in causes if ctx.notifier.features(one.chat).plays_voice), None)

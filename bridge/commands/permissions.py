@@ -231,7 +231,9 @@ def _receipt(ctx: Context, request: Request, outcome: Outcome) -> Reply:
         case Outcome.ALWAYS:
             whole = _saved(ctx, request)
             headline = first_that_fits(whole, "Allowed, and a rule is saved.")
-            return Reply(headline, "" if headline == whole else whole, spoken=clipped(whole, MOST_WORDS, 1000), brief=True)
+            return Reply(
+                headline, "" if headline == whole else whole, spoken=clipped(whole, MOST_WORDS, 1000), brief=True
+            )
         case Outcome.UNSAVED:
             return Reply(_OUTCOMES[outcome])
         case Outcome.ALLOWED:

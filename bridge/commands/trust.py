@@ -11,7 +11,7 @@ from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply, with_long_detail_as_file
 from bridge.times import read_quiet
 from bridge.wording import requests as wording
-from bridge.wording.phrases import at_most, capitalised, clipped, count, first_that_fits, listed, spoken_time
+from bridge.wording.phrases import capitalised, clipped, count, first_that_fits, listed, spoken_time
 from bridge.wording.spoken_requests import MOST_WORDS, heard_action
 from core import events
 from core.agents import Agent
@@ -76,7 +76,11 @@ def _allowance(ctx: Context, terms: TrustTerms, agent: Agent | None) -> Allowanc
         found = allowance_like(_request_meant(ctx, agent))
     elif terms.sort == "command":
         # A transcript has capitals of its own, and a phone's keyboard adds one.
-        words = terms.words.lower() if ctx.message.spoken else re.sub(r"^[A-Z][a-z]+\b", lambda one: one[0].lower(), terms.words)
+        words = (
+            terms.words.lower()
+            if ctx.message.spoken
+            else re.sub(r"^[A-Z][a-z]+\b", lambda one: one[0].lower(), terms.words)
+        )
         found = Allowance(Covers.COMMAND, prefix) if (prefix := command_words(words.removesuffix(" *"))) else None
     else:
         found = Allowance(Covers(terms.sort))
@@ -98,7 +102,10 @@ def _request_meant(ctx: Context, agent: Agent | None) -> Request:
     requests, own = ctx.agents.requests, agent.id if agent else ctx.message.chat.agent_id
     recent = [one for one in requests.recent() if one.kind is RequestKind.PERMISSION and own in (None, one.agent_id)]
     allowed = [one for one in recent if one.outcome is Outcome.ALLOWED and time.time() - one.asked_at < _RECENT_SECONDS]
-    just_allowed = [one for one in recent if one.outcome is Outcome.ALLOWED and not one.is_handed_over]
+    # As in "approve, and don't ask again".
+    just_allowed = [
+        one for one in requests.due_from(ctx.message.origin) if one in recent and one.outcome is Outcome.ALLOWED
+    ]
     waiting = [one for one in requests.open() if one.kind is RequestKind.PERMISSION and own in (None, one.agent_id)]
     if len(found := just_allowed[-1:] or waiting or allowed[-1:]) > 1:
         raise AnswerRefused("Several requests are open. Tap Always allow on the one that you mean.")
@@ -114,7 +121,9 @@ def _end_of(ctx: Context, words: str) -> float:
     except UnreadableTime:
         end = None
     if not isinstance(end, float) or end > now + LONGEST_HOURS * 3600 + 1:
-        raise LimitExceeded(f"Trust lasts {LONGEST_HOURS} hours at most. Say it again with “for two hours” or “until 5 pm”.")
+        raise LimitExceeded(
+            f"Trust lasts {LONGEST_HOURS} hours at most. Say it again with “for two hours” or “until 5 pm”."
+        )
     return end
 
 
@@ -229,7 +238,11 @@ def _ran_out(ctx: Context, event: events.TrustEnded) -> None:
     over = ctx.agents.trusts.get(event.trust_id)
     has_run_out = over.until is not None and over.until <= event.at
     if has_run_out or ctx.agents.requests.allowed_by(over):
-        ctx.announce(_account(ctx, f"{'Time is up: ' if has_run_out else ''}I no longer allow {_subject(ctx, over)} unasked.", [over]))
+        ctx.announce(
+            _account(
+                ctx, f"{'Time is up: ' if has_run_out else ''}I no longer allow {_subject(ctx, over)} unasked.", [over]
+            )
+        )
 
 
 def _agent(ctx: Context, trust: Trust) -> Agent | None:
@@ -247,13 +260,17 @@ def _account(ctx: Context, opening: str, trusts: list[Trust], footer: str = "") 
     written = Counter(f"{agent.name}: {wording.one_line(request)}" for agent, request in allowed)
     lines = [line + (f" ({times} times)" if times > 1 else "") for line, times in written.items()]
     examples = {wording.one_line(request): (agent, request) for agent, request in allowed}
-    heard = [clipped(heard_action(request, agent.works_in), 12) for agent, request in [*examples.values()][:_MOST_SPOKEN]]
+    heard = [
+        clipped(heard_action(request, agent.works_in), 12) for agent, request in [*examples.values()][:_MOST_SPOKEN]
+    ]
     more = [count(len(examples) - len(heard), "other")] if len(examples) > len(heard) else []
     reply = Reply(
         first_that_fits(f"{opening} {total}.", opening),
         "\n".join(lines),
         "code",
         footer,
-        spoken=clipped(f"{opening} {total}{': ' if heard else ''}{'; '.join([*heard, *more])}. {footer}", MOST_WORDS, 1000),
+        spoken=clipped(
+            f"{opening} {total}{': ' if heard else ''}{'; '.join([*heard, *more])}. {footer}", MOST_WORDS, 1000
+        ),
     )
     return with_long_detail_as_file(reply, "allowed.txt")

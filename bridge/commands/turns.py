@@ -125,6 +125,4 @@ def tell_failed(ctx: Context, event: events.TurnFailed) -> None:
     if error != "rate_limit" and not ctx.agents.desk.holds_back(event):
         detail = f"{said}\n{ctx.agents.kind.login_cure}" if error == "authentication_failed" else said
         buttons = (retry_button(ctx, agent),)
-        ctx.announce(
-            Reply(failure(ctx.crew, agent, error), detail, buttons=buttons, agent_id=agent.id)
-        )
+        ctx.announce(Reply(failure(ctx.crew, agent, error), detail, buttons=buttons, agent_id=agent.id))

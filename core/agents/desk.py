@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass
+from typing import get_args
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -21,7 +22,6 @@ from core.store import EventLog, Repair, Row, Store
 LOOK_SECONDS = 1
 # A key or a prompt this soon after an answer was on its way before the answer could be read.
 _REACTION_SECONDS = 2
-_NEWS = (events.TurnFinished, events.TurnFailed, events.LimitStopped, events.RequestOpened, events.AgentWaiting)
 News = events.TurnFinished | events.TurnFailed | events.LimitStopped | events.RequestOpened | events.AgentWaiting
 
 
@@ -83,7 +83,8 @@ class Desk:
 
     def news(self, event_id: int) -> News | None:
         stored = [one for one in self.event_log.after(event_id - 1, 1) if one.id == event_id]
-        return next((event for one in stored for kind in _NEWS if (event := one.as_a(kind))), None)
+        found = (one.as_a(kind) for one in stored for kind in get_args(News))
+        return next(filter(None, found), None)
 
     def look_soon(self) -> None:
         def look() -> None:
@@ -152,7 +153,9 @@ class Desk:
             return agent.state is not State.WAITING or agent.since > event.at
         if agent.reason is Reason.EXITED and agent.since > happened_at:
             return True
-        # A key counts only while they stay, since detaching takes keys too.
-        if presence and (typed_at > happened_at or presence.pressed_at > happened_at + _REACTION_SECONDS / 2):
-            return True
-        return typed_at > happened_at + _REACTION_SECONDS
+        if presence is None:
+            return typed_at > happened_at + _REACTION_SECONDS
+        # Detaching takes keys too, so a key counts once they have stayed on after it.
+        now, has_pressed = time.time(), presence.pressed_at > happened_at + _REACTION_SECONDS / 2
+        has_stayed = now - presence.pressed_at > _REACTION_SECONDS or now - happened_at >= self.options.wait
+        return typed_at > happened_at or (has_pressed and has_stayed)

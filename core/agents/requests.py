@@ -59,6 +59,10 @@ class Requests:
         row = self._store.one(f"SELECT decided_by FROM requests WHERE {answered} ORDER BY id DESC", agent.id, since)
         return row["decided_by"] if row else None
 
+    def due_from(self, origin: str) -> list[Request]:
+        """Decided by that message, and on their way to the agent."""
+        return self._where("NOT released AND decided_by = ?", origin)
+
     def is_answer_due(self, origin: str) -> bool:
         return bool(self._store.one("SELECT 1 FROM requests WHERE NOT released AND decided_by = ?", origin))
 

@@ -5,11 +5,12 @@ import json
 import os
 import shlex
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from core import events
 from core.agents.agent import Agent, Reason, State
+from core.agents.desk import DeskOptions
 from core.agents.ending import Ending
 from core.agents.follower import Follower
 from core.agents.orders import Orders
@@ -37,6 +38,7 @@ class AgentOptions:
     program: Path | None = None
     """The `crewcall` to put on agents' PATH."""
     retitle: Retitle = lambda title, prompt: title
+    desk: DeskOptions = field(default_factory=DeskOptions)
 
     @property
     def uploads(self) -> Path:

@@ -23,8 +23,10 @@ FRESH_SECONDS = 4
 # tmux gives the keyboard back by itself after this long, in case the service has died.
 LEASE_SECONDS = 15
 _RECENT_KEY_SECONDS = 2
-_IS_SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
-_TIMES = "%s #{?" + _IS_SHOWN + ",#{session_activity} #{session_last_attached},0 0}"
+_PRESENCE = (
+    "%s #{session_attached} #{&&:#{window_active},#{pane_active}}"
+    " #{session_activity} #{?session_last_attached,#{session_last_attached},0}"
+)
 _CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 
 
@@ -41,12 +43,12 @@ class Pane:
 
 @dataclass(frozen=True)
 class Presence:
-    """Of a client that is attached and shows a pane. By this machine's clock, to the second."""
+    """Of a client that is attached to a pane's session. By this machine's clock, to the second."""
 
     active_at: float
     """Its last key, or else when it attached."""
     pressed_at: float
-    """Zero if there has been no key since it attached."""
+    """Zero if there has been no key since it attached, or another pane has the keyboard."""
 
 
 class Tmux:
@@ -93,14 +95,18 @@ class Tmux:
 
     async def capture_with_presence(self, pane: Pane) -> tuple[str, bool]:
         """Also whether someone who is looking at the pane has just pressed a key."""
-        output = await self.run_on(pane, f"display-message -p -t {pane.id} '{_TIMES}' ; capture-pane -p -e -t {pane.id}")
+        output = await self.run_on(
+            pane, f"display-message -p -t {pane.id} '{_PRESENCE}' ; capture-pane -p -e -t {pane.id}"
+        )
         times, _, screen = output.partition("\n")
         presence = _presence(times, now := time.time())
         return screen, presence is not None and now - presence.pressed_at < _RECENT_KEY_SECONDS
 
     async def presence(self, pane: Pane) -> Presence | None:
-        """None if nobody is looking at it."""
-        return _presence(await self.run_on(pane, f"display-message -p -t {pane.id} '{_TIMES}'"), time.time())
+        """None if nobody is attached."""
+        # Before the call, so that a slow one never makes a key seem later than it was.
+        now = time.time()
+        return _presence(await self.run_on(pane, f"display-message -p -t {pane.id} '{_PRESENCE}'"), now)
 
     @contextlib.asynccontextmanager
     async def keyboard(self, pane: Pane) -> AsyncIterator["Keyboard"]:
@@ -197,10 +203,10 @@ class Keyboard:
 
 
 def _presence(times: str, now: float) -> Presence | None:
-    their_now, active, attached = map(int, times.split())
+    their_now, clients, has_keyboard, active, attached = map(int, times.split())
     active_at = now - (their_now - active)
     # Attaching counts as activity too.
-    return Presence(active_at, active_at if active > attached else 0) if active else None
+    return Presence(active_at, active_at if has_keyboard and active > attached else 0) if clients else None
 
 
 async def _start_server_in_scope(host: Host, socket: str) -> bool:

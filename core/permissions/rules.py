@@ -1,12 +1,19 @@
 """Which requests crewcall may allow by itself, once the person has said so."""
 
+import re
+import shlex
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import PurePath
 
 from core.kinds.request import Ask, RequestKind
 from core.permissions.hazards import hazards_of
-from core.permissions.shell import read_script
+from core.permissions.shell import LONGEST_COMMAND
+
+# Only what every shell reads alike. This does not rest on the grammar, which misreads some valid shell.
+_WORD = r"""(?:[\w@%+=:,./~*?\[\]^-]|'[^']*'|"[^"$`\\]*"|\\[ -~])++"""
+_ONE_COMMAND = re.compile(rf"({_WORD}(?: ++(?![12]>){_WORD})*+)(?: +(?:2>&1|[12]?> ?/dev/null))*")
 
 
 class Covers(StrEnum):
@@ -18,7 +25,13 @@ class Covers(StrEnum):
     TOOL = "tool"
 
 
-_BY_ACTION = {"write": Covers.EDITS, "edit": Covers.EDITS, "read": Covers.READS, "fetch": Covers.WEB, "search": Covers.WEB}
+_BY_ACTION = {
+    "write": Covers.EDITS,
+    "edit": Covers.EDITS,
+    "read": Covers.READS,
+    "fetch": Covers.WEB,
+    "search": Covers.WEB,
+}
 
 
 @dataclass(frozen=True)
@@ -36,16 +49,21 @@ class Allowance:
             case Covers.EVERYTHING:
                 return True
             case Covers.COMMAND:
-                return ask.action == "run" and bool(self.words) and command_words(ask.target)[: len(self.words)] == self.words
+                return (
+                    ask.action == "run"
+                    and bool(self.words)
+                    and command_words(ask.target)[: len(self.words)] == self.words
+                )
             case Covers.TOOL:
                 return ask.action == "use" and (ask.target,) == self.words
         return _BY_ACTION.get(ask.action) is self.covers
 
 
+@lru_cache(maxsize=4)
 def command_words(command: str) -> tuple[str, ...]:
-    """Empty unless it is one command and nothing more."""
-    script = read_script(command)
-    return tuple(script.steps[0].words) if script.is_one_command else ()
+    """Empty unless it is one command: nothing joined to it, substituted into it, or redirected to or from a file."""
+    found = len(command) <= LONGEST_COMMAND and _ONE_COMMAND.fullmatch(command.strip(" \t\n"))
+    return tuple(shlex.split(found[1])) if found else ()
 
 
 def allowance_like(ask: Ask) -> Allowance | None:

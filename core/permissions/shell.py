@@ -44,8 +44,6 @@ class Script:
     steps: tuple[Step, ...] = ()
     is_readable: bool = False
     """Otherwise the steps are those that could be made out, and there may be more."""
-    is_one_command: bool = False
-    """One program with fixed words: nothing joined to it, substituted into it, set for it or redirected to a file."""
 
 
 def read_script(source: str) -> Script:
@@ -59,7 +57,7 @@ def read_script(source: str) -> Script:
     reader.visit(root, 0, is_substituted=False)
     hides = any(unicodedata.category(one) in ("Cc", "Cf") and one not in "\t\n\u200d" for one in source)
     is_readable = reader.is_readable and not root.has_error and not hides
-    return Script(tuple(reader.steps.values()), is_readable, is_readable and reader.is_one_command(root))
+    return Script(tuple(reader.steps.values()), is_readable)
 
 
 class _Reader:
@@ -67,14 +65,6 @@ class _Reader:
         self._source = source
         self.steps: dict[int, Step] = {}
         self.is_readable = True
-
-    def is_one_command(self, root: Node) -> bool:
-        if len(self.steps) != 1 or root.child_count != 1:
-            return False
-        (step,), only = self.steps.values(), root.children[0]
-        is_command = (only.child_by_field_name("body") if only.type == "redirected_statement" else only) or only
-        has_more = step.variables or step.writes or step.reads or step.given is not None
-        return is_command.type == "command" and not has_more and UNKNOWN not in "".join(step.words)
 
     def visit(self, node: Node, depth: int, *, is_substituted: bool) -> None:
         if depth > _DEEPEST:

@@ -21,7 +21,7 @@ from core.kinds.claude.input_box import as_prompt
 from core.kinds.claude.installation import LOG_IN, Installation
 from core.kinds.claude.launcher import stuck_on_first_run, write_launcher
 from core.kinds.claude.requests import hook_output, read_ask, with_diff
-from core.kinds.claude.rules import is_saved, with_prefix_rule
+from core.kinds.claude.rules import exact_command, is_saved, with_rule_shown
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status, running_sessions, transcript_of
 from core.kinds.claude.status_line import reset_named_in
@@ -181,7 +181,7 @@ class ClaudeCode:
             await self._mailbox.release(session.tag, name, None)
         if session.is_adopted and status and not batch.has_more:
             batch = await self._follow_conversation(session, status, batch)
-        return replace(batch, reports=[await self._completed(report) for report in batch.reports])
+        return replace(batch, reports=[await self._completed(session, report) for report in batch.reports])
 
     async def acknowledge(self, session: Session, batch: Batch) -> None:
         await self._mailbox.forget(session.tag, batch.cursor.get("calls", ()))
@@ -404,12 +404,17 @@ class ClaudeCode:
         cursor = Cursor(history_until=max(batch.cursor["history_until"], batch.cursor["settled_at"]))
         return Batch([*batch.reports, started], asdict(cursor), has_more=True)
 
-    async def _completed(self, report: Report) -> Report:
-        return (
-            replace(report, payload=await with_diff(self._host, with_prefix_rule(report.payload)))
-            if isinstance(report, Asked)
-            else report
-        )
+    async def _completed(self, session: Session, report: Report) -> Report:
+        """Adds to a request what its hook is not told."""
+        if not isinstance(report, Asked):
+            return report
+        payload = report.payload
+        if exact_command(payload) and await self._mailbox.is_waiting(session.tag, report.key):
+            with contextlib.suppress(ToolUnusable):
+                # No dialog opens while the box holds a draft.
+                screen = await self._terminal(session).look_until(lambda now: now.has_dialog or now.draft)
+                payload = with_rule_shown(payload, screen)
+        return replace(report, payload=await with_diff(self._host, payload))
 
 
 async def _until(condition: Callable[[], Awaitable[bool]], seconds: float) -> bool:

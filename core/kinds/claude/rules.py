@@ -10,26 +10,30 @@ from typing import Any
 from core.errors import CrewError
 from core.hosts import Host
 from core.hosts.git import Git
+from core.kinds.claude.screen import Screen
 from core.kinds.request import Request
 
-_ONE_PLAIN_COMMAND = re.compile(r"([a-z][a-z0-9]*(?:-[a-z0-9]+)*) [\w ./:=@,+\'\"\[\]-]+")
-# A rule for one of these would allow any command at all, and the terminal offers none.
-_RUN_OTHERS = re.compile(
-    r"(ba|da|z|k|c|tc|fi)?sh|cmd|pwsh|powershell|env|xargs|nice|stdbuf|nohup|timeout|time|sudo|doas|pkexec|eval|exec"
-)
+_OFFER = re.compile(r"Yes, and don.t ask again for: (.+) \*")
 
 
-def with_prefix_rule(payload: Mapping[str, Any]) -> Mapping[str, Any]:
-    """For `pytest a.py` the hook is offered a rule for exactly that, where the terminal offers `pytest *`."""
+def exact_command(payload: Mapping[str, Any]) -> str | None:
+    """If the hook is offered a rule for exactly this command. For `pytest a.py`, the terminal offers `pytest *`."""
     match payload:
         case {
             "tool_name": "Bash",
             "tool_input": {"command": str(command)},
-            "permission_suggestions": [{"type": "addRules", "rules": [{"ruleContent": rule}]} as suggestion],
-        } if rule == command.strip() and (found := _ONE_PLAIN_COMMAND.fullmatch(command.strip())):
-            if not _RUN_OTHERS.fullmatch(found[1]):
-                wider = {"toolName": "Bash", "ruleContent": f"{found[1]} *"}
-                return {**payload, "permission_suggestions": [suggestion | {"rules": [wider]}]}
+            "permission_suggestions": [{"type": "addRules", "rules": [{"ruleContent": rule}]}],
+        } if rule == command.strip() and not payload.get("agent_id"):
+            return command.strip()
+    return None
+
+
+def with_rule_shown(payload: Mapping[str, Any], screen: Screen) -> Mapping[str, Any]:
+    """With the dialog's prefix rule in place of the exact one. The dialog may be another request's."""
+    for found in filter(None, map(_OFFER.fullmatch, screen.options)):
+        if f"{exact_command(payload)} ".startswith(f"{found[1]} "):
+            rules = [{"toolName": "Bash", "ruleContent": f"{found[1]} *"}]
+            return {**payload, "permission_suggestions": [payload["permission_suggestions"][0] | {"rules": rules}]}
     return payload
 
 
@@ -45,7 +49,9 @@ async def is_saved(host: Host, request: Request) -> bool:
         folders.append((folder / (await Git(host, folder).run("rev-parse", "--git-common-dir")).strip()).parent)
     for place in folders:
         with contextlib.suppress(ValueError, LookupError, TypeError):
-            allowed = json.loads(await host.read_text(place / ".claude/settings.local.json") or "")["permissions"]["allow"]
+            allowed = json.loads(await host.read_text(place / ".claude/settings.local.json") or "")["permissions"][
+                "allow"
+            ]
             if all(any(str(rule).startswith(f"Bash({prefix}") for rule in allowed) for prefix in wanted):
                 return True
     return False

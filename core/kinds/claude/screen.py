@@ -31,7 +31,14 @@ _FIRST_RUN = re.compile(
 )
 _SPINNER_OR_RULE = re.compile(r"^(?:[·✢✳✶✻✽*∷] .*(?:…|retrying)|──)", re.MULTILINE)
 _NOTICE_AT_THE_RIGHT = re.compile(r"^ {40,}\S.*", re.MULTILINE)
-_MODES = {"plan mode on": "plan", "accept edits on": "acceptEdits", "manual mode on": "default", "auto mode on": "auto", "bypass permissions on": "bypassPermissions", "don't ask on": "dontAsk"}
+_MODES = {
+    "plan mode on": "plan",
+    "accept edits on": "acceptEdits",
+    "manual mode on": "default",
+    "auto mode on": "auto",
+    "bypass permissions on": "bypassPermissions",
+    "don't ask on": "dontAsk",
+}
 _OPTION = re.compile(r"^\s+(❯|[↑↓])?\s*(\d+)\.\s+(.+?)(?:\s{2,}.*)?$")
 
 
