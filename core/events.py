@@ -284,7 +284,7 @@ class TrustEnded(Event):
     agent_id: int | None
     trust_id: int
     asked: bool
-    """Otherwise its time ran out, or its agent ended."""
+    """Otherwise its time ran out, or its agent finished or ended."""
 
 
 class DeskNewsDue(AgentEvent):

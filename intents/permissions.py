@@ -32,6 +32,11 @@ _SURELY_A_TIME = re.compile(r"(?:until|till|til)\b|for (?:\d|an? |the (?:next|re
 _QUALIFIERS = frozenset(
     ("the", "and", "or", "but", "except", "unless", "if", "only", "in", "on", "for", "when", "while")
 )
+_UNTIL_DONE = re.compile(
+    r"(?:until|till|til) (?:s?he|it|they)(?:['’](?:s|re)| is| are| has| have)? (?:done|finishe[sd]|finish)"
+    r"|(?:for )?(?:the rest of )?this (?:task|turn|job)",
+    re.IGNORECASE,
+)
 _LONGEST = 400
 
 
@@ -43,6 +48,10 @@ class TrustTerms:
     time: str | None = None
     agent: str | None = None
     """Where it is named at the end: "npm test for Cleo"."""
+
+    @property
+    def until_done(self) -> bool:
+        return bool(_UNTIL_DONE.fullmatch(self.time or ""))
 
 
 def mode_in(words: str) -> str | None:
@@ -77,6 +86,9 @@ def trust_terms(text: str | None, agents: Collection[str]) -> TrustTerms:
 
 def _without_agent(words: str, agents: Collection[str]) -> tuple[str, str | None]:
     for name in agents:
+        if found := re.search(rf"\b(until|till|til) {name}\b", words, re.IGNORECASE):
+            # Whose end it is must be whom the trust is for.
+            return f"{words[: found.start()]}until it{words[found.end() :]}", name
         before_or_after = rf"^{name}(?:'s|’s)?\s+|\s+(?:for|from|with|by) {name}\b"
         if (rest := re.sub(before_or_after, "", words, count=1, flags=re.IGNORECASE)) != words:
             return rest, name
@@ -87,7 +99,7 @@ def _without_time(words: str) -> tuple[str, str | None]:
     """Words that can only be a time are one even if they cannot be read, so that they are asked about."""
     for start in (0, *(found.start() for found in _START_OF_A_TIME.finditer(words))):
         time = words[start:].strip(" ,")
-        if _SURELY_A_TIME.match(time) or _is_a_time(time):
+        if _SURELY_A_TIME.match(time) or _UNTIL_DONE.fullmatch(time) or _is_a_time(time):
             return words[:start], time
     return words, None
 

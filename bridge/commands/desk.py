@@ -37,7 +37,20 @@ def at_desk(ctx: Context, command: Command) -> Reply:
 def _due(ctx: Context, event: events.DeskNewsDue) -> None:
     if (news := ctx.agents.desk.news(event.event_id)) is None:
         return
-    ctx = replace(ctx, cause=_told_as_answer_to(ctx, news))
+    # What was typed at the desk goes to a phone, since the person may have left the machine.
+    is_for_phone = ctx.agents.desk.is_away or getattr(news, "at_desk", ctx.agent_of(news).at_desk)
+    own = ctx.inbox.of_origin(news.origin)
+    _tell(replace(ctx, cause=_on_a_phone(ctx, own) if is_for_phone else own), news)
+
+
+@handlers.event(events.TurnFinished, events.TurnFailed)
+def _also_on_the_phone(ctx: Context, event: events.TurnFinished | events.TurnFailed) -> None:
+    """What was begun on the dashboard would otherwise stay there."""
+    if ctx.agents.desk.is_away and ctx.cause and ctx.features.keeps_history and not ctx.features.plays_voice:
+        _tell(replace(ctx, cause=_on_a_phone(ctx, None)), event)
+
+
+def _tell(ctx: Context, news: News) -> None:
     match news:
         case events.TurnFinished():
             turns.tell_finished(ctx, news)
@@ -51,10 +64,7 @@ def _due(ctx: Context, event: events.DeskNewsDue) -> None:
             screens.tell_of_dialog(ctx, news)
 
 
-def _told_as_answer_to(ctx: Context, news: News) -> Message | None:
-    """None tells everyone. What was typed at the desk goes to a phone, since the person may have left the machine."""
-    own = ctx.inbox.of_origin(news.origin)
-    if not getattr(news, "at_desk", ctx.agent_of(news).at_desk):
-        return own
+def _on_a_phone(ctx: Context, own: Message | None) -> Message | None:
+    """The message in whose chat to tell it. None tells everyone."""
     causes = filter(None, [ctx.inbox.of_origin(ctx.agents.desk.away_origin), own])
     return next((one for one in causes if ctx.notifier.features(one.chat).plays_voice), None)

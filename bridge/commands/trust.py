@@ -15,7 +15,7 @@ from bridge.wording.phrases import capitalised, clipped, count, first_that_fits,
 from bridge.wording.spoken_requests import MOST_WORDS, heard_action
 from core import events
 from core.agents import Agent
-from core.agents.trusts import Trust
+from core.agents.trusts import Term, Trust
 from core.errors import AnswerRefused, LimitExceeded, Refused, UnknownAgent
 from core.kinds.request import Ask, Outcome, Request, RequestKind
 from core.permissions.hazards import hazards_of
@@ -37,7 +37,7 @@ _STILL_ASKED = "I'll still ask about dangerous ones, questions and plans."
 class _Grant:
     agent: Agent | None
     allowance: Allowance
-    until: float | None
+    term: Term
 
 
 def _terms(ctx: Context, command: Command) -> TrustTerms:
@@ -45,7 +45,10 @@ def _terms(ctx: Context, command: Command) -> TrustTerms:
 
 
 def _named(ctx: Context, command: Command) -> Agent | None:
-    name = command.agent or _terms(ctx, command).agent
+    in_text = _terms(ctx, command).agent
+    if in_text and command.agent and in_text != command.agent:
+        raise AnswerRefused(f"That names both {command.agent} and {in_text}. Say it again for one of them.")
+    name = command.agent or in_text
     return ctx.roster.named(name) if name else None
 
 
@@ -56,7 +59,7 @@ def _meant(ctx: Context, command: Command) -> Request | _Grant:
         request = _request_meant(ctx, agent)
         if request.rules and not request.is_handed_over:
             return request
-    if terms.sort == "everything":
+    if terms.sort == "everything" or terms.until_done:
         agent = agent or _agent_meant(ctx)
     if agent and agent.profile.adopted:
         raise Refused(f"I can't answer {agent.name}'s requests, since it was adopted.", f"Send /reopen {agent.name}.")
@@ -65,8 +68,10 @@ def _meant(ctx: Context, command: Command) -> Request | _Grant:
         example = Ask(kind=RequestKind.PERMISSION, tool="", action="run", target=wording.command_line(allowance.words))
         if hazards := hazards_of(example, agent.works_in if agent else ctx.settings.home):
             raise Refused(f"I always ask about a command that {wording.dangers(hazards, 2)}.")
+    if terms.until_done:
+        return _Grant(agent, allowance, Term(time.time() + LONGEST_HOURS * 3600, until_idle=True))
     usual = time.time() + USUAL_HOURS * 3600 if allowance.covers is Covers.EVERYTHING else None
-    return _Grant(agent, allowance, _end_of(ctx, terms.time) if terms.time else usual)
+    return _Grant(agent, allowance, Term(_end_of(ctx, terms.time) if terms.time else usual))
 
 
 def _allowance(ctx: Context, terms: TrustTerms, agent: Agent | None) -> Allowance:
@@ -120,10 +125,11 @@ def _end_of(ctx: Context, words: str) -> float:
         end = read_quiet(words, now, ctx.settings.zone)
     except UnreadableTime:
         end = None
-    if not isinstance(end, float) or end > now + LONGEST_HOURS * 3600 + 1:
-        raise LimitExceeded(
-            f"Trust lasts {LONGEST_HOURS} hours at most. Say it again with “for two hours” or “until 5 pm”."
-        )
+    cure = "Say it again with “for two hours”, “until 5 pm” or “until it's done”."
+    if not isinstance(end, float):
+        raise AnswerRefused(f"I can't tell when that would end. {cure}")
+    if end > now + LONGEST_HOURS * 3600 + 1:
+        raise LimitExceeded(f"Trust lasts {LONGEST_HOURS} hours at most. {cure}")
     return end
 
 
@@ -134,8 +140,10 @@ def _whom_and_what(agent: Agent | None, allowance: Allowance) -> str:
     return f"{wording.allowed_kind(allowance)} for {agent.name if agent else 'every agent'}"
 
 
-def _how_long(ctx: Context, agent: Agent | None, until: float | None) -> str:
-    if until is None:
+def _how_long(ctx: Context, agent: Agent | None, term: Term) -> str:
+    if agent and term.until_idle:
+        return f"until {agent.name} has finished"
+    if (until := term.until) is None:
         return f"until {agent.name} ends" if agent else "until you take it back"
     return f"until {spoken_time(until, time.time(), ctx.settings.zone).removeprefix('at ').removeprefix('on ')}"
 
@@ -143,7 +151,7 @@ def _how_long(ctx: Context, agent: Agent | None, until: float | None) -> str:
 def _describe(ctx: Context, command: Command) -> str:
     meant = _meant(ctx, command)
     if isinstance(meant, _Grant):
-        return f"allow {_whom_and_what(meant.agent, meant.allowance)} {_how_long(ctx, meant.agent, meant.until)}"
+        return f"allow {_whom_and_what(meant.agent, meant.allowance)} {_how_long(ctx, meant.agent, meant.term)}"
     hazards = hazards_of(meant, (agent := ctx.roster.get(meant.agent_id)).works_in)
     risk = f", which {wording.dangers(hazards, 2)}" if hazards else ""
     return f"allow {agent.name}'s request{risk}, and from now on {wording.always_covers(meant.rules)}"
@@ -173,8 +181,8 @@ def trust(ctx: Context, command: Command) -> Reply | None:
         ctx.agents.requests.allow_always(meant.id, ctx.origin)
         return None
     agent, allowance = meant.agent, meant.allowance
-    ctx.agents.requests.trust(agent, allowance, meant.until, ctx.origin)
-    what = f"I'll allow {_whom_and_what(agent, allowance)} {_how_long(ctx, agent, meant.until)}."
+    ctx.agents.requests.trust(agent, allowance, meant.term, ctx.origin)
+    what = f"I'll allow {_whom_and_what(agent, allowance)} {_how_long(ctx, agent, meant.term)}."
     if agent and allowance.covers is Covers.EVERYTHING:
         still, ending = _STILL_ASKED, f"Say “stop trusting {agent.name}” to end it."
     else:
@@ -227,7 +235,7 @@ def untrust(ctx: Context, command: Command) -> Reply:
 def trusted(ctx: Context, words: str) -> Reply:
     if not (standing := ctx.agents.trusts.standing()):
         return Reply("I allow nothing without asking.")
-    lines = (f"{capitalised(_subject(ctx, one))}, {_how_long(ctx, _agent(ctx, one), one.until)}." for one in standing)
+    lines = (f"{capitalised(_subject(ctx, one))}, {_how_long(ctx, _agent(ctx, one), one.term)}." for one in standing)
     return _account(ctx, f"{capitalised(count(len(standing), 'trust'))} in force.", standing, "\n".join(lines))
 
 
@@ -236,7 +244,7 @@ def _ran_out(ctx: Context, event: events.TrustEnded) -> None:
     if event.asked:
         return
     over = ctx.agents.trusts.get(event.trust_id)
-    has_run_out = over.until is not None and over.until <= event.at
+    has_run_out = over.term.until is not None and over.term.until <= event.at
     if has_run_out or ctx.agents.requests.allowed_by(over):
         ctx.announce(
             _account(

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from bridge.wording.gist import gist
 from bridge.wording.phrases import clipped, count, listed
-from bridge.wording.requests import requested_action, warning
+from bridge.wording.requests import always_covers, requested_action, warning
 from bridge.wording.shell import spoken_command, spoken_path
 from core.kinds.request import Ask, Question, RequestKind
 from core.permissions.hazards import hazards_of
@@ -22,7 +22,11 @@ def spoken_request(name: str, ask: Ask, folder: PurePath, most_words: int = MOST
     if ask.kind is RequestKind.PLAN:
         ending = f"Say “approve {name}” or “reject {name}'s plan”."
         return _within(most_words, f"{name} has a plan. {plan_gist(ask.particulars, most_words - 12)}", ending)
-    ending = f"{warning(hazards_of(ask, folder), most=4)} Say “approve {name}” or “deny {name}”."
+    hazards = hazards_of(ask, folder)
+    ending = f"{warning(hazards, most=4)} Say “approve {name}” or “deny {name}”."
+    offer = f"{ending} “Always allow that” also allows {always_covers(ask.rules)}."
+    if not hazards and any(rule.prefixes for rule in ask.rules) and len(offer.split()) <= most_words // 2:
+        ending = offer
     return _within(most_words, f"{name} wants to {heard_action(ask, folder)}.", ending)
 
 

@@ -5,7 +5,7 @@ import json
 from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.roster import Roster
-from core.agents.trusts import Trust, Trusts
+from core.agents.trusts import Term, Trust, Trusts
 from core.errors import EmptyText, RequestClosed
 from core.kinds.kind import AgentKind
 from core.kinds.reports import Asked
@@ -96,9 +96,9 @@ class Requests:
         else:
             self.allow(request_id, origin, always=True)
 
-    def trust(self, agent: Agent | None, allowance: Allowance, until: float | None, origin: str | None) -> None:
+    def trust(self, agent: Agent | None, allowance: Allowance, term: Term, origin: str | None) -> None:
         """It covers the requests that are open already too."""
-        self._trusts.grant(agent, allowance, until, origin)
+        self._trusts.grant(agent, allowance, term, origin)
         for request in self.open(agent):
             self._allow_if_trusted(self._roster.get(request.agent_id), request, origin)
 

@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from core import events
 from core.agents.agent import Agent
@@ -16,13 +16,20 @@ MOST_TRUSTS = 100
 
 
 @dataclass(frozen=True)
+class Term:
+    until: float | None = None
+    until_idle: bool = False
+    """It also ends when its agent next comes to rest."""
+
+
+@dataclass(frozen=True)
 class Trust:
     id: int
     agent_id: int | None
     tag: str | None
     """It holds for this launch of the agent alone. None for every agent."""
     allowance: Allowance
-    until: float | None
+    term: Term
     origin: str | None
 
 
@@ -34,6 +41,7 @@ class Trusts:
         self._store = store
         self._events = events
         self._roster = roster
+        events.subscribe(self._on_event)
 
     def get(self, trust_id: int) -> Trust:
         return self._where("id = ?", trust_id)[0]
@@ -45,15 +53,15 @@ class Trusts:
         own = (trust for trust in self.standing() if trust.tag in (None, agent.tag))
         return next((trust for trust in own if trust.allowance.allows(ask, agent.works_in)), None)
 
-    def grant(self, agent: Agent | None, allowance: Allowance, until: float | None, origin: str | None) -> Trust:
+    def grant(self, agent: Agent | None, allowance: Allowance, term: Term, origin: str | None) -> Trust:
         """Said again, it only gets its new end."""
         standing, tag = self.standing(), agent.tag if agent else None
         if same := [trust for trust in standing if (trust.tag, trust.allowance) == (tag, allowance)]:
-            self._store.update("trusts", trust_id := same[0].id, until=until, origin=origin)
+            self._store.update("trusts", trust_id := same[0].id, origin=origin, **asdict(term))
         elif len(standing) >= MOST_TRUSTS:
             raise LimitExceeded(f"I keep at most {MOST_TRUSTS} such rules.", "Send /trusted, and take one back.")
         else:
-            what = {"covers": allowance.covers, "words": json.dumps(allowance.words), "until": until}
+            what = {"covers": allowance.covers, "words": json.dumps(allowance.words), **asdict(term)}
             trust_id = self._store.insert("trusts", agent_id=agent and agent.id, tag=tag, origin=origin, **what)
         self._events.record(events.TrustGranted(agent_id=agent.id if agent else None, trust_id=trust_id, origin=origin))
         return self.get(trust_id)
@@ -73,8 +81,13 @@ class Trusts:
     async def prune(self, before: float) -> None:
         await self._store.delete_gradually("trusts", "ended_at < ?", before)
 
+    def _on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AgentIdle):
+            for trust in self._where("ended_at IS NULL AND until_idle AND agent_id = ?", event.agent_id):
+                self.end(trust, trust.origin, asked=False)
+
     def _is_over(self, trust: Trust) -> bool:
-        if trust.until is not None and trust.until <= time.time():
+        if trust.term.until is not None and trust.term.until <= time.time():
             return True
         return trust.tag is not None and not ((agent := self._roster.tagged(trust.tag)) and agent.is_live)
 
@@ -83,7 +96,8 @@ class Trusts:
             Trust(
                 *(row["id"], row["agent_id"], row["tag"]),
                 Allowance(Covers(row["covers"]), tuple(json.loads(row["words"]))),
-                *(row["until"], row["origin"]),
+                Term(row["until"], bool(row["until_idle"])),
+                row["origin"],
             )
             for row in self._store.all(f"SELECT * FROM trusts WHERE {condition} ORDER BY id", *values)
         ]

@@ -51,6 +51,8 @@ class _Search:
     def __init__(self, command: str, folder: PurePath) -> None:
         self._command = command
         self._folder = folder
+        self._here = ""
+        """Where the last `cd` went."""
         self._downloads: list[str] = []
         self._commands_left = _MOST_COMMANDS
 
@@ -71,7 +73,7 @@ class _Search:
 
     def in_step(self, step: Step, depth: int = 0) -> Iterator[Hazard]:
         for path in step.writes:
-            yield from _of_writing(path, self._folder)
+            yield from self._of_writing(path)
         if step.writes and step.words in ([":"], ["true"], ["cat", "/dev/null"]):
             yield Hazard.DELETES
         if step.writes and not step.words and re.search(r"(^|[;&|\n])\s*>[^>]", self._command):
@@ -93,9 +95,11 @@ class _Search:
         if self._commands_left < 0 or depth > _DEEPEST or not _is(_PROGRAM, name) or words[0] == UNKNOWN:
             yield Hazard.UNREADABLE
             return
+        if name in ("cd", "pushd"):
+            self._here = self._from_here(next((word for word in rest if not _is(r"-.+", word)), "~"))
         yield from _of_uses(name, rest)
         for path in _written_by(name, rest):
-            yield from _of_writing(path, self._folder)
+            yield from self._of_writing(path)
         if "/" in words[0] and self._was_downloaded(words[0]):
             yield Hazard.RUNS_DOWNLOAD
         if name in ("env", "set", "export") and all(word in ("-p", "-0") for word in rest):
@@ -173,6 +177,15 @@ class _Search:
         elif step.reads or step.is_piped_into or any(_is(r"-f|--file.*|\.read .*", word) for word in rest):
             yield Hazard.UNREADABLE
 
+    def _of_writing(self, path: str) -> Iterator[Hazard]:
+        if (whole := self._from_here(path)).startswith(UNKNOWN):
+            yield Hazard.UNREADABLE
+        yield from _of_writing(whole, self._folder)
+
+    def _from_here(self, path: str) -> str:
+        path = re.sub(rf"^(~|{UNKNOWN}\$\{{?HOME\b)", "/~", path)
+        return path if path.startswith(UNKNOWN) else posixpath.join(self._here, path)
+
     def _unseen_code(self) -> Hazard:
         return Hazard.RUNS_DOWNLOAD if self._downloads else Hazard.UNREADABLE
 
@@ -241,7 +254,7 @@ def _written_by(name: str, words: Sequence[str]) -> Sequence[str]:
 
 
 def _of_writing(path: str, folder: PurePath) -> Iterator[Hazard]:
-    whole = PurePath(posixpath.normpath(folder / re.sub(rf"^(~|{UNKNOWN}\$\{{?HOME\b)", "/~", path)))
+    whole = PurePath(posixpath.normpath(folder / re.sub("^~", "/~", path)))
     if _is_secret(path):
         yield Hazard.SECRETS
     elif re.search(programs.RUN_LATER, str(whole)):

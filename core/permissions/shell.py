@@ -19,6 +19,11 @@ _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _COMMANDS = ("command", "declaration_command", "unset_command")
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _INERT = ("raw_string", "ansi_c_string", "comment", "heredoc_start", "heredoc_end")
+_QUOTED = ("raw_string", "ansi_c_string", "string")
+_SUBSCRIPT = re.compile(r"\w\[[^\]]{0,200}(\$\(|`)")
+"""bash runs what is in an array's subscript, even a quoted one, wherever it takes the text for a variable."""
+_BEFORE_A_COMMENT = re.compile(r"(?s)\A\s?\Z|[^\\][ \t\n;]\Z")
+_DELIMITER = re.compile(r"""\\?(['"]?)([\w-]+)\1""")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _BRACES = re.compile(r"\{[^{}]*(,|\.\.)[^{}]*\}")
 _DESCRIPTOR = re.compile(r"\d+|-")
@@ -128,19 +133,41 @@ class _Reader:
     def _is_misread(self, node: Node) -> bool:
         """Where the grammar is known to see less than bash would run."""
         text, gaps = self._text(node), list(self._gaps(node))
+        if node.type == "comment":
+            return not _BEFORE_A_COMMENT.search(self._source[max(node.start_byte - 2, 0) : node.start_byte])
+        if node.type in _QUOTED and _SUBSCRIPT.search(text):
+            return True
         if node.type in _INERT or not node.is_named:
             return False
+        if node.type == "simple_expansion" and re.search(r"\s", text.strip()):
+            return True
+        if node.type == "heredoc_redirect" and not self._ends_as_read(node):
+            return True
+        if node.type == "file_redirect" and re.search(r"(?s)>&.*[$`]", text):
+            # bash expands that file's name twice.
+            return True
         if node.type in ("heredoc_body", "heredoc_content"):
             document = node.parent if node.type == "heredoc_body" else node.parent and node.parent.parent
             return not (document and self._is_quoted_document(document)) and _has_substitution(gaps)
         if node.type == "command_substitution" and text.startswith("`") and "\\" in text:
             return True
-        if node.type in (*_COMMANDS, "file_redirect", "redirected_statement", "word"):
+        if node.type in (*_COMMANDS, "file_redirect", "herestring_redirect", "redirected_statement", "word"):
             # A line that starts with a backslash is joined to the one before, and a word is cut at a continuation.
             between = gaps if node.type == "word" else gaps[1:-1]
             if any("\n" in gap.replace("\\\n", "") or re.fullmatch(r"(\\\n)+", gap) for gap in between):
                 return True
         return _has_substitution(gaps)
+
+    def _ends_as_read(self, redirect: Node) -> bool:
+        """Whether the grammar ends a here-document at the first line that is its delimiter, as bash does."""
+        parts = {one.type: one for one in redirect.children}
+        if "heredoc_start" not in parts or "heredoc_end" not in parts:
+            return False
+        start, indent = parts["heredoc_start"], r"\t*" if "<<-" in parts else ""
+        if not (delimiter := _DELIMITER.fullmatch(self._text(start))):
+            return False
+        end = re.compile(rf"\n{indent}{delimiter[2]}(?=\n|\Z)").search(self._source, start.end_byte)
+        return end is not None and end.end() == parts["heredoc_end"].end_byte
 
     def _gaps(self, node: Node) -> Iterator[str]:
         """Its own text, around and between its children."""

@@ -13,7 +13,8 @@ classes:
     (that | this | these | those) [(kind | kinds | sort | type) [of (thing | request | requests | command | commands)]] |
     it | them | (requests | commands | ones | things | anything) like (that | this)
 also: >-
-  <time> | <time_link> | <request_noun> | commands | everything | anything | whatever | wants | asks [for] | needs | does | he | she |
+  <time> | <time_link> | request | requests | permission | permissions | prompt | command | commands | everything | anything |
+  whatever | wants | asks [for] | needs | does | he | she |
   completely | fully | <unasked> | do | run | always | i | going forward | in [the] future | for a (while | bit) | again |
   anymore | any more | every time | you can
 say: |

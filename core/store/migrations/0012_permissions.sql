@@ -6,6 +6,7 @@ CREATE TABLE trusts (
     covers TEXT NOT NULL,
     words TEXT NOT NULL,
     until REAL,
+    until_idle INTEGER NOT NULL,
     origin TEXT,
     ended_at REAL
 );

@@ -112,10 +112,13 @@ WARNED = {
         cp mine .git/hooks/pre-commit
         echo {} > .claude/settings.local.json
         crewcall say approve
+        cd .git/hooks && cp ../../mine pre-commit
     """,
     "writes_outside": """
         echo x > /etc/hosts
         cp a ../../elsewhere/b
+        cd /etc && echo x > hosts
+        cd; cd notes; tee a
     """,
     "unreadable": r"""
         echo 'unclosed
@@ -133,6 +136,9 @@ WARNED = {
         node -e 'go()'
         awk 'BEGIN { system("x") }'
         psql < migration.sql
+        echo x > "$TARGET"
+        cd $(cat where) && echo x > a
+        test -v 'a[$(rm x)]'
     """,
 }
 HARMLESS = r"""
@@ -170,6 +176,7 @@ HARMLESS = r"""
     for f in *.py; do echo "$f"; done > list.txt
     touch a; until [ -e go ]; do sleep 0.1; done
     command -v rm
+    cd web && npm test > ../log.txt
     echo "héllo {😀}" # rm x
 """
 
@@ -209,6 +216,11 @@ def test_everyday_commands_earn_no_warning():
         "python3 - <<'EOF'\nimport os\nEOF",
         "echo ${x:-`rm x`}",
         "echo `echo \\`rm x\\``",
+        ":\n\\ #$(rm x)",
+        ": <<<a\\\n#$(rm x)",
+        ": <<<$\nrm x\n ",
+        "echo <<-E\n$a`rm x`",
+        "echo >&'$(rm x)'",
         "ls \x1b[8m x",
         "echo " + "a" * 20_000,
         "echo " + "$(echo " * 2000 + ")" * 2000,

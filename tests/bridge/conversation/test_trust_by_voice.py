@@ -1,0 +1,149 @@
+"""Trust, given and ended in speech alone. The agents are rows in the store, and each decision is taken as given."""
+
+import asyncio
+import time
+
+import pytest
+
+from bridge.messages.chat import Chat
+from core.agents import State
+from core.kinds.reports import Asked
+from core.kinds.request import Outcome
+
+PAT = Chat("telegram", "1")
+
+
+class Day:
+    def __init__(self, bot, folder):
+        self.bot, self.agents = bot, bot.ctx.agents
+        bot.outbox.subscribe(bot.outbox.settle)
+        project = bot.ctx.crew.projects.add(folder)
+        self.alex, self.betty = (self.agents.roster.enlist(project, folder, "", None) for _ in range(2))
+
+    @property
+    def last(self):
+        return self.bot.outbox.latest(PAT, 1)[0].reply
+
+    async def say(self, *sentences):
+        for sentence in sentences:
+            message = self.bot.send(PAT, audio=sentence)
+            async with asyncio.timeout(30):
+                while not self.bot.ctx.inbox.is_finished(message):
+                    await asyncio.sleep(0.01)
+            self.hand_over()
+        return self.last.voiced
+
+    def hand_over(self):
+        for request in self.agents.requests.recent():
+            if request.outcome:
+                self.agents.requests.close(request, request.outcome)
+
+    def ask(self, agent, command, **more):
+        payload = {"tool_name": "Bash", "tool_input": {"command": command}, **more}
+        self.agents.requests.receive(self.agents.roster.get(agent.id), Asked(time.time(), str(time.time()), payload))
+        self.hand_over()
+        return self.agents.requests.recent()[-1].id
+
+    def outcome(self, request_id):
+        return self.agents.requests.get(request_id).outcome
+
+    def is_allowed(self, agent, command):
+        if (outcome := self.outcome(request_id := self.ask(agent, command))) is None:
+            self.agents.requests.deny(request_id, None, None)
+            self.hand_over()
+        return outcome is Outcome.ALLOWED
+
+
+@pytest.fixture
+def day(bot, tmp_path):
+    (tmp_path / "zephyr").mkdir()
+    return Day(bot, tmp_path / "zephyr")
+
+
+def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(day, monkeypatch):
+    async def story():
+        waiting = day.ask(day.alex, "npm ci")
+        assert "Allow Alex's requests until" in await day.say("Trust Alex for an hour.")
+        assert day.outcome(waiting) is None
+        await day.say("Yes.")
+        assert day.outcome(waiting) is Outcome.ALLOWED
+        assert day.is_allowed(day.alex, "npm test") and day.is_allowed(day.alex, "npm test")
+        assert not day.is_allowed(day.alex, "npm test && rm -rf build")
+        assert not day.is_allowed(day.betty, "npm test")
+
+        said = await day.say("Stop trusting Alex.")
+        assert said.startswith("I no longer allow Alex's requests unasked. I allowed 3 requests: run npm ci; run npm")
+        assert day.last.detail == "Alex: npm ci\nAlex: npm test (2 times)"
+        assert not day.is_allowed(day.alex, "npm test")
+
+        await day.say("Trust Betty until she's done.", "Yes.")
+        assert day.is_allowed(day.betty, "make")
+        day.agents.roster.move(day.betty, State.IDLE)
+        assert day.last.voiced == "I no longer allow Betty's requests unasked. I allowed 1 request: run make."
+        assert not day.is_allowed(day.betty, "make")
+
+        await day.say("Trust Betty for ten minutes.", "Yes.")
+        assert day.is_allowed(day.betty, "make")
+        later = time.time() + 601
+        monkeypatch.setattr(time, "time", lambda: later)
+        assert not day.agents.trusts.standing()
+        day.agents.trusts.end_those_over()
+        assert day.last.voiced.startswith("Time is up: I no longer allow Betty's requests unasked. I allowed 1 request")
+
+    day.bot.play(story)
+
+
+def test_one_kind_of_request_is_allowed_until_it_is_taken_back(day):
+    async def story():
+        question = await day.say("Stop asking me about NPM test.")
+        assert question.endswith("Allow any “npm test” command for every agent until you take it back?")
+        assert "Say “ask me about npm test again” to end it." in await day.say("Yes.")
+        assert day.is_allowed(day.alex, "npm test") and day.is_allowed(day.betty, "npm test -- --watch=false")
+        assert not day.is_allowed(day.alex, "npm test && touch x")
+        assert not day.is_allowed(day.alex, "npm install")
+        assert "I still allow any “npm test” command for every agent" in await day.say("Stop trusting Alex.")
+        await day.say("Ask me about npm test again.")
+        assert not day.is_allowed(day.alex, "npm test")
+
+        assert "Allow edits for Alex until" in await day.say("Trust Alex with edits for an hour.")
+
+    day.bot.play(story)
+
+
+def test_the_rule_that_a_request_offers_is_spoken_and_taken_in_the_words_that_were_spoken(day):
+    rule = {
+        "type": "addRules",
+        "destination": "localSettings",
+        "rules": [{"toolName": "Bash", "ruleContent": "make *"}],
+    }
+
+    async def story():
+        await day.say("What's going on?")
+        waiting = day.ask(day.alex, "make lint", permission_suggestions=[rule])
+        assert day.last.voiced.endswith("“Always allow that” also allows any “make” command.")
+        assert (await day.say("Always allow that.")).endswith("and from now on any “make” command?")
+        assert "any “make” command, in this project, until you remove the rule" in await day.say("Yes.")
+        assert day.outcome(waiting) is Outcome.ALWAYS
+
+    day.bot.play(story)
+
+
+REFUSED = {
+    "Stop asking me about rm.": "I always ask about a command that deletes files.",
+    "Stop asking me about git status and git diff.": "I can't tell which requests you mean.",
+    "Stop asking me about npm test in zephyr.": "I can't tell which requests you mean.",
+    "Stop asking me about make; make install": "A rule covers one plain command",
+    "Trust Alex for three days.": "Trust lasts 24 hours at most.",
+    "Always allow that.": "No request is open.",
+    "Put Alex in bypass mode.": "takes bypass mode only when it starts",
+}
+
+
+def test_what_cannot_be_granted_is_refused_with_no_question_first(day):
+    async def story():
+        for sentence, refusal in REFUSED.items():
+            assert refusal in await day.say(sentence)
+        assert "will then edit, move and delete" in await day.say("Put Alex in accept edits mode.")
+        assert not day.agents.trusts.standing() and not day.agents.orders.unfinished(day.alex)
+
+    day.bot.play(story)
