@@ -10,7 +10,6 @@ from bridge.messages.message import Message
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import duration
 from core import events
-from core.agents.desk import News
 from intents import Command, Intent
 
 handlers = Handlers()
@@ -44,13 +43,13 @@ def _due(ctx: Context, event: events.DeskNewsDue) -> None:
 
 
 @handlers.event(events.TurnFinished, events.TurnFailed)
-def _also_on_the_phone(ctx: Context, event: events.TurnFinished | events.TurnFailed) -> None:
+def _also_on_the_phone(ctx: Context, event: events.AgentEvent) -> None:
     """What was begun on the dashboard would otherwise stay there."""
     if ctx.agents.desk.is_away and ctx.cause and ctx.features.keeps_history and not ctx.features.plays_voice:
         _tell(replace(ctx, cause=_on_a_phone(ctx, None)), event)
 
 
-def _tell(ctx: Context, news: News) -> None:
+def _tell(ctx: Context, news: events.AgentEvent) -> None:
     match news:
         case events.TurnFinished():
             turns.tell_finished(ctx, news)

@@ -226,7 +226,8 @@ def untrust(ctx: Context, command: Command) -> Reply:
     footer = f"I still allow {listed([_subject(ctx, one) for one in left])}." if left else ""
     if not ended:
         own = f"A rule that Always allow saved is {ctx.agents.kind.title}'s own: {ctx.agents.kind.rules_cure}"
-        return Reply("I had no such trust to end, so nothing has changed.", own, footer=footer)
+        headline = "I had no such trust to end, so nothing has changed."
+        return Reply(headline, own, footer=footer, spoken=clipped(f"{headline} {footer} {own}", MOST_WORDS, 1000))
     subjects = listed([_subject(ctx, one) for one in ended]) if len(ended) < 3 else "all of that"
     return _account(ctx, f"I no longer allow {subjects} unasked.", ended, footer)
 

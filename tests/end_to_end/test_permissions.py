@@ -35,7 +35,7 @@ def test_each_button_answers_its_own_request_among_three_agents(rig):
         for name in names
     }
     assert "touch by-Alex && echo '<b>&'" in asked["Alex"].text
-    assert [label.split()[0] for label in asked["Alex"].buttons] == ["Allow", "Always", "Deny"]
+    assert [label.split()[0] for label in asked["Alex"].buttons] == ["Allow", "Always", "Deny", "Auto"]
     assert not asked["Alex"].silent
     phone.ask("status", re.compile("^Alex needs your permission"))
 
@@ -82,6 +82,15 @@ def test_a_file_request_shows_its_diff_and_always_allow_saves_the_rule_shown(rig
     phone.expect("Tool finished")
     assert "Bash(npm run *)" in (project / ".claude/settings.local.json").read_text()
     phone.ask("tell Alex MOCK_BASH npm run lint", "Tool finished")
+    phone.ask("tell Alex MOCK_BASH npm run lint && touch joined", "Alex wants to run a command")
+    phone.ask("deny", "Tool finished")
+
+    # The hook is offered a rule for exactly this command, and the terminal one for all like it.
+    phone.ask("tell Alex MOCK_BASH pytest a.py", "Always allow means: Bash(pytest *)")
+    phone.catch_up()
+    phone.ask("always allow that", "without asking: any “pytest” command, in this project")
+    phone.expect("Tool finished")
+    phone.ask("tell Alex MOCK_BASH pytest b.py -q", "Tool finished")
 
     long_command = "touch " + " ".join(f"file-{number}" for number in range(1500))
     rig.model.reply_with(lambda prompt: None if "make files" not in prompt.prompt else _bash_reply(long_command))
