@@ -41,7 +41,7 @@ def test_each_button_answers_its_own_request_among_three_agents(rig):
 
     phone.ask("yes", "No question of mine is open")
     which = phone.ask("approve", "Which agent")
-    assert which.buttons == names
+    assert [label.split()[0] for label in which.buttons] == names
 
     assert "Allowed" in phone.tap(asked["Betty"], "Allow")
     phone.expect("Betty: Tool finished")
@@ -186,7 +186,8 @@ def test_a_plan_is_readable_rejected_with_feedback_and_approved(rig):
     assert "<b>Mock plan</b>" in plan.html
     phone.ask("leave out the second step", "Tool finished: leave out the second step", reply_to=plan)
 
-    plan = phone.ask("tell Alex again MOCK_PLAN", "Alex has a plan")
+    phone.say("tell Alex again MOCK_PLAN")
+    plan = phone.expect("Alex has a plan", edits=False)
     phone.tap(plan, "Approve")
     phone.expect(re.compile("Tool finished.*approved", re.IGNORECASE))
     wait_for(lambda: "plan mode on" not in rig.screen("Alex"), "plan mode to end")
