@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 import pytest
 
@@ -11,6 +12,12 @@ from core.kinds.reports import Asked
 from core.kinds.request import Outcome
 
 PAT = Chat("telegram", "1")
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.01)
 
 
 class Day:
@@ -26,10 +33,7 @@ class Day:
 
     async def say(self, *sentences):
         for sentence in sentences:
-            message = self.bot.send(PAT, audio=sentence)
-            async with asyncio.timeout(30):
-                while not self.bot.ctx.inbox.is_finished(message):
-                    await asyncio.sleep(0.01)
+            await until(partial(self.bot.ctx.inbox.is_finished, self.bot.send(PAT, audio=sentence)))
             self.hand_over()
         return self.last.voiced
 
@@ -55,13 +59,16 @@ class Day:
 
 
 @pytest.fixture
-def day(bot, tmp_path):
-    (tmp_path / "zephyr").mkdir()
-    return Day(bot, tmp_path / "zephyr")
+def play(bot, tmp_path):
+    async def begin(story):
+        (tmp_path / "zephyr").mkdir()
+        await story(Day(bot, tmp_path / "zephyr"))
+
+    return lambda story: bot.play(lambda: begin(story))
 
 
-def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(day, monkeypatch):
-    async def story():
+def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(play, monkeypatch):
+    async def story(day):
         waiting = day.ask(day.alex, "npm ci")
         assert "Allow Alex's requests until" in await day.say("Trust Alex for an hour.")
         assert day.outcome(waiting) is None
@@ -76,6 +83,7 @@ def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(day, 
         assert day.last.detail == "Alex: npm ci\nAlex: npm test (2 times)"
         assert not day.is_allowed(day.alex, "npm test")
 
+        day.agents.roster.move(day.betty, State.WORKING)
         await day.say("Trust Betty until she's done.", "Yes.")
         assert day.is_allowed(day.betty, "make")
         day.agents.roster.move(day.betty, State.IDLE)
@@ -90,11 +98,11 @@ def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(day, 
         day.agents.trusts.end_those_over()
         assert day.last.voiced.startswith("Time is up: I no longer allow Betty's requests unasked. I allowed 1 request")
 
-    day.bot.play(story)
+    play(story)
 
 
-def test_one_kind_of_request_is_allowed_until_it_is_taken_back(day):
-    async def story():
+def test_one_kind_of_request_is_allowed_until_it_is_taken_back(play):
+    async def story(day):
         question = await day.say("Stop asking me about NPM test.")
         assert question.endswith("Allow any “npm test” command for every agent until you take it back?")
         assert "Say “ask me about npm test again” to end it." in await day.say("Yes.")
@@ -107,25 +115,26 @@ def test_one_kind_of_request_is_allowed_until_it_is_taken_back(day):
 
         assert "Allow edits for Alex until" in await day.say("Trust Alex with edits for an hour.")
 
-    day.bot.play(story)
+    play(story)
 
 
-def test_the_rule_that_a_request_offers_is_spoken_and_taken_in_the_words_that_were_spoken(day):
+def test_the_rule_that_a_request_offers_is_spoken_and_taken_in_the_words_that_were_spoken(play):
     rule = {
         "type": "addRules",
         "destination": "localSettings",
         "rules": [{"toolName": "Bash", "ruleContent": "make *"}],
     }
 
-    async def story():
-        await day.say("What's going on?")
+    async def story(day):
+        await day.say("I'm heading out, keep me posted.")
         waiting = day.ask(day.alex, "make lint", permission_suggestions=[rule])
+        await until(lambda: day.last.buttons)
         assert day.last.voiced.endswith("“Always allow that” also allows any “make” command.")
         assert (await day.say("Always allow that.")).endswith("and from now on any “make” command?")
         assert "any “make” command, in this project, until you remove the rule" in await day.say("Yes.")
         assert day.outcome(waiting) is Outcome.ALWAYS
 
-    day.bot.play(story)
+    play(story)
 
 
 REFUSED = {
@@ -139,11 +148,11 @@ REFUSED = {
 }
 
 
-def test_what_cannot_be_granted_is_refused_with_no_question_first(day):
-    async def story():
+def test_what_cannot_be_granted_is_refused_with_no_question_first(play):
+    async def story(day):
         for sentence, refusal in REFUSED.items():
             assert refusal in await day.say(sentence)
         assert "will then edit, move and delete" in await day.say("Put Alex in accept edits mode.")
         assert not day.agents.trusts.standing() and not day.agents.orders.unfinished(day.alex)
 
-    day.bot.play(story)
+    play(story)
