@@ -28,7 +28,8 @@ def test_answers_come_whole_once_each_and_errors_are_named(rig):
     assert len(phone.ask("tell Alex MOCK_LONG 20000", "Alex: Point 1").file) == 20000
 
     rig.type_at_desk("Alex", says("Typed at the desk."))
-    wait_for(lambda: "Typed at the desk." in phone.ask("what did Alex say", "Alex:").text, "the desk turn")
+    # Nobody is attached to see the answer.
+    phone.expect("Alex: Typed at the desk.")
     asked_for = len(phone.messages)
     failure = phone.ask("tell Alex MOCK_ERROR 429", "Alex hit a usage or rate limit")
     assert phone.messages[asked_for:] == [failure]

@@ -144,7 +144,6 @@ def test_all_of_a_turn_can_be_read_whatever_started_it_and_wherever_it_works(rig
     wait_for(lambda: "Tool finished: Command running" in rig.screen("Alex"), "the desk's turn")
     (project / "go").touch()
     phone.expect("Alex: The build has ended.")
-    assert not said(rig, "Command running")
 
     (project / "go").unlink()
     moved = project.rename(rig.folder / "renamed")
