@@ -126,9 +126,9 @@ def test_the_rule_that_a_request_offers_is_spoken_and_taken_in_the_words_that_we
     }
 
     async def story(day):
-        await day.say("I'm heading out, keep me posted.")
+        await day.say("What's going on?")
+        day.agents.roster.note(day.alex, origin=day.last.origin)
         waiting = day.ask(day.alex, "make lint", permission_suggestions=[rule])
-        await until(lambda: day.last.buttons)
         assert day.last.voiced.endswith("“Always allow that” also allows any “make” command.")
         assert (await day.say("Always allow that.")).endswith("and from now on any “make” command?")
         assert "any “make” command, in this project, until you remove the rule" in await day.say("Yes.")
