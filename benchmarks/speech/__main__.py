@@ -10,6 +10,8 @@ import click
 from benchmarks.speech import dictation
 from benchmarks.speech.cases import read_cases
 from benchmarks.speech.clips import Studio
+from benchmarks.speech.people import report_people
+from benchmarks.speech.priming import own_names, report_priming
 from benchmarks.speech.public import has_street_noise, street_noise
 from benchmarks.speech.speed import report_parsing, report_speed
 from benchmarks.speech.understanding import report_non_commands, report_voice_notes
@@ -17,7 +19,7 @@ from bridge.cli.parse import load_world
 from bridge.speech.cores import usable_threads
 from bridge.speech.transcriber import Transcriber
 
-_PARTS = ("understanding", "non-commands", "speed", "dictation")
+_PARTS = ("understanding", "non-commands", "speed", "people", "priming", "dictation")
 
 
 @click.command()
@@ -29,7 +31,7 @@ _PARTS = ("understanding", "non-commands", "speed", "dictation")
     help="A folder with world.json and utterances.jsonl.",
 )
 @click.option("--timed", type=click.IntRange(1), default=30, help="How many notes the speed table takes.")
-@click.option("--misses", is_flag=True, help="Print each note that was not understood.")
+@click.option("--misses", is_flag=True, help="Print each note that was not understood, or whose words are compared.")
 def main(parts: tuple[str, ...], sentences: Path, timed: int, misses: bool) -> None:
     parts = parts or _PARTS
     cases, world = read_cases(sentences / "utterances.jsonl"), load_world(sentences / "world.json")
@@ -50,6 +52,10 @@ def main(parts: tuple[str, ...], sentences: Path, timed: int, misses: bool) -> N
         if "speed" in parts:
             report_speed(transcriber, timed_cases, world)
             report_parsing()
+        if "people" in parts:
+            report_people(transcriber, world, own_names(), misses)
+        if "priming" in parts:
+            report_priming(transcriber, studio, world, scratch, misses)
         if "dictation" in parts:
             studio.record(0, " ".join(dictation.SCRIPT.read_text("utf-8").split()), scratch / "long.ogg")
             sys.stdout.flush()

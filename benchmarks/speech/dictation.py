@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -24,8 +23,7 @@ SCRIPT = Path(__file__).with_name("dictation.txt")
 
 def main(long_note: Path) -> None:
     readings: list[int] = []
-    child_readings = [0]
-    threading.Thread(target=_watch_memory, args=(readings, child_readings), daemon=True).start()
+    threading.Thread(target=_watch_memory, args=(readings,), daemon=True).start()
     transcriber, voice, world = Transcriber(None, "en"), Speaker(None), load_world(SAMPLES / "world.json")
 
     def short_note() -> object:
@@ -49,9 +47,8 @@ def main(long_note: Path) -> None:
     print(
         f"\nA dictation of {len(decode(long_note)) / SAMPLE_RATE:.0f} s took {took:.1f} s, at {errors:.1%} word error."
         f"\nA short note took {alone:.2f} s alone and {beside:.2f} s beside it. A spoken reply took {speaking:.2f} s."
-        f"\nResident memory of the process that holds Whisper: {loaded} MB loaded, {after} MB after all that, "
+        f"\nMemory of the process with Whisper and the voice: {loaded} MB loaded, {after} MB after all that, "
         f"{peak} MB at the peak."
-        f"\nThe child process that speaks a reply peaked at {max(child_readings)} MB."
     )
 
 
@@ -61,12 +58,10 @@ def _timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def _watch_memory(readings: list[int], child_readings: list[int]) -> None:
+def _watch_memory(readings: list[int]) -> None:
     """getrusage would report the parent's peak, which a child inherits."""
     while True:
         readings.append(_megabytes())
-        with suppress(psutil.Error):
-            child_readings += [child.memory_info().rss >> 20 for child in psutil.Process().children()]
         time.sleep(0.02)
 
 

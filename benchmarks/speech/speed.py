@@ -27,8 +27,8 @@ def report_speed(transcriber: Transcriber, cases: list[Case], world: World) -> N
     listeners: dict[str, Listener] = {
         _OURS: partial(heard, transcriber),
         # The stock model is float16, which a CPU runs as float32.
-        "faster-whisper, stock": _peer("float32"),
-        "aipager (int8, greedy)": _peer("int8", beam_size=1),
+        "faster-whisper, stock": peer("float32"),
+        "aipager (int8, greedy)": peer("int8", beam_size=1),
     }
     seconds: dict[str, list[float]] = {name: [] for name in listeners}
     names_right, understood = dict.fromkeys(listeners, 0), dict.fromkeys(listeners, 0)
@@ -69,7 +69,7 @@ def report_parsing() -> None:
     )
 
 
-def _peer(compute_type: str, **options: Any) -> Listener:
+def peer(compute_type: str, **options: Any) -> Listener:
     folder = str(whisper_folder(None))
     model = WhisperModel(folder, device="cpu", compute_type=compute_type, cpu_threads=usable_threads())
 

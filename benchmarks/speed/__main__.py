@@ -8,11 +8,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import aipager, alone, side_by_side
+from benchmarks.speed import aipager, alone, side_by_side, speech
 from benchmarks.speed.isolation import leave_the_network
 
 BESIDE_AIPAGER = {"latency": side_by_side.latency, "burst": side_by_side.burst, "idle": side_by_side.idle}
-ALONE = {"status": alone.status, "memory": alone.memory, "start": alone.start}
+ALONE = {"status": alone.status, "memory": alone.memory, "start": alone.start, "voice": speech.voice}
 ROWS = [*BESIDE_AIPAGER, *ALONE]
 
 

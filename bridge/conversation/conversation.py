@@ -10,6 +10,7 @@ from functools import partial
 from bridge.conversation.context import Context
 from bridge.conversation.follow_ups import world_with_speaker
 from bridge.conversation.offers import offer_to_send
+from bridge.conversation.priming import Priming
 from bridge.conversation.routing import only_reads, read, respond
 from bridge.conversation.running import BROKEN, answer_with, is_behind, is_behind_a_read, run_deferred
 from bridge.conversation.speech_input import SpeechInput
@@ -45,6 +46,7 @@ class Conversation:
         self.ctx = ctx
         self.background = background
         self._speech_input = speech_input
+        self._priming = Priming(ctx.crew.host, background)
         self._awaiting_model: set[int] = set()
 
     def open(self) -> None:
@@ -196,7 +198,8 @@ class Conversation:
             raise SpeechError("I was stopped each time I listened to that recording. Send it again, or type it.")
         self.ctx.inbox.rewrite(replace(message, listenings=message.listenings + 1))
         ctx = replace(self.ctx, cause=message)
-        return await self._speech_input.hear(message, ctx.features.download, world_with_speaker(ctx))
+        names_for = self._priming.for_note(ctx)
+        return await self._speech_input.hear(message, ctx.features.download, world_with_speaker(ctx), names_for)
 
     def _handle(
         self, pieces: list[Message], decide: Callable[[Context], Reply | None], whole: Message | None = None

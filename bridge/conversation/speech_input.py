@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bridge.messages.features import Download
 from bridge.messages.message import Message
-from bridge.speech.understanding import understand_audio
+from bridge.speech.understanding import NamesFor, understand_audio
 from bridge.speech.worker import SpeechWorker
 from intents import Reading, World
 
@@ -57,12 +57,14 @@ class SpeechInput:
         )
         return bool(done)
 
-    async def hear(self, message: Message, download: Download, world: World) -> tuple[str, Reading]:
+    async def hear(
+        self, message: Message, download: Download, world: World, names_for: NamesFor
+    ) -> tuple[str, Reading]:
         with self._worker.in_use(), tempfile.TemporaryDirectory(prefix="crewcall-") as scratch:
             await (self._loading or self.load())
             path = await download(message.audio or "", Path(scratch) / "recording")
             return await asyncio.get_running_loop().run_in_executor(
-                self._threads, understand_audio, self._worker, path, world
+                self._threads, understand_audio, self._worker, path, world, names_for
             )
 
     def _loaded(self, loading: asyncio.Future[None]) -> None:

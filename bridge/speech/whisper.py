@@ -1,6 +1,7 @@
 """Runs Whisper on one window of sound. faster-whisper's `transcribe` always encodes 30 seconds; this need not."""
 
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,20 @@ _WORKERS = 2
 _TIMESTAMPS_FROM_SECONDS = 8
 _MOST_TOKENS = 448
 _MOST_PROMPT_TOKENS = 200
+_SPACE = "Ġ"  # As a token spells it.
 _FRAME = 400
 _HOP = 160
 _TAPER = np.hanning(_FRAME + 1)[:-1].astype(np.float32)
 _DYNAMIC_RANGE = 8.0
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Sound after the encoder, which is most of the work. It can be decoded any number of times."""
+
+    states: Any
+    language: str
+    seconds: float
 
 
 class Whisper:
@@ -39,12 +50,16 @@ class Whisper:
         self._language = self._checked(language.strip().lower())
         self._suppressed = list(get_suppressed_tokens(self._tokenizer("en"), [-1]))
 
-    def hypotheses(self, speech: Samples, window_seconds: int, prompt: str, beam: int = 1) -> list[Hypothesis]:
-        """The `beam` likeliest texts, best first. Whisper takes `prompt` to have been said just before."""
+    def encode(self, speech: Samples, window_seconds: int) -> Encoded:
         features = self._log_mel(speech, window_seconds)[np.newaxis]
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
-        language = self._language or self._model.detect_language(encoded)[0][0][0].strip("<|>")
-        tokenizer, seconds = self._tokenizer(language), len(speech) / SAMPLE_RATE
+        states = self._model.encode(ctranslate2.StorageView.from_array(features))
+        language = self._language or self._model.detect_language(states)[0][0][0].strip("<|>")
+        return Encoded(states, language, len(speech) / SAMPLE_RATE)
+
+    def hypotheses(self, encoded: Encoded, prompt: str, beam: int = 1) -> list[Hypothesis]:
+        """The `beam` likeliest texts, best first. Whisper takes `prompt` to have been said just before."""
+        language, seconds = encoded.language, encoded.seconds
+        tokenizer = self._tokenizer(language)
         start = list(tokenizer.sot_sequence)
         # English text before a note in another language draws Whisper into translating it.
         if prompt and language == "en":
@@ -56,7 +71,7 @@ class Whisper:
         tokens_a_second = 8 if language == "en" else 20
         allowed = min(12 + int(tokens_a_second * seconds), _MOST_TOKENS // 2)
         (result,) = self._model.generate(
-            encoded,
+            encoded.states,
             [start],
             beam_size=beam,
             num_hypotheses=beam,
@@ -77,6 +92,10 @@ class Whisper:
             )
             for ids, score in zip(result.sequences_ids, result.scores, strict=True)
         ]
+
+    def is_common(self, word: str) -> bool:
+        """Whether Whisper has one token for it."""
+        return self._vocabulary.token_to_id(f"{_SPACE}{word}") is not None
 
     def _log_mel(self, samples: Samples, window_seconds: int) -> Samples:
         """faster-whisper's extractor transforms the padding too, and wakes BLAS threads that then spin on our cores."""

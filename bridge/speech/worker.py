@@ -1,7 +1,7 @@
 """Hearing and speaking in one child process, which is warm while it is in use and gone when it is not."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cache, partial
 from pathlib import Path
@@ -42,9 +42,11 @@ class SpeechWorker:
         self._load(partial(_load_voice, self._voice), _NOT_SPOKEN)
 
     def transcribe(self, path: Path, prompt: str) -> Transcript:
-        longest = min(path.stat().st_size / _LEAST_BYTES_A_SECOND, MAX_SECONDS)
-        seconds = _USUAL_SECONDS + _SECONDS_FOR_ONE_OF_SOUND * longest
-        return self._call(partial(_transcribe, *self._whisper, path, prompt), _NOT_HEARD, seconds)
+        return self._call(partial(_transcribe, *self._whisper, path, prompt), _NOT_HEARD, _seconds_allowed(path))
+
+    def proofread(self, path: Path, heard: Transcript, known: Sequence[str], names: tuple[str, ...]) -> Transcript:
+        work = partial(_proofread, *self._whisper, path, heard, known, names)
+        return self._call(work, _NOT_HEARD, _seconds_allowed(path))
 
     def alternatives(self, path: Path, prompt: str) -> list[Hypothesis]:
         return self._call(partial(_alternatives, *self._whisper, path, prompt), _NOT_HEARD, _USUAL_SECONDS)
@@ -73,6 +75,10 @@ class SpeechWorker:
             return self._worker.call(work, seconds, stall_seconds)
         except WorkerLost as error:
             raise SpeechError(f"{error} {cure}") from error
+
+
+def _seconds_allowed(path: Path) -> float:
+    return _USUAL_SECONDS + _SECONDS_FOR_ONE_OF_SOUND * min(path.stat().st_size / _LEAST_BYTES_A_SECOND, MAX_SECONDS)
 
 
 # The rest runs in the worker.
@@ -106,6 +112,13 @@ def _load_voice(voice: str | None) -> None:
 def _transcribe(model: str | None, language: str, path: Path, prompt: str) -> Transcript:
     _load_whisper(model, language)
     return _transcriber(model, language).transcribe(path, prompt)
+
+
+def _proofread(
+    model: str | None, language: str, path: Path, heard: Transcript, known: Sequence[str], names: tuple[str, ...]
+) -> Transcript:
+    _load_whisper(model, language)
+    return _transcriber(model, language).proofread(path, heard, known, names)
 
 
 def _alternatives(model: str | None, language: str, path: Path, prompt: str) -> list[Hypothesis]:

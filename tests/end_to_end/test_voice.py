@@ -5,7 +5,7 @@ from contextlib import suppress
 import psutil
 
 from tests.rig import processes
-from tests.rig.recordings import SAMPLES, as_mp3, as_round_video, silence
+from tests.rig.recordings import DICTATED_NAME, SAMPLES, as_mp3, as_round_video, silence
 from tests.rig.waiting import wait_for
 
 LISTENING = 90
@@ -20,6 +20,7 @@ def test_recordings_of_every_kind_are_heard_in_their_turn_and_answered_aloud(rig
     phone, telegram = rig.phone, rig.telegram
     rig.start(CREWCALL_VOICE_REPLIES="spoken", CREWCALL_PRELOAD_SPEECH="true")
     rig.agent()
+    (rig.projects / "billing-api" / "paths.py").write_text("import platformdirs\n")
 
     phone.send_voice(SAMPLES / "kill-alex.ogg")
     question = phone.expect("Kill Alex?", LISTENING)
@@ -46,6 +47,9 @@ def test_recordings_of_every_kind_are_heard_in_their_turn_and_answered_aloud(rig
     phone.expect("Sent to Alex", LISTENING)
     rig.expect_prompt("lint")
     assert "run the tests" in rig.model.prompts[0].texts[0].lower()
+
+    phone.send_voice(DICTATED_NAME)
+    wait_for(lambda: "platformdirs" in " ".join(rig.heard()), "a name from the project's code", LISTENING)
 
 
 def workers(rig):

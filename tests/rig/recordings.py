@@ -9,6 +9,8 @@ import numpy as np
 from bridge.speech.audio import SAMPLE_RATE, decode
 
 SAMPLES = Path(__file__).parents[2] / "voice_samples"
+# Synthetic: "Tell Alex to ask platform dirs for the cache folder."
+DICTATED_NAME = Path(__file__).with_name("dictated-name.ogg")
 
 
 def as_mp3(sample):

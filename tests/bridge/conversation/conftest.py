@@ -47,7 +47,7 @@ class OfflineBot:
         self.ctx = replace(self.ctx, inbox=Inbox(self.ctx.crew.store))
         self.conversation = Conversation(self.ctx, self.speech_input, self.background)
 
-    def hear(self, transcriber, path, world):
+    def hear(self, transcriber, path, world, names_for):
         words = path.read_text()
         if words == "a long dictation":
             self.gate.wait()

@@ -10,7 +10,7 @@ from bridge.speech.errors import ModelUnavailable, NothingHeard
 from bridge.speech.hallucinations import plain_words
 from bridge.speech.transcriber import Transcriber
 from bridge.speech.understanding import vocabulary_prompt
-from tests.rig.recordings import SAMPLES, synthetic_traffic
+from tests.rig.recordings import DICTATED_NAME, SAMPLES, synthetic_traffic
 
 
 @pytest.fixture
@@ -57,6 +57,13 @@ def test_the_second_pass_offers_several_texts_best_first(transcriber):
     assert plain_words(found[0].text) == ["check", "for", "updates"]
     assert len(found) > 1
     assert found == sorted(found, key=lambda each: -each.log_probability)
+
+
+def test_a_new_worker_can_proofread_what_the_last_one_heard(transcriber, world, tmp_path):
+    heard = transcriber.transcribe(DICTATED_NAME, vocabulary_prompt(world))
+    unseen = tmp_path / "note.ogg"
+    unseen.write_bytes(DICTATED_NAME.read_bytes())
+    assert "platformdirs" in transcriber.proofread(unseen, heard, ["Alex"], ("platformdirs",)).text
 
 
 def test_a_damaged_model_is_named(tmp_path):

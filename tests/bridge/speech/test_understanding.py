@@ -1,14 +1,15 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
 from bridge.speech.transcript import Hypothesis
-from bridge.speech.understanding import is_unsure, reconsider, understand_audio
+from bridge.speech.understanding import is_unsure, reconsider, understand_audio, with_corrections
 from intents import RISKY, Command, Intent, Outcome, Reading, World, understand
-from tests.rig.recordings import SAMPLES
+from tests.rig.recordings import DICTATED_NAME, SAMPLES
 
 LABELS = [json.loads(line) for line in (SAMPLES / "labels.jsonl").read_text().splitlines()]
+FOLLOW_UP = Reading(Outcome.RUN, (Command(Intent.TELL, "Alex", text="So use the second option."),), follow_up=True)
 
 
 def gist(command, world):
@@ -95,6 +96,47 @@ def test_a_shaky_command_runs_only_if_both_passes_find_it(world, again, outcome)
 
 
 def test_a_clear_first_pass_needs_no_second(world):
-    assert not is_unsure(understand("Interrupt Alex.", world, spoken=True), -2.0)
-    assert not is_unsure(Reading(Outcome.NONE), -0.1)
-    assert is_unsure(Reading(Outcome.NONE), -2.0)
+    assert not is_unsure("Interrupt Alex.", understand("Interrupt Alex.", world, spoken=True), -2.0, world)
+    assert not is_unsure("A packter.", Reading(Outcome.NONE), -0.1, world)
+
+
+@pytest.mark.parametrize("talk", [Reading(Outcome.NONE), FOLLOW_UP], ids=["alone", "follow-up"])
+def test_talk_gets_a_second_pass_only_if_it_is_garbled_or_has_a_name(world, talk):
+    assert not is_unsure("Make me a medium roast drip coffee with whole milk.", talk, -3.0, world)
+    assert is_unsure("A packter.", talk, -2.0, world)
+    assert is_unsure("He knew I asked Betty to write up a description.", talk, -3.0, world)
+    assert is_unsure("Spin one upon billing API if you would be so kind.", talk, -3.0, world)
+
+
+def test_a_follow_up_is_never_cut_and_a_second_hearing_of_dont_stops_a_command(world):
+    world = replace(world, speaker="Alex")
+    heard = FOLLOW_UP.commands[0].text
+    reading = second_pass(world, heard, "Kill Betty.", "Use the second option.", first=FOLLOW_UP)
+    assert (reading.outcome, reading.commands) == (Outcome.CONFIRM, FOLLOW_UP.commands)
+    shaky = Reading(Outcome.RUN, (Command(Intent.INTERRUPT, agent="Alex"),))
+    assert second_pass(world, "Dome interrupt him.", "Don't interrupt him.", first=shaky).outcome is Outcome.NONE
+
+
+@pytest.mark.parametrize(
+    ("corrected", "is_taken"),
+    [
+        ("Tell Alex not to use uvicorn if it is not there.", True),
+        ("Tell Alex to use uvicorn if it is not there.", False),
+        ("Tell Alex not to use uvicorn, it is not there.", False),
+        ("Tell Betty not to use uvicorn if it is not there.", False),
+    ],
+)
+def test_proofreading_changes_words_but_not_what_is_done(world, corrected, is_taken):
+    heard = "Tell Alex not to use popcorn if it is not there."
+    text, reading = with_corrections(heard, understand(heard, world, spoken=True), corrected, world)
+    assert text == (corrected if is_taken else heard)
+    assert text.endswith(reading.commands[0].text)
+
+
+def test_a_dictation_is_primed_with_the_names_of_the_agent_that_gets_it(transcriber, world):
+    def dictated(names):
+        _, reading = understand_audio(transcriber, DICTATED_NAME, world, lambda agent: names.get(agent, ()))
+        return reading.commands[0].text
+
+    assert "platformdirs" in dictated({"Alex": ("pydantic", "platformdirs", "ask_for", "cache_folder")})
+    assert "platformdirs" not in dictated({"Betty": ("platformdirs",)})

@@ -1,0 +1,50 @@
+"""Keeps the names in each agent's code at hand for dictation. A voice note never waits for them."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from bridge.conversation.context import Context
+from bridge.speech.understanding import NamesFor
+from core.agents import Agent
+from core.background import Background
+from core.hosts import Host
+from core.projects.code_names import code_names
+
+FRESH_SECONDS = 120
+MOST_FOLDERS = 10
+
+
+class Priming:
+    def __init__(self, host: Host, background: Background) -> None:
+        self._host = host
+        self._background = background
+        self._names: dict[Path, tuple[str, ...]] = {}
+        self._read_at: dict[Path, float] = {}
+
+    def for_note(self, ctx: Context) -> NamesFor:
+        """Stale names are gathered again while the note is downloaded and heard. Any thread may call the result."""
+        addressed, last = _replied_to(ctx), ctx.memory.last_agent
+        agents = sorted(ctx.roster.live(), key=lambda one: (one == addressed, one.id == last, one.since), reverse=True)
+        folders = list(dict.fromkeys(agent.works_in for agent in agents))[:MOST_FOLDERS]
+        self._names = {folder: self._names.get(folder, ()) for folder in folders}
+        self._read_at = {folder: self._read_at.get(folder, 0) for folder in folders}
+        self._background.kick("priming", self._gather)
+        return partial(self._names_for, {agent.name: agent.works_in for agent in agents}, addressed)
+
+    def _names_for(self, folders: dict[str, Path], addressed: Agent | None, name: str | None) -> tuple[str, ...]:
+        folder = addressed.works_in if addressed else folders.get(name or "")
+        return self._names.get(folder, ()) if folder else ()
+
+    async def _gather(self) -> None:
+        """One folder at a time, since Whisper needs the cores."""
+        for folder, read_at in list(self._read_at.items()):
+            if time.time() - read_at > FRESH_SECONDS:
+                self._read_at[folder] = time.time()
+                self._names[folder] = await code_names(self._host, folder)
+
+
+def _replied_to(ctx: Context) -> Agent | None:
+    message = ctx.message
+    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    return ctx.roster.get(entry.reply.agent_id) if entry and entry.reply.agent_id else None
