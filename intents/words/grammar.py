@@ -25,6 +25,7 @@ VALUES = ("model", "file", "time", "mode", "amount", "url", "name")
 _SLOTS = ("agent", "to", "project", "role", "all", "kind", "host", "when", *VALUES, *_FREE_TEXT)
 _SYMBOL = re.compile(r"[()\[\]|]|[^\s()\[\]|]+")
 _CLOSERS = {"(": ")", "[": "]"}
+_words_of_symbol = cache(words_of)
 
 
 class TemplateError(ValueError):
@@ -238,5 +239,5 @@ def _alternatives(symbols: list[str], closer: str, classes: Mapping[str, str]) -
                 raise TemplateError(f"no word class named {symbol}")
             sequence.append(set(_phrases(classes[symbol[1:-1]], classes)))
         else:
-            sequence.append({(symbol,) if symbol == POSSESSIVE else words_of(symbol)})
+            sequence.append({(symbol,) if symbol == POSSESSIVE else _words_of_symbol(symbol)})
     raise TemplateError(f"missing {closer!r}")
