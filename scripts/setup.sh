@@ -66,6 +66,8 @@ offer() {
 
 # With UNATTENDED set, this asks only where it would need a password.
 install_package() {
+    # scripts/test may have the package manager at work in the background.
+    wait
     installer=$(install_command "$1")
     [ -n "$installer" ] || fail "$1 is missing. Install it with your package manager."
     if [ -n "${UNATTENDED:-}" ] && can_install_unasked; then
