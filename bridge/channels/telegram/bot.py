@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable
 from datetime import timedelta
+from ssl import SSLContext
 from typing import Any
 
 import httpx
@@ -25,8 +26,8 @@ _MARGIN = 0.95
 
 
 class _Request(HTTPXRequest):
-    def __init__(self, on_answer: Callable[[], None], **timeouts: Any) -> None:
-        super().__init__(connect_timeout=10, **timeouts)
+    def __init__(self, on_answer: Callable[[], None], certificates: SSLContext, **timeouts: Any) -> None:
+        super().__init__(connect_timeout=10, httpx_kwargs={"verify": certificates}, **timeouts)
         self._on_answer = on_answer
 
     async def do_request(
@@ -50,12 +51,13 @@ class _Request(HTTPXRequest):
 
 
 def make_bot(token: str, api_url: str, on_answer: Callable[[], None] = lambda: None) -> Bot:
+    certificates = httpx.create_ssl_context()
     return Bot(
         token,
         base_url=f"{api_url}/bot",
         base_file_url=f"{api_url}/file/bot",
-        request=_Request(on_answer, read_timeout=15, write_timeout=15, media_write_timeout=60),
-        get_updates_request=_Request(on_answer),
+        request=_Request(on_answer, certificates, read_timeout=15, write_timeout=15, media_write_timeout=60),
+        get_updates_request=_Request(on_answer, certificates),
     )
 
 
