@@ -54,11 +54,12 @@ def test_every_way_to_write_a_proxy_is_used_and_loopback_goes_round_it(settle, p
         {},
     ]
     (tmp_path / ".env").write_text(f"http_proxy={proxy.address}\n")
+    certificates = httpx.create_ssl_context()
     for variables in cases:
         settle(**variables)
         proxy.asked.clear()
         for origin in (FAR_AWAY, fake_telegram.url, fake_telegram.url.replace("127.0.0.1", "localhost")):
-            assert httpx.post(f"{origin}/bot{fake_telegram.token}/getMe").json()["ok"], variables
+            assert httpx.post(f"{origin}/bot{fake_telegram.token}/getMe", verify=certificates).json()["ok"], variables
         assert proxy.asked == ["telegram.invalid"], variables
 
 

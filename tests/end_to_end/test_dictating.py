@@ -78,7 +78,8 @@ def test_follow_ups_go_to_whoever_has_just_spoken_and_a_stray_yes_never_waits(ri
         phone.ask(words, "Betty is waiting for approval, so I didn't send that")
     phone.ask("put it in the scratch folder", "Deny it, with those words as your reason?")
     assert "in the scratch folder" in phone.ask("yes", "Tool finished").text
-    assert not request.buttons and not (rig.projects / "zephyr" / "made").exists()
+    wait_for(lambda: not request.buttons, "the request to be closed")
+    assert not (rig.projects / "zephyr" / "made").exists()
 
     phone.say("MOCK_HOLD stale")
     rig.expect_prompt("MOCK_HOLD stale")

@@ -25,7 +25,7 @@ def test_kill_all_ends_agents_whatever_is_on_their_screens_and_approves_nothing(
     phone.ask(f'/tell {sleeping} MOCK_TOOL Bash {{"command": "sleep 600", "run_in_background": true}}', "background")
     rig.type_at_desk(drafting, "half a thought", enter=False)
     wait_for(lambda: "half a thought" in rig.screen(drafting), "the draft")
-    phone.ask(f"/tell {asking} never mind", "I'm holding your message")
+    phone.ask(f"/tell {asking} leave it for now", "I'm holding your message")
     assert phone.ask("full status", "Active agents: 5").text.startswith(f"{asking} needs your permission")
     family = [process for name in names for process in processes.family(rig.claude_pid(name))]
     assert "sleep" in [process.name() for process in family if processes.is_alive(process)]
@@ -33,7 +33,7 @@ def test_kill_all_ends_agents_whatever_is_on_their_screens_and_approves_nothing(
     prompts = len(rig.model.prompts)
 
     phone.tap(phone.ask(f"kill {asking}", f"{asking} is in mid-task. Kill {asking}?"), "Yes")
-    assert "never mind" in phone.expect("This was not delivered").text
+    assert "leave it for now" in phone.expect("This was not delivered").text
     phone.expect(re.compile(rf"^{asking} has ended\.$"))
     phone.tap(phone.ask("/kill all", f"Kill {questioning}, {drafting}, {sleeping} and {frozen}?"), "Yes")
     phone.expect(f"{questioning}, {drafting}, {sleeping} and {frozen} have ended", 60)

@@ -22,7 +22,6 @@ def test_keys_typed_as_a_prompt_is_pasted_never_join_it_or_make_it_a_command(rig
         typist.start()
         phone.ask(f"/tell Alex {words}", f"Scripted reply: touch ran-{number}", 40)
         typist.join()
-        wait_for(lambda: rig.tmux("display-message", "-p", "-t", pane, "#{pane_input_off}") == "0", "the keyboard")
         rig.press("Alex", "C-u", "C-u")
     assert rig.heard() == sent
     assert not list(rig.projects.glob("*/ran-*"))

@@ -136,9 +136,9 @@ def test_all_of_a_turn_can_be_read_whatever_started_it_and_wherever_it_works(rig
     rig.model.reply_with(reply)
     rig.agent()
     phone.ask("tell Alex hello", "Scripted reply: hello")
-    pushed = phone.ask("tell Alex investigate", "Alex: Tool finished")
-    assert findings.strip() in pushed.text and "hello" not in pushed.text
-    assert phone.ask("what did Alex say", "Alex: Tool finished").text == pushed.text
+    pushed = phone.ask("tell Alex investigate", "Tool finished")
+    assert pushed.text.startswith(f"Alex: {findings.strip()}") and "hello" not in pushed.text
+    assert phone.ask("what did Alex say", "Tool finished").text == pushed.text
 
     rig.type_at_desk("Alex", "build it in the background")
     wait_for(lambda: "Tool finished: Command running" in rig.screen("Alex"), "the desk's turn")

@@ -40,10 +40,10 @@ class Desk:
         return " ".join(re.split("─{20,}", self.screen(name))[-2].split())
 
     def press(self, name, *keys):
-        self.tmux("send-keys", "-t", self._existing_pane(name), *keys)
+        self.tmux("send-keys", "-t", self._pane_that_takes_keys(name), *keys)
 
     def type_at_desk(self, name, text, enter=True):
-        pane = self._existing_pane(name)
+        pane = self._pane_that_takes_keys(name)
         # The space keeps a final backslash or a completion menu from swallowing Enter.
         self.tmux("load-buffer", "-b", "desk", "-", stdin=f"{text} " if enter else text)
         self.tmux("if", "-F", "-t", pane, "#{pane_dead}", "", f"paste-buffer -p -r -d -b desk -t {pane}")
@@ -62,6 +62,12 @@ class Desk:
     def close(self):
         self.remember_processes()
         processes.end(self._processes)
+
+    def _pane_that_takes_keys(self, name):
+        """crewcall shuts out other keys until it has finished typing, which can be after the agent has answered."""
+        pane = self._existing_pane(name)
+        wait_for(lambda: self.tmux("display-message", "-p", "-t", pane, "#{pane_input_off}") != "1", "the keyboard")
+        return pane
 
     def _existing_pane(self, name):
         pane = self.pane(name)

@@ -15,7 +15,7 @@ import time
 from contextlib import suppress
 
 # What every service loads, at its start or with its first message. Nothing that it is meant to do without.
-PRELOADED = ("bridge.cli.main", "bridge.cli.run", "httpcore", "anyio._backends._asyncio")
+PRELOADED = ("bridge.cli.main", "bridge.cli.run", "libtmux", "httpcore", "anyio._backends._asyncio")
 LANG = "C.UTF-8"
 
 

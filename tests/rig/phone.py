@@ -133,10 +133,14 @@ class Phone:
     def _expect(self, expected, timeout, edits, start):
         __tracebackhide__ = True
         pattern = re.compile(re.escape(expected)) if isinstance(expected, str) else expected
+        # Edits are sent last, so the one that closes an earlier request may come after the next has been asked for.
+        earlier = {
+            appearance.message for appearance in self.chat.appearances[:start] if pattern.search(appearance.text)
+        }
 
         def oldest_match():
             unread = (a for a in self.chat.appearances[start:] if not a.consumed and (edits or not a.is_edit))
-            return next((appearance for appearance in unread if pattern.search(appearance.unread)), None)
+            return next((a for a in unread if a.message not in earlier and pattern.search(a.unread)), None)
 
         found = wait_for(oldest_match, lambda: f"the bot to say {expected!r}. The chat:\n{self}", timeout)
         # Answers that waited together share a message, and each can be expected.

@@ -146,12 +146,14 @@ def test_in_80_by_24_with_no_hub_and_no_claude_code_the_whole_code_stays_in_view
     rig.tmux("send-keys", "-t", pane, rig.telegram.token, "Enter")
     shown("Add which?")
     rig.press(pane, "Enter")
-    screen = shown("The speech model did not load")
+    shown("The speech model did not load")
+    # The prompt is drawn again below each line that is printed.
+    screen = wait_for(lambda: (now := rig.screen(pane)).endswith("you>") and now, lambda: rig.screen(pane))
     link = re.search(LINK, screen)[0].strip()
     segno.make(link, error="L", micro=False).terminal(drawing := io.StringIO(), border=2, compact=True)
     rows = drawing.getvalue().splitlines()
     assert "\n".join(rows) in "\n".join(line.ljust(80)[: len(rows[0])] for line in screen.splitlines()), screen
-    assert "Claude Code is not installed" in screen and screen.endswith("you>")
+    assert "Claude Code is not installed" in screen
 
 
 def test_the_hubs_retries_stay_off_the_prompt(rig):

@@ -117,8 +117,8 @@ def test_an_agents_whole_life(rig):
 
 def test_a_status_line_that_an_agent_printed_is_not_believed():
     screen = "● [ctx: 1% used, 999k remaining]\n────\n❯ \n────\n  [ctx: no reading yet]\n"
-    assert read_screen(screen).in_general().context_line is None
-    assert read_screen(screen.replace("no reading yet", "45% used, 110k remaining")).in_general().context_line == (
+    assert read_screen(screen).for_any_kind().context_line is None
+    assert read_screen(screen.replace("no reading yet", "45% used, 110k remaining")).for_any_kind().context_line == (
         45,
         "110k",
     )
