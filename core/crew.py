@@ -100,6 +100,7 @@ class Crew:
         self.coordinator.open()
         self.plans.open()
         await self.agents.open()
+        self.works.open()
         self.teammates.open()
 
     def close(self) -> None:
@@ -110,6 +111,7 @@ class Crew:
         """Forgets what is old and finished with. Nothing that still waits for something is touched."""
         await self.events.prune(before)
         await self.agents.prune(before)
+        await self.works.prune(before)
         await self.teammates.records.prune(before)
         await self.plans.records.prune(before, self.events.values_of("plan", [PlanStatusChanged.kind]))
 
@@ -143,6 +145,7 @@ class Crew:
             or self.coordinator.is_answer_due(origin)
             or self.teammates.is_answer_due(origin)
             or self.plans.is_answer_due(origin)
+            or self.works.undos.is_answer_due(origin)
         )
 
     def _note_team_news(self, event: Event) -> None:

@@ -157,6 +157,16 @@ class TurnExtended(AgentEvent):
     turn_id: int
 
 
+class FilesRestored(AgentEvent):
+    """An undo has ended."""
+
+    kind = "turn.undone"
+    checkpoint_id: int
+    left: Sequence[str]
+    """Files that it was to put back, and did not."""
+    cause: str | None = optional()
+
+
 class LimitStopped(AgentEvent):
     kind = "limit.stopped"
     error: str

@@ -10,6 +10,7 @@ from bridge.commands import (
     files,
     focus,
     help,
+    history,
     listening,
     modes,
     permissions,
@@ -19,6 +20,7 @@ from bridge.commands import (
     plans,
     projects,
     reading_aloud,
+    review,
     screens,
     status,
     teammate_patches,
@@ -26,6 +28,7 @@ from bridge.commands import (
     telling,
     trust,
     turns,
+    undo,
     usage,
 )
 from bridge.conversation import clarifying, confirming, late, offers, proposals, questions
@@ -40,7 +43,7 @@ def all_handlers() -> Handlers:
         *(confirming, proposals, late, questions, offers, clarifying, progress),
         *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
         *(modes, trust, desk),
-        *(turns, reading_aloud, listening, focus, screens, files, controls, adopting),
+        *(turns, reading_aloud, listening, focus, screens, review, undo, history, files, controls, adopting),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
         *(pings, projects, coordinator, help),
     ):

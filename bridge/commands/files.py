@@ -1,36 +1,15 @@
-"""An agent's changes, and the files of its project."""
+"""The files of an agent's project."""
 
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Attachment, Reply
-from bridge.wording.phrases import aloud, at_most, clipped, count
-from core.projects.changes import LARGEST_PATCH
+from bridge.wording.phrases import clipped, count
 from core.projects.project_files import find_files, read_project_file
 from intents import Command, Intent
 
 handlers = Handlers()
-MOST_FILES_LISTED = 30
 MOST_OFFERED = 8
-
-
-@handlers.command(Intent.DIFF, help="What an agent has changed", describe="show {agent}'s changes", reads_only=True)
-async def diff(ctx: Context, command: Command) -> Reply:
-    agent = ctx.agent(command)
-    changes = await ctx.agents.changes(agent)
-    files = changes.files
-    if not files:
-        return Reply(f"{agent.name} has no uncommitted changes in {aloud(agent.project)}.", agent_id=agent.id)
-    lines = at_most(MOST_FILES_LISTED, [f"{file.path} +{file.added} −{file.removed}" for file in files])
-    if changes.patch is None:
-        lines.append(f"The patch is over {LARGEST_PATCH // 1_000_000} MB, so it is not attached.")
-    return Reply(
-        f"{count(len(files), 'file')} changed where {agent.name} works: "
-        f"{count(sum(file.added for file in files), 'line')} added, {sum(file.removed for file in files):,} removed.",
-        "\n".join(lines),
-        attachment=Attachment(f"{agent.name}.patch", changes.patch) if changes.patch else None,
-        agent_id=agent.id,
-    )
 
 
 @handlers.command(

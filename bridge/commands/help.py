@@ -33,8 +33,9 @@ TOPICS = {
     "agents": Topic(
         "agent", "create tell status interrupt kill resume focus unfocus model compact clear context adopt reopen cc"
     ),
-    "answers": Topic("answer speech listening reading files", "read read_on repeat voice screen diff fetch"),
     "permissions": Topic("permission requests approvals modes", "approve deny mode trust untrust trusted"),
+    "answers": Topic("answer speech listening reading files", "read read_on repeat voice screen fetch"),
+    "work": Topic("review changes git merging landing", "diff undo history"),
     "plans": Topic("plan planning", "plan_run plan_write plan_status plan_pause plan_resume plan_cancel plan_evaluate"),
     "teammates": Topic("glm", "teammate teammate_cancel canceltask result reasoning"),
     "pings": Topic("notifications digests desk", "digest schedule mute unmute away at_desk"),

@@ -25,11 +25,12 @@ WHAT_STILL_COMES = (
     Intent.DIGEST, help="What has happened since the last digest", describe="catch you up", reads_only=True
 )
 async def digest(ctx: Context, command: Command) -> Act:
+    unlanded = await ctx.crew.works.unlanded()
     gathered = await ctx.crew.digests.gather(time.time())
 
     def tell() -> Reply:
         ctx.crew.digests.mark_told(gathered)
-        return replace(digest_reply(ctx, gathered), silent=False)
+        return replace(digest_reply(ctx, gathered, unlanded), silent=False)
 
     return tell
 

@@ -57,7 +57,13 @@ def with_quote(ctx: Context, words: str) -> str:
     quoted = "".join(f"> {line}\n" for line in _quoted(ctx).strip().splitlines())
     # An agent's program may take a line that ends in an image's path for the image, and drop the path.
     files = "\n".join(f"{path} (attached)" for path in ctx.message.saved)
-    return "\n\n".join(filter(None, [quoted.rstrip("\n"), words, files]))
+    return "\n\n".join(filter(None, [_subject(ctx), quoted.rstrip("\n"), words, files]))
+
+
+def _subject(ctx: Context) -> str:
+    message = ctx.message
+    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    return f"About {entry.reply.about}:" if entry and entry.reply.about else ""
 
 
 def _quoted(ctx: Context) -> str:

@@ -1,12 +1,20 @@
 """Whose work a command is about."""
 
+import time
+
 from bridge.conversation.context import Context
-from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed
+from bridge.conversation.questions import yes_no_question
+from bridge.messages.reply import Call, Reply
+from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed, spoken_time
 from bridge.wording.work import owner, work_line
 from core.agents import Agent
 from core.errors import CrewError, UnknownAgent
 from core.work import Work
-from intents import Command, Intent
+from core.work.works import agent_key
+from intents import Command, Intent, KnownAgent, Reading, World, understand
+
+MOST_SEARCHED = 300
+_HOLDERS_SEARCHED = 10
 
 
 class UnclearWork(CrewError):
@@ -39,6 +47,32 @@ def agent_of(ctx: Context, command: Command) -> Agent | None:
     if not command.agent:
         return ctx.roster.get(last) if (last := ctx.memory.last_agent) else None
     return next((one for one in ctx.roster.resumable() if one.name == command.agent), None) or ctx.agent(command)
+
+
+def about_work(ctx: Context, command: Command) -> list[str]:
+    """A command's `targets`, where its agent may have ended."""
+    return [agent_key(agent)] if command.agent and (agent := agent_of(ctx, command)) else []
+
+
+def offer_earlier_agent(ctx: Context, reading: Reading) -> Reply | None:
+    """For "bring back the one that did the rate limiter", when its call-sign has been used again since."""
+    if not (reading.gap and [command.intent for command in reading.commands] == [Intent.RESUME]):
+        return None
+    left = [one for one in ctx.roster.at_work_between(0, time.time())[:MOST_SEARCHED] if one.task and not one.is_live]
+    for _ in range(_HOLDERS_SEARCHED):
+        holders = {agent.name: agent for agent in reversed(left)}
+        left = [agent for agent in left if holders[agent.name] is not agent]
+        world = World(ended=tuple(KnownAgent(one.name, one.project, one.task) for one in holders.values()))
+        found = understand(ctx.message.text, world) if holders else reading
+        if found.commands and not found.gap and (agent := holders.get(found.commands[0].agent or "")):
+            if agent.name in reading.gap.candidates and agent in ctx.roster.resumable():
+                return None
+            ended = spoken_time(agent.since, time.time(), ctx.settings.zone)
+            asking = Reply(
+                f"Bring back {agent.name}, who was on “{agent.task}”?", f"In {agent.project}. Ended {ended}."
+            )
+            return yes_no_question(asking, ("Yes", Call("history.resume", {"agent": agent.id})))
+    return None
 
 
 async def _in_project(ctx: Context, name: str) -> Work:

@@ -10,6 +10,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.dictation import command_in_dictation, pass_on, with_quote
 from bridge.conversation.follow_ups import find_speaker, follow_up, world_with_speaker
 from bridge.conversation.late import run_slash
+from bridge.conversation.meant_work import offer_earlier_agent
 from bridge.conversation.offers import offer_suggestion, offer_to_send
 from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, run
 from bridge.conversation.unsupported import left_out
@@ -96,6 +97,8 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         return offer_to_send(ctx, Reply("I didn't understand that."))
     if reading.outcome is Outcome.NONE or (reading.outcome is Outcome.CLARIFY and reading.gap is None):
         return _not_understood(ctx, reading)
+    if earlier := offer_earlier_agent(ctx, reading):
+        return earlier
     run_or_clarify(ctx, replace(reading, commands=tuple(_quoting(ctx, command) for command in reading.commands)))
     return None
 

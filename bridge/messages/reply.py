@@ -69,6 +69,8 @@ class Reply:
     agent_id: int | None = None
     """Replying to this reaches that agent."""
     turn_id: int | None = None
+    about: str = field(default="", kw_only=True)
+    """What the agent is told that such a reply is about."""
     priority: Priority = Priority.ANSWER
     silent: bool = False
     aloud: bool = False

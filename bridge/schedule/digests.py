@@ -1,6 +1,6 @@
 """A digest, and sending it on its schedule. The headline can be heard in ten seconds, and the rest is to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -10,23 +10,26 @@ from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.schedule.timetable import Timetable
 from bridge.wording.agents import agent_line, doing_in_full, failure, on_task
-from bridge.wording.phrases import count, dollars, first_that_fits, listed, some_of, time_of_day, tokens
+from bridge.wording.phrases import at_most, count, dollars, first_that_fits, listed, some_of, time_of_day, tokens
 from bridge.wording.plans import plans_in_digest
 from bridge.wording.summary import spoken_answer, summary
 from bridge.wording.teammates import teammates_in_digest
 from bridge.wording.voice_notes import READ_THE_REST, as_many_as_fit
+from bridge.wording.work import not_merged, unlanded_line
 from core import events
 from core.agents import Agent, State
 from core.digest import Digest
+from core.work import Standing, Work
 
 MOST_COMMITS_LISTED = 5
 MOST_BUTTONS = 6
+MOST_UNLANDED = 10
 SUMMARY_WORDS = 35
 SPOKEN_WORDS = 40
 FEWEST_SPOKEN_WORDS = 18
 
 
-def digest_reply(ctx: Context, digest: Digest) -> Reply:
+def digest_reply(ctx: Context, digest: Digest, unlanded: Sequence[tuple[Work, Standing]]) -> Reply:
     roster = ctx.roster
     stopped = {stoppage.agent_id for stoppage in ctx.crew.health.limit_stops.all() if not stoppage.carries_on}
     waiting = [agent for agent in roster.live() if agent.state is State.WAITING or agent.id in stopped]
@@ -55,6 +58,7 @@ def digest_reply(ctx: Context, digest: Digest) -> Reply:
         "Finished": list(_finished(ctx, digest)),
         "Failed": list(_failures(ctx, digest)),
         **{part.title: part.lines for part in told},
+        "Not merged": at_most(MOST_UNLANDED, [unlanded_line(*one, ctx.settings.zone) for one in reversed(unlanded)]),
         "Projects": list(_projects(digest)),
         "Agents": [agent_line(ctx.crew, agent, ctx.settings.zone) for agent in roster.live() if agent not in waiting],
         "Spent": list(_spent(digest)),
@@ -63,7 +67,7 @@ def digest_reply(ctx: Context, digest: Digest) -> Reply:
     return Reply(
         opening,
         "\n\n".join("\n".join([title, *(f"• {line}" for line in lines)]) for title, lines in sections.items() if lines),
-        spoken=_spoken(ctx, digest, waiting, opening),
+        spoken=_spoken(ctx, digest, waiting, [work for work, _ in unlanded], opening),
         reads_on=True,
         buttons=tuple(button for agent in waiting[:MOST_BUTTONS] for button in way_to_answer(ctx, agent)[:1]),
         silent=not (waiting or happened),
@@ -71,7 +75,7 @@ def digest_reply(ctx: Context, digest: Digest) -> Reply:
     )
 
 
-def _spoken(ctx: Context, digest: Digest, waiting: list[Agent], headline: str) -> str:
+def _spoken(ctx: Context, digest: Digest, waiting: list[Agent], unlanded: list[Work], headline: str) -> str:
     """The headline only counts, so the voice goes on to who needs what, what failed, and what each agent came to."""
     news = [f"{one.name} {doing_in_full(ctx.crew, one, ctx.settings.zone)}." for one in waiting]
     news += _failures(ctx, digest)
@@ -80,6 +84,7 @@ def _spoken(ctx: Context, digest: Digest, waiting: list[Agent], headline: str) -
         agent, turn = ctx.roster.get(event.agent_id), ctx.agents.turns.get(event.turn_id or 0)
         said = spoken_answer(turn.text, words) if turn and words >= FEWEST_SPOKEN_WORDS else ""
         news.append(f"{agent.name}: {said}" if said else f"{agent.name} finished a turn{on_task(agent)}.")
+    news += [not_merged(unlanded)] if unlanded else []
     return as_many_as_fit(headline, news, rest=READ_THE_REST) if news else ""
 
 
@@ -133,10 +138,10 @@ async def send_digest_if_due(ctx: Context, now: float) -> None:
     timetable = digest_timetable(ctx)
     if not timetable.is_due(now):
         return
-    digest = await ctx.crew.digests.gather(now)
+    unlanded, digest = await ctx.crew.works.unlanded(), await ctx.crew.digests.gather(now)
     with ctx.crew.store.transaction():
         if (entry := timetable.entry) and timetable.is_due(now):
-            reply = digest_reply(ctx, digest)
+            reply = digest_reply(ctx, digest, unlanded)
             cause = ctx.inbox.of_origin(entry.source)
             # It goes to the chat that asked for it. How the asking was done says nothing of where the person is now.
             replace(ctx, cause=cause and replace(cause, audio=None)).announce(reply)

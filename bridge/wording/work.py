@@ -1,11 +1,14 @@
 """An agent's or a plan's work, in words."""
 
-from bridge.wording.phrases import aloud, count, listed
+import time
+from zoneinfo import ZoneInfo
+
+from bridge.wording.phrases import aloud, capitalised, clipped, count, listed, spoken_time
 from core.work import Standing, Work
 
 
 def owner(work: Work) -> str:
-    """ "Betty", or "the zephyr plan"."""
+    """As in "Betty", or "the zephyr plan"."""
     return work.agent.name if work.agent else f"the {aloud(work.project.name)} plan"
 
 
@@ -19,3 +22,25 @@ def waiting(standing: Standing) -> str:
     return listed(
         [count(number, noun) for number, noun in ((commits, "commit"), (files, "uncommitted file")) if number]
     )
+
+
+def unlanded_line(work: Work, standing: Standing, zone: ZoneInfo) -> str:
+    where = f" on {work.branch}" if work.branch else ""
+    ended = (
+        f"; ended {spoken_time(work.agent.since, time.time(), zone)}" if work.agent and not work.agent.is_live else ""
+    )
+    return f"{capitalised(work_line(work))}: {waiting(standing)}{where}{ended}"
+
+
+def not_merged(works: list[Work]) -> str:
+    whose = listed([owner(work) for work in works]) if len(works) <= 4 else f"{len(works)} agents and plans"
+    return f"Not merged yet: the work of {whose}."
+
+
+def shown(path: str) -> str:
+    """A file's name can hold line breaks, and bytes that are not text."""
+    return "".join(character if character.isprintable() else "?" for character in path[-300:])
+
+
+def file_name(path: str) -> str:
+    return clipped(shown(path.rstrip("/").rpartition("/")[2]), 4, 60)

@@ -85,6 +85,7 @@ class Agents:
         self._ending = ending = Ending(store, events, background, kind, tmux, roster, orders, requests, options.socket)
         self.tasks = tasks = Tasks(events, roster, turns, options.retitle)
         self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, tasks, ending)
+        self.tool_listeners = follower.tool_listeners
         starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
         self._worker = AgentWorker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
         self.desk = Desk(store, events, background, tmux, roster, orders, requests, turns, follower, options.desk)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 
 from core import events
@@ -38,6 +39,8 @@ class Follower:
     turns: Turns
     tasks: Tasks
     ending: Ending
+    tool_listeners: list[Callable[[Agent, reports.Working | reports.ToolFinished], None]] = field(default_factory=list)
+    """They run in the report's transaction."""
     _readers: defaultdict[int, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def catch_up(self, agent_id: int) -> bool:
@@ -128,6 +131,9 @@ class Follower:
                 self.ending.retire(agent, Reason.FAILED, error)
             case reports.Exited(is_clean=is_clean):
                 self.ending.retire(agent, Reason.EXITED if is_clean else Reason.DIED)
+        if isinstance(report, reports.Working | reports.ToolFinished):
+            for listener in self.tool_listeners:
+                listener(self.roster.get(agent.id), report)
 
     def _session_started(self, agent: Agent, report: reports.SessionStarted) -> None:
         self.roster.note(agent, pid=report.pid, transcript=report.transcript and str(report.transcript))

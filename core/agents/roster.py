@@ -75,6 +75,15 @@ class Roster:
                AND agents.name NOT IN (SELECT name FROM agents WHERE state != 'ended') ORDER BY since DESC"""
         )
 
+    def at_work_between(self, start: float, end: float) -> list[Agent]:
+        """Latest first, and without plans' workers."""
+        return self._where(
+            """NOT coalesce(json_extract(profile, '$.managed'), 0) AND EXISTS (
+                   SELECT 1 FROM turns WHERE agent_id = agents.id AND timestamp >= ? AND timestamp < ?
+               ) ORDER BY since DESC""",
+            *(start, end),
+        )
+
     def current(self, agent: Agent) -> Agent | None:
         """As it is now. None if it has ended, or was launched again."""
         now = self.get(agent.id)

@@ -66,6 +66,13 @@ class Turns:
         prompts = self._where("agent_id = ? AND +role = 'user' ORDER BY timestamp DESC LIMIT 1", agent.id)
         return prompts[0].timestamp if prompts else 0
 
+    def prompts_between(self, agent: Agent, start: float, end: float, most: int = 20) -> list[str]:
+        """The last so many, oldest first."""
+        condition = (
+            "agent_id = ? AND +role = 'user' AND timestamp >= ? AND timestamp < ? ORDER BY timestamp DESC LIMIT ?"
+        )
+        return [turn.text for turn in reversed(self._where(condition, agent.id, start, end, most))]
+
     def leading_up_to(self, turn: Turn) -> list[Turn]:
         """What the agent said before this reply in the same turn, between its tool calls. Oldest first."""
         earlier = self._store.all(

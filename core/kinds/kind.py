@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -236,6 +237,12 @@ class AgentKind(Protocol):
         """
 
     # Controls
+
+    def pausing_tools(self, session: Session) -> AbstractAsyncContextManager[None]:
+        """Meanwhile a tool waits, for some seconds at most, before it is reported and run, if the kind can do so."""
+
+    async def leave_note(self, session: Session, note: str) -> None:
+        """The model reads it with the next prompt, whoever types that. It replaces one that has not been read."""
 
     async def interrupt(self, session: Session, *, is_stopping: bool) -> bool | None:
         """Whether it was seen to stop. None if it was doing nothing. `is_stopping` if a refusal has told it to."""

@@ -88,6 +88,10 @@ class TokensUsed(Report):
 class Working(Report):
     tool: str | None = None
     is_subagent: bool = False
+    call: str = ""
+    can_write: bool = False
+    file: str | None = None
+    """If that is the only one that the tool can write."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,18 @@ async def find_files(host: Host, folder: Path, words: str) -> list[str]:
     known: list[str] = []
     with contextlib.suppress(CrewError):
         known = await Git(host, folder).names("ls-files", "--cached", "--others", "--exclude-standard")
+    return await _named_as_said(known, wanted)
+
+
+async def named_in(paths: list[str], words: str) -> list[str]:
+    """As `find_files`, among these."""
+    wanted = words.strip().strip("\"'`“”")[:_LONGEST_PATH].removeprefix("./")
+    if wanted in paths:
+        return [wanted]
+    return [path for path in paths if path.endswith(f"/{wanted}")] or await _named_as_said(paths, wanted)
+
+
+async def _named_as_said(known: list[str], wanted: str) -> list[str]:
     said = _as_said(re.sub(r"\b(the|file|dot|slash)\b", " ", wanted, flags=re.IGNORECASE) if " " in wanted else wanted)
     return await asyncio.to_thread(_named, known, said)
 

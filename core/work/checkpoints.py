@@ -46,7 +46,7 @@ class Checkpoint:
     before: Snapshot | None
     after: Snapshot | None
     changes: Changes | None
-    """None until a turn's are known, and if they never could be."""
+    """None until a turn's are known. Empty, with no `after`, if they never could be."""
     doubted: Sequence[str]
     """Among `changes`, what someone else may have changed at the same time."""
 
@@ -65,6 +65,13 @@ class Checkpoints:
         """Oldest first."""
         rows = self._store.all(f"SELECT * FROM checkpoints WHERE {condition} ORDER BY id", *values)
         return [_checkpoint(row) for row in rows]
+
+    def undos_due(self, agent_id: int) -> list[Checkpoint]:
+        return self.where("agent_id = ? AND ended_at IS NULL AND kind != 'turn'", agent_id)
+
+    def trees(self) -> set[str]:
+        trees = "SELECT json_extract(before, '$.tree'), json_extract(after, '$.tree') FROM checkpoints"
+        return {tree for row in self._store.all(trees) for tree in row}
 
     def add(self, **columns: object) -> int:
         return self._store.insert("checkpoints", **_encoded(columns))

@@ -12,8 +12,6 @@ from core.projects import Project
 class Outcome(StrEnum):
     LANDED = "landed"
     DISCARDED = "discarded"
-    EMPTY = "empty"
-    """It ended, and nothing of it was found waiting."""
 
 
 @dataclass(frozen=True)

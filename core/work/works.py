@@ -16,8 +16,10 @@ from core.plans.branch import topic_of
 from core.plans.records import Plan, PlanRecords
 from core.projects import Project, Projects
 from core.store import EventLog, Row, Store
-from core.work.checkpoints import Checkpoints, is_own
+from core.work.checkpoints import Checkpoint, Checkpoints, is_own
+from core.work.recorder import Recorder
 from core.work.snapshots import take_snapshot, uncommitted_in
+from core.work.undo import Undos
 from core.work.work import Outcome, Ownership, Standing, Work
 
 
@@ -39,7 +41,36 @@ class Works:
         self._agents = agents
         self._plans = plans
         self.checkpoints = Checkpoints(store)
+        self._recorder = Recorder(store, log, background, host, agents, self.checkpoints)
+        self.undos = Undos(store, log, background, host, agents, self.checkpoints, self._recorder)
         log.subscribe(self._on_event)
+
+    def open(self) -> None:
+        self._recorder.open()
+
+    async def prune(self, before: float) -> None:
+        """Old checkpoints, but for those that show whose work it is that has not landed."""
+        ended = self._agents.roster.ids_ended_before(before)
+        self._store.delete_facts(f"{fact}:{agent_id}" for agent_id in ended for fact in ("snapshot", "undone"))
+        for row in self._store.all("SELECT DISTINCT agent_id FROM checkpoints WHERE ended_at < ?", before):
+            with contextlib.suppress(CrewError):
+                standing = await self.standing(work := await self.get(f"agent:{row[0]}"))
+                with self._store.transaction():
+                    for old in self.checkpoints.where("agent_id = ? AND ended_at < ?", row[0], before):
+                        is_needed = standing.commits or not set(standing.uncommitted).isdisjoint(old.changes or ())
+                        if not (work.is_shared and is_needed):
+                            self.checkpoints.remove(old)
+        for project in self._projects.all():
+            if self._store.one("SELECT 1 FROM agents WHERE project_id = ?", project.id):
+                with contextlib.suppress(CrewError):
+                    await self._recorder.drop_unused_refs(Git(self._host, project.path))
+
+    async def checkpoints_of(self, work: Work) -> list[Checkpoint]:
+        """Oldest first, with the changes of every turn that has ended."""
+        if not work.agent:
+            return []
+        await self._recorder.catch_up(work.agent.id)
+        return self.checkpoints.of(work.agent.id)
 
     async def get(self, key: str) -> Work:
         """As it is now. Raises CrewError if its project is gone, or is not a git repository."""
@@ -74,11 +105,10 @@ class Works:
         """In a worktree of its own, everything is the agent's."""
         if not (work.folder and work.agent):
             return Ownership()
-        now = await take_snapshot(self._host, work.folder)
+        checkpoints, now = await self.checkpoints_of(work), await take_snapshot(self._host, work.folder)
         uncommitted = await uncommitted_in(self._host, now)
         if not work.is_shared:
             return Ownership(tuple(sorted({*uncommitted, *now.left_out})))
-        checkpoints = self.checkpoints.of(work.agent.id)
         found = {path: is_own(path, old, new, checkpoints) for path, (old, new) in uncommitted.items()}
         found |= dict.fromkeys(now.left_out)
         return Ownership(*(tuple(path for path in found if found[path] is sort) for sort in (True, False, None)))
@@ -98,14 +128,17 @@ class Works:
                 work = await self.get(key)
                 if not (standing := await self.standing(work)).is_landed:
                     found.append((work, standing))
-                elif work.agent and not work.agent.is_live and (work.is_shared or not (work.folder or standing.tip)):
-                    self.mark(work, work.outcome or Outcome.EMPTY, standing.tip)
+                elif work.is_shared or not (work.folder or standing.tip):
+                    # Once it has ended, nothing can be added to it, so git is not asked again.
+                    self._store.execute("UPDATE works SET settled_at = ? WHERE key = ?", time.time(), key)
         return found
 
     def mark(self, work: Work, outcome: Outcome, tip: str | None) -> None:
         """For what git cannot show, such as a pull request that was squashed. Commits after `tip` count again."""
-        sql = "UPDATE works SET outcome = ?, settled_tip = ?, settled_at = ? WHERE key = ?"
-        self._store.execute(sql, outcome, tip, time.time(), work.key)
+        self._store.execute("UPDATE works SET outcome = ?, settled_tip = ? WHERE key = ?", outcome, tip, work.key)
+
+    def outcome(self, key: str) -> Outcome | None:
+        return Outcome(row["outcome"]) if (row := self._row(key)) and row["outcome"] else None
 
     def git(self, work: Work) -> Git:
         return Git(self._host, work.folder or work.project.path)
@@ -139,11 +172,11 @@ class Works:
         return any(old and new and new.branch == work.branch and old.head != new.head for old, new in turns)
 
     def _unsettled(self) -> list[str]:
-        """A plan that carries another on has its branch. A plan's workers have no work of their own."""
+        """A plan that carries another on has its branch. In a shared checkout, only checkpoints show any work."""
         rows = self._store.all(
             """SELECT key FROM (
                    SELECT 'agent:' || id AS key, since AS at, state != 'ended' AS is_open FROM agents
-                   WHERE NOT coalesce(json_extract(profile, '$.managed'), 0)
+                   WHERE json_extract(profile, '$.worktree') OR id IN (SELECT agent_id FROM checkpoints)
                    UNION ALL
                    SELECT 'plan:' || max(id), started_at, status IN ('running', 'paused') FROM plans GROUP BY branch
                ) LEFT JOIN works USING (key) WHERE is_open OR coalesce(settled_at, 0) < at ORDER BY at"""
@@ -174,6 +207,8 @@ class Works:
     def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.PlanStarted):
             self._soon(partial(self.get, f"plan:{event.plan_id}"))
+        elif isinstance(event, events.FilesRestored):
+            self._store.execute("UPDATE works SET settled_at = NULL WHERE key = ?", f"agent:{event.agent_id}")
         elif isinstance(event, events.AgentCreated) and not self._agents.roster.get(event.agent_id).profile.managed:
             self._soon(partial(self.get, f"agent:{event.agent_id}"))
 

@@ -22,6 +22,12 @@ from core.kinds.kind import Batch, Session
 from core.kinds.reports import Report
 
 log = logging.getLogger(__name__)
+_FILE_WRITTEN = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
+# A subagent's own tools are reported too.
+_WRITE_NOTHING = (
+    *("Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Agent", "Task", "AskUserQuestion"),
+    *("TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "EnterPlanMode", "ExitPlanMode"),
+)
 _CLOCK_GRAIN_SECONDS = 0.01
 # What neither the transcript nor the session file has shown by then, they never will.
 _LAST_SIGN_SECONDS = 3
@@ -187,7 +193,7 @@ class Decoder:
                 is_notice = prompt.lstrip().startswith("<task-notification>")
                 yield reports.Working(at) if is_notice else reports.PromptSubmitted(at, prompt)
             case "PreToolUse":
-                yield reports.Working(at, str(payload["tool_name"]), is_subagent=not is_main)
+                yield _tool_begun(at, payload, is_subagent=not is_main)
             case "PostToolUse" | "PostToolUseFailure":
                 yield reports.ToolFinished(at, call_of(payload))
             case "PermissionRequest" | "Elicitation":
@@ -237,6 +243,13 @@ class Decoder:
         self._cursor.stop = self._cursor.turn_began = None
         self._cursor.settled_at = max(self._cursor.settled_at, report.at)
         self._reports.append(report)
+
+
+def _tool_begun(at: float, payload: Mapping[str, Any], *, is_subagent: bool) -> reports.Working:
+    tool, given = str(payload["tool_name"]), payload.get("tool_input")
+    file = given.get(_FILE_WRITTEN.get(tool)) if isinstance(given, dict) else None
+    named = file if isinstance(file, str) and file.startswith("/") and "\0" not in file else None
+    return reports.Working(at, tool, is_subagent, call_of(payload), tool not in _WRITE_NOTHING, named)
 
 
 def _in_order(evidence: Evidence) -> list[HookCall | tuple[int, list[Report]]]:

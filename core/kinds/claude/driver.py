@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 import uuid
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib import resources
@@ -360,6 +360,20 @@ class ClaudeCode:
 
     async def ask_to_exit(self, session: Session) -> bool:
         return await controls.ask_to_exit(self._terminal(session))
+
+    @contextlib.asynccontextmanager
+    async def pausing_tools(self, session: Session) -> AsyncIterator[None]:
+        pause = self._mailbox.root / session.tag / "pause"
+        with contextlib.suppress(OSError):
+            await self._host.create(pause, "")
+        try:
+            yield
+        finally:
+            await self._host.remove(pause)
+
+    async def leave_note(self, session: Session, note: str) -> None:
+        with contextlib.suppress(OSError):
+            await self._host.write(self._mailbox.root / session.tag / "note", note)
 
     async def forget(self, tag: str) -> None:
         self._terminals.pop(tag, None)

@@ -17,7 +17,6 @@ REFUSED = {
     "start a codex agent for zephyr": "I can't run Codex agents yet, so I did nothing.",
     "start an agent on my server for zephyr": "I can't work on another machine yet, so I did nothing.",
     "push Betty's branch and kill her": "I can't push a branch yet, so I did none of that.",
-    "/undo": "I can't undo an agent's turn yet, so I did nothing.",
     "is CI green on Betty's branch": "I can't look at CI or a pull request yet, so I did nothing.",
 }
 

@@ -1,0 +1,234 @@
+"""Puts back the files that a turn changed. It moves no branch, and leaves the index alone."""
+
+import contextlib
+import hashlib
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from core import events
+from core.agents import Agent, Agents
+from core.agents.orders import Kind as OrderKind
+from core.agents.orders import Stage
+from core.background import Background
+from core.errors import CrewError, ToolUnusable
+from core.hosts import Host
+from core.hosts.git import GIT_SECONDS, Git
+from core.hosts.programs import Ending
+from core.projects.submodules import GITLINK
+from core.store import EventLog, Store
+from core.work.checkpoints import Checkpoint, Checkpoints, Kind
+from core.work.recorder import Recorder
+from core.work.snapshots import Changes, Snapshot, fill_index, is_among, take_snapshot, tree_changes
+
+_STAGING = ".crewcall-undo"
+_AT_A_TIME = 200
+_MOST_NAMED = 50
+_DELETE = 'for file do rm -f "./$file" || exit; rmdir -p "./${file%/*}" 2>/dev/null; done; :'
+# A file is renamed into place, so it is never half there.
+_MOVE = f"""while [ $# -gt 0 ]; do new={_STAGING}/files/$2
+    {{ [ "$1" = - ] || chmod "$1" "$new"; }} && case $2 in */*) mkdir -p "./${{2%/*}}";; esac &&
+    {{ [ ! -d "./$2" ] || rm "./$2"; }} && mv -f "$new" "./$2" || exit; shift 2
+done"""
+
+
+class CannotUndo(CrewError):
+    pass
+
+
+@dataclass(frozen=True)
+class UndoPlan:
+    agent: Agent
+    target: Checkpoint
+    now: Snapshot
+    changes: Changes
+    """From each file's entry now, to the one that it will have."""
+    contested: Sequence[str]
+    """Someone else has changed them, or may have. They are among `changes` only if that was asked for."""
+    uncovered: Sequence[str]
+    commits: int
+    """Made in that turn."""
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(json.dumps([self.target.id, self.changes, self.contested]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Undos:
+    store: Store
+    event_log: EventLog
+    background: Background
+    host: Host
+    agents: Agents
+    records: Checkpoints
+    recorder: Recorder
+
+    def __post_init__(self) -> None:
+        self.recorder.first = self._carry_out_all
+        self.event_log.subscribe(self._on_event)
+
+    async def plan(self, agent: Agent, checkpoint_id: int | None = None, *, overwrite: bool = False) -> UndoPlan:
+        """For the last turn or undo that changed files, unless another is given. It changes nothing."""
+        await self.agents.catch_up(agent)
+        self._require_idle(agent)
+        await self.recorder.catch_up(agent.id)
+        now = await take_snapshot(self.host, await self.agents.folder_of(agent))
+        target = self.records.get(checkpoint_id) if checkpoint_id else self.latest(agent)
+        if target is None:
+            raise CannotUndo(f"I have no checkpoint of a turn in which {agent.name} changed files.")
+        before, after = target.before, target.after
+        if not (before and after and target.changes):
+            cure = "I was not running, or git could not read the folder. Nothing was changed."
+            raise CannotUndo(f"I have no checkpoint from before {agent.name}'s last turn, so I can't undo it.", cure)
+        if after.top != now.top and await self.host.is_folder(Path(after.top)):
+            raise CannotUndo(f"{agent.name} has left the folder of that turn, so I won't undo it.", after.top)
+        git = Git(self.host, Path(now.top))
+        since, unseen = await tree_changes(git, after.tree, now.tree), {*now.left_out, *now.ignored}
+        changes, contested, uncovered = {}, [], [*before.left_out, *after.left_out]
+        for path, (old, new) in target.changes.items():
+            if (current := since[path][1] if path in since else new) == old:
+                continue
+            is_hidden = is_among(path, unseen) and await self.host.exists(git.folder / path)
+            if is_hidden or GITLINK in (old[:6], current[:6]):
+                uncovered.append(path)
+                continue
+            is_doubted = path in target.doubted or (target.is_late and not agent.profile.worktree)
+            if is_contested := current != new or (target.kind is Kind.TURN and is_doubted):
+                contested.append(path)
+            if overwrite or not is_contested:
+                changes[path] = (current, old)
+        made = ("rev-list", "--count", after.head or "", "--not", *filter(None, [before.head]))
+        commits = int(await git.line(*made)) if after.head not in (None, before.head) else 0
+        return UndoPlan(agent, target, now, changes, contested, sorted(set(uncovered)), commits)
+
+    def latest(self, agent: Agent, before: int | None = None) -> Checkpoint | None:
+        """That changed files, or may have. With `before`, the turn before that one."""
+        found = (one for one in reversed(self.records.of(agent.id)) if one.changes or (one.tools and not one.after))
+        return next((one for one in found if not before or (one.kind is Kind.TURN and one.id < before)), None)
+
+    def start(self, plan: UndoPlan, origin: str | None) -> None:
+        """Only stores it. The work follows the commit, and ends in an event."""
+        agent, target = plan.agent, plan.target
+        self._require_idle(agent)
+        if self.records.undos_due(agent.id):
+            raise CannotUndo(f"Another undo of {agent.name}'s is under way, so I did nothing.")
+        kind, is_redo = (Kind.REDO, True) if target.kind is Kind.UNDO else (Kind.UNDO, False)
+        self.records.add(
+            agent_id=agent.id,
+            kind=kind,
+            prompt=target.prompt,
+            turn_id=target.turn_id or target.id,
+            began_at=time.time(),
+            origin=origin,
+            is_late=target.is_late,
+            before=replace(plan.now, ignored=()),
+            changes=plan.changes,
+            doubted=sorted({*plan.contested, *(path for path in target.doubted if path in plan.changes)}),
+        )
+        did = "restored the changes of" if is_redo else "reverted the changes of"
+        self._add_note(agent, f"The user has {did} your turn {json.dumps(target.prompt[:80])}", list(plan.changes))
+        self.recorder.wake(agent.id)
+
+    def is_answer_due(self, origin: str) -> bool:
+        return bool(self.records.where("ended_at IS NULL AND origin = ?", origin))
+
+    def _require_idle(self, agent: Agent) -> None:
+        agent, orders = self.agents.roster.get(agent.id), self.agents.orders
+        waiting = (*orders.unfinished(agent), *orders.at(agent, Stage.RECEIVED)) if agent.is_live else ()
+        if agent.is_mid_task or any(order.kind is OrderKind.PROMPT for order in waiting):
+            raise CannotUndo(f"{agent.name} is working, so I won't undo now.", f"Wait, or say “stop {agent.name}”.")
+
+    async def _carry_out_all(self, agent: Agent) -> None:
+        for undo in self.records.undos_due(agent.id):
+            assert undo.before and undo.changes
+            top, cause, after = Path(undo.before.top), None, None
+            await self._leave_note(agent)
+            try:
+                await self.recorder.keep(undo.before)
+                await self._restore(Git(self.host, top), undo.before, undo.changes)
+            except (CrewError, OSError) as error:
+                cause = str(error)
+            entries: Changes = {}
+            with contextlib.suppress(CrewError, OSError):
+                await self.host.remove(top / _STAGING)
+                await self.recorder.keep(after := await take_snapshot(self.host, top))
+                entries = await tree_changes(Git(self.host, top), undo.before.tree, after.tree)
+            # Only what is seen to be back is said to be.
+            done = {path: pair for path, pair in undo.changes.items() if await self._is_back(top, path, pair, entries)}
+            left = [path for path in undo.changes if path not in done]
+            with self.store.transaction():
+                after = after and replace(after, ignored=())
+                self.records.note(undo, ended_at=time.time(), after=after, changes=done)
+                if left:
+                    self._add_note(agent, "That did not take effect", left)
+                ended = events.FilesRestored(checkpoint_id=undo.id, left=left[:_MOST_NAMED], cause=cause)
+                self.event_log.record(replace(ended, agent_id=agent.id, origin=undo.origin))
+            if left:
+                await self._leave_note(agent)
+
+    async def _is_back(self, top: Path, path: str, pair: Sequence[str], entries: Changes) -> bool:
+        if path in entries:
+            return entries[path][1] == pair[1]
+        # With an earlier .gitignore back, a snapshot may not see it.
+        return not pair[0] and await self.host.is_file(top / path)
+
+    async def _restore(self, git: Git, agreed: Snapshot, changes: Changes) -> None:
+        """Only files that are still as the person was shown them. So a second run does only what the first did not."""
+        staging = git.folder / _STAGING
+        await self.host.remove(staging)
+        now = await take_snapshot(self.host, git.folder)
+        since, unseen = await tree_changes(git, agreed.tree, now.tree), {*now.left_out, *now.ignored}
+        due = {
+            path: wanted
+            for path, (_, wanted) in changes.items()
+            if path not in since and not (is_among(path, unseen) and await self.host.exists(git.folder / path))
+        }
+        await self.host.make_folder(staging, 0o700)
+        await self.host.create(staging / ".gitignore", "*\n")
+        async with git.having({"core.sparseCheckout": "false"}).with_scratch_index(empty=True) as scratch:
+            await fill_index(scratch, due)
+            await scratch.run("checkout-index", "--all", f"--prefix={_STAGING}/files/")
+        await self._shell(git.folder, _DELETE, [[path] for path, wanted in due.items() if not wanted])
+        written = [path for path, wanted in due.items() if wanted and await self._has_room(git.folder, path, changes)]
+        await self._shell(git.folder, _MOVE, [[await self._mode(git.folder / p, due[p]), p] for p in written])
+
+    async def _has_room(self, top: Path, path: str, changes: Changes) -> bool:
+        """Nothing is written through a link, or over something that the snapshot does not hold."""
+        for parent in PurePath(path).parents[:-1]:
+            if (status := await self.host.status(top / parent, follow_links=False)) and not status.is_folder:
+                return False
+        status = await self.host.status(top / path, follow_links=False)
+        return status is None or bool(changes[path][0] and not status.is_folder)
+
+    async def _mode(self, file: Path, entry: str) -> str:
+        """A private file stays private. git knows only whether it can be run."""
+        status = await self.host.status(file, follow_links=False)
+        if not (status and status.is_file and entry.startswith("100")):
+            return "-"
+        return f"{status.mode & 0o666 | ((status.mode & 0o444) >> 2 if entry.startswith('100755') else 0):o}"
+
+    async def _shell(self, top: Path, script: str, arguments: list[list[str]]) -> None:
+        for first in range(0, len(arguments), _AT_A_TIME):
+            words = ["/bin/sh", "-c", script, "sh", *(w for one in arguments[first : first + _AT_A_TIME] for w in one)]
+            if (done := await self.host.run(words, top, seconds=GIT_SECONDS, ending=Ending.TERMINATED)).status:
+                raise ToolUnusable("A file could not be written.", done.errors.strip()[-500:])
+
+    def _add_note(self, agent: Agent, what: str, paths: list[str]) -> None:
+        named = json.dumps(paths[:_MOST_NAMED]) + (" and more" if len(paths) > _MOST_NAMED else "")
+        notes = [*self.store.fact(f"undone:{agent.id}", []), f"{what} in these files: {named}."]
+        self.store.set_fact(f"undone:{agent.id}", notes[-5:])
+
+    async def _leave_note(self, agent: Agent) -> None:
+        if (notes := self.store.fact(f"undone:{agent.id}")) and (agent := self.agents.roster.get(agent.id)).is_live:
+            closing = "Commits and the index were left as they were. Read those files again before you rely on them."
+            await self.agents.kind.leave_note(agent.session, "\n".join([*notes, closing]))
+
+    def _on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.TurnFinished) and not self.agents.roster.get(event.agent_id).profile.adopted:
+            self.store.delete_facts([f"undone:{event.agent_id}"])
+        elif isinstance(event, events.AgentReady):
+            agent = self.agents.roster.get(event.agent_id)
+            self.store.after_commit(lambda: self.background.spawn(self._leave_note(agent)))
