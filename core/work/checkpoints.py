@@ -70,7 +70,9 @@ class Checkpoints:
         return self.where("agent_id = ? AND ended_at IS NULL AND kind != 'turn'", agent_id)
 
     def trees(self) -> set[str]:
-        trees = "SELECT json_extract(before, '$.tree'), json_extract(after, '$.tree') FROM checkpoints"
+        """With those of each agent's latest snapshot."""
+        trees = """SELECT json_extract(before, '$.tree'), json_extract(after, '$.tree') FROM checkpoints
+                   UNION SELECT json_extract(value, '$.tree'), NULL FROM facts WHERE key GLOB 'snapshot:*'"""
         return {tree for row in self._store.all(trees) for tree in row}
 
     def add(self, **columns: object) -> int:

@@ -31,6 +31,8 @@ _CLOCK_GRAIN_SECONDS = 0.02
 # The person's own hook may format a file that a tool has written.
 _FORMATTER_SECONDS = 3
 _LATE_LOOK_SECONDS = 10
+# For the prompt to reach the model, before git competes for the processor.
+_HEAD_START_SECONDS = 0.03
 _UNFINISHED = "kind = 'turn' AND after IS NULL AND changes IS NULL"
 
 
@@ -75,6 +77,8 @@ class Recorder:
             async with self._agents.kind.pausing_tools(agent.session):
                 if self.first:
                     await self.first(agent)
+                if (began := self._agents.roster.get(agent_id).turn_started_at) and time.time() - began < 1:
+                    await asyncio.sleep(_HEAD_START_SECONDS)
                 while self._is_due(agent):
                     taken.append(await self._look(agent))
             for snapshot in filter(None, taken):
@@ -137,7 +141,7 @@ class Recorder:
         return bool(is_new and not agent.profile.managed) or any(turn.ended_at or not turn.before for turn in turns)
 
     async def _look(self, agent: Agent) -> Snapshot | None:
-        """One snapshot ends the turns that were over before it, and begins the next."""
+        """One snapshot ends the turns that were over before it, and begins the next. Returns it if it is new."""
         ended_at = {turn.id: turn.ended_at for turn in self._unfinished(agent)}
         last = Snapshot(**fact) if (fact := self._store.fact(f"snapshot:{agent.id}")) else None
         now = None
@@ -159,7 +163,7 @@ class Recorder:
                 if turn.id in ended_at and (turn.ended_at or not turn.before):
                     self._records.note(turn, changes={})
         self._store.set_fact(f"snapshot:{agent.id}", asdict(now) if now else {})
-        return now
+        return None if now and last and now.tree == last.tree else now
 
     def _with_missed_turns_joined(self, agent: Agent) -> list[Checkpoint]:
         """A turn that wrote before the last one had been looked at, as while the service was down, goes on from it."""

@@ -33,7 +33,10 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
     definition = grammar().definitions[intent]
     takes_text = "text" in definition.takes or "time" in definition.takes
     command, gaps, exact = Command(intent), [], True
-    for slot in (slot for slot in _SLOT_ORDER if slot in definition.takes and rest):
+    slots = [slot for slot in _SLOT_ORDER if slot in definition.takes]
+    if "file" in definition.takes and re.search(r"\s\S*[./]\w\S*$", rest):
+        takes_text, slots = True, ["agent"]
+    for slot in (slot for slot in slots if rest):
         message = read_message(rest, world)
         span = _leading_name(message, intent, slot, takes_text)
         if span is None and takes_text:
