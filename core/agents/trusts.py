@@ -82,7 +82,8 @@ class Trusts:
         await self._store.delete_gradually("trusts", "ended_at < ?", before)
 
     def _on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.AgentIdle):
+        # At the end of the turn, so that the agent's answer comes last and can be followed up.
+        if isinstance(event, events.TurnFinished | events.AgentIdle):
             for trust in self._where("ended_at IS NULL AND until_idle AND agent_id = ?", event.agent_id):
                 self.end(trust, trust.origin, asked=False)
 

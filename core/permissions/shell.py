@@ -24,6 +24,7 @@ _SUBSCRIPT = re.compile(r"\w\[[^\]]{0,200}(\$\(|`)")
 """bash runs what is in an array's subscript, even a quoted one, wherever it takes the text for a variable."""
 _BEFORE_A_COMMENT = re.compile(r"(?s)\A\s?\Z|[^\\][ \t\n;]\Z")
 _DELIMITER = re.compile(r"""\\?(['"]?)([\w-]+)\1""")
+_ESCAPED_BLANK = re.compile(r"\\[ \t]")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _BRACES = re.compile(r"\{[^{}]*(,|\.\.)[^{}]*\}")
 _DESCRIPTOR = re.compile(r"\d+|-")
@@ -139,6 +140,9 @@ class _Reader:
             return True
         if node.type in _INERT or not node.is_named:
             return False
+        if node.child_count and node.type != "heredoc_body" and any(_ESCAPED_BLANK.search(gap) for gap in gaps):
+            # The grammar skips one as if it were a plain blank.
+            return True
         if node.type == "simple_expansion" and re.search(r"\s", text.strip()):
             return True
         if node.type == "heredoc_redirect" and not self._ends_as_read(node):
@@ -151,7 +155,14 @@ class _Reader:
             return not (document and self._is_quoted_document(document)) and _has_substitution(gaps)
         if node.type == "command_substitution" and text.startswith("`") and "\\" in text:
             return True
-        if node.type in (*_COMMANDS, "file_redirect", "herestring_redirect", "redirected_statement", "word"):
+        if node.type in (
+            *_COMMANDS,
+            "file_redirect",
+            "herestring_redirect",
+            "redirected_statement",
+            "variable_assignment",
+            "word",
+        ):
             # A line that starts with a backslash is joined to the one before, and a word is cut at a continuation.
             between = gaps if node.type == "word" else gaps[1:-1]
             if any("\n" in gap.replace("\\\n", "") or re.fullmatch(r"(\\\n)+", gap) for gap in between):

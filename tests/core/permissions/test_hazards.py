@@ -217,6 +217,7 @@ def test_everyday_commands_earn_no_warning():
         "echo ${x:-`rm x`}",
         "echo `echo \\`rm x\\``",
         ":\n\\ #$(rm x)",
+        "a=\\ \nrm x",
         ": <<<a\\\n#$(rm x)",
         ": <<<$\nrm x\n ",
         "echo <<-E\n$a`rm x`",
