@@ -145,6 +145,8 @@ class _Reader:
             return True
         if node.type == "simple_expansion" and re.search(r"\s", text.strip()):
             return True
+        if node.type == "expansion" and "\\" in text:
+            return True
         if node.type == "heredoc_redirect" and not self._ends_as_read(node):
             return True
         if node.type == "file_redirect" and re.search(r"(?s)>&.*[$`]", text):

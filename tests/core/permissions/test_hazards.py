@@ -218,6 +218,7 @@ def test_everyday_commands_earn_no_warning():
         "echo `echo \\`rm x\\``",
         ":\n\\ #$(rm x)",
         "a=\\ \nrm x",
+        "echo ${a#\\${a};rm x:}",
         ": <<<a\\\n#$(rm x)",
         ": <<<$\nrm x\n ",
         "echo <<-E\n$a`rm x`",
