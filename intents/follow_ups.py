@@ -6,12 +6,14 @@ from dataclasses import replace
 from intents.commands import PERMISSION_ANSWERS, RISKY, Command, Intent, Outcome, Reading
 from intents.fallback.classifier import NOTHING, PROMPT, Scores
 from intents.parse.sentences import Parse
+from intents.permissions import trust_terms
 from intents.words.grammar import Strength, grammar, in_class
 from intents.words.message import TYPO_AT_WORST, Message, Span
 from intents.words.similar_words import is_real
 
 _CODE = re.compile(r"[`#=_~@\[\]{}<>\n]|\w/\w|[a-z][A-Z]|[a-z]\.[a-z]{2}|\s--\w")
 _LONGEST_NAMELESS = 30
+_LONGEST_COMMAND_NAME = 3
 _IF_CERTAIN = 0.1
 _IF_LIKELY = 0.6
 _IF_RISKY = 0.9
@@ -27,6 +29,8 @@ def with_speaker(message: Message, parse: Parse, reading: Reading, odds: Scores)
     world, names = message.world, _names_in(message)
     tell = (Command(Intent.TELL, agent=world.speaker, text=message.text.strip()),)
     own = {world.speaker, *(agent.project for agent in world.agents if agent.name == world.speaker)}
+    if _names_a_kind_of_request(message, reading):
+        return reading if reading.outcome is Outcome.RUN else replace(reading, suggestion=tell)
     if names - own:
         return reading if reading.commands or reading.suggestion else replace(reading, suggestion=tell)
     if stops := _stops_the_speaker(message):
@@ -87,6 +91,16 @@ def _stops_the_speaker(message: Message) -> Reading | None:
     if stops and len(message.covered("stop_now", "filler")) == message.size:
         return Reading(Outcome.RUN, (Command(Intent.INTERRUPT, agent=message.world.speaker),))
     return None
+
+
+def _names_a_kind_of_request(message: Message, reading: Reading) -> bool:
+    """Words such as "stop asking me about make" read like a prompt, but no agent could act on them."""
+    match reading.commands:
+        case [Command(intent=Intent.TRUST | Intent.UNTRUST, text=str(text))] if not reading.gap:
+            terms = trust_terms(text, [agent.name for agent in message.world.agents])
+            is_a_kind = terms.sort != "vague" and len(terms.words.split()) <= _LONGEST_COMMAND_NAME
+            return is_a_kind and (bool(message.world.pending) or "about" in message.words)
+    return False
 
 
 def _names_in(message: Message) -> set[str]:

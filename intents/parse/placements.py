@@ -116,6 +116,9 @@ def text_starts(message: Message, rule: Rule, placement: Placement) -> list[int]
 
 def _may_be_the_agent(message: Message, rule: Rule, agent: Span) -> bool:
     """An "it" names an agent only where one must be named: "kill it", but not "approve it" or "how is it going"."""
+    if rule.definition.intent in (Intent.TRUST, Intent.UNTRUST) and not (agent.is_known or agent.pronoun):
+        # The unknown word of "stop asking me about pytest" is a program.
+        return not {"about", "allow", "allowing"} & set(message.words[max(agent.start - 1, 0) : agent.start])
     vague = any(span.end == agent.end for span in message.of_class("vague_pronoun", agent.start, agent.end))
     return ("agent" in rule.definition.needs and rule.strength is Strength.SAY) or not (agent.pronoun and vague)
 
