@@ -28,6 +28,18 @@ _MODULES = {
     **dict.fromkeys(("say", "attach", "claude", "teammate", "dashboard"), "clients"),
     **dict.fromkeys(("doctor", "pair", "models"), "setup"),
 }
+# Libraries load these if they can, for Telegram Passport and httpx's own command line. They would hold 12 MB for ever.
+_UNUSED = ("cryptography", "httpx._main")
+
+
+def _import_lean(module: str) -> object:
+    hidden = [name for name in _UNUSED if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        return importlib.import_module(module)
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 class _LazyGroup(click.Group):
@@ -37,9 +49,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUBCOMMANDS:
             return None
-        command: click.Command = getattr(
-            importlib.import_module(f"bridge.cli.{_MODULES.get(cmd_name, cmd_name)}"), cmd_name
-        )
+        command: click.Command = getattr(_import_lean(f"bridge.cli.{_MODULES.get(cmd_name, cmd_name)}"), cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -37,8 +37,8 @@ class Synthesiser:
         # A voice note may be being heard on the same cores.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
-        # The deeper optimisations slow the first reply, and gain nothing measurable on the later ones.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        # Optimising the graph doubles the time to load it, and gains nothing measurable afterwards.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         # The bot says the same sentences again and again.
         self._remembered_sound = lru_cache(_PHRASES_KEPT)(self._sound)

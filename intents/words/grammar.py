@@ -106,10 +106,13 @@ class Grammar:
 
         chosen = (term for names in self.choices.values() for term in names.values())
         in_rules = (term for rule in self.rules for term in (rule.definition.also, *(e.term for e in rule.elements)))
-        self.terms: dict[Phrase, list[Term]] = defaultdict(list)
+        self.terms: dict[Phrase, tuple[Term, ...]] = {}
+        # Thousands of phrases have the same terms, and share one tuple of them.
+        tuples: dict[tuple[Term, ...], tuple[Term, ...]] = {}
         for term in {*self.classes.values(), *chosen, *in_rules}:
             for phrase in () if isinstance(term, str) else term:
-                self.terms[phrase].append(term)
+                terms = (*self.terms.get(phrase, ()), term)
+                self.terms[phrase] = tuples.setdefault(terms, terms)
         self.prefixes = frozenset(phrase[:size] for phrase in self.terms for size in range(1, len(phrase) + 1))
         self.vocabulary = frozenset(word for phrase in self.terms for word in phrase)
 
