@@ -119,10 +119,11 @@ def _vocabulary(world: World) -> str:
 
 
 def _may_hide_a_command(text: str, log_probability: float, world: World) -> bool:
-    """Any long sentence is improbable as a whole. A misheard command is so word for word, or has a name left in it."""
+    """Any long sentence is improbable as a whole. A misheard command is so word for word, or has a word of one left."""
     words = plain_words(text)
-    names = (*world.projects, *(agent.name for agent in (*world.agents, *world.ended)))
-    is_named = any(re.search(rf"\b{' ?'.join(plain_words(name))}\b", " ".join(words)) for name in names)
+    agents = (agent.name for agent in (*world.agents, *world.ended))
+    names = (*world.projects, *agents, *f"{glossary(world)}, {_VERBS}, ask".split(", "))
+    is_named = any(re.search(rf"\b{' ?'.join(plain_words(name))}s?\b", " ".join(words)) for name in names)
     return is_named or log_probability < _GARBLED_WORD * len(words)
 
 

@@ -101,10 +101,11 @@ def test_a_clear_first_pass_needs_no_second(world):
 
 
 @pytest.mark.parametrize("talk", [Reading(Outcome.NONE), FOLLOW_UP], ids=["alone", "follow-up"])
-def test_talk_gets_a_second_pass_only_if_it_is_garbled_or_has_a_name(world, talk):
+def test_talk_gets_a_second_pass_only_if_it_is_garbled_or_has_a_word_of_a_command(world, talk):
     assert not is_unsure("Make me a medium roast drip coffee with whole milk.", talk, -3.0, world)
     assert is_unsure("A packter.", talk, -2.0, world)
     assert is_unsure("He knew I asked Betty to write up a description.", talk, -3.0, world)
+    assert is_unsure("He'll all the agents please.", talk, -1.5, world)
     assert is_unsure("Spin one upon billing API if you would be so kind.", talk, -3.0, world)
 
 
