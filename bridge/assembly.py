@@ -32,7 +32,7 @@ from core.health import HealthOptions
 from core.hosts import Host
 from core.hosts.environment import persons_environment
 from core.hosts.local import LocalHost
-from core.kinds.claude.driver import ClaudeOptions
+from core.kinds.registry import KindOptions
 from core.plans.options import PlanOptions
 from core.store import Store
 from core.teammates.teammate import TeammateOptions
@@ -60,8 +60,9 @@ def crew_options(settings: Settings) -> CrewOptions:
             retitle,
             DeskOptions(settings.desk_wait, settings.desk_idle),
         ),
-        ClaudeOptions(
-            settings.claude_command,
+        KindOptions(
+            settings.kind_commands,
+            settings.default_kind,
             glm if key else None,
             settings.agent_teams,
         ),

@@ -106,6 +106,7 @@ WebAddress = Annotated[str, AfterValidator(_web_address)]
 Seconds = Annotated[float, Field(ge=0, le=31_536_000)]
 Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 HostName = Annotated[str, AfterValidator(_host_name)]
+CommandLine = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_command_words)]
 PermissionMode = Literal["default", "manual", "acceptEdits", "auto", "bypassPermissions", "dontAsk", "plan"]
 
 
@@ -131,7 +132,10 @@ class Settings(BaseSettings):
     project_roots: Annotated[tuple[Folder, ...], NoDecode, _listed(r"[,:;]")] = ()
     keep_days: Annotated[int, Field(ge=2, le=36_500)] = 30
     tmux_socket: Folder | None = None
-    claude_command: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_command_words)] = ("claude",)
+    default_kind: Annotated[Literal["claude", "codex", "gemini"], Lowered] | None = None
+    claude_command: CommandLine = ("claude",)
+    codex_command: CommandLine = ("codex",)
+    gemini_command: CommandLine = ("gemini",)
     permission_mode: Annotated[PermissionMode, BeforeValidator(_permission_mode)] | None = None
     max_agents: Annotated[int, Field(ge=1, le=32)] = 20
     agent_teams: bool = False
@@ -194,6 +198,10 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
+
+    @property
+    def kind_commands(self) -> dict[str, tuple[str, ...]]:
+        return {"claude": self.claude_command, "codex": self.codex_command, "gemini": self.gemini_command}
 
     @property
     def zone(self) -> ZoneInfo:

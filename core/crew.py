@@ -16,8 +16,7 @@ from core.events import Event, PlanStatusChanged, TeamNewsHeard
 from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
-from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
-from core.kinds.claude.team_news import read_team_news
+from core.kinds.registry import KindOptions, make_kinds
 from core.lifecycle.coordinator import Coordinator
 from core.lifecycle.machine_check import Environment, check_environment
 from core.lifecycle.state import StateFiles, Status, load_state
@@ -37,7 +36,7 @@ from core.work import Works
 @dataclass(frozen=True)
 class CrewOptions:
     agents: AgentOptions
-    claude: ClaudeOptions
+    kinds: KindOptions
     project_roots: tuple[Path, ...]
     glm: GlmSettings
     release_url: str | None
@@ -61,9 +60,9 @@ class Crew:
         self.updates = Updates(store, self.events, options.release_url)
         self.worktrees = Worktrees(host, options.agents.home)
         tmux = Tmux(host, options.agents.home / "run")
-        kind = ClaudeCode(tmux, options.agents.home / "run", options.claude)
+        kinds = make_kinds(tmux, options.agents.home / "run", options.kinds)
         self.agents = Agents(
-            *(store, self.events, background, kind, tmux, self.worktrees, options.agents),
+            *(store, self.events, background, kinds, tmux, self.worktrees, options.agents),
             may_launch=lambda: load_state(store).status is Status.ACTIVE,
         )
         files = StateFiles(options.agents.home)
@@ -118,6 +117,7 @@ class Crew:
     async def refresh_projects(self) -> None:
         """Call before a message or an API call is handled: inside its transaction the host cannot be asked."""
         await self.projects.refresh(self.host)
+        await self.agents.kinds.refresh()
 
     def create_agent(
         self, project: Project, prompt: str | None, origin: str | None, profile: Profile, folder: Path | None = None
@@ -149,9 +149,13 @@ class Crew:
         )
 
     def _note_team_news(self, event: Event) -> None:
-        if isinstance(event, TeamNewsHeard) and (news := read_team_news(event.name, event.payload)):
-            self.teammates.files.add_hooked_task(self.agents.roster.get(event.agent_id).project_id, event.at, *news)
+        if isinstance(event, TeamNewsHeard):
+            agent = self.agents.roster.get(event.agent_id)
+            if news := self.agents.kind_of(agent).read_team_news(event.name, event.payload):
+                self.teammates.files.add_hooked_task(agent.project_id, event.at, *news)
 
     async def _check_machine(self) -> Environment:
-        _, environment = await asyncio.gather(self.agents.kind.check(), check_environment(self.host, self.options.glm))
+        _, environment = await asyncio.gather(
+            self.agents.kinds.default.check(), check_environment(self.host, self.options.glm)
+        )
         return environment

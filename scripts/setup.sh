@@ -88,6 +88,27 @@ ensure_chromium() {
         say "Without Chromium, the dashboard's test in a browser is skipped."
 }
 
+# The other kinds of agent, for the tests: each at its pinned version, in a folder of its own in the cache.
+ensure_agent_programs() {
+    cache=${XDG_CACHE_HOME:-$HOME/.cache}/crewcall-tests
+    if ! have npm || ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+        say "The tests of Codex and Gemini are skipped: they need npm, and Node 20 or newer."
+        say "Get both from https://nodejs.org/en/download, or with: brew install node"
+        return
+    fi
+    mkdir -p "$cache"
+    while read -r name package; do
+        folder=$cache/$name-${package##*@}
+        [ ! -d "$folder" ] || continue
+        # It has its name only once it is whole.
+        draft=$(mktemp -d "$cache/unfinished.XXXXXX")
+        npm install --prefix "$draft" --no-package-lock --ignore-scripts --no-audit --no-fund --no-update-notifier \
+            --loglevel error "$package" </dev/null >&2 || { rm -rf "$draft"; fail "npm could not install $package."; }
+        [ -d "$folder" ] || mv "$draft" "$folder"
+        rm -rf "$draft"
+    done <"$ROOT/tests/rig/kinds/pins.txt"
+}
+
 make_environment() {
     python=$(find_python)
     # Debian and Ubuntu package the part of Python that makes environments separately.

@@ -33,7 +33,7 @@ async def adopt(ctx: Context, command: Command) -> Reply | Act:
     choices = [_choice(session, homes[session]) for session in sessions]
     if not sessions:
         where = f" for {aloud(command.project)}" if command.project else ""
-        return Reply(f"I found no {ctx.agents.kind.title} running in your tmux{where} that I don't already follow.")
+        return Reply(f"I found no agent running in your tmux{where} that I don't already follow.")
     if len(sessions) == 1:
         return lambda: _follow(ctx, choices[0])
     labels = [f"{homes[session].name}: {session.title}" for session in sessions]
@@ -64,7 +64,7 @@ def _follow(ctx: Context, arguments: Arguments) -> None:
 @handlers.button("adopt")
 async def _chosen(ctx: Context, arguments: Arguments) -> Act:
     if not await ctx.crew.host.process(arguments["session"]["pid"]):
-        raise AgentEnded(f"That {ctx.agents.kind.title} is no longer running.")
+        raise AgentEnded("That session is no longer running.")
     return lambda: _follow(ctx, arguments)
 
 

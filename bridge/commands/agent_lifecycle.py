@@ -16,12 +16,13 @@ from intents import ALL, Command, Intent
 handlers = Handlers()
 
 
-@handlers.command(Intent.CREATE, help="Start an agent in a project", describe="start an agent in {project}")
+@handlers.command(
+    Intent.CREATE, help="Start an agent in a project", describe="start an agent in {project}", also=("kind",)
+)
 def create(ctx: Context, command: Command) -> None:
     project = ctx.crew.projects.named(command.project or "")
-    ctx.note_mention(
-        ctx.crew.create_agent(project, command.text, ctx.origin, Profile(glm=command.glm, worktree=command.worktree))
-    )
+    profile = Profile(glm=command.glm, worktree=command.worktree, kind=command.kind)
+    ctx.note_mention(ctx.crew.create_agent(project, command.text, ctx.origin, profile))
 
 
 @handlers.command(
@@ -75,7 +76,7 @@ def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
     is_worktree = agent.folder.is_relative_to(ctx.settings.home)
     folder = ctx.crew.projects.get(agent.project_id).path if is_worktree else agent.folder
     asking = Reply(
-        f"{ctx.agents.kind.title} asks: do you trust the folder of {aloud(agent.project)}?",
+        f"{ctx.agents.kind_of(agent).title} asks: do you trust the folder of {aloud(agent.project)}?",
         f"{folder}\nFiles in a trusted folder can run code without asking. {agent.name} waits for your answer.",
         card=f"trust:{agent.tag}",
         priority=Priority.BLOCKING,

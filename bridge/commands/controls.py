@@ -43,7 +43,7 @@ def model(ctx: Context, command: Command) -> None:
 def program_command(ctx: Context, words: str) -> Reply | None:
     found = re.fullmatch(r"(?:([A-Za-z]+)[,:]?\s+)?(/?\w.*)", words.strip(), re.DOTALL)
     if found is None or not (found[1] or found[2].startswith("/")):
-        usage = f"Send /cc, the agent's name and {ctx.agents.kind.title}'s command: /cc Alex /context"
+        usage = "Send /cc, the agent's name and its program's own command: /cc Alex /context"
         return Reply("Which agent, and which command?", usage)
     agent = ctx.agent_named(found[1] or "")
     ctx.agents.run_slash_command(agent, found[2], ctx.origin)

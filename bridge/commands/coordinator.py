@@ -112,8 +112,7 @@ def _own_agents(ctx: Context) -> list[Agent]:
 def _active(ctx: Context, event: events.CoordinatorActive) -> None:
     if ctx.cause:
         found = ctx.crew.coordinator.session.environment
-        others = {"GLM": found.glm_available, "Codex": found.codex_available, "Gemini": found.gemini_available}
-        ready = listed([ctx.agents.kind.title, *(name for name, available in others.items() if available)])
+        ready = listed([*(kind.title for kind in ctx.agents.kinds.installed), *["GLM"] * found.glm_available])
         ctx.answer(Reply(f"The coordinator is active, with {ready} available.", "\n".join(availability(ctx))))
 
 

@@ -24,7 +24,7 @@ _WIDENING = (Mode.ACCEPT_EDITS, Mode.AUTO, Mode.BYPASS)
 
 
 def _wanted(ctx: Context, command: Command) -> Mode:
-    kind = ctx.agents.kind
+    kind = ctx.agents.kind_of(ctx.agent(command))
     offered = listed([MODE_NAMES[one] for one in kind.modes], "or")
     if (wanted := _BY_NAME.get(mode_in(command.text or "") or "")) is None:
         raise AnswerRefused(f"I know no such mode. Say {offered}.")

@@ -24,7 +24,7 @@ async def screen(ctx: Context, command: Command) -> Reply:
 def screen_reply(
     ctx: Context, agent: Agent, headline: str, coloured: str, card: str, priority: Priority = Priority.ANSWER
 ) -> Reply:
-    shown = ctx.agents.kind.read_screen(coloured)
+    shown = ctx.agents.kind_of(agent).read_screen(coloured)
     seen, is_form = {"agent": agent.tag, "seen": shown.fingerprint, "card": card}, shown.has_text_field
     return Reply(
         headline,
@@ -79,5 +79,5 @@ def tell_of_dialog(ctx: Context, event: events.AgentWaiting) -> None:
     # A dialog that opens in an idle agent was opened by a person.
     blocks_work = event.was == State.WORKING or agent.ready_at is None
     if event.reason == Reason.DIALOG and event.screen and blocks_work and not ctx.agents.desk.holds_back(event):
-        headline = f"{agent.name} needs you: {ctx.agents.kind.title} is showing a dialog."
+        headline = f"{agent.name} needs you: {ctx.agents.kind_of(agent).title} is showing a dialog."
         ctx.announce(screen_reply(ctx, agent, headline, event.screen, f"screen:{event.id}", Priority.BLOCKING))

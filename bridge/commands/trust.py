@@ -225,7 +225,8 @@ def untrust(ctx: Context, command: Command) -> Reply:
     left = [one for one in ctx.agents.trusts.standing() if agent is None or one.tag in (None, agent.tag)]
     footer = f"I still allow {listed([_subject(ctx, one) for one in left])}." if left else ""
     if not ended:
-        own = f"A rule that Always allow saved is {ctx.agents.kind.title}'s own: {ctx.agents.kind.rules_cure}"
+        kind = ctx.agents.kind_of(agent) if agent else ctx.agents.kinds.default
+        own = f"A rule that Always allow saved is {kind.title}'s own: {kind.rules_cure}"
         headline = "I had no such trust to end, so nothing has changed."
         return Reply(headline, own, footer=footer, spoken=clipped(f"{headline} {footer} {own}", MOST_WORDS, 1000))
     subjects = listed([_subject(ctx, one) for one in ended]) if len(ended) < 3 else "all of that"

@@ -123,6 +123,6 @@ def tell_failed(ctx: Context, event: events.TurnFailed) -> None:
     agent, error, said = ctx.agent_of(event), event.error, event.said
     # A limit has a message of its own, with the offer to carry on.
     if error != "rate_limit" and not ctx.agents.desk.holds_back(event):
-        detail = f"{said}\n{ctx.agents.kind.login_cure}" if error == "authentication_failed" else said
+        detail = f"{said}\n{ctx.agents.kind_of(agent).login_cure}" if error == "authentication_failed" else said
         buttons = (retry_button(ctx, agent),)
         ctx.announce(Reply(failure(ctx.crew, agent, error), detail, buttons=buttons, agent_id=agent.id))

@@ -66,10 +66,12 @@ def usage(ctx: Context, command: Command) -> Reply:
     ]
     costs = [f"{agent.name}: {dollars(agent.gauges.dollars)}{on_task(agent, ', on')}" for agent in agents.roster.live()]
     opening = f"You have used {listed(spent)}." if spent else "I have no reading of subscription limits."
-    notes = resets or [f"{agents.kind.title} reports limits after a reply, and never with an API key."]
+    notes = resets or [f"{agents.kinds.default.title} reports limits after a reply, and never with an API key."]
     return Reply(
         f"{opening} Cost so far: {dollars(agents.dollars_spent())}.",
-        "\n".join([*notes, *costs, f"Cost is {agents.kind.title}'s estimate at API prices, over all agents so far."]),
+        "\n".join(
+            [*notes, *costs, f"Cost is {agents.kinds.default.title}'s estimate at API prices, over all agents so far."]
+        ),
     )
 
 
@@ -101,11 +103,12 @@ def tell_stopped(ctx: Context, event: events.LimitStopped) -> None:
         return
     if ctx.agents.desk.holds_back(event):
         return
+    kind = ctx.agents.kind_of(agent)
     resets = f" It resets {spoken_time(stoppage.resets_at, event.at, ctx.settings.zone)}." if stoppage.resets_at else ""
     reply = Reply(
         f"{failure(ctx.crew, agent, 'rate_limit')}{resets} Carry on when it resets?",
         event.said,
-        footer=f"Unless you say no, {ctx.agents.kind.title} may carry on by itself." if stoppage.resets_at else "",
+        footer=f"Unless you say no, {kind.title} may carry on by itself." if stoppage.resets_at else "",
     )
     question = yes_no_question(
         reply,
@@ -113,7 +116,7 @@ def tell_stopped(ctx: Context, event: events.LimitStopped) -> None:
         ("No", Call("stay_stopped", {"agent": agent.tag})),
     )
     buttons = [*question.buttons, retry_button(ctx, agent)]
-    if ctx.agents.kind.can_use_glm and not agent.profile.glm:
+    if kind.can_use_glm and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
     ctx.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
 

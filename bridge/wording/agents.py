@@ -126,5 +126,5 @@ def agent_line(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
 
 
 def failure(crew: Crew, agent: Agent, error: str) -> str:
-    what = _FAILURES.get(error, "stopped on an API error").format(program=crew.agents.kind.title)
+    what = _FAILURES.get(error, "stopped on an API error").format(program=crew.agents.kind_of(agent).title)
     return f"{agent.name} {what}."

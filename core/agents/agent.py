@@ -9,7 +9,7 @@ from typing import Any
 
 from core.hosts import Pane
 from core.kinds.gauges import Context, Gauges
-from core.kinds.kind import Session
+from core.kinds.kind import FIRST_KIND, Session
 
 READING_SECONDS = 1.5
 
@@ -54,6 +54,8 @@ class Profile:
     """The person started it, in their own tmux and without our hooks."""
     arguments: Sequence[str] = ()
     """The person's own, for the first launch. They may choose a conversation or hold a prompt, so a resume has none."""
+    kind: str | None = None
+    """None asks for the default, which is stored in its place."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,10 @@ class Agent:
     profile: Profile
     task: str | None
     """A few words for what it was asked to do."""
+
+    @property
+    def kind(self) -> str:
+        return self.profile.kind or FIRST_KIND
 
     @property
     def is_live(self) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,12 +29,14 @@ from core.errors import (
     GlmKeyMissing,
     LimitExceeded,
     ProjectPathGone,
+    Refused,
     RequestClosed,
 )
 from core.events import Event
 from core.hosts import Tmux
 from core.kinds.gauges import Limit
 from core.kinds.kind import AgentKind, Mode, RunningSession, Screen, essence
+from core.kinds.kinds import Kinds
 from core.projects import Project
 from core.projects.changes import Changes, changes_in
 from core.projects.worktrees import Worktrees
@@ -62,7 +65,7 @@ class Agents:
         store: Store,
         events: EventLog,
         background: Background,
-        kind: AgentKind,
+        kinds: Kinds,
         tmux: Tmux,
         worktrees: Worktrees,
         options: AgentOptions,
@@ -71,7 +74,7 @@ class Agents:
         self._store = store
         self._events = events
         self._background = background
-        self.kind = kind
+        self.kinds = kinds
         self._host = tmux.host
         self._options = options
         self._may_launch = may_launch
@@ -80,21 +83,23 @@ class Agents:
         self.roster = roster = Roster(store, events)
         self.orders = orders = Orders(store, events, roster.changed)
         self.trusts = Trusts(store, events, roster)
-        self.requests = requests = Requests(store, events, kind, roster, self.trusts)
+        self.requests = requests = Requests(store, events, kinds, roster, self.trusts)
         self.turns = turns = Turns(store, events)
-        self._ending = ending = Ending(store, events, background, kind, tmux, roster, orders, requests, options.socket)
+        self._ending = ending = Ending(store, events, background, kinds, tmux, roster, orders, requests, options.socket)
         self.tasks = tasks = Tasks(events, roster, turns, options.retitle)
-        self._follower = follower = Follower(store, events, kind, roster, orders, requests, turns, tasks, ending)
+        self._follower = follower = Follower(store, events, kinds, roster, orders, requests, turns, tasks, ending)
         self.tool_listeners = follower.tool_listeners
-        starter = Starter(store, events, kind, tmux, worktrees, options, roster, orders, turns, follower, ending)
-        self._worker = AgentWorker(store, kind, tmux, roster, orders, requests, follower, starter, ending)
+        starter = Starter(store, events, kinds, tmux, worktrees, options, roster, orders, turns, follower, ending)
+        self._worker = AgentWorker(store, kinds, tmux, roster, orders, requests, follower, starter, ending)
         self.desk = Desk(store, events, background, tmux, roster, orders, requests, turns, follower, options.desk)
-        self._watch = Watch(kind, tmux, roster, requests, follower, ending)
+        self._watch = Watch(kinds, tmux, roster, requests, follower, ending)
 
     async def open(self) -> None:
         self._events.subscribe(self._on_event)
         self.tasks.fill_in()
-        await self.kind.listen(self._on_news)
+        await self.kinds.refresh()
+        for kind in self.kinds:
+            await kind.listen(self._on_news)
         for agent in self.roster.live():
             self._on_news(agent.tag)
             self._hand_over_decisions(agent.id)
@@ -108,7 +113,11 @@ class Agents:
         await self.turns.prune(before, self.roster.ids_ended_before(before))
 
     def close(self) -> None:
-        self.kind.close()
+        for kind in self.kinds:
+            kind.close()
+
+    def kind_of(self, agent: Agent) -> AgentKind:
+        return self.kinds[agent.kind]
 
     async def catch_up(self, agent: Agent) -> None:
         """Reads all that it has reported so far."""
@@ -117,19 +126,21 @@ class Agents:
     def create(self, project: Project, origin: str | None, profile: Profile, folder: Path | None = None) -> Agent:
         project.require_folder()
         self._require_room()
+        kind = self._kind_for(profile)
         if profile.glm:
-            self._require_glm()
+            self._require_glm(kind)
+        profile = replace(profile, kind=kind.name)
         return self.roster.enlist(project, folder or project.path, self._options.socket, origin, profile)
 
     async def adoptable(self) -> list[RunningSession]:
-        sessions = await self.kind.running_sessions()
+        sessions = [session for kind in self.kinds for session in await kind.running_sessions()]
         return [session for session in sessions if session.pid not in {agent.pid for agent in self.roster.live()}]
 
     def adopt(self, project: Project, session: RunningSession, origin: str | None) -> Agent:
         for other in self.roster.live():
             if other.pid == session.pid:
                 raise AgentStillLive(f"I already follow that one, as {other.name}.")
-        agent = self.create(project, origin, Profile(adopted=True), Path(session.folder))
+        agent = self.create(project, origin, Profile(adopted=True, kind=session.kind), Path(session.folder))
         self.roster.note(agent, pid=session.pid)
         return agent
 
@@ -143,7 +154,7 @@ class Agents:
 
     def move_to_glm(self, agent: Agent, prompt: str, origin: str | None) -> None:
         """It exits, and its conversation is resumed against Z.ai."""
-        self._require_glm()
+        self._require_glm(self.kind_of(agent))
         self.tell(agent, prompt, origin)
         self.roster.change_profile(agent, glm=True)
         self.kill(agent, origin, Reason.RELAUNCHING)
@@ -171,12 +182,12 @@ class Agents:
                 "That is too long for one prompt.",
                 f"The limit is {LONGEST_PROMPT:,} characters. Put it in a file and name the file.",
             )
-        if not essence(prompt := self.kind.as_prompt(words)):
+        if not essence(prompt := self.kind_of(agent).as_prompt(words)):
             raise EmptyText(f"There were no words to send to {agent.name}.")
         self._order(agent, Kind.PROMPT, prompt, origin)
 
     def run_slash_command(self, agent: Agent, command: str, origin: str | None) -> None:
-        line = " ".join(self.kind.as_prompt(command.strip().removeprefix("/")).removeprefix("> ").split())
+        line = " ".join(self.kind_of(agent).as_prompt(command.strip().removeprefix("/")).removeprefix("> ").split())
         if not line or len(line) > 500:
             raise LimitExceeded("A slash command is one line of at most 500 characters.")
         self._order(agent, Kind.SLASH, f"/{line}", origin)
@@ -195,7 +206,7 @@ class Agents:
         self._order(agent, Kind.STAY, "", origin)
 
     def fill_form(self, agent: Agent, words: str, origin: str | None) -> None:
-        self._order(agent, Kind.FILL, self.kind.as_prompt(words).removeprefix("> "), origin)
+        self._order(agent, Kind.FILL, self.kind_of(agent).as_prompt(words).removeprefix("> "), origin)
 
     def press(self, agent: Agent, key: str, seen: str, origin: str | None) -> None:
         """Enter is pressed only while the screen still has the fingerprint that the person saw."""
@@ -226,7 +237,7 @@ class Agents:
         return is_changing or self.orders.is_answer_due(origin) or self.requests.is_answer_due(origin)
 
     async def screen(self, agent: Agent) -> Screen:
-        return await self.kind.screen(agent.session)
+        return await self.kind_of(agent).screen(agent.session)
 
     async def folder_of(self, agent: Agent) -> Path:
         """Where it really works now."""
@@ -261,8 +272,15 @@ class Agents:
         if now.ending not in (None, Reason.RELAUNCHING):
             raise AgentEnded(f"{agent.name} is already shutting down.")
 
-    def _require_glm(self) -> None:
-        if not self.kind.can_use_glm:
+    def _kind_for(self, profile: Profile) -> AgentKind:
+        if profile.kind:
+            return self.kinds[profile.kind]
+        return next((kind for kind in self.kinds if profile.glm and kind.can_use_glm), self.kinds.default)
+
+    def _require_glm(self, kind: AgentKind) -> None:
+        if not kind.can_use_glm:
+            if any(other.can_use_glm for other in self.kinds):
+                raise Refused(f"{kind.title} cannot run on GLM.")
             raise GlmKeyMissing
 
     def _require_room(self) -> None:

@@ -15,7 +15,7 @@ from core.background import Background
 from core.errors import CrewError, ToolUnusable
 from core.hosts import Tmux
 from core.hosts.host import Process
-from core.kinds.kind import AgentKind
+from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
 from core.store import EventLog, Store
 
@@ -28,7 +28,7 @@ class Ending:
     store: Store
     event_log: EventLog
     background: Background
-    kind: AgentKind
+    kinds: Kinds
     tmux: Tmux
     roster: Roster
     orders: Orders
@@ -55,7 +55,7 @@ class Ending:
                 self.requests.decide(request, Outcome.ENDED)
         await self.roster.changed.until(lambda: not self.requests.unclosed(agent), SIGNAL_SECONDS)
         with contextlib.suppress(ToolUnusable):
-            if agent.ready_at and await self.kind.ask_to_exit(agent.session):
+            if agent.ready_at and await self.kinds[agent.kind].ask_to_exit(agent.session):
                 await self.roster.changed.until(is_over, EXIT_SECONDS)
         with contextlib.suppress(ToolUnusable):
             for number in (signal.SIGTERM, signal.SIGKILL):
@@ -87,7 +87,7 @@ class Ending:
                     self.orders.mark(order, Stage.QUEUED)
                 else:
                     self.orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
-            self.store.after_commit(lambda: self.background.spawn(self.kind.forget(now.tag)))
+            self.store.after_commit(lambda: self.background.spawn(self.kinds[agent.kind].forget(now.tag)))
             if relaunching:
                 self.roster.change_profile(now, adopted=False, arguments=())
                 self.roster.reopen(now, self.socket, now.origin)
@@ -103,7 +103,7 @@ class Ending:
         if agent.ending is Reason.RELAUNCHING and not await self._may_reopen(agent):
             return
         with contextlib.suppress(ToolUnusable):
-            if await self.is_running(agent) and await self.kind.ask_to_exit(agent.session):
+            if await self.is_running(agent) and await self.kinds[agent.kind].ask_to_exit(agent.session):
                 await wait_for_exit(EXIT_SECONDS)
         for number in (signal.SIGTERM, signal.SIGKILL):
             if agent.pid and await self.is_running(agent):
@@ -114,8 +114,8 @@ class Ending:
     async def _may_reopen(self, agent: Agent) -> bool:
         """Not over a draft or a dialog, which would be lost. Its permission mode is carried over."""
         with contextlib.suppress(ToolUnusable):
-            screen = await self.kind.screen(agent.session)
-            if not (screen.has_unsent_text or screen.has_dialog or await self.kind.is_busy(agent.session)):
+            screen = await self.kinds[agent.kind].screen(agent.session)
+            if not (screen.has_unsent_text or screen.has_dialog or await self.kinds[agent.kind].is_busy(agent.session)):
                 self.roster.change_profile(agent, permission_mode=screen.permission_mode)
                 return True
         with self.store.transaction():

@@ -17,7 +17,8 @@ from core.agents.tasks import Tasks
 from core.agents.turns import Turns
 from core.kinds import reports
 from core.kinds.gauges import Gauges
-from core.kinds.kind import AgentKind, Batch
+from core.kinds.kind import Batch
+from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
 from core.origins import DESK
 from core.store import EventLog, Store
@@ -32,7 +33,7 @@ _AWAITED = (*UNDER_WAY, Stage.UNSURE)
 class Follower:
     store: Store
     event_log: EventLog
-    kind: AgentKind
+    kinds: Kinds
     roster: Roster
     orders: Orders
     requests: Requests
@@ -47,10 +48,10 @@ class Follower:
         """Returns whether another report is about to follow."""
         async with self._readers[agent_id]:
             while (agent := self.roster.get(agent_id)).is_live:
-                batch = await self.kind.read(agent.session)
+                batch = await self.kinds[agent.kind].read(agent.session)
                 if batch.reports or batch.cursor != agent.cursor:
                     self._commit(agent, batch)
-                    await self.kind.acknowledge(agent.session, batch)
+                    await self.kinds[agent.kind].acknowledge(agent.session, batch)
                 if not batch.has_more:
                     return batch.is_settling
                 await asyncio.sleep(0)

@@ -7,7 +7,7 @@ from core.agents.agent import Agent, Reason, State
 from core.agents.roster import Roster
 from core.agents.trusts import Term, Trust, Trusts
 from core.errors import EmptyText, RequestClosed
-from core.kinds.kind import AgentKind
+from core.kinds.kinds import Kinds
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome, Request, RequestKind
 from core.permissions.rules import Allowance
@@ -23,9 +23,9 @@ _RECENT = "id > (SELECT max(id) - 20 FROM requests)"
 
 
 class Requests:
-    def __init__(self, store: Store, events: EventLog, kind: AgentKind, roster: Roster, trusts: Trusts) -> None:
+    def __init__(self, store: Store, events: EventLog, kinds: Kinds, roster: Roster, trusts: Trusts) -> None:
         self._trusts = trusts
-        self._kind = kind
+        self._kinds = kinds
         self._store = store
         self._events = events
         self._roster = roster
@@ -194,8 +194,9 @@ class Requests:
         return [self._read(row) for row in rows]
 
     def _read(self, row: Row) -> Request:
+        kind = self._kinds[self._roster.get(row["agent_id"]).kind]
         return Request(
-            **vars(self._kind.read_ask(payload := json.loads(row["payload"]))),
+            **vars(kind.read_ask(payload := json.loads(row["payload"]))),
             id=row["id"],
             agent_id=row["agent_id"],
             key=row["hook"],

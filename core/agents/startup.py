@@ -19,7 +19,8 @@ from core.agents.tasks import Retitle
 from core.agents.turns import Turns
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
 from core.hosts import Tmux
-from core.kinds.kind import AgentKind, Hold, Launch, Startup
+from core.kinds.kind import Hold, Launch, Startup
+from core.kinds.kinds import Kinds
 from core.projects import Projects
 from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
@@ -49,7 +50,7 @@ class AgentOptions:
 class Starter:
     store: Store
     event_log: EventLog
-    kind: AgentKind
+    kinds: Kinds
     tmux: Tmux
     worktrees: Worktrees
     options: AgentOptions
@@ -81,9 +82,9 @@ class Starter:
         return None
 
     async def _take_over(self, agent: Agent) -> None:
-        session = await self.kind.adopt(agent.session)
-        is_busy = (seen := await self.kind.activity(session, may_look=False)) and seen.state != "idle"
-        is_busy = is_busy or await self.kind.is_busy(session)
+        session = await self.kinds[agent.kind].adopt(agent.session)
+        is_busy = (seen := await self.kinds[agent.kind].activity(session, may_look=False)) and seen.state != "idle"
+        is_busy = is_busy or await self.kinds[agent.kind].is_busy(session)
         with self.store.transaction():
             where = {"socket": session.pane.socket, "pane": session.pane.id} if session.pane else {}
             self.roster.note(agent, **where, session_id=session.id, transcript=str(session.transcript))
@@ -93,7 +94,7 @@ class Starter:
         await self.follower.catch_up(agent.id)
 
     async def _open_pane(self, agent: Agent) -> None:
-        await self.kind.check()
+        await self.kinds[agent.kind].check()
         if agent.profile.worktree:
             await self._prepare_worktree(agent)
         if (agent := self.roster.get(agent.id)).ending:
@@ -104,7 +105,7 @@ class Starter:
         pane = (await self.tmux.tagged_panes(agent.socket)).get(agent.tag)
         if pane is None:
             await self.tmux.host.make_folder(self.options.uploads, 0o700)
-            script, new_id = await self.kind.prepare(agent.session, await self._launch(agent))
+            script, new_id = await self.kinds[agent.kind].prepare(agent.session, await self._launch(agent))
             if new_id:
                 self.roster.note(agent, session_id=new_id, transcript=None, cursor="{}", gauges="{}")
             pane = await self.tmux.open(agent.socket, agent.tag, agent.name, script)
@@ -145,7 +146,9 @@ class Starter:
 
     async def _has_settled(self, agent: Agent, *, is_slow: bool) -> bool:
         try:
-            stage, screen = await self.kind.startup(agent.session, on_glm=agent.profile.glm, is_slow=is_slow)
+            stage, screen = await self.kinds[agent.kind].startup(
+                agent.session, on_glm=agent.profile.glm, is_slow=is_slow
+            )
         except Refused:
             raise
         except ToolUnusable:

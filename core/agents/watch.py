@@ -12,7 +12,7 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.errors import ToolUnusable
 from core.hosts import Tmux
-from core.kinds.kind import AgentKind
+from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
 
 _SETTLE_SECONDS = 0.7
@@ -21,7 +21,7 @@ _RESTING_AFTER_SECONDS = 8
 
 @dataclass
 class Watch:
-    kind: AgentKind
+    kinds: Kinds
     tmux: Tmux
     roster: Roster
     requests: Requests
@@ -48,7 +48,7 @@ class Watch:
 
     async def notice_withdrawn(self, agent: Agent) -> None:
         for request in self.requests.open(agent):
-            is_withdrawn = await self.kind.is_asking(agent.session, request) is False
+            is_withdrawn = await self.kinds[agent.kind].is_asking(agent.session, request) is False
             # One that died has not been answered.
             if is_withdrawn and await self.ending.is_running(agent) and self.requests.get(request.id).outcome is None:
                 self.requests.decide(request, Outcome.ELSEWHERE)
@@ -79,7 +79,9 @@ class Watch:
     async def _correct_state(self, agent: Agent) -> None:
         if self.requests.unclosed(agent) or time.time() - max(agent.since, agent.active_at or 0) < _SETTLE_SECONDS:
             return
-        if (activity := await self.kind.activity(agent.session, may_look=agent.state is not State.IDLE)) is None:
+        if (
+            activity := await self.kinds[agent.kind].activity(agent.session, may_look=agent.state is not State.IDLE)
+        ) is None:
             return
         seen = State(activity.state)
         if seen is State.WAITING and agent.reason is Reason.DIALOG and (activity.since or 0) > agent.since:
@@ -88,7 +90,7 @@ class Watch:
             agent = self.roster.get(agent.id)
         if seen is agent.state:
             return
-        screen = await self.kind.screen(agent.session) if seen is State.WAITING else None
+        screen = await self.kinds[agent.kind].screen(agent.session) if seen is State.WAITING else None
         await self.follower.catch_up(agent.id)
         now = self.roster.get(agent.id)
         if (now.since, now.active_at) != (agent.since, agent.active_at):

@@ -15,7 +15,8 @@ from core.agents.roster import Roster
 from core.agents.startup import Starter
 from core.errors import CrewError, Refused, ToolUnusable
 from core.hosts import Tmux
-from core.kinds.kind import AgentKind, Held, Hold, Mode, Progress, Step
+from core.kinds.kind import Held, Hold, Mode, Progress, Step
+from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
 from core.store import Store
 
@@ -34,7 +35,7 @@ _EMPTY_QUEUE_SECONDS = 3
 @dataclass
 class AgentWorker:
     store: Store
-    kind: AgentKind
+    kinds: Kinds
     tmux: Tmux
     roster: Roster
     orders: Orders
@@ -75,19 +76,19 @@ class AgentWorker:
             if (outcome := request.outcome) is None:
                 continue
             if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not request.is_handed_over:
-                while (is_asking := await self.kind.is_asking(agent.session, request)) is None:
+                while (is_asking := await self.kinds[agent.kind].is_asking(agent.session, request)) is None:
                     await asyncio.sleep(0.05)
                 if not is_asking:
                     # The desk, or a hook of the person's, was first.
                     self.requests.close(
                         request, Outcome.ELSEWHERE if await self.ending.is_running(agent) else Outcome.ENDED
                     )
-                    await self.kind.answer(agent.session, self.requests.get(request.id))
+                    await self.kinds[agent.kind].answer(agent.session, self.requests.get(request.id))
                     continue
                 self.requests.mark_handed_over(request)
             # Left to its turn, a change of mode could be kept waiting by one request after another.
             modes = [Mode(one.text) for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.MODE]
-            shown = await self.kind.answer(agent.session, request, modes[-1] if modes else None)
+            shown = await self.kinds[agent.kind].answer(agent.session, request, modes[-1] if modes else None)
             if self.requests.get(request.id).outcome is outcome:
                 self.requests.close(request, shown)
 
@@ -128,7 +129,7 @@ class AgentWorker:
                 return await self.roster.changed.wait(0.1)
             if asking:
                 raise Held(Hold.DIALOG)
-            await self.kind.switch_mode(agent.session, Mode(order.text))
+            await self.kinds[agent.kind].switch_mode(agent.session, Mode(order.text))
         return self.orders.conclude(order, events.ModeSwitched(mode=order.text))
 
     async def _require_turn(self, agent: Agent, order: Order) -> None:
@@ -140,7 +141,7 @@ class AgentWorker:
             raise Held(Hold.BUSY)
         # An adopted session has no hook to say that a prompt has left the box.
         must_be_idle = order.kind is not Kind.PROMPT or agent.profile.adopted
-        if must_be_idle and (agent.state is State.WORKING or await self.kind.is_busy(agent.session)):
+        if must_be_idle and (agent.state is State.WORKING or await self.kinds[agent.kind].is_busy(agent.session)):
             raise Held(Hold.BUSY)
 
     async def _require_own_pane(self, agent: Agent) -> None:
@@ -165,11 +166,11 @@ class AgentWorker:
     async def _type(self, agent: Agent, order: Order) -> None:
         progress = self._progress(agent, order)
         if order.kind is Kind.MODEL:
-            model = await self.kind.switch_model(agent.session, order.text, progress)
+            model = await self.kinds[agent.kind].switch_model(agent.session, order.text, progress)
             return self.orders.conclude(order, events.ModelSwitched(model=model))
         if order.kind is Kind.SLASH:
             self.roster.note(agent, at_desk=False, origin=order.origin)
-        has_left = await self.kind.deliver(agent.session, order.text, progress)
+        has_left = await self.kinds[agent.kind].deliver(agent.session, order.text, progress)
         is_unconfirmed = (order := self.orders.get(order.id)).state is Stage.ATTEMPTING
         if order.kind is Kind.PROMPT:
             if has_left and is_unconfirmed:
@@ -195,35 +196,35 @@ class AgentWorker:
         order, session = await self._await_receipt(agent, order, seconds), agent.session
         text, age = "/model" if order.kind is Kind.MODEL else order.text, time.time() - order.since
         if order.state is Stage.FAILED:
-            await self.kind.remove_returned(session, text, 1)
+            await self.kinds[agent.kind].remove_returned(session, text, 1)
         elif order.state is Stage.TYPING:
-            if not await self.kind.take_back(session, text):
+            if not await self.kinds[agent.kind].take_back(session, text):
                 if await self._is_suspended(agent):
                     raise Held(Hold.UNRESPONSIVE)
                 if age < _PASTE_SECONDS:
                     return
             self._progress(agent, order)(Step.WITHDRAWN)
         elif order.state is Stage.ATTEMPTING:
-            if (await self.kind.screen(session)).has_dialog:
+            if (await self.kinds[agent.kind].screen(session)).has_dialog:
                 # The text may be in the box behind it.
                 raise Held(Hold.DIALOG)
-            await self.kind.deliver_again(session, text)
+            await self.kinds[agent.kind].deliver_again(session, text)
             if age > RECEIPT_SECONDS and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING:
                 self.orders.conclude(order, events.OrderUnsure())
-                await self.kind.take_back(session, text)
+                await self.kinds[agent.kind].take_back(session, text)
         elif order.state is Stage.SUBMITTED:
             await self._settle_submitted(agent, order, age)
 
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
         """It has left the input box, and no report says that it was taken or refused."""
         agent, text = self.roster.get(agent.id), order.text
-        is_busy = await self.kind.is_busy(agent.session)
+        is_busy = await self.kinds[agent.kind].is_busy(agent.session)
         is_still_running = is_busy and order.began_turn_of(agent)
-        is_refused = not is_still_running and await self.kind.shows_refusal(agent.session, text)
-        if (not is_still_running and await self.kind.remove_returned(agent.session, text)) or is_refused:
+        is_refused = not is_still_running and await self.kinds[agent.kind].shows_refusal(agent.session, text)
+        if (not is_still_running and await self.kinds[agent.kind].remove_returned(agent.session, text)) or is_refused:
             await self.follower.catch_up(agent.id)
             if is_refused or is_busy:
-                why = f"{self.kind.title} does not show a hook's reason in the middle of a turn."
+                why = f"{self.kinds[agent.kind].title} does not show a hook's reason in the middle of a turn."
                 self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
             else:
                 cause = f"{agent.name} gave that prompt back: it was interrupted, or one of your hooks blocked it."
@@ -251,12 +252,12 @@ class AgentWorker:
             now = self.roster.get(agent.id)
             return now.session_id != agent.session_id or now.active_at != agent.active_at or not now.is_live
 
-        screen, deadline = await self.kind.screen(agent.session), time.monotonic() + _REACTION_SECONDS
+        screen, deadline = await self.kinds[agent.kind].screen(agent.session), time.monotonic() + _REACTION_SECONDS
         while not has_reacted() and not screen.has_dialog and time.monotonic() < deadline:
             await self.roster.changed.wait(0.1)
             await self.follower.catch_up(agent.id)
         if (now := self.roster.get(agent.id)).is_live:
-            screen = await self.kind.screen(agent.session)
+            screen = await self.kinds[agent.kind].screen(agent.session)
         return events.CommandTyped(
             screen=screen.coloured, reacted=has_reacted(), cleared=now.session_id != agent.session_id
         )
@@ -273,14 +274,14 @@ class AgentWorker:
                 case Kind.KEY:
                     result = await self._press(agent, *order.text.split(" ", 1))
                 case Kind.FILL:
-                    screen = await self.kind.fill_form(agent.session, order.text)
+                    screen = await self.kinds[agent.kind].fill_form(agent.session, order.text)
                     still_open = screen.coloured if screen and screen.has_dialog else None
                     result = events.FormFilled(filled=screen is not None, screen=still_open)
                 case Kind.STAY:
-                    await self.kind.stay_stopped(agent.session)
+                    await self.kinds[agent.kind].stay_stopped(agent.session)
                     result = events.StaysStopped()
                 case _:
-                    await self.kind.trust(agent.session)
+                    await self.kinds[agent.kind].trust(agent.session)
                     if self.roster.get(agent.id).reason is Reason.TRUST:
                         self.roster.move(agent, State.STARTING)
         except CrewError as error:
@@ -298,7 +299,7 @@ class AgentWorker:
         for order in (one for one in waiting if one.id < interrupt.id):
             if order.state is Stage.QUEUED:
                 self.orders.conclude(order, events.OrderFailed(cause=superseded(agent)))
-            elif await self.kind.pull_back(agent.session, order.text):
+            elif await self.kinds[agent.kind].pull_back(agent.session, order.text):
                 # Only its report shows that it was still in the queue.
                 await self._await_receipt(agent, order, _REACTION_SECONDS, [Stage.RECEIVED])
 
@@ -311,26 +312,26 @@ class AgentWorker:
                 self.requests.decide(request, Outcome.INTERRUPTED)
         # Refusing the agent's own request ends its turn.
         is_stopping = any(not request.is_background and not request.hides_dialog for request in asked)
-        stopped = await self.kind.interrupt(agent.session, is_stopping=is_stopping)
+        stopped = await self.kinds[agent.kind].interrupt(agent.session, is_stopping=is_stopping)
         if stopped is None and not asked:
             return events.InterruptTried(interrupted=False)
         last = self.orders.last_sent(agent)
-        if stopped and last and await self.kind.remove_returned(agent.session, last.text, _RETURN_SECONDS):
+        if stopped and last and await self.kinds[agent.kind].remove_returned(agent.session, last.text, _RETURN_SECONDS):
             cause = f"{agent.name} was interrupted before it took that prompt."
             self.orders.conclude(last, events.OrderFailed(cause=cause))
         await self.follower.catch_up(agent.id)
-        if stopped is not False and agent.ready_at and not await self.kind.is_busy(agent.session):
+        if stopped is not False and agent.ready_at and not await self.kinds[agent.kind].is_busy(agent.session):
             self.roster.move(agent, State.IDLE, interrupted=True)
         is_busy = stopped is False
         return events.InterruptTried(interrupted=True, goes_on=has_more or is_busy, has_more=has_more and not is_busy)
 
     async def _press(self, agent: Agent, key: str, seen: str) -> events.KeyPressed:
-        screen = await self.kind.screen(agent.session)
+        screen = await self.kinds[agent.kind].screen(agent.session)
         if key == "Enter" and self.requests.open(agent):
             raise ToolUnusable(f"{agent.name} has a request open.", "Answer it with its own buttons.")
         if key == "Enter" and screen.fingerprint != seen:
             return events.KeyPressed(screen=screen.coloured, pressed=False)
-        return events.KeyPressed(screen=(await self.kind.press(agent.session, key)).coloured, pressed=True)
+        return events.KeyPressed(screen=(await self.kinds[agent.kind].press(agent.session, key)).coloured, pressed=True)
 
     async def _has_outlived_its_pane(self, agent: Agent) -> bool:
         """As when a cleaner of temporary files has removed tmux's socket."""

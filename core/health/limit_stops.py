@@ -68,8 +68,8 @@ class LimitStops:
     def _on_event(self, event: Event) -> None:
         match event:
             case events.TurnFailed(error="rate_limit", agent_id=agent_id):
-                before = self.of(self._agents.roster.get(agent_id))
-                resets_at = self._agents.kind.reset_time(event.said, event.at)
+                before = self.of(agent := self._agents.roster.get(agent_id))
+                resets_at = self._agents.kind_of(agent).reset_time(event.said, event.at)
                 self._save(agent_id, LimitStop(agent_id, event.at, resets_at, bool(before and before.carries_on)))
                 self._events.record(events.LimitStopped(**vars(event)))
             case (

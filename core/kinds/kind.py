@@ -12,6 +12,9 @@ from core.hosts import Pane
 from core.kinds.reports import Report
 from core.kinds.request import Ask, Outcome, Request
 
+# What every agent was before there were several kinds.
+FIRST_KIND = "claude"
+
 
 @dataclass(frozen=True)
 class Session:
@@ -117,6 +120,7 @@ class RunningSession:
     folder: str
     transcript: str
     title: str
+    kind: str = FIRST_KIND
 
 
 @dataclass(frozen=True)
@@ -139,7 +143,11 @@ class Screen:
 class AgentKind(Protocol):
     """A call raises ToolUnusable when the agent cannot be reached just now, and Refused when it will not do it."""
 
+    name: str
+    """In the settings, the store and the API."""
     title: str
+    caveat: str
+    """Set by `check` for a version that was never tested, with the cure."""
     login_cure: str
     rules_cure: str
     """How the person removes a rule that the program has saved."""
@@ -152,11 +160,17 @@ class AgentKind(Protocol):
 
     def close(self) -> None: ...
 
+    async def is_installed(self) -> bool:
+        """Asked before each message, so it starts no program."""
+
     async def check(self) -> str:
         """Its version, if it can run an agent."""
 
+    async def examine(self) -> str:
+        """For the doctor: its version, log-in and place, if all is well."""
+
     async def ask_once(self, prompt: str, role: str, model: str, folder: Path, seconds: float) -> str:
-        """One answer, with no tools and no agent."""
+        """One answer, with no tools and no agent. A model that is another kind's gives way to its own default."""
 
     # Starting and ending
 
@@ -196,6 +210,9 @@ class AgentKind(Protocol):
 
     def reset_time(self, said: str, after: float) -> float | None:
         """When a usage limit resets, if its message says."""
+
+    def read_team_news(self, name: str, payload: Mapping[str, Any]) -> tuple[dict[str, Any], str, str] | None:
+        """Of a `TeamNews`: the entry for a project's `completed_tasks`, the log's name and its line."""
 
     # Prompts
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core import events
 from core.errors import CrewError
-from core.kinds.kind import AgentKind
+from core.kinds.kinds import Kinds
 from core.plans.board import Board, PlanStatus, TaskStatus
 from core.plans.engine import Engine
 from core.plans.options import PlanOptions
@@ -35,7 +35,7 @@ class Evaluator:
     log: EventLog
     records: PlanRecords
     engine: Engine
-    kind: AgentKind
+    kinds: Kinds
     home: Path
     options: PlanOptions
     resume: Callable[[Plan, None], bool]
@@ -88,7 +88,7 @@ class Evaluator:
         )
         role, model = "You are a careful project manager. You answer in JSON.", options.evaluator_model
         try:
-            answer = await self.kind.ask_once(prompt, role, model, self.home, options.evaluator_seconds)
+            answer = await self.kinds.default.ask_once(prompt, role, model, self.home, options.evaluator_seconds)
         except CrewError:
             return None
         return read_advice(answer, set(allowed))

@@ -61,7 +61,7 @@ class Plans:
         self._branches = branches = PlanBranches(records, projects, worktrees)
         self._runner = Runner(store, records, engine, branches, worktrees, agents, workers)
         self._reports = WorkerReports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
-        self._evaluator = Evaluator(store, log, records, engine, agents.kind, home, options, self.resume)
+        self._evaluator = Evaluator(store, log, records, engine, agents.kinds, home, options, self.resume)
         self.proposals = Proposals(host, projects, records, branches, agents, teammates, options)
         self.drafts = Drafts(store, log, projects, workers, agents, teammates, has_glm)
 

@@ -74,7 +74,7 @@ class Recorder:
             agent, taken = self._agents.roster.get(agent_id), []
             if not (self._is_due(agent) or self._records.undos_due(agent.id)):
                 return
-            async with self._agents.kind.pausing_tools(agent.session):
+            async with self._agents.kind_of(agent).pausing_tools(agent.session):
                 if self.first:
                     await self.first(agent)
                 if (began := self._agents.roster.get(agent_id).turn_started_at) and time.time() - began < 1:

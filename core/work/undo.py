@@ -224,7 +224,7 @@ class Undos:
     async def _leave_note(self, agent: Agent) -> None:
         if (notes := self.store.fact(f"undone:{agent.id}")) and (agent := self.agents.roster.get(agent.id)).is_live:
             closing = "Commits and the index were left as they were. Read those files again before you rely on them."
-            await self.agents.kind.leave_note(agent.session, "\n".join([*notes, closing]))
+            await self.agents.kind_of(agent).leave_note(agent.session, "\n".join([*notes, closing]))
 
     def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.TurnFinished) and not self.agents.roster.get(event.agent_id).profile.adopted:

@@ -38,7 +38,7 @@ def start_by_hand(own_tmux, **where):
 def test_a_session_started_by_hand_is_adopted_told_heard_spared_by_stop_and_reopened(rig, own_tmux):
     phone = rig.phone
     rig.start()
-    phone.ask("pick up the session in zephyr", "I found no Claude Code")
+    phone.ask("pick up the session in zephyr", "I found no agent running")
     pane = start_by_hand(own_tmux)
     own_tmux.type_at_desk(pane, "MOCK_HOLD desk")
     rig.expect_prompt("MOCK_HOLD desk")
@@ -106,7 +106,7 @@ def test_only_the_folder_of_a_session_that_is_adopted_becomes_a_project(rig, own
     panes = [start_by_hand(own_tmux, project=rig.add_project(name)) for name in ("removed", "away/one", "away/two")]
     rig.start()
     rig.cli("project", "remove", "removed")
-    phone.ask("pick up the session in zephyr", "I found no Claude Code")
+    phone.ask("pick up the session in zephyr", "I found no agent running")
     listed = phone.ask("/adopt", "3 sessions are running")
     psutil.Process(own_tmux.claude_pid(panes[2])).kill()
     wait_for(lambda: "no longer running" in phone.tap(listed, "two"), "the refusal")

@@ -64,7 +64,7 @@ def test_start_checks_the_machine_and_stop_waits_archives_and_sums_up(rig, outsi
     phone.ask("/start", "Hello")
     phone.ask("stop", "already stopped")
     assert state(rig)["status"] == "STOPPED"
-    phone.ask("start", "active, with Claude Code, GLM, Codex and Gemini available")
+    phone.ask("start", "active, with Claude Code and GLM available")
     outside.may_answer.set()
     phone.expect("An update is available: 10.0.0")
     phone.ask("/up", "already active")

@@ -17,6 +17,7 @@ from bridge.demo import sandbox
 from bridge.demo.scripted_model import ScriptedModel
 from tests.rig import processes
 from tests.rig.desk import Desk
+from tests.rig.kinds import ADAPTERS
 from tests.rig.phone import Phone
 from tests.rig.telegram.server import FakeTelegram
 from tests.rig.waiting import wait_for
@@ -48,6 +49,8 @@ class Rig(Desk):
         self._log_file.touch()
         self._overrides = {}
         super().__init__(self.folder / "tmux.sock", sandbox.claude_environment(self.folder, self.model.url, []))
+        self.kinds = {}
+        self.add_kind("claude")
 
     @property
     def log(self):
@@ -72,7 +75,8 @@ class Rig(Desk):
             "CREWCALL_HOME": self.home,
             "CREWCALL_PROJECT_ROOTS": self.projects,
             "CREWCALL_TMUX_SOCKET": self.socket,
-            "CREWCALL_CLAUDE_COMMAND": shlex.quote(str(sandbox.bundled_claude())),
+            **{f"CREWCALL_{name.upper()}_COMMAND": str(self.folder / "no" / name) for name in ("codex", "gemini")},
+            **{f"CREWCALL_{name.upper()}_COMMAND": shlex.join(kind.command) for name, kind in self.kinds.items()},
             "CREWCALL_PERMISSION_MODE": "default",
             "CREWCALL_MESSAGES_PER_SECOND": 100,
             "CREWCALL_VOICE_REPLIES": "never",
@@ -99,7 +103,16 @@ class Rig(Desk):
         return project
 
     def trust(self, project):
-        sandbox.trust(self.folder, project)
+        for kind in self.kinds.values():
+            kind.trust(project)
+
+    def add_kind(self, name):
+        """Installs its program on this machine. Call it before the service starts and projects are added."""
+        if name not in self.kinds:
+            self.kinds[name] = ADAPTERS[name](self)
+            self._cleanup.callback(self.kinds[name].close)
+            self._environment.update(self.kinds[name].environment)
+        return self.kinds[name]
 
     def heard(self):
         """Every prompt that has reached the model, in order."""
@@ -156,13 +169,14 @@ class Rig(Desk):
             errors.seek(0)
             return subprocess.CompletedProcess(process.args, status, out.read(), errors.read())
 
-    def agent(self, project="billing-api"):
+    def agent(self, project="billing-api", kind=None):
         """Start an agent from the phone, and the project and the service first if need be. Returns its name."""
         if not (self.projects / project).exists():
             self.add_project(project)
         if self.service is None:
             self.start()
-        ready = self.phone.ask(f"start an agent for {project.replace('-', ' ')}", READY, START_UP_SECONDS)
+        wanted = f"a {kind} agent" if kind else "an agent"
+        ready = self.phone.ask(f"start {wanted} for {project.replace('-', ' ')}", READY, START_UP_SECONDS)
         self.remember_processes()
         return READY.search(ready.text)[1]
 

@@ -13,12 +13,13 @@ from typing import Any
 
 from core.hosts.mailbox import HookCall
 from core.kinds import reports
-from core.kinds.claude.launcher import EXITED, TEAM_HOOKS, explain_exit
+from core.kinds.claude.launcher import TEAM_HOOKS, explain_exit
 from core.kinds.claude.requests import call_of, read_ask
 from core.kinds.claude.sessions import SessionStatus
 from core.kinds.claude.status_line import read_gauges
 from core.kinds.claude.transcript import ReplyComplete, SentBack, StoppedByHook, TurnOver, read_line
 from core.kinds.kind import Batch, Session
+from core.kinds.launching import EXITED
 from core.kinds.reports import Report
 
 log = logging.getLogger(__name__)

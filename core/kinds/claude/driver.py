@@ -25,6 +25,7 @@ from core.kinds.claude.rules import exact_command, is_saved, with_rule_shown
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status, running_sessions, transcript_of
 from core.kinds.claude.status_line import reset_named_in
+from core.kinds.claude.team_news import read_team_news
 from core.kinds.claude.terminal import REDRAW_SECONDS, Terminal
 from core.kinds.claude.transcript import CALL_STARTED, DECIDED_BY_KEY, HOOK_DECISION, INTERRUPTED
 from core.kinds.kind import (
@@ -41,6 +42,7 @@ from core.kinds.kind import (
     Startup,
     essence,
 )
+from core.kinds.launching import install_report_script
 from core.kinds.reports import Asked, Report, SessionStarted
 from core.kinds.request import Ask, Outcome, Request
 
@@ -64,7 +66,9 @@ class ClaudeOptions:
 
 
 class ClaudeCode:
+    name = "claude"
     title = "Claude Code"
+    caveat = ""
     login_cure = LOG_IN
     rules_cure = "remove it with /permissions at the terminal."
     modes = modes.CYCLE
@@ -81,11 +85,23 @@ class ClaudeCode:
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
         await self._mailbox.listen(on_news)
+        await install_report_script(self._host, self._mailbox.root)
         for script in (resources.files(__package__) / "scripts").iterdir():
             await self._host.write(self._mailbox.root / script.name, script.read_bytes())
 
     def close(self) -> None:
         self._mailbox.close()
+
+    async def is_installed(self) -> bool:
+        with contextlib.suppress(ToolUnusable):
+            return bool(await self._installation.command())
+        return False
+
+    async def examine(self) -> str:
+        version = await self._installation.require_claude()
+        # Not the working directory, whose own settings the person may not trust.
+        await self._installation.require_login(Path("/"))
+        return f"{version}, logged in, at {(await self._installation.command())[0]}"
 
     async def check(self) -> str:
         return await self._installation.require_version()
@@ -211,6 +227,9 @@ class ClaudeCode:
 
     def reset_time(self, said: str, after: float) -> float | None:
         return reset_named_in(said, after)
+
+    def read_team_news(self, name: str, payload: Mapping[str, Any]) -> tuple[dict[str, Any], str, str] | None:
+        return read_team_news(name, payload)
 
     def as_prompt(self, words: str) -> str:
         return as_prompt(words)

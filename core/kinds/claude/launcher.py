@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,8 +14,8 @@ from core.kinds.claude.on_glm import chooses_model_or_login, settings_for_glm
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import configuration_folder
 from core.kinds.kind import Launch, Session
+from core.kinds.launching import report_command, write_launch_script
 
-EXITED = "Exited"
 TEAM_HOOKS = ("SubagentStop", "TeammateIdle", "TaskCompleted")
 REPORTED_HOOKS = (
     "SessionStart",
@@ -33,32 +32,16 @@ REPORTED_HOOKS = (
 # Claude Code's timers overflow past 24 days.
 REQUEST_WAIT_SECONDS = 14 * 24 * 3600
 
-_LAUNCHER = """\
-# The tmux server has the environment of whatever started it, so none of that is kept.
-[ "$1" = clean ] || exec env -i TERM="$TERM" TMUX="$TMUX" TMUX_PANE="$TMUX_PANE" /bin/sh "$0" clean
-. {environment}
-rm -f {environment}
-trap : INT QUIT
-cd -- {folder} && {command}
-status=$?
-{{ echo "$status"; {tmux} -u capture-pane -p -J -t "$TMUX_PANE"; }} | {report} {exited}
-"""
-
 
 async def write_launcher(
     host: Host, mailbox: Path, session: Session, launch: Launch, command: Sequence[str], glm: GlmSettings | None
 ) -> Path:
     tag, folder = session.tag, session.folder
     private = mailbox / tag
-    for part in ("spool", "gates"):
-        await host.make_folder(private / part)
+    await host.make_folder(private / "gates")
 
     def script(name: str, *arguments: str) -> str:
         return shlex.join(["/bin/sh", str(mailbox / name), str(private), *arguments])
-
-    def report(event: str) -> str:
-        """Read by the shell that Claude Code has started already, since the turn waits for it."""
-        return f"set -- {shlex.quote(str(private))} {event}; . {shlex.quote(str(mailbox / 'report.sh'))}"
 
     def hook(command_line: str, **options: object) -> list[dict[str, Any]]:
         return [{"hooks": [{"type": "command", "command": command_line, **options}]}]
@@ -70,7 +53,7 @@ async def write_launcher(
     own_line = await _persons_setting(host, folder, "statusLine", "command")
     settings: dict[str, Any] = {
         "permissions": {"additionalDirectories": [str(launch.uploads)]},
-        "hooks": {event: hook(report(event)) for event in REPORTED_HOOKS}
+        "hooks": {event: hook(report_command(private, event)) for event in REPORTED_HOOKS}
         | {"PermissionRequest": request("PermissionRequest")}
         | {"Elicitation": request("Elicitation", statusMessage="Asked on your phone")},
         # There ← hands the conversation to a background process, out of our reach.
@@ -83,29 +66,15 @@ async def write_launcher(
     needs_mode = glm and own_mode in (None, "auto")
     if mode := launch.permission_mode or (needs_mode and "default"):
         command = [*command, "--permission-mode", mode]
-    # A shell refuses to set the first few.
-    left_out = {"SHELLOPTS", "BASHOPTS", "UID", "EUID", "PPID"}
+    left_out: set[str] = set()
     if glm:
         settings |= await settings_for_glm(glm, host, folder)
         left_out |= set(filter(chooses_model_or_login, host.environment))
         command = [*command, "--model", glm.model]
-    exports = (
-        f"export {name}={shlex.quote(value)}\n"
-        for name, value in {**host.environment, **launch.variables}.items()
-        if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name not in left_out
-    )
     await host.write(private / "settings.json", json.dumps(settings, indent=2))
-    await host.write(private / "environment", "".join(exports))
-    launcher = _LAUNCHER.format(
-        environment=shlex.quote(str(private / "environment")),
-        folder=shlex.quote(str(folder)),
-        command=shlex.join([*command, "--settings", str(private / "settings.json"), *launch.arguments]),
-        tmux=shlex.quote(await host.which("tmux") or "tmux"),
-        report=script("report.sh"),
-        exited=EXITED,
-    )
-    await host.write(private / "launch.sh", launcher)
-    return private / "launch.sh"
+    environment = {name: value for name, value in host.environment.items() if name not in left_out}
+    command = [*command, "--settings", str(private / "settings.json"), *launch.arguments]
+    return await write_launch_script(host, private, folder, command, {**environment, **launch.variables})
 
 
 def explain_exit(last_screen: str) -> CrewError:

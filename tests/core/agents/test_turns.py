@@ -15,6 +15,7 @@ from core.hosts import Tmux
 from core.hosts.local import LocalHost
 from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode, ClaudeOptions
 from core.kinds.claude.transcript import read_line
+from core.kinds.kinds import Kinds
 from core.kinds.reports import Asked, Said
 from core.projects import Projects
 from core.store import EventLog, Store
@@ -36,7 +37,9 @@ class Conversation:
         store, self.host = Store(folder / "store.db"), CountingHost({})
         tmux, options = Tmux(self.host, folder), AgentOptions(folder, "", None, 5)
         self.kind = ClaudeCode(tmux, folder, ClaudeOptions(("claude",)))
-        self.agents = Agents(store, EventLog(store), None, self.kind, tmux, None, options, lambda: False)
+        self.agents = Agents(
+            store, EventLog(store), None, Kinds({"claude": self.kind}), tmux, None, options, lambda: False
+        )
         self.file = folder / "transcript.jsonl"
         self.file.touch()
         agent = self.agents.roster.enlist(Projects(store).add(folder), folder, "", None)

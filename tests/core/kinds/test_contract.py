@@ -1,4 +1,4 @@
-"""What every kind of agent must do, against its real program and a scripted model. A new kind joins `KINDS`."""
+"""What every kind of agent must do, against its real program and a scripted model."""
 
 import asyncio
 import contextlib
@@ -10,25 +10,25 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from bridge.demo.sandbox import bundled_claude
 from core.hosts import Tmux
 from core.hosts.local import LocalHost
 from core.kinds import reports
-from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
 from core.kinds.kind import Held, Hold, Launch, Session, Startup, Step
+from core.kinds.registry import KindOptions, make_kinds
 from core.kinds.request import Outcome, Request, RequestKind
+from tests.rig.kinds import ADAPTERS
 from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.anyio
-KINDS = {"claude": lambda tmux, mailbox: ClaudeCode(tmux, mailbox, ClaudeOptions((str(bundled_claude()),)))}
 
 
 class Driven:
     """Keeps one session as the store would."""
 
-    def __init__(self, rig, make_kind):
+    def __init__(self, rig, name):
+        self.adapter = rig.add_kind(name)
         self._rig, self._tmux = rig, Tmux(LocalHost(rig.claude_environment), rig.folder / "run")
-        self.kind = make_kind(self._tmux, rig.folder / "run")
+        self.kind = make_kinds(self._tmux, rig.folder / "run", KindOptions({name: self.adapter.command}))[name]
         self.session = Session("Alex", "tag", rig.add_project("work", trusted=False), None, None, "", None, {}, False)
         self._unread = []
 
@@ -86,9 +86,9 @@ class Driven:
         self._unread += batch.reports
 
 
-@pytest.fixture(params=KINDS)
+@pytest.fixture(params=ADAPTERS)
 async def agent(rig, request):
-    agent = Driven(rig, KINDS[request.param])
+    agent = Driven(rig, request.param)
     await agent.kind.listen(lambda tag: None)
     assert await agent.kind.check()
     assert Startup.ASKS_FOR_TRUST in await agent.start()
@@ -107,7 +107,7 @@ async def test_words_stay_words_and_each_turn_ends_once_in_its_own_way(agent, ri
     while not (await agent.next(reports.GaugesRead)).gauges.context:
         pass
 
-    await agent.say("MOCK_ERROR 429")
+    await agent.say(agent.adapter.usage_limit)
     assert (await agent.next(reports.TurnFailed, reports.TurnEnded)).error == "rate_limit"
 
     await agent.until_it_is("idle")
@@ -147,7 +147,7 @@ async def test_requests_are_read_hold_prompts_and_take_their_answers(agent, rig)
     # A key at the terminal and an answer reach it in the same instant.
     await agent.say("MOCK_BASH touch contested")
     denial = replace(await agent.request(), outcome=Outcome.DENIED)
-    await asyncio.to_thread(wait_for, lambda: "Do you want to proceed" in rig.screen("Alex"), "the dialog")
+    await asyncio.to_thread(wait_for, lambda: agent.adapter.permission_dialog in rig.screen("Alex"), "the dialog")
     await asyncio.sleep(0.3)  # A new dialog ignores keys, and shows no sign of when that ends.
     os.kill(agent.session.pid, signal.SIGSTOP)
     rig.press("Alex", "Enter")

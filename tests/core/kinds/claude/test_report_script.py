@@ -1,7 +1,7 @@
 import subprocess
 from importlib import resources
 
-SCRIPT = resources.files("core.kinds.claude") / "scripts" / "report.sh"
+SCRIPT = resources.files("core.kinds") / "report.sh"
 
 
 def test_a_report_never_replaces_one_left_by_a_process_with_the_same_id(tmp_path):

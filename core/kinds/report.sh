@@ -1,6 +1,6 @@
 #!/bin/sh
 # report.sh FOLDER EVENT: leaves standard input in the agent's spool and rings the service, whether it is up or not.
-# Claude Code waits for this before and after every turn, so it starts as few programs as it can.
+# The agent waits for this before and after every turn, so it starts as few programs as it can.
 umask 077
 report=$2.${CLAUDE_PID:-$PPID}.$$
 # While the service is down, a process id can come round again.

@@ -1,0 +1,7 @@
+"""An adapter for each kind of agent. One that is listed here must pass tests/core/kinds/test_contract.py."""
+
+from tests.rig.kinds.claude import Claude
+
+ADAPTERS = {
+    "claude": Claude,
+}
