@@ -31,6 +31,7 @@ from core.teammates.records import TeammateRecords
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
 from core.work import Works
+from core.work.checkpoints import Checkpoints
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,14 @@ class CrewOptions:
 
 
 class Crew:
-    REPAIRS = (*Orders.REPAIRS, *Trusts.REPAIRS, *Desk.REPAIRS, *TeammateRecords.REPAIRS, *PlanRecords.REPAIRS)
+    REPAIRS = (
+        *Orders.REPAIRS,
+        *Trusts.REPAIRS,
+        *Desk.REPAIRS,
+        *TeammateRecords.REPAIRS,
+        *PlanRecords.REPAIRS,
+        *Checkpoints.REPAIRS,
+    )
 
     def __init__(self, store: Store, host: Host, background: Background, options: CrewOptions) -> None:
         self.store = store

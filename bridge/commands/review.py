@@ -73,6 +73,8 @@ async def _whole(work: Work, review: Review) -> Reply:
         notes += [heading, *at_most(MOST_COMMITS_LISTED, subjects)]
     elif review.has_landed:
         notes.append(f"All that was committed is on {work.base}.")
+    elif not (work.is_shared or work.folder or work.plan) and files:
+        notes.append("It has been merged." if work.outcome else "Its worktree is gone. That is from its checkpoints.")
     if review.left_out:
         notes.append(f"Too large to compare: {', '.join(at_most(5, list(map(shown, review.left_out))))}")
     if not files:
@@ -82,7 +84,7 @@ async def _whole(work: Work, review: Review) -> Reply:
     elif secret := [shown(file.path) for file in files if file.may_hold_secrets]:
         notes.append(f"Not in the patch, since it may hold secrets: {', '.join(at_most(5, secret))}")
     authors = Counter(file.author for file in files)
-    by = f"where {name} works" if authors["others"] else f"by {name}"
+    by = f"by {name}" if authors["own"] == len(files) else f"where {name} works"
     headline = f"{count(len(files), 'file')} changed {by}: {_lines(files)}."
     largest = [file_name(file.path) for file in files if file.author != "others"][:3]
     spoken = [

@@ -12,6 +12,7 @@ from bridge.conversation.meant_work import about_work, agent_of
 from bridge.conversation.questions import QUESTION_SECONDS, confirmation
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import at_most, clipped, count, first_that_fits, listed, spoken_time
+from bridge.wording.voice_notes import as_many_as_fit
 from bridge.wording.work import file_name, shown
 from core import events
 from core.agents import Agent
@@ -77,12 +78,12 @@ def _proposal(ctx: Context, plan: UndoPlan) -> Proposal | Reply:
         )
         return _with_steps(Reply(headline, detail), plan.agent, {"Overwrite": target.id})
     turn = "last turn" if _is_last(ctx, plan) else "earlier turn"
-    deed = f"put back what I undid of {name}'s" if target.kind is Kind.UNDO else f"undo {name}'s {turn}"
+    deed = f"reverse the undo of {name}'s turn" if target.kind is Kind.UNDO else f"undo {name}'s {turn}"
     if overwritten:
         ending = f", and overwrite other changes to {_some(overwritten)}"
     else:
         ending = f", but leave {_some(kept)}, which someone else may have changed" if kept else ""
-    ending += ", from a checkpoint that may be too old" * target.is_late
+    ending += ", from a checkpoint that may be too old" * (target.is_late and target.kind is Kind.TURN)
     whole, short = (f"{deed} in {files}{ending}" for files in (_some(list(plan.changes)), _some(list(plan.changes), 0)))
     deed = first_that_fits(whole, short)
     return Proposal(deed, detail, [plan.fingerprint], lambda: ctx.crew.works.undos.start(plan, ctx.origin))
@@ -112,14 +113,14 @@ def _detail(ctx: Context, plan: UndoPlan, kept: list[str], overwritten: list[str
         ("Not covered", plan.uncovered),
     ):
         lines += [f"{title}: {_listing(paths)}"] if paths else []
-    if target.is_late:
+    if target.is_late and target.kind is Kind.TURN:
         lines.append("I missed the start or the end of that turn, so this may hold changes from around it.")
     if target.before and target.after and target.before.head != target.after.head:
         made = f"The {count(plan.commits, 'commit')} of that turn will stay" if plan.commits else "That turn moved HEAD"
         lines.append(f"{made}. I move no branch, so the undo shows as uncommitted changes.")
     if not plan.agent.profile.worktree:
         lines.append(f"{name} shares this folder with you.")
-    return "\n".join([*lines, "Files that git ignores, and anything outside the repository, stay as they are."])
+    return "\n".join([*lines, "Files that git ignores, submodules and what is staged stay as they are."])
 
 
 @handlers.event(events.FilesRestored)
@@ -145,7 +146,11 @@ def _restored(ctx: Context, event: events.FilesRestored) -> None:
         steps["Overwrite"] = done.turn_id
     if steps:
         lines.append(f"You can say {listed([f'“{label.lower()}”' for label in steps], 'or')}.")
-    ctx.answer(_with_steps(Reply(first_that_fits(headline), "\n".join(lines)), agent, steps))
+    turn, headline = works.checkpoints.get(done.turn_id or 0), first_that_fits(headline)
+    has_commits = is_undo and turn and turn.before and turn.after and turn.before.head != turn.after.head
+    scope = f"I did not touch {'its commits, or ' if has_commits else ''}files that git ignores."
+    spoken = as_many_as_fit(headline, [scope, *(line for line in lines if not event.left)], rest="")
+    ctx.answer(_with_steps(Reply(headline, "\n".join(lines), spoken=spoken), agent, steps))
 
 
 def _with_steps(reply: Reply, agent: Agent, steps: dict[str, int]) -> Reply:

@@ -62,17 +62,22 @@ def offer_earlier_agent(ctx: Context, reading: Reading) -> Reply | None:
     for _ in range(_HOLDERS_SEARCHED):
         holders = {agent.name: agent for agent in reversed(left)}
         left = [agent for agent in left if holders[agent.name] is not agent]
-        world = World(ended=tuple(KnownAgent(one.name, one.project, one.task) for one in holders.values()))
-        found = understand(ctx.message.text, world) if holders else reading
-        if found.commands and not found.gap and (agent := holders.get(found.commands[0].agent or "")):
-            if agent.name in reading.gap.candidates and agent in ctx.roster.resumable():
-                return None
+        by_task, by_name = (_one_meant(ctx, holders, with_tasks=tasks) for tasks in (True, False))
+        if by_name:
+            return None
+        if agent := by_task:
             ended = spoken_time(agent.since, time.time(), ctx.settings.zone)
             asking = Reply(
                 f"Bring back {agent.name}, who was on “{agent.task}”?", f"In {agent.project}. Ended {ended}."
             )
             return yes_no_question(asking, ("Yes", Call("history.resume", {"agent": agent.id})))
     return None
+
+
+def _one_meant(ctx: Context, holders: dict[str, Agent], *, with_tasks: bool) -> Agent | None:
+    ended = tuple(KnownAgent(one.name, one.project, one.task if with_tasks else None) for one in holders.values())
+    found = understand(ctx.message.text, World(ended=ended)) if ended else None
+    return holders.get(found.commands[0].agent or "") if found and found.commands and not found.gap else None
 
 
 async def _in_project(ctx: Context, name: str) -> Work:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from core.store import Row, Store
+from core.store import Repair, Row, Store
 from core.work.snapshots import Changes, Snapshot
 
 _JSON = ("tools", "before", "after", "changes", "doubted")
@@ -52,6 +52,8 @@ class Checkpoint:
 
 
 class Checkpoints:
+    REPAIRS = (Repair("DELETE FROM checkpoints WHERE ended_at IS NULL OR changes IS NULL"),)
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

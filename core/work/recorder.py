@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from core import events
 from core.agents import Agent, Agents
@@ -22,6 +23,7 @@ from core.errors import CrewError
 from core.hosts import Host
 from core.hosts.git import Git
 from core.kinds import reports
+from core.kinds.request import Outcome
 from core.store import EventLog, Store
 from core.work.checkpoints import Checkpoint, Checkpoints, Kind, ToolRun
 from core.work.snapshots import Snapshot, changes_between, take_snapshot, tree_changes
@@ -33,6 +35,7 @@ _FORMATTER_SECONDS = 3
 _LATE_LOOK_SECONDS = 10
 # For the prompt to reach the model, before git competes for the processor.
 _HEAD_START_SECONDS = 0.03
+_RUNNING = "agent_id = ? AND kind = 'turn' AND ended_at IS NULL"
 _UNFINISHED = "kind = 'turn' AND after IS NULL AND changes IS NULL"
 
 
@@ -52,6 +55,7 @@ class Recorder:
         self._agents = agents
         self._records = records
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._maybe_paused: set[int] = set()
         # Another crewcall may use the same repository.
         self._refs = f"refs/crewcall/{hashlib.sha256(os.fsencode(store.path)).hexdigest()[:8]}/"
         self.first: Callable[[Agent], Awaitable[None]] | None = None
@@ -61,7 +65,8 @@ class Recorder:
 
     def open(self) -> None:
         unfinished = self._records.where(f"ended_at IS NULL OR {_UNFINISHED}")
-        for agent_id in {*(one.agent_id for one in unfinished), *(agent.id for agent in self._agents.roster.live())}:
+        self._maybe_paused = {agent.id for agent in self._agents.roster.live()}
+        for agent_id in {*(one.agent_id for one in unfinished), *self._maybe_paused}:
             self.wake(agent_id)
 
     def wake(self, agent_id: int) -> None:
@@ -72,8 +77,10 @@ class Recorder:
         """Returns once every turn that has ended has its changes. It can be run again at any point."""
         async with self._locks[agent_id]:
             agent, taken = self._agents.roster.get(agent_id), []
-            if not (self._is_due(agent) or self._records.undos_due(agent.id)):
+            # A service that was killed may have left its tools paused.
+            if not (self._is_due(agent) or self._records.undos_due(agent.id) or agent_id in self._maybe_paused):
                 return
+            self._maybe_paused.discard(agent_id)
             async with self._agents.kind_of(agent).pausing_tools(agent.session):
                 if self.first:
                     await self.first(agent)
@@ -101,26 +108,31 @@ class Recorder:
             self.wake(event.agent_id)
         elif isinstance(event, events.AgentWorking):
             self._running_turn(self._agents.roster.get(event.agent_id))
+        elif isinstance(event, events.RequestDecided) and event.outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK):
+            # While it waited for the person, it wrote nothing.
+            self._change_run(event.agent_id, self._agents.requests.get(event.request_id).call, began_at=event.at)
         elif isinstance(event, events.TurnFinished | events.TurnFailed | events.AgentIdle | events.AgentEnded):
-            for turn in self._records.where("agent_id = ? AND kind = 'turn' AND ended_at IS NULL", event.agent_id):
+            for turn in self._records.where(_RUNNING, event.agent_id):
                 reported = isinstance(event, events.TurnFinished) and self._agents.roster.get(turn.agent_id).active_at
                 self._records.note(turn, ended_at=reported or time.time())
                 self.wake(turn.agent_id)
 
     def _on_tool(self, agent: Agent, report: reports.Working | reports.ToolFinished) -> None:
         if isinstance(report, reports.ToolFinished):
-            for turn in self._records.where("agent_id = ? AND kind = 'turn' AND ended_at IS NULL", agent.id):
-                if run := next((run for run in turn.tools if run.call == report.call and not run.ended_at), None):
-                    ended = [replace(one, ended_at=report.at) if one is run else one for one in turn.tools]
-                    self._records.note(turn, tools=ended)
+            self._change_run(agent.id, report.call, ended_at=report.at)
         elif report.can_write and (running := self._running_turn(agent)):
             self._records.note(running, tools=[*running.tools, ToolRun(report.call, report.at, None, report.file)])
+
+    def _change_run(self, agent_id: int, call: str, **times: Any) -> None:
+        for turn in self._records.where(_RUNNING, agent_id):
+            if run := next((run for run in reversed(turn.tools) if run.call == call and not run.ended_at), None):
+                self._records.note(turn, tools=[replace(one, **times) if one is run else one for one in turn.tools])
 
     def _running_turn(self, agent: Agent) -> Checkpoint | None:
         """It is added if there is none. A plan keeps its workers' work itself."""
         if agent.profile.managed:
             return None
-        if running := self._records.where("agent_id = ? AND kind = 'turn' AND ended_at IS NULL", agent.id):
+        if running := self._records.where(_RUNNING, agent.id):
             return running[0]
         began, prompt = agent.active_at or time.time(), "".join(self._agents.turns.last_prompts(agent, 1))[:300]
         # An adopted session reports no tools, so its whole turn counts as one.

@@ -13,7 +13,7 @@ from core.projects.changes import LARGEST_PATCH
 from core.projects.submodules import checkouts
 from core.work.checkpoints import Checkpoint
 from core.work.snapshots import Snapshot, changes_between, fill_index, take_snapshot, uncommitted_in
-from core.work.work import Work
+from core.work.work import Outcome, Work
 from core.work.works import Works
 
 Author = Literal["own", "mixed", "others"]
@@ -101,6 +101,8 @@ async def review_of(works: Works, work: Work) -> Review:
         commits = (await git.run("log", "--format=%s", "--max-count=1000", tip, f"^{fork or tip}")).splitlines()
         has_landed = fork == tip != work.start
         sources.append(Comparison(git, fork or await git.empty_tree(), now.tree if now else tip))
+    elif work.outcome is Outcome.DISCARDED:
+        return Review()
     if not work.is_shared and (not tip or (has_landed and sources[0].new == tip)):
         # The base now holds other work too, so only the turns still show what was this agent's.
         sources = [(await _from_turns(git, work, turns, None))[0]]

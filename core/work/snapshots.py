@@ -41,6 +41,10 @@ async def take_snapshot(host: Host, folder: Path) -> Snapshot:
     """Of the whole checkout that the folder is in."""
     top, index = (await Git(host, folder).line("rev-parse", "--show-toplevel", "--git-path", "index")).rsplit("\n", 1)
     git = Git(host, Path(top))
+    is_inside = git.folder != await host.real_path(folder)
+    if is_inside and not (await git.at(folder).call("ls-files", keep=Keep("start", 1), ending=Ending.KILLED)).output:
+        # As under a home folder whose dotfiles are in git.
+        raise ToolUnusable("git tracks nothing in that folder.", f"Run `git init` in {folder}, or add a file.")
     found: dict[str, list[str]] = {sort: [] for sort in ("#", "?", "!", "changed", "deleted", "staged")}
     for line in filter(None, (await git.run(*_STATUS, ending=Ending.KILLED)).split("\0")):
         if line[0] in found:

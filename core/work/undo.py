@@ -83,7 +83,8 @@ class Undos:
         if not (before and after and target.changes):
             cure = "I was not running, or git could not read the folder. Nothing was changed."
             raise CannotUndo(f"I have no checkpoint from before {agent.name}'s last turn, so I can't undo it.", cure)
-        if after.top != now.top and await self.host.is_folder(Path(after.top)):
+        was_renamed = agent.moved_to and not await self.host.is_folder(agent.folder)
+        if after.top != now.top and not was_renamed:
             raise CannotUndo(f"{agent.name} has left the folder of that turn, so I won't undo it.", after.top)
         git = Git(self.host, Path(now.top))
         since, unseen = await tree_changes(git, after.tree, now.tree), {*now.left_out, *now.ignored}

@@ -2,8 +2,6 @@
 
 import contextlib
 import time
-from collections.abc import Awaitable, Callable
-from functools import partial
 from pathlib import Path
 
 from core import events
@@ -53,7 +51,7 @@ class Works:
         ended = self._agents.roster.ids_ended_before(before)
         self._store.delete_facts(f"{fact}:{agent_id}" for agent_id in ended for fact in ("snapshot", "undone"))
         for row in self._store.all("SELECT DISTINCT agent_id FROM checkpoints WHERE ended_at < ?", before):
-            with contextlib.suppress(CrewError):
+            with contextlib.suppress(CrewError, OSError):
                 standing = await self.standing(work := await self.get(f"agent:{row[0]}"))
                 with self._store.transaction():
                     for old in self.checkpoints.where("agent_id = ? AND ended_at < ?", row[0], before):
@@ -62,7 +60,7 @@ class Works:
                             self.checkpoints.remove(old)
         for project in self._projects.all():
             if self._store.one("SELECT 1 FROM agents WHERE project_id = ?", project.id):
-                with contextlib.suppress(CrewError):
+                with contextlib.suppress(CrewError, OSError):
                     await self._recorder.drop_unused_refs(Git(self._host, project.path))
 
     async def checkpoints_of(self, work: Work) -> list[Checkpoint]:
@@ -83,7 +81,7 @@ class Works:
         key, project, folder = agent_key(agent), self._projects.get(agent.project_id), None
         # Until its worktree is made, its folder is the project's.
         if not (agent.branch and agent.folder == project.path):
-            with contextlib.suppress(CrewError):
+            with contextlib.suppress(CrewError, OSError):
                 folder = await self._agents.folder_of(agent)
         is_shared = not (agent.profile.worktree or agent.profile.managed)
         git = Git(self._host, folder if folder and not agent.branch else project.path)
@@ -124,7 +122,7 @@ class Works:
         """Oldest first. Work whose repository cannot be read just now is passed over, and not forgotten."""
         found = []
         for key in self._unsettled():
-            with contextlib.suppress(CrewError):
+            with contextlib.suppress(CrewError, OSError):
                 work = await self.get(key)
                 if not (standing := await self.standing(work)).is_landed:
                     found.append((work, standing))
@@ -206,18 +204,18 @@ class Works:
 
     def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.PlanStarted):
-            self._soon(partial(self.get, f"plan:{event.plan_id}"))
+            self._record_beginning(f"plan:{event.plan_id}")
         elif isinstance(event, events.FilesRestored):
             self._store.execute("UPDATE works SET settled_at = NULL WHERE key = ?", f"agent:{event.agent_id}")
         elif isinstance(event, events.AgentCreated) and not self._agents.roster.get(event.agent_id).profile.managed:
-            self._soon(partial(self.get, f"agent:{event.agent_id}"))
+            self._record_beginning(f"agent:{event.agent_id}")
 
-    def _soon(self, look: Callable[[], Awaitable[object]]) -> None:
-        async def attempt() -> None:
+    def _record_beginning(self, key: str) -> None:
+        async def look() -> None:
             with contextlib.suppress(CrewError):
-                await look()
+                await self.get(key)
 
-        self._store.after_commit(lambda: self._background.spawn(attempt()))
+        self._store.after_commit(lambda: self._background.spawn(look()))
 
 
 def agent_key(agent: Agent) -> str:
