@@ -8,13 +8,11 @@ from bridge.messages.reply import Reply
 from core.agents import Agent
 from intents import Command, Intent, Outcome, Reading, understand
 
-_ABOUT_A_REQUEST = (Intent.APPROVE, Intent.DENY)
-
 
 def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Reading | None:
     """While the person talks to one agent, only what is certainly a command is kept from it."""
-    if any(command.intent in _ABOUT_A_REQUEST for command in reading.commands) and not _names_an_agent(ctx):
-        return _answer_to_a_request(ctx, listener)
+    if not _names_an_agent(ctx) and ((answer := _answer_to_a_request(ctx, listener)) or _is_about_a_request(reading)):
+        return answer
     # A bare "stop" is of no use to the agent once its turn is over.
     if reading.commands == (Command(Intent.INTERRUPT, listener.name),) and reading.outcome is Outcome.RUN:
         return reading
@@ -34,6 +32,10 @@ def pass_on(ctx: Context, agent: Agent) -> Reply | None:
     return Reply(f"{agent.name} has ended, so that was not sent.", buttons=(resume,) if resume else ())
 
 
+def _is_about_a_request(reading: Reading) -> bool:
+    return any(command.intent in (Intent.APPROVE, Intent.DENY) for command in reading.commands)
+
+
 def _names_an_agent(ctx: Context) -> bool:
     return any(agent.name.casefold() in ctx.message.text.casefold() for agent in ctx.roster.live())
 
@@ -50,7 +52,8 @@ def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
         return None
     narrowed = replace(world, pending=pending, last_agent=pending[0] if len(pending) == 1 else None)
     reading = understand(ctx.message.text, narrowed, spoken=ctx.message.spoken)
-    return reading if reading.certain or (reading.gap and reading.gap.slot == "agent") else None
+    is_plain = reading.certain or (reading.gap and reading.gap.slot == "agent")
+    return reading if is_plain and _is_about_a_request(reading) else None
 
 
 def with_quote(ctx: Context, words: str) -> str:

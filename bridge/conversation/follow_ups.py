@@ -81,6 +81,8 @@ def world_with_speaker(ctx: Context) -> World:
 
 def follow_up(ctx: Context, speaker: Speaker, reading: Reading) -> Press | Reply | None:
     agent = speaker.agent
+    if questions.answers_someone_elses(ctx):
+        return questions.NOT_YOURS
     if speaker.rivals:
         agents = [*reversed(speaker.rivals), agent]
         names = listed([one.name for one in agents])

@@ -38,6 +38,11 @@ def test_an_album_is_one_prompt_and_its_files_can_be_read_without_asking(rig):
         f"tell Betty MOCK_TOOL Read {json.dumps({'file_path': str(document)})}", re.compile("finished.*a log line")
     )
 
+    phone.catch_up()
+    phone.send_photo(photo("black"))
+    phone.expect("Betty: Scripted reply")
+    assert [path.read_bytes() for path in attached(rig.model.prompts[-1])] == [photo("black")]
+    phone.ask("projects", "2 projects")
     phone.send_photo(photo("white"))
     phone.tap(phone.expect("I have 1 file. Send it to Betty?"), "Send to Alex")
     phone.expect("Alex: Scripted reply")

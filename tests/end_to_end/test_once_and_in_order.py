@@ -70,7 +70,7 @@ def test_words_answer_only_a_question_that_was_put_to_their_sender(rig):
     assert '="Blue"' in rig.model.prompts[-1].tool_results[-1].content
 
     pat.ask("talk to Alex", "You're talking to Alex")
-    sam.ask("lunch is here", "I didn't understand")
+    sam.ask("lunch is here", "Alex wasn't speaking to you")
     sam.ask("no", "nothing done")
     sam.ask("kill it", "Kill Alex?")
     sam.ask("no", "nothing done")

@@ -58,6 +58,7 @@ def test_nothing_reaches_someone_who_has_lost_access_and_their_agents_news_goes_
     seen = len(calls_for(rig, FORUM))
     rig.restart(TELEGRAM_ALLOWED_USERS=USER_ID)
     pat.expect("Released two")
+    pat.ask("projects", "1 project")
     pat.ask("yes", "No question of mine is open")
     assert len(calls_for(rig, FORUM)) == seen
     assert not any("Kill" in message.text for message in pat.messages)
