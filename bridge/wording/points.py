@@ -15,6 +15,7 @@ from bridge.wording.prose import CODE, Block, Kind, ended, is_question, length, 
 _MOST_ITEMS = 6
 _SHORTEST_CLAUSE = 4
 _LONGEST_SAID = 600
+_LONGEST_LABEL = 6
 _ASIDE = re.compile(r" \([^()]*\)")
 _MATTERS = re.compile(r"\b(?:not|no|except|unless|only|but|fail\w*|recommended|untested)\b|n't", re.IGNORECASE)
 _CLAUSE_END = re.compile(r" — |[;:] |, (?=(?:so|which|because|since|then|with|including|matching|using|\w+ing) )")
@@ -120,7 +121,8 @@ def _alone(introduction: str) -> str:
     if _ASKS.match(words):
         return f"{words}?"
     is_label = words.istitle() or re.match(r"(?i)wh(?:y|at|ere)|how", words)
-    return ended(words) if _VERB.search(words) and len(words.split()) > 2 and not is_label else ""
+    is_statement = len(words.split()) > (2 if _VERB.search(words) else _LONGEST_LABEL)
+    return ended(words) if is_statement and not is_label else ""
 
 
 def _wordings(sentence: str) -> tuple[str, ...]:

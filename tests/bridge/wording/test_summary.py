@@ -174,3 +174,12 @@ def test_the_parts_hold_all_but_the_code():
     assert " ".join(FILLING.split()) in whole
     assert "export.py. The code is in the chat. 1,000. Seconds: 48. Step 0" in whole
     assert whole.endswith("batching? 1: Batch them. 2: Cache them.")
+
+
+def test_a_whole_sentence_is_said_though_it_introduces_code():
+    finding = "The export makes one query for each invoice"
+    assert (
+        spoken_answer(f"{finding}:\n\n```\nload(invoice)\n```\n\nShall I batch them?")
+        == f"{finding}. Shall I batch them?"
+    )
+    assert spoken_answer("The old version:\n\n```\nload(invoice)\n```\n\nShall I batch them?") == "Shall I batch them?"
