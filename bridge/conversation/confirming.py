@@ -48,13 +48,14 @@ def asking(deeds: str, details: Sequence[str | None], preface: str) -> Reply:
     question = capitalised(deeds) + "?"
     whole = f"{preface} {question}".strip()
     headline = first_that_fits(whole, question)
-    return Reply(headline, "\n\n".join(filter(None, ["" if headline == whole else whole, *details])))
+    unshown = "" if headline == whole else whole
+    return Reply(headline, "\n\n".join(filter(None, [unshown, *details])), spoken=unshown)
 
 
 def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
     reply = asking(describe(ctx, commands), [details_of(ctx, one) for one in commands], preface)
     if words := " ".join(one.text for one in commands if one.text and not _handler(ctx, one).details):
-        reply = replace(reply, spoken=quoting(reply.headline, words))
+        reply = replace(reply, spoken=quoting(reply.voiced, words))
     if any(command.intent in RISKY or command.intent is Intent.CLEAR for command in commands):
         return confirmation(ctx, reply, bound_call(ctx, commands))
     return yes_no_question(reply, ("Yes", bound_call(ctx, commands)))

@@ -6,7 +6,7 @@ from bridge.conversation import questions
 from bridge.conversation.confirming import bound_call
 from bridge.conversation.context import Context
 from bridge.conversation.dictation import pass_on
-from bridge.conversation.offers import ask_whom_to_send, call_to_send, suggestion_button
+from bridge.conversation.offers import ask_whom_to_send, call_to_send, saying_back, suggestion_button
 from bridge.conversation.running import Press
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Reply
@@ -106,6 +106,6 @@ def _beside_a_request(ctx: Context, agent: Agent) -> Reply | None:
         f"{agent.name} is waiting for approval. Deny it, with those words as your reason?", agent_id=agent.id
     )
     denial = bound_call(ctx, [Command(Intent.DENY, agent.name, text=ctx.message.text)])
-    question = questions.yes_no_question(asking, ("Yes, deny", denial))
+    question = questions.yes_no_question(saying_back(ctx, asking), ("Yes, deny", denial))
     later = Button("Send afterwards", call_to_send(ctx, agent), closes=True)
     return replace(question, buttons=(*question.buttons, later))

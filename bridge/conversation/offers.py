@@ -11,6 +11,7 @@ from bridge.conversation.questions import DECLINE, yes_no_question
 from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import capitalised, clipped
+from bridge.wording.voice_notes import quoting
 from core.agents import Agent
 from core.errors import CrewError
 from intents import Command, Intent, Reading, yes_or_no
@@ -36,7 +37,13 @@ def ask_whom_to_send(
     sends = [Button(f"Send to {name}", call, closes=True) for name, call in calls.items()]
     stored = {"calls": {name: asdict(call) for name, call in calls.items()}, "has_default": has_default, "closes": True}
     buttons = (*sends, *filter(None, [also]), Button("No", DECLINE, closes=True))
-    return replace(asking, buttons=buttons, question=Call("send.whom", stored))
+    return replace(saying_back(ctx, asking), buttons=buttons, question=Call("send.whom", stored))
+
+
+def saying_back(ctx: Context, asking: Reply) -> Reply:
+    """Someone who cannot see the transcript must hear the words that a yes would send."""
+    heard = ctx.message.heard
+    return replace(asking, spoken=f"{quoting('I heard:', heard)} {asking.headline}") if heard else asking
 
 
 @handlers.answer("send.whom")
@@ -60,7 +67,7 @@ def offer_suggestion(ctx: Context, reading: Reading) -> Reply | None:
     if (button := suggestion_button(ctx, reading)) is None:
         return None
     asking = Reply(f"I'm not sure I understood. {capitalised(describe(ctx, reading.suggestion))}?")
-    question = yes_no_question(asking, ("Yes", button.call))
+    question = yes_no_question(saying_back(ctx, asking), ("Yes", button.call))
     told = {command.agent for command in reading.suggestion if command.intent is Intent.TELL}
     others = [agent for agent in _likeliest_agents(ctx)[:2] if agent.name not in told]
     sends = (Button(f"Send to {agent.name}", call_to_send(ctx, agent), closes=True) for agent in others)
