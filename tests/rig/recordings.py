@@ -1,6 +1,7 @@
 """Recordings in the forms that Telegram delivers, made from the voice samples."""
 
 import io
+import re
 from pathlib import Path
 
 import av
@@ -11,6 +12,11 @@ from bridge.speech.audio import SAMPLE_RATE, decode
 SAMPLES = Path(__file__).parents[2] / "voice_samples"
 # Synthetic: "Tell Alex to ask platform dirs for the cache folder."
 DICTATED_NAME = Path(__file__).with_name("dictated-name.ogg")
+
+
+def recording_of(words):
+    """Of a line of `day/lines.txt`."""
+    return SAMPLES / "day" / f"{'-'.join(re.findall('[a-z]+', words.lower())[:9])}.ogg"
 
 
 def as_mp3(sample):
