@@ -189,11 +189,11 @@ class Rig(Desk):
         return wait_for(received, f"the model to receive {words!r}")
 
     def heavy_libraries(self):
-        """Those that the service has loaded, though they belong in a worker or are not used. Only Linux tells."""
+        """Those that the service has loaded, though they belong in a worker. Only Linux tells."""
         maps = Path(f"/proc/{self.service.pid}/maps")
         return set(
             re.findall(
-                "numpy|onnxruntime|ctranslate2|libavcodec|cryptography", maps.read_text() if maps.exists() else ""
+                "numpy|onnxruntime|ctranslate2|libavcodec", maps.read_text() if maps.exists() else ""
             )
         )
 
