@@ -191,11 +191,7 @@ class Rig(Desk):
     def heavy_libraries(self):
         """Those that the service has loaded, though they belong in a worker. Only Linux tells."""
         maps = Path(f"/proc/{self.service.pid}/maps")
-        return set(
-            re.findall(
-                "numpy|onnxruntime|ctranslate2|libavcodec", maps.read_text() if maps.exists() else ""
-            )
-        )
+        return set(re.findall("numpy|onnxruntime|ctranslate2|libavcodec", maps.read_text() if maps.exists() else ""))
 
     def report(self):
         """What a failed test prints, by title."""
