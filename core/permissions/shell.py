@@ -136,6 +136,9 @@ class _Reader:
         text, gaps = self._text(node), list(self._gaps(node))
         if node.type == "comment":
             return not _BEFORE_A_COMMENT.search(self._source[max(node.start_byte - 2, 0) : node.start_byte])
+        if node.type == "``" or (node.type == "concatenation" and any(gaps)):
+            # Words are joined across blanks and lines.
+            return True
         if node.type in _QUOTED and _SUBSCRIPT.search(text):
             return True
         if node.type in _INERT or not node.is_named:

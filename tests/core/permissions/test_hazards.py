@@ -219,6 +219,7 @@ def test_everyday_commands_earn_no_warning():
         ":\n\\ #$(rm x)",
         "a=\\ \nrm x",
         "echo ${a#\\${a};rm x:}",
+        "echo ``\nrm x",
         ": <<<a\\\n#$(rm x)",
         ": <<<$\nrm x\n ",
         "echo <<-E\n$a`rm x`",

@@ -1,4 +1,4 @@
-"""Trust, given and ended in speech alone. The agents are rows in the store, and each decision is taken as given."""
+"""Trust and leaving the desk, in speech alone. The agents are rows in the store, and take every decision."""
 
 import asyncio
 import time
@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 from bridge.messages.chat import Chat
+from core import events
 from core.agents import State
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome
@@ -154,5 +155,21 @@ def test_what_cannot_be_granted_is_refused_with_no_question_first(play):
             assert refusal in await day.say(sentence)
         assert "will then edit, move and delete" in await day.say("Put Alex in accept edits mode.")
         assert not day.agents.trusts.standing() and not day.agents.orders.unfinished(day.alex)
+
+    play(story)
+
+
+def test_while_the_person_is_away_an_answer_for_the_dashboard_reaches_the_phone_too(play):
+    async def story(day):
+        def finish_a_turn():
+            ended = {"turn_id": None, "background": 0, "at_desk": False, "began": 0}
+            day.bot.ctx.crew.events.record(events.TurnFinished(agent_id=day.alex.id, origin=begun.origin, **ended))
+            return [day.bot.outbox.latest(chat, 1)[0].reply.headline.startswith("Alex has fin") for chat in (web, PAT)]
+
+        begun = day.bot.send(web := Chat("web", ""), text="projects")
+        await day.say("I'm heading out, keep me posted.")
+        assert finish_a_turn() == [True, True]
+        await day.say("I'm back at my desk.")
+        assert finish_a_turn() == [True, False]
 
     play(story)
