@@ -114,9 +114,7 @@ class Transcriber:
         is_whole = (
             not (again.cut_short or has_loop(again.text)) and Indel.normalized_similarity(new, old) >= _LEAST_LIKENESS
         )
-        has_a_name = _found_in(again.text, wanted) or any(
-            letters(name) in new and letters(name) not in old for name in wanted
-        )
+        has_a_name = any(letters(name) in new for name in wanted)
         is_likelier = _is_shaky(first) and again.log_probability > first.log_probability
         keeps_names = all(letters(name) in new for name in right)
         return again if is_whole and keeps_names and (has_a_name or is_likelier) else first
