@@ -177,9 +177,7 @@ def test_the_parts_hold_all_but_the_code():
 
 
 def test_a_whole_sentence_is_said_though_it_introduces_code():
-    finding = "The export makes one query for each invoice"
-    assert (
-        spoken_answer(f"{finding}:\n\n```\nload(invoice)\n```\n\nShall I batch them?")
-        == f"{finding}. Shall I batch them?"
-    )
-    assert spoken_answer("The old version:\n\n```\nload(invoice)\n```\n\nShall I batch them?") == "Shall I batch them?"
+    finding, question = "The export makes one query for each invoice", "Shall I batch them?"
+    code = "```\nfor invoice in invoices:\n    load(invoice)\n```"
+    assert spoken_answer(f"{finding}:\n\n{code}\n\n{question}") == f"{finding}. {question}"
+    assert spoken_answer(f"The old version:\n\n{code}\n\n{question}") == question
