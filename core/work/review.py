@@ -133,6 +133,13 @@ async def _from_turns(
             is_mixed = last != old or turn.is_late or path in doubted or authors.get(path) == "mixed"
             entries[path], authors[path] = (first, new), "mixed" if is_mixed else "own"
     entries = {path: pair for path, pair in entries.items() if pair[0] != pair[1]}
+    if now and (mixed := [path for path in entries if authors[path] == "mixed"][:1000]):
+        # What may never have been the agent's, and is as it was again, is no change of its.
+        listed = await git.names("ls-tree", "-r", now.tree, "--", *(f":(literal){path}" for path in mixed))
+        current = {path: " ".join(about.split()[::2]) for about, _, path in (line.partition("\t") for line in listed)}
+        for path in mixed:
+            if current.get(path, "") == entries[path][0]:
+                del entries[path]
     if now and work.folder and work.agent and (work.agent.is_live or not turns):
         folder = await git.host.real_path(work.folder)
         for path, pair in (await uncommitted_in(git.host, now)).items():
