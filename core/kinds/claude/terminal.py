@@ -18,6 +18,7 @@ REDRAW_SECONDS = 3
 # A draft that has stood still this long is not being typed.
 PAUSE_SECONDS = 1.5
 _KEYS_IN_FLIGHT_SECONDS = 0.1
+_NO_BOX_SECONDS = 0.5
 _PASTES_AT_A_TIME = 20
 _MOST_OPTIONS = 12
 _PLACEHOLDER = "."
@@ -205,8 +206,8 @@ class Terminal:
 
         async def paste(as_before: str | None = None) -> Screen:
             await keyboard.paste(text)
-            screen = await self.look_until(
-                lambda now: now.has_dialog or now.draft == as_before or others_text(now, text) is not None
+            screen = await self._look_after_paste(
+                lambda now: now.draft == as_before or others_text(now, text) is not None
             )
             await self._give_way_to_dialog(keyboard, screen, progress)
             if not screen.draft:
@@ -250,7 +251,17 @@ class Terminal:
                 await keyboard.press(*(await self.keys()).stash)
 
     async def _look_for_end_of(self, text: str) -> Screen:
-        return await self.look_until(lambda screen: screen.has_dialog or shows_end_of(screen, text))
+        return await self._look_after_paste(lambda screen: shows_end_of(screen, text))
+
+    async def _look_after_paste(self, has_landed: Callable[[Screen], bool]) -> Screen:
+        def is_settled(screen: Screen) -> bool:
+            return screen.has_dialog or has_landed(screen)
+
+        if (screen := await self.look_until(is_settled)).draft is None:
+            # A screen that is caught half drawn has no box either.
+            await self.look_until(lambda screen: screen.draft is not None, _NO_BOX_SECONDS)
+            screen = await self.look_until(is_settled)
+        return screen
 
     async def _look_alone(self, keyboard: Keyboard) -> Screen:
         await keyboard.take()
