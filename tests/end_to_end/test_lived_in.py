@@ -124,13 +124,17 @@ def test_a_plans_task_is_merged_only_after_the_persons_stop_hook_has_let_it_go(r
 def test_all_of_a_turn_can_be_read_whatever_started_it_and_wherever_it_works(rig):
     phone, project = rig.phone, rig.add_project("billing-api")
     rig.configure_claude("settings.json", {"permissions": {"allow": ["Bash"]}})
+    # In the project, it might count among the agent's changes.
+    go = rig.folder / "go"
     findings = "The bug is in the rounding of cents. " * 8
 
     def reply(prompt):
         if "investigate" in prompt.prompt:
             return Reply([text(findings), tool("Bash", {"command": "echo x > notes.txt"})])
         if "in the background" in prompt.prompt:
-            return Reply([tool("Bash", {"command": "until [ -e go ]; do sleep 0.1; done", "run_in_background": True})])
+            return Reply(
+                [tool("Bash", {"command": f"until [ -e {go} ]; do sleep 0.1; done", "run_in_background": True})]
+            )
         return "The build has ended." if "<task-notification>" in json.dumps(prompt.body["messages"][-2:]) else None
 
     rig.model.reply_with(reply)
@@ -142,10 +146,9 @@ def test_all_of_a_turn_can_be_read_whatever_started_it_and_wherever_it_works(rig
 
     rig.type_at_desk("Alex", "build it in the background")
     wait_for(lambda: "Tool finished: Command running" in rig.screen("Alex"), "the desk's turn")
-    (project / "go").touch()
+    go.touch()
     phone.expect("Alex: The build has ended.")
 
-    (project / "go").unlink()
     moved = project.rename(rig.folder / "renamed")
     assert "notes.txt" in phone.ask("what has Alex changed", "1 file changed").text
     phone.ask("kill Alex", "Alex has ended")
