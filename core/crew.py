@@ -17,6 +17,8 @@ from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
 from core.kinds.registry import KindOptions, make_kinds
+from core.landing.jobs import Jobs
+from core.landing.landing import Landing
 from core.lifecycle.coordinator import Coordinator
 from core.lifecycle.machine_check import Environment, check_environment
 from core.lifecycle.state import StateFiles, Status, load_state
@@ -56,6 +58,7 @@ class Crew:
         *TeammateRecords.REPAIRS,
         *PlanRecords.REPAIRS,
         *Checkpoints.REPAIRS,
+        *Jobs.REPAIRS,
     )
 
     def __init__(self, store: Store, host: Host, background: Background, options: CrewOptions) -> None:
@@ -100,6 +103,9 @@ class Crew:
             has_glm=options.glm.key is not None,
         )
         self.works = Works(store, self.events, background, host, self.projects, self.agents, self.plans.records)
+        self.landing = Landing(
+            store, self.events, background, self.worktrees, self.projects, self.agents, self.plans.records, self.works
+        )
 
     async def open(self) -> None:
         """Call once everything that listens to events has subscribed: what happened meanwhile is caught up here."""
@@ -109,6 +115,7 @@ class Crew:
         await self.agents.open()
         self.works.open()
         self.teammates.open()
+        self.landing.open()
 
     def close(self) -> None:
         self.agents.close()
@@ -119,6 +126,7 @@ class Crew:
         await self.events.prune(before)
         await self.agents.prune(before)
         await self.works.prune(before)
+        await self.landing.prune(before)
         await self.teammates.records.prune(before)
         await self.plans.records.prune(before, self.events.values_of("plan", [PlanStatusChanged.kind]))
 
@@ -153,6 +161,7 @@ class Crew:
             or self.coordinator.is_answer_due(origin)
             or self.teammates.is_answer_due(origin)
             or self.plans.is_answer_due(origin)
+            or self.landing.is_answer_due(origin)
             or self.works.undos.is_answer_due(origin)
         )
 

@@ -416,6 +416,35 @@ class PlanDraftFailed(Event):
     cure: str
 
 
+# Landing
+
+
+class TurnLeftChanges(AgentEvent):
+    kind = "landing.offered"
+    turn_id: int | None
+    files: int
+    has_remote: bool
+
+
+class JobEnded(Event):
+    kind = "landing.ended"
+    job_id: int
+    deed: str
+    failed: bool
+
+
+class ChecksEnded(Event):
+    kind = "landing.checks_ended"
+    work: str
+    project_id: int
+    url: str
+    outcome: str
+    """passed, failed, or unknown if they were watched for too long."""
+    check: str
+    """The first that failed."""
+    log: str
+
+
 # The coordinator, health and the schedule
 
 

@@ -82,6 +82,11 @@ ensure_tools() {
     have tmux || install_package tmux
 }
 
+# The tests of pull requests need it. crewcall itself does without, and gives a link instead.
+ensure_gh() {
+    have gh || if have pacman || have apk; then install_package github-cli; else install_package gh; fi
+}
+
 # Only the dashboard's test needs it, so a machine that cannot have it still runs the rest.
 ensure_chromium() {
     have chromium || have chromium-browser || have google-chrome || (install_package chromium) ||

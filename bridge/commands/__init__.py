@@ -11,6 +11,8 @@ from bridge.commands import (
     focus,
     help,
     history,
+    landing,
+    landing_news,
     listening,
     modes,
     permissions,
@@ -44,6 +46,7 @@ def all_handlers() -> Handlers:
         *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
         *(modes, trust, desk),
         *(turns, reading_aloud, listening, focus, screens, review, undo, history, files, controls, adopting),
+        *(landing, landing_news),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
         *(pings, projects, coordinator, help),
     ):

@@ -11,6 +11,7 @@ from core.agents import Agent, Profile, Reason, State
 from core.agents.orders import Kind
 from core.errors import AgentStillLive, UnknownAgent
 from core.origins import is_watched_elsewhere
+from core.work.works import agent_key
 from intents import ALL, Command, Intent
 
 handlers = Handlers()
@@ -147,7 +148,11 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
             together = [other for other in ctx.roster.with_origin(event.origin or "") if other.ending] or [agent]
             if not any(other.is_live for other in together):
                 names = [other.name for other in together]
-                kept = [f"{other.name}'s worktree is kept: {other.folder}" for other in together if other.branch]
+                kept = [
+                    f"{other.name}'s worktree is kept until its work is merged or discarded: {other.folder}"
+                    for other in together
+                    if other.branch and not ctx.crew.landing.is_discarding(agent_key(other))
+                ]
                 ctx.answer(
                     Reply(f"{some_of(names, 'agent')} {'has' if len(names) == 1 else 'have'} ended.", "\n".join(kept))
                 )

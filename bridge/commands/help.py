@@ -35,12 +35,16 @@ TOPICS = {
     ),
     "permissions": Topic("permission requests approvals modes", "approve deny mode trust untrust trusted"),
     "answers": Topic("answer speech listening reading files", "read read_on repeat voice screen fetch"),
-    "work": Topic("review changes git merging landing", "diff undo history"),
+    "work": Topic(
+        "review changes git merging landing", "diff undo check commit merge push pull_request ci discard history"
+    ),
     "plans": Topic("plan planning", "plan_run plan_write plan_status plan_pause plan_resume plan_cancel plan_evaluate"),
     "teammates": Topic("glm", "teammate teammate_cancel canceltask result reasoning"),
     "pings": Topic("notifications digests desk", "digest schedule mute unmute away at_desk"),
     # Also whatever no other topic has.
-    "setup": Topic("settings limits coordinator", "projects addproject usage carryon up down report updates help"),
+    "setup": Topic(
+        "settings limits coordinator", "projects add_project addproject usage carryon up down report updates help"
+    ),
 }
 
 

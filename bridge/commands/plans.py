@@ -3,7 +3,9 @@
 import time
 from dataclasses import replace
 
+from bridge.commands.landing_news import next_steps
 from bridge.commands.plan_tasks import repeat_task_question
+from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen, confirmed_if_spoken
@@ -16,6 +18,7 @@ from core.plans.board import PlanStatus, TaskStatus
 from core.plans.plans import Plans
 from core.plans.records import Plan, UnknownPlan
 from core.plans.transitions import STOPPED, Choice
+from core.work.works import plan_key
 from intents import Command, Intent
 
 handlers = Handlers()
@@ -168,19 +171,22 @@ def _changed(ctx: Context, event: events.PlanChanged) -> None:
 def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
     plan, why = ctx.plans.records.plan(event.plan_id), event.why
     board, name = ctx.plans.records.board(plan.id), plan_name(ctx.crew, plan)
+    project = ctx.crew.projects.get(plan.project_id).name
+    discard = command_button(ctx, "Discard", Command(Intent.DISCARD, project=project))
     resume = (Button("Resume", _steering_call(plan, Intent.PLAN_RESUME)),)
     match plan.status:
         case PlanStatus.COMPLETED:
             detail = f"The work is on the branch {plan.branch}. Your checkout is as it was, and nothing was pushed."
             if idle := [task.label for task in board.own_tasks() if task.merged and task.changed_nothing]:
                 detail += f"\n{count(len(idle), 'task')} changed no file: {', '.join(idle[:MOST_NAMED])}."
-            ctx.announce(
-                Reply(f"The {name} is done: {outcome(board)} in {duration(event.at - plan.started_at)}.", detail)
-            )
+            done = f"The {name} is done: {outcome(board)} in {duration(event.at - plan.started_at)}."
+            offer = f"To land it, say “merge the {aloud(project)} plan”, or ask for a pull request."
+            steps = (*next_steps(ctx, plan_key(plan), None, project), discard)
+            ctx.announce(Reply(done, f"{detail}\n{offer}", spoken=f"{done} {offer}", buttons=steps))
         case PlanStatus.CANCELLED:
-            ctx.answer(
-                Reply(f"The {name} is cancelled: {tally(board)}.", f"What was finished is on the branch {plan.branch}.")
-            )
+            steps = (command_button(ctx, "Merge", Command(Intent.MERGE, project=project)), discard)
+            kept = f"What was finished is on the branch {plan.branch}."
+            ctx.answer(Reply(f"The {name} is cancelled: {tally(board)}.", kept, buttons=steps))
         case PlanStatus.RUNNING:
             ctx.answer(Reply(f"The {name} is running again: {tally(board)}."))
         case PlanStatus.PAUSED if why and why != STOPPED:

@@ -1,14 +1,18 @@
-"""Listing projects, and adding one from the chat."""
+"""Listing projects, adding one from the chat, and cloning or making a new one."""
 
 import re
 from pathlib import Path
 
+from bridge.commands.landing import start
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Act, Handlers
+from bridge.conversation.handlers import Act, Handlers, Proposal
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, count, first_that_fits, listed
 from core.errors import ProjectPathGone
 from core.hosts import Host
+from core.landing.jobs import Deed, Terms
+from core.landing.new_projects import read_new_project, require_free
+from core.landing.remotes import without_credentials
 from core.projects.registry import existing_folder
 from intents import Command, Intent
 
@@ -28,6 +32,20 @@ def projects(ctx: Context, command: Command) -> Reply:
         first_that_fits(f"{opening}: {listed([aloud(project.name) for project in known])}.", f"{opening}."),
         "\n".join(f"{project.name}: {project.path}" for project in known),
     )
+
+
+@handlers.proposal(Intent.ADD_PROJECT, help="Clone a URL, or make an empty project", describe="add a project")
+async def new_project(ctx: Context, command: Command) -> Proposal | Reply:
+    wanted, host = read_new_project(command.text or ""), ctx.crew.host
+    if not wanted.url and re.search(r"\bclone\b", ctx.message.text.replace(command.text or "", ""), re.IGNORECASE):
+        return Reply("I need the repository's whole URL.", "For example: clone https://example.com/acme/widgets.git")
+    if not (roots := [root for root in ctx.crew.options.project_roots if await host.is_folder(root)]):
+        return Reply("There is no project root to put it in.", "Set CREWCALL_PROJECT_ROOTS, and restart crewcall.")
+    await require_free(host, folder := await host.real_path(roots[0]) / wanted.name)
+    terms, source = Terms(Deed.ADD_PROJECT, url=wanted.url, folder=str(folder)), without_credentials(wanted.url or "")
+    deed = f"clone {aloud(wanted.name)}" if source else f"make an empty project called {aloud(wanted.name)}"
+    detail = f"From {source}\nInto {folder}" if source else f"In {folder}"
+    return Proposal(deed, detail, [str(folder)], lambda: start(ctx, terms))
 
 
 @handlers.slash("addproject", help="Add a project: /addproject PATH [as NAME]")

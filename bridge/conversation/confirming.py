@@ -95,11 +95,12 @@ def _confirmed(ctx: Context, arguments: Arguments) -> None:
     return run_or_confirm(ctx, commands, why=CHANGED) if has_grown else perform(ctx, commands)
 
 
-def _only_read(ctx: Context, arguments: Arguments) -> bool:
-    return all(_handler(ctx, decode_command(fields)).reads_only for fields in arguments["commands"])
+def _only_read_or_ask(ctx: Context, arguments: Arguments) -> bool:
+    commands = [decode_command(fields) for fields in arguments["commands"]]
+    return always_asks(ctx, commands) or all(_handler(ctx, command).reads_only for command in commands)
 
 
-@handlers.button("propose", repeatable=_only_read)
+@handlers.button("propose", repeatable=_only_read_or_ask)
 def _tapped(ctx: Context, arguments: Arguments) -> None:
     commands, has_grown = still_meant(ctx, arguments)
     run_or_confirm(ctx, commands, why=CHANGED if has_grown else "")

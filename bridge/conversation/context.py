@@ -41,6 +41,8 @@ class Context:
     handlers: "Handlers"
     cause: Message | None = None
     """The message being handled, or the one that led to the event being told."""
+    earlier: tuple[Command, ...] = ()
+    """For a proposal: what its message asks to be done before it."""
 
     @property
     def agents(self) -> Agents:

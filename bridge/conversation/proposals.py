@@ -1,6 +1,8 @@
 """Asks about commands that first look at a host. A yes holds only while the host is as it was shown."""
 
+import inspect
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bridge.conversation.confirming import CHANGED, asking, bound_call, describe, details_of, still_meant
 from bridge.conversation.context import Context
@@ -12,6 +14,7 @@ from bridge.wording.phrases import listed
 from intents import Command
 
 handlers = Handlers()
+_NOTHING_DONE = "So I did nothing of what that message asked."
 Proposals = list[Proposal | None]
 """One for each command of a message. None for a command of the ordinary sort."""
 
@@ -29,6 +32,14 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
     commands = [decode_command(fields) for fields in arguments["commands"]]
     if isinstance(proposals := await _look(ctx, commands), Reply):
         return lambda: proposals
+    # One that reads a host would be put off until after those that follow it, so it reads now.
+    acts: list[Act | None] = [proposal.act if proposal else None for proposal in proposals]
+    for number, command in enumerate(commands):
+        handler = ctx.handlers.commands[command.intent]
+        if any(proposals[number:]) and inspect.iscoroutinefunction(handler.run) and not handler.reads_only:
+            if isinstance(found := await handler.run(ctx, command), Reply):
+                return replace(found, detail=f"{found.detail}\n\n{_NOTHING_DONE}".strip())
+            acts[number] = found
 
     def act() -> Reply | None:
         possible, has_grown = still_meant(ctx, arguments)
@@ -36,10 +47,10 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
             return Reply(CHANGED, "Say it again if you still want it.")
         if has_grown or _shown(proposals) != arguments["shown"]:
             return _question(ctx, commands, proposals, CHANGED)
-        for command, proposal in zip(commands, proposals, strict=True):
-            if proposal is None:
+        for command, agreed in zip(commands, acts, strict=True):
+            if agreed is None:
                 perform(ctx, [command])
-            elif reply := proposal.act():
+            elif reply := agreed():
                 ctx.answer(reply)
         return None
 
@@ -49,12 +60,14 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
 async def _look(ctx: Context, commands: Sequence[Command]) -> Proposals | Reply:
     """If one has nothing to propose, none is done, since the rest may depend on it."""
     proposals: Proposals = []
-    for command in commands:
+    for number, command in enumerate(commands):
         propose = ctx.handlers.proposers.get(command.intent)
-        if isinstance(found := await propose(ctx, command) if propose else None, Reply):
+        if isinstance(
+            found := await propose(replace(ctx, earlier=tuple(commands[:number])), command) if propose else None, Reply
+        ):
             if len(commands) == 1:
                 return found
-            return Reply(found.headline, f"{found.detail}\n\nSo I did nothing of what that message asked.".strip())
+            return Reply(found.headline, f"{found.detail}\n\n{_NOTHING_DONE}".strip())
         proposals.append(found)
     return proposals
 

@@ -121,6 +121,13 @@ class Outbox:
         self._store.update("outbox", entry.id, priority=priority, revision=entry.revision + 1, **_content(reply))
         self._written(entry.id)
 
+    def add_buttons(self, entry: OutboxEntry, buttons: tuple[Button, ...]) -> None:
+        """As an edit that nobody waits for. An entry whose file has been sent, and dropped here, is left as it is."""
+        if not entry.reply.attachment:
+            reply = replace(entry.reply, buttons=(*entry.reply.buttons, *buttons))
+            self.revise(entry, reply)
+            self._store.update("outbox", entry.id, priority=_edit_priority(entry, reply))
+
     def close(self, entry: OutboxEntry, outcome: str) -> None:
         """Ends its question: the buttons go, and a last line says what became of it."""
         if entry.shown_at is None and entry.due_at > entry.created_at:

@@ -29,6 +29,7 @@ from core.errors import CrewError
 from core.hosts.local import LocalHost
 from core.hosts.versions import require_git, require_tmux
 from core.kinds.claude.installation import Installation
+from core.landing.forge import INSTALL_GH
 from core.lifecycle.machine_check import check_environment
 from core.projects.registry import find_repositories
 from core.store import Store
@@ -151,6 +152,12 @@ def check_git(settings: Settings) -> Finding:
     return ok(asyncio.run(require_git(local_host(settings))))
 
 
+def check_gh(settings: Settings) -> Finding:
+    if (program := asyncio.run(local_host(settings).which("gh"))) is None:
+        return note("Not installed, so a pull request is left for you to open by a link.", INSTALL_GH)
+    return ok(f"At {program}. It opens pull requests, once you have run `gh auth login`")
+
+
 def check_tmux(settings: Settings) -> Finding:
     return ok(asyncio.run(require_tmux(local_host(settings))))
 
@@ -243,6 +250,7 @@ _CHECKS: tuple[tuple[str, Check], ...] = (
     ("Home folder", check_home),
     ("Database", check_database),
     ("git", check_git),
+    ("gh", check_gh),
     ("tmux", check_tmux),
     ("Claude Code", check_claude),
     ("Telegram", check_token),

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from bridge.wording.phrases import aloud, clipped
 from intents import KnownAgent, task_title
 
+HANDED_OVER = "From crewcall:"
+"""It opens the prompt that hands an agent a failure in its own work."""
 _MOST_READ = 2000
 _MOST_SAID = 5
 _NEW_TASK = re.compile(r"(?i)\W*(?:\w+\W+)?(?:new|next|another|different) (?:task|job|thing)\s*[:,.—-]+")
@@ -43,6 +45,8 @@ _WORDS_THAT_SAY_NOTHING = re.compile(
 def title_after(title: str, prompt: str) -> str:
     """A new task takes the title. An answer, a correction or a next step in the same work leaves it."""
     prompt = prompt[:_MOST_READ].replace("’", "'")
+    if title and prompt.startswith(HANDED_OVER):
+        return title
     if announced := _NEW_TASK.match(prompt):
         return task_title(prompt[announced.end() :]) or title
     # What Claude Code itself puts in the conversation is in tags.

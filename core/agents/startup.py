@@ -112,7 +112,7 @@ class Starter:
         self.roster.note(agent, pane=pane.id)
 
     async def _prepare_worktree(self, agent: Agent) -> None:
-        """crewcall never removes it: whatever is uncommitted there outlives the agent."""
+        """Whatever is unmerged there outlives the agent."""
         project = Projects(self.store).get(agent.project_id)
         if agent.folder != project.path and await self.tmux.host.is_folder(agent.folder):
             return

@@ -54,7 +54,7 @@ _NO_PROMPTS = {
 class Git:
     host: Host
     folder: Path
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str | None] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=NO_HOOKS.copy)
     seconds: float = GIT_SECONDS
 

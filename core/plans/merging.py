@@ -23,7 +23,7 @@ async def commit_work(git: Git, worktree: Worktree, base: str, subject: str, gen
         await _stage(checkout, prefix, "HEAD" if prefix else base, generated)
         is_changed = await checkout.line("write-tree") != await checkout.line("rev-parse", "HEAD^{tree}")
         if is_changed or await is_merging(checkout):
-            await checkout.run("commit", "--quiet", "--allow-empty", "--message", subject[:100])
+            await checkout.run("commit", "--quiet", "--allow-empty", "--message", subject)
         if prefix and not await submodules.keep_commits(checkout, worktree.source / prefix, worktree.branch or ""):
             raise BuildError(
                 f"The changes inside the submodule {prefix} cannot be kept, since the project's own checkout has not "

@@ -191,13 +191,14 @@ class TaskWorktree:
             "checkout", "--quiet", "--ignore-skip-worktree-bits", tip, "--", f":(literal){self._plan_branch.file}"
         )
         base = "MERGE_HEAD" if await merging.is_merging(git) else await git.line("merge-base", "HEAD", tip)
-        await merging.commit_work(git, worktree, base, f"{self._task.label}: {self._task.title}", self._generated)
+        subject = f"{self._task.label}: {self._task.title}"
+        await merging.commit_work(git, worktree, base, subject[:100], self._generated)
         return tip
 
     async def _commit_unfinished(self, worktree: Worktree, git: Git) -> None:
         await misplaced_work.return_to_branch(git, worktree.branch or "", self._plan_branch.ref)
         subject = f"Unfinished: {self._task.label}: {self._task.title}"
-        await merging.commit_work(git, worktree, "HEAD", subject, self._generated)
+        await merging.commit_work(git, worktree, "HEAD", subject[:100], self._generated)
 
 
 async def _untracked(git: Git) -> list[str]:

@@ -102,6 +102,16 @@ def test_a_then_b_and_c_together_through_a_crash_with_the_checkout_untouched(rig
     phone.tap(phone.ask("plan status", "is completed"), "History")
     assert "Started T2, T3" in phone.expect("The last decisions").text
 
+    (hook := project / ".git/hooks/commit-msg").write_text('#!/bin/sh\necho Hooked >> "$1"\n')
+    hook.chmod(0o755)
+    phone.tap(next(message for message in phone.messages if "plan is done: 4" in message.text), "Merge")
+    assert "PLAN.md, which the plan began from" in phone.expect("into main if the check passes?").text
+    phone.ask("yes", "Merged the plan's work into main. The check passed.", timeout=60)
+    assert (project / "PLAN.md").read_text() == plan.replace("[ ]", "[x]") and (project / "T1.txt").exists()
+    assert rig.git(project, "rev-parse", "HEAD^") == head
+    assert re.search("- T1: Models\n.*Hooked", rig.git(project, "log", "-1", "--format=%b"), re.DOTALL)
+    assert (rig.git(project, "status", "--porcelain"), rig.git(project, "branch")) == ("", "* main\n")
+
 
 def test_a_failing_task_gets_three_attempts_and_a_blocked_one_its_answer(rig, project):
     phone = rig.phone

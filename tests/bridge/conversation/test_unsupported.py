@@ -15,8 +15,7 @@ REFUSED = {
     "when Cleo is done, tell Betty to deploy": "I can't put a command off (“when Cleo is done”) yet, so I did nothing.",
     "at 5pm kill Fiona": "I can't put a command off (“at 5pm”) yet, so I did nothing.",
     "start an agent on my server for zephyr": "I can't work on another machine yet, so I did nothing.",
-    "push Betty's branch and kill her": "I can't push a branch yet, so I did none of that.",
-    "is CI green on Betty's branch": "I can't look at CI or a pull request yet, so I did nothing.",
+    "cut Betty off at ten dollars and kill Cleo": "I can't set a budget yet, so I did none of that.",
 }
 
 

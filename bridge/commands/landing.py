@@ -1,0 +1,146 @@
+"""Asking for a commit, a check, a merge, a push, a pull request or a discard. `landing_news.py` says how each ends."""
+
+import re
+from dataclasses import replace
+
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import AboutCommand, Act, Arguments, Handlers, Proposal
+from bridge.conversation.meant_work import about_work, work_of
+from bridge.conversation.questions import yes_no_question
+from bridge.messages.reply import Call, Reply
+from bridge.wording import landing as words
+from bridge.wording.phrases import aloud
+from core.errors import CrewError
+from core.landing.jobs import Deed, Terms
+from core.landing.previews import Preview
+from core.projects import Project
+from core.work import Work
+from intents import Command, Intent
+
+handlers = Handlers()
+UNCHECKED = "unchecked"
+"""The text of a merge that skips a check which was only proposed."""
+LONGEST_BODY = 20_000
+LONGEST_MESSAGE = 10_000
+_UNDER_WAY = {
+    Deed.CHECK: "Running the check.",
+    Deed.MERGE: "Merging.",
+    Deed.PUSH: "Pushing.",
+    Deed.PULL_REQUEST: "Pushing.",
+}
+
+
+def describing(verb: str) -> AboutCommand[str]:
+    def describe(ctx: Context, command: Command) -> str:
+        return f"{verb} " + (
+            f"{command.agent}'s work" if command.agent else f"the work in {aloud(command.project or '')}"
+        )
+
+    return describe
+
+
+def start(ctx: Context, terms: Terms) -> Reply | None:
+    if ahead := ctx.crew.landing.submit(terms, ctx.origin):
+        is_waiting = ahead[-1].origin != ctx.origin
+        return Reply("That comes next, after what I'm doing in that project.") if is_waiting else None
+    if terms.deed is Deed.MERGE and terms.check:
+        return Reply("Running the check on the merged result.", silent=True)
+    said = "Cloning." if terms.url else _UNDER_WAY.get(terms.deed)
+    return Reply(said, silent=True, brief=True, reaction="👍") if said else None
+
+
+@handlers.command(Intent.COMMIT, help="Commit an agent's work", describe=describing("commit"), targets=about_work)
+async def commit(ctx: Context, command: Command) -> Act:
+    message = ctx.notifier.redactor.clean((command.text or "").replace("\0", "").strip())
+    if len(message) > LONGEST_MESSAGE:
+        raise CrewError("That is too long for a commit message.", f"The limit is {LONGEST_MESSAGE:,} characters.")
+    preview = await ctx.crew.landing.previews.commit(await work_of(ctx, command), message)
+    return lambda: start(ctx, preview.terms)
+
+
+@handlers.command(
+    Intent.CHECK, help="Run a project's check", describe=describing("run the check on"), targets=about_work
+)
+async def check(ctx: Context, command: Command) -> Reply | Act:
+    if command.project and not command.agent and not re.search(r"\bplan\b", ctx.message.text, re.IGNORECASE):
+        return await _check(ctx, ctx.crew.projects.named(command.project), None)
+    work = await work_of(ctx, command)
+    return await _check(ctx, work.project, work)
+
+
+@handlers.button("land.check", repeatable=True)
+async def _check_tapped(ctx: Context, arguments: Arguments) -> Reply | Act:
+    work = await ctx.crew.works.get(arguments["work"])
+    return await _check(ctx, work.project, work)
+
+
+async def _check(ctx: Context, project: Project, work: Work | None) -> Reply | Act:
+    terms = await ctx.crew.landing.previews.check(project, work)
+    if not terms.check:
+        how = f"Set one with: crewcall project add {project.path} --check COMMAND"
+        return Reply(f"{aloud(project.name)} has no check, and I can't tell one from its files.", how)
+    if not terms.is_proposed:
+        return lambda: start(ctx, terms)
+    asking = f"{aloud(project.name)} has no check. Shall I run this one, and keep it as the check?"
+    spoken = f"{aloud(project.name)} has no check. Shall I run {terms.check.rpartition('/')[2]}, and keep it?"
+    agreed = {name: getattr(terms, name) for name in ("project_id", "work", "owner", "check", "setup")}
+    return yes_no_question(Reply(asking, words.commands(terms), spoken=spoken), ("Yes", Call("land.use_check", agreed)))
+
+
+@handlers.button("land.use_check")
+def _use_check(ctx: Context, arguments: Arguments) -> Reply | None:
+    return start(ctx, Terms(Deed.CHECK, **arguments, is_proposed=True))
+
+
+@handlers.proposal(Intent.MERGE, help="Check work and merge it", describe=describing("merge"), targets=about_work)
+async def merge(ctx: Context, command: Command) -> Proposal:
+    preview = await ctx.crew.landing.previews.merge(await work_of(ctx, command), checked=command.text != UNCHECKED)
+    return _proposal(ctx, preview, words.merge_question(preview))
+
+
+@handlers.proposal(Intent.PUSH, help="Push its branch", describe=describing("push"), targets=about_work)
+async def push(ctx: Context, command: Command) -> Proposal:
+    follows_merge = replace(command, intent=Intent.MERGE) in ctx.earlier
+    preview = await ctx.crew.landing.previews.push(await work_of(ctx, command), follows_merge=follows_merge)
+    return _proposal(ctx, preview, words.push_question(preview))
+
+
+@handlers.proposal(
+    Intent.PULL_REQUEST, help="Open a pull request", describe=describing("open a pull request with"), targets=about_work
+)
+async def pull_request(ctx: Context, command: Command) -> Proposal | Reply:
+    work = await work_of(ctx, command)
+    body = ctx.notifier.redactor.clean(_body(ctx, work))[:LONGEST_BODY]
+    preview = await ctx.crew.landing.previews.pull_request(work, body)
+    if (found := preview.pull_request) and found.head == preview.terms.head and not preview.terms.tree:
+        return Reply("That pull request is open already, with all of the work.", found.url)
+    return _proposal(ctx, preview, words.pull_request_question(preview))
+
+
+def _body(ctx: Context, work: Work) -> str:
+    if work.plan:
+        tasks = ctx.plans.records.board(work.plan.id).own_tasks()
+        return "\n".join([f"From {work.plan.file}:\n", *(f"- {task.title}" for task in tasks if task.merged)])
+    answer = ctx.agents.turns.last_reply(work.agent) if work.agent else None
+    return "\n\n".join(filter(None, [work.title and f"Task: {work.title}", answer.text if answer else ""]))
+
+
+@handlers.proposal(Intent.DISCARD, help="Throw its work away", describe=describing("discard"), targets=about_work)
+async def discard(ctx: Context, command: Command) -> Proposal:
+    preview = await ctx.crew.landing.previews.discard(await work_of(ctx, command))
+    proposal, work = _proposal(ctx, preview, words.discard_question(preview)), preview.pending.work
+    ends = work.agent if work.agent and work.agent.is_live and not work.is_shared else None
+
+    def act() -> Reply | None:
+        if ends and (now := ctx.roster.current(ends)) and not now.ending:
+            ctx.agents.kill(now, ctx.origin)
+        return proposal.act()
+
+    return replace(proposal, shown=[*proposal.shown, ends.tag if ends else None], act=act)
+
+
+def _proposal(ctx: Context, preview: Preview, question: words.Question) -> Proposal:
+    terms, (deed, paragraphs) = preview.terms, question
+    where = (terms.work, terms.branch, terms.onto, terms.base, terms.remote.address if terms.remote else None)
+    what = (terms.head, terms.tree, terms.check, terms.setup, str(terms.has_gh), *preview.commits)
+    return Proposal(deed, "\n\n".join(filter(None, paragraphs)), [*where, *what], lambda: start(ctx, terms))

@@ -1,0 +1,276 @@
+"""Takes jobs, and carries them out one at a time in each repository. Any job can be run again from any point."""
+
+import asyncio
+import contextlib
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from core import events
+from core.agents import Agents
+from core.background import Background
+from core.errors import CrewError
+from core.hosts.git import Git
+from core.landing import new_projects
+from core.landing.checks import failing_part
+from core.landing.clearing import Clearer
+from core.landing.committing import Changed, Committer
+from core.landing.forge import Forge, PullRequest
+from core.landing.jobs import Deed, Job, Jobs, Terms
+from core.landing.merging import Merger
+from core.landing.pending import Pending, look_at, side_branch
+from core.landing.persons_git import Fixable, persons_git
+from core.landing.previews import Previews
+from core.landing.pull_requests import PullRequests
+from core.landing.remotes import push, without_credentials
+from core.plans.records import PlanRecords
+from core.projects import Project, Projects
+from core.projects.worktrees import Worktrees
+from core.store import EventLog, Store
+from core.store.failures import is_store_failure
+from core.work import Outcome, Work, Works
+from core.work.works import agent_key
+
+log = logging.getLogger(__name__)
+
+
+class Landing:
+    def __init__(
+        self,
+        store: Store,
+        event_log: EventLog,
+        background: Background,
+        worktrees: Worktrees,
+        projects: Projects,
+        agents: Agents,
+        plans: PlanRecords,
+        works: Works,
+    ) -> None:
+        self._store = store
+        self._events = event_log
+        self._background = background
+        self._worktrees = worktrees
+        self._host = worktrees.host
+        self._projects = projects
+        self._agents = agents
+        self._works = works
+        self._locks: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.jobs = jobs = Jobs(store)
+        self._committer = committer = Committer(worktrees, plans)
+        self._merger = Merger(jobs, committer)
+        self._clearer = Clearer(jobs, works, worktrees, projects, agents, plans)
+        self.previews = Previews(works, agents, plans, committer)
+        self.pull_requests = PullRequests(store, event_log, background, self._host, projects)
+        event_log.subscribe(self._on_event)
+
+    def open(self) -> None:
+        for job in self.jobs.unfinished():
+            self._kick(job.terms.project_id)
+        self.pull_requests.open()
+
+    def submit(self, terms: Terms, origin: str | None) -> list[Job]:
+        """It ends in a `JobEnded`. Returns the jobs that it has to wait for."""
+        ahead = [job for job in self.jobs.unfinished() if job.terms.project_id == terms.project_id]
+        if any(
+            (one.terms.deed, one.terms.work, one.terms.folder) == (terms.deed, terms.work, terms.folder)
+            for one in ahead
+        ):
+            raise CrewError("I'm doing that already, and will say how it ends.")
+        if terms.deed is Deed.CHECK:
+            self._keep_check(terms)
+        self.jobs.add(terms, origin)
+        self._store.after_commit(partial(self._kick, terms.project_id))
+        return ahead
+
+    def is_answer_due(self, origin: str) -> bool:
+        return any(job.origin == origin for job in self.jobs.unfinished())
+
+    def is_discarding(self, key: str) -> bool:
+        return any((job.terms.deed, job.terms.work) == (Deed.DISCARD, key) for job in self.jobs.unfinished())
+
+    async def pull_request_of(self, work: Work) -> tuple[PullRequest | None, Forge]:
+        """Also one that the agent, or the person, opened."""
+        pending = await look_at(self._works, work)
+        forge = Forge(self._host, pending.source)
+        branch = await side_branch(pending) if pending.branch == work.base else None
+        for name in filter(None, (branch, pending.branch)):
+            if found := await forge.find(name):
+                return found, forge
+        return await forge.view(url) if (url := self.pull_requests.url_of(work.key)) else None, forge
+
+    async def prune(self, before: float) -> None:
+        await self.jobs.prune(before)
+        for key in await self._clearer.with_branches():
+            self.tidy_soon(key)
+
+    def tidy_soon(self, key: str) -> None:
+        async def tidy() -> None:
+            if self.is_discarding(key):
+                return
+            with contextlib.suppress(CrewError):
+                async with self._repository((await self._works.get(key)).project):
+                    await self._clearer.tidy(await self._works.get(key), self.pull_requests.merged_head(key))
+
+        self._store.after_commit(lambda: self._background.kick(("tidy", key), tidy))
+
+    async def carry_out(self, job: Job) -> None:
+        try:
+            if any(earlier.progress.cause for earlier in self.jobs.before(job)):
+                raise CrewError("What came before it failed.")
+            if job.terms.project_id is None:
+                await self._add_project(job)
+            else:
+                project = self._projects.get(job.terms.project_id)
+                async with self._repository(project):
+                    await self._do(job, project)
+        except Exception as error:
+            if is_store_failure(error):
+                raise
+            if not isinstance(error, CrewError | OSError):
+                log.exception("A job failed")
+            self._end(job, error)
+        else:
+            self._end(job, None)
+
+    def _kick(self, project_id: int | None) -> None:
+        async def work_through() -> None:
+            for job in self.jobs.unfinished():
+                if job.terms.project_id == project_id:
+                    await self.carry_out(job)
+
+        self._background.kick(("landing", project_id), work_through)
+
+    @contextlib.asynccontextmanager
+    async def _repository(self, project: Project) -> AsyncIterator[None]:
+        """One repository can hold several projects, and a project that is only checked need not be in one."""
+        await project.check_folder(self._host)
+        shared = await self._host.run(["git", "rev-parse", "--git-common-dir"], project.path)
+        async with self._locks[await self._host.real_path(project.path / shared.output.removesuffix("\n"))]:
+            yield
+
+    async def _do(self, job: Job, project: Project) -> None:
+        terms = job.terms
+        work = await self._works.get(terms.work) if terms.work else None
+        if terms.deed is Deed.CHECK or work is None:
+            return await self._check(terms, project, work)
+        if terms.deed is Deed.DISCARD:
+            return await self._clearer.discard(job, work)
+        pending = await look_at(self._works, work)
+        try:
+            commit = job.progress.commit or await self._commit(job, pending)
+            job = self.jobs.note(job, commit=commit)
+            if terms.deed is Deed.MERGE:
+                await self._merge(job, pending, commit)
+            elif terms.remote:
+                git = (await persons_git(self._worktrees, pending.source)).at(pending.git.folder)
+                await push(git, terms.remote, commit, terms.onto)
+                job = self.jobs.note(job, is_prepared=True)
+                self.jobs.note(job, link=await self._link(terms, pending))
+        except CrewError:
+            # The files are still in the checkout, and a failed attempt should not become part of the next.
+            if terms.is_new_branch and not job.progress.is_prepared:
+                await pending.git.run("branch", "--quiet", "--delete", "--force", "--", terms.onto, accept=(0, 1))
+            raise
+        return None
+
+    async def _commit(self, job: Job, pending: Pending) -> str:
+        if not job.terms.follows_merge:
+            return await self._committer.commit(pending, job.terms)
+        merges = [one.progress for one in self.jobs.before(job) if one.terms.deed is Deed.MERGE]
+        if not (merges and merges[-1].merged and merges[-1].merged_onto == job.terms.head):
+            raise Changed
+        return merges[-1].merged
+
+    async def _merge(self, job: Job, pending: Pending, commit: str) -> None:
+        await self._merger.merge(job, pending, commit)
+        self._keep_check(job.terms)
+        self._works.mark(pending.work, Outcome.LANDED, commit)
+        with contextlib.suppress(CrewError):
+            self.jobs.note(job, is_tidied=await self._clearer.tidy(pending.work))
+
+    async def _link(self, terms: Terms, pending: Pending) -> str | None:
+        assert terms.remote and terms.work, "a push has both"
+        if terms.deed is Deed.PUSH:
+            return None if terms.onto == terms.base else self.pull_requests.url_of(terms.work)
+        if not terms.has_gh:
+            return terms.remote.compare_link(terms.base, terms.onto)
+        forge = Forge(self._host, pending.source)
+        if (found := await forge.find(terms.onto)) and found.state == "open":
+            return found.url
+        return await forge.create(terms.remote, terms.onto, terms.base, terms.title, terms.body)
+
+    async def _check(self, terms: Terms, project: Project, work: Work | None) -> None:
+        """Where the files are. Work that is only on a branch gets a scratch checkout."""
+        async with contextlib.AsyncExitStack() as stack:
+            if (folder := work.folder if work else project.path) is None:
+                if not (work and (tip := await Git(self._host, project.path).resolve(f"refs/heads/{work.branch}"))):
+                    raise CrewError("That work's branch is gone, so there is nothing to check.")
+                worktree = await stack.enter_async_context(self._committer.scratch_checkout(project, tip))
+                await self._committer.set_up(worktree, terms.setup)
+                folder = worktree.folder
+            elif terms.is_proposed and work and not work.is_shared:
+                await self._worktrees.run_command(terms.setup or "true", folder)
+            done = await self._worktrees.run_command(terms.check or "", folder)
+        if done.status:
+            request = f"The check `{terms.check}` fails. Put that right. It said:"
+            raise Fixable("The check fails.", failing_part(done.output), request)
+
+    def _keep_check(self, terms: Terms) -> None:
+        if terms.is_proposed and terms.project_id and not (project := self._projects.get(terms.project_id)).check:
+            self._projects.add(project.path, None, terms.setup, terms.check)
+
+    async def _add_project(self, job: Job) -> None:
+        folder = Path(job.terms.folder)
+        # Two folders down, where no search for projects finds it.
+        draft = folder.parent / f".crewcall-new-{job.id}" / folder.name
+        try:
+            if not job.progress.is_prepared:
+                await new_projects.prepare(self._worktrees, draft, job.terms.url)
+                self.jobs.note(job, is_prepared=True)
+            await new_projects.put_in_place(self._host, draft, folder)
+        except CrewError:
+            await self._host.remove(draft.parent)
+            raise
+        await self._host.remove(draft.parent)
+        self.jobs.note(job, link=self._projects.add_found(folder).name)
+
+    def _end(self, job: Job, error: Exception | None) -> None:
+        with self._store.transaction():
+            terms, progress = job.terms, self.jobs.get(job.id).progress
+            if error:
+                known = error if isinstance(error, CrewError) else CrewError("That failed on my side.", str(error))
+                cause, cure = (
+                    without_credentials(text).encode(errors="replace").decode() for text in (known.cause, known.cure)
+                )
+                self.jobs.note(
+                    job, cause=cause, cure=cure, request=error.request if isinstance(error, Fixable) else None
+                )
+            elif progress.link and (terms.has_gh or terms.deed is Deed.PUSH) and terms.work and terms.project_id:
+                self.pull_requests.watch(terms.work, terms.project_id, progress.link, progress.commit or "", job.origin)
+            self.jobs.end(job)
+            self._events.record(events.JobEnded(job_id=job.id, deed=terms.deed, failed=bool(error), origin=job.origin))
+
+    def _on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AgentEnded) and (agent := self._agents.roster.get(event.agent_id)).branch:
+            self.tidy_soon(agent_key(agent))
+        elif isinstance(event, events.TurnFinished) and not event.at_desk:
+            self._store.after_commit(lambda: self._background.spawn(self._note_changes(event)))
+
+    async def _note_changes(self, event: events.TurnFinished) -> None:
+        """After the answer has gone out, which never waits for git."""
+        turns = self._works.checkpoints.where("agent_id = ? AND ended_at >= ?", event.agent_id, event.began)
+        with contextlib.suppress(CrewError):
+            if turns and turns[-1].tools:
+                work = await self._works.of_agent(self._agents.roster.get(event.agent_id))
+                if changes := next(
+                    (one.changes for one in await self._works.checkpoints_of(work) if one.id == turns[-1].id), None
+                ):
+                    left = events.TurnLeftChanges(
+                        turn_id=event.turn_id,
+                        files=len(changes),
+                        has_remote=bool(await self._works.git(work).run("remote")),
+                    )
+                    self._events.record(replace(left, agent_id=event.agent_id, origin=event.origin))
