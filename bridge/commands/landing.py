@@ -112,7 +112,7 @@ async def pull_request(ctx: Context, command: Command) -> Proposal | Reply:
     work = await work_of(ctx, command)
     body = ctx.notifier.redactor.clean(_body(ctx, work))[:LONGEST_BODY]
     preview = await ctx.crew.landing.previews.pull_request(work, body)
-    if (found := preview.pull_request) and found.head == preview.terms.head and not preview.terms.tree:
+    if (found := preview.pull_request) and found.head == preview.tip and not preview.files:
         return Reply("That pull request is open already, with all of the work.", found.url)
     return _proposal(ctx, preview, words.pull_request_question(preview))
 

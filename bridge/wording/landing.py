@@ -35,7 +35,7 @@ def push_question(preview: Preview) -> Question:
         return f"then push {terms.base} to {remote.name}", [earlier, f"To {remote.address}"]
     if terms.onto != terms.base:
         deed = f"push {_work(preview)} to {remote.name}"
-    elif terms.tree:
+    elif preview.files:
         more = f", with {count(preview.commit_count, 'earlier commit')}" if preview.commit_count else ""
         deed = f"commit {whose(terms)} {_files(preview)} and push {terms.base} to {remote.name}{more}"
     else:
@@ -61,15 +61,15 @@ def pull_request_question(preview: Preview) -> Question:
 def discard_question(preview: Preview) -> Question:
     terms, pending = preview.terms, preview.pending
     if pending.work.is_shared:
-        where = f"In your checkout, these go back to the last commit:\n{listing(pending.files)}"
+        where = f"In your checkout, these go back to the last commit:\n{listing(preview.files)}"
         return f"throw away {whose(terms)} {_files(preview)}", [where, _left_out(preview)]
     lost = [count(preview.commit_count, "unmerged commit")] * bool(preview.commit_count)
-    lost += [_files(preview)] * bool(pending.files)
+    lost += [_files(preview)] * bool(preview.files)
     ending = f"end {terms.owner} and " if pending.work.agent and pending.work.agent.is_live else ""
     what = "worktree and branch" if pending.has_worktree else "branch"
     place = f"The branch is {terms.onto}." + " Ignored files in the worktree go too." * pending.has_worktree
     deed = f"{ending}throw away {whose(terms)} {what}, with {listed(lost) or 'nothing unmerged'}"
-    return deed, ["\n".join(_commits(preview)), listing(pending.files), place]
+    return deed, ["\n".join(_commits(preview)), listing(preview.files), place]
 
 
 def commands(terms: Terms) -> str:
@@ -130,12 +130,12 @@ def pull_request_state(found: PullRequest, owner: str) -> tuple[str, str]:
 
 
 def _files(preview: Preview) -> str:
-    return count(len(preview.pending.files), "uncommitted file")
+    return count(len(preview.files), "uncommitted file")
 
 
 def _work(preview: Preview) -> str:
     parts = [count(preview.commit_count, "commit")] * bool(preview.commit_count)
-    parts += [_files(preview)] * bool(preview.terms.tree and preview.pending.files)
+    parts += [_files(preview)] * bool(preview.files)
     return f"{whose(preview.terms)} {listed(parts) or 'work'}"
 
 
@@ -150,7 +150,7 @@ def _left_out(preview: Preview) -> str:
 
 
 def _contents(preview: Preview) -> list[str]:
-    terms, files = preview.terms, listing(preview.pending.files)
-    committed = f"First I commit these, as “{clipped(terms.message, 20)}”:\n{files}" if terms.tree else ""
+    terms, files = preview.terms, listing(preview.files)
+    committed = f"First I commit these, as “{clipped(terms.message, 20)}”:\n{files}" if files else ""
     squashed = "The plan's commits become one, so that your hooks and signing apply." * preview.squashes
     return ["\n".join(_commits(preview)), squashed, committed, _left_out(preview)]

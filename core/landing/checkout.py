@@ -23,7 +23,7 @@ Change = tuple[str | None, str | None]
 class InTheWay(CrewError):
     def __init__(self, folder: Path, paths: Collection[str]) -> None:
         super().__init__(
-            "Your own uncommitted work is in the way, so I left it as it is.",
+            "Uncommitted work in your checkout is in the way, so I left it as it is.",
             f"In {folder}:\n{listing(paths)}\n\nCommit it or move it aside, and ask again.",
         )
 

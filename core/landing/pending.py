@@ -51,7 +51,12 @@ async def look_at(works: Works, work: Work) -> Pending:
     if own and await host.is_folder(own) and (git := await _top(source.at(own))).folder != source.folder:
         status = await git.names("status", "--porcelain", "--no-renames", "-uall", "--ignore-submodules=none")
         files = tuple(dict.fromkeys(entry[3:] for entry in status))
-        tree = await _whole_tree(git) if files or await git.resolve("MERGE_HEAD") else None
+        is_merging = bool(await git.resolve("MERGE_HEAD"))
+        tree = await _whole_tree(git) if files or is_merging else None
+        # A file that was staged and then put back differs only in the index. A submodule's files are in no tree.
+        is_same = tree and not is_merging and tree == await git.line("rev-parse", "HEAD^{tree}")
+        if is_same and not any([await host.is_folder(git.folder / name) for name in files]):
+            tree, files = None, ()
         return Pending(work, git, source.folder, await current_branch(git), await git.head(), tree, files)
     branch = (work.agent and work.agent.branch) or work.branch
     return Pending(work, source, source.folder, branch, await source.resolve(f"refs/heads/{branch}"))

@@ -31,6 +31,10 @@ class Preview:
     """The person's uncommitted plan file, which gets the plan's ticks."""
     pull_request: PullRequest | None = None
     gh_fault: str = ""
+    tip: str | None = None
+    """Of the branch that gets the commit."""
+    files: tuple[str, ...] = ()
+    """Those that are still to be committed to it."""
 
 
 @dataclass(frozen=True)
@@ -87,9 +91,9 @@ class Previews:
             # Its pull request is open.
             terms = aside if await _has_commits(git, aside.onto, base or "HEAD") else terms
         terms = replace(terms, remote=(remote := await remote_for(git, terms.onto, terms.base)))
-        preview = await self._with_commits(Preview(terms, pending), f"--remotes={remote.name}")
-        is_there = terms.head == await git.resolve(f"refs/remotes/{remote.name}/{terms.onto}")
-        if is_there and not (terms.tree or follows_merge):
+        there = await git.resolve(f"refs/remotes/{remote.name}/{terms.onto}")
+        preview = await self._with_commits(Preview(terms, pending), there or f"--remotes={remote.name}")
+        if there and not (preview.commit_count or preview.files or follows_merge):
             raise CrewError(f"{remote.name} has all of {terms.onto} already.")
         return preview
 
@@ -118,7 +122,7 @@ class Previews:
             if terms.tree is None:
                 cure = "It works in your own checkout, where I throw away no commits."
                 raise CrewError(f"{_who(terms)} has nothing uncommitted to discard.", cure)
-            return Preview(terms, pending)
+            return Preview(terms, pending, files=pending.files)
         # Not a branch that it switched to, which may be the person's.
         own = (pending.work.agent and pending.work.agent.branch) or terms.branch
         if not (pending.has_worktree or pending.head):
@@ -161,8 +165,12 @@ class Previews:
 
     async def _with_commits(self, preview: Preview, *known: str) -> Preview:
         git, terms = preview.pending.git, preview.terms
-        heads = filter(None, [terms.head, await git.resolve(f"refs/heads/{terms.onto}")])
-        if not (tips := list(heads)):
+        tip = await git.resolve(f"refs/heads/{terms.onto}")
+        is_committed = (
+            tip and terms.onto != terms.branch and terms.tree == await git.line("rev-parse", f"{tip}^{{tree}}")
+        )
+        preview = replace(preview, tip=tip, files=preview.pending.files if terms.tree and not is_committed else ())
+        if not (tips := list(filter(None, [terms.head, tip]))):
             return preview
         lines = await git.run(
             "log", f"--max-count={MOST_LISTED}", "--format=%h %<(100,trunc)%s", *tips, "--not", *known

@@ -72,10 +72,10 @@ def test_by_voice_from_a_task_through_a_failing_check_and_a_pull_request_to_a_me
         phone.expect("The checks have passed on Alex's pull request.", LISTENING)
         assert rig.git(project, "log", "--format=%s").splitlines() == ["Add a check", "Begin"]
 
-        say("merge", "into main if the check passes?")
+        say("merge", "Merge Alex's 1 commit into main if the check passes?")
         agree_and_be_killed_at_the_gate()
         phone.expect("Merged Alex's work into main. The check passed.", LISTENING)
-        say("push", "of main to origin?")
+        say("push", "Push 1 commit of main to origin?")
         agree_and_be_killed_at_the_gate()
         phone.expect("Pushed main to origin.", LISTENING)
         phone.ask("is CI green on Alex's branch", "was merged")
@@ -84,4 +84,3 @@ def test_by_voice_from_a_task_through_a_failing_check_and_a_pull_request_to_a_me
     assert rig.git(bare, "log", "--format=%s", "main").splitlines() == ["Fix the login test", "Add a check", "Begin"]
     assert (rig.git(bare, "show", "main:login.txt"), rig.git(project, "status", "-s")) == ("right\n", " M README.md\n")
     assert (rig.git(project, "branch"), len(rig.git(project, "worktree", "list").splitlines())) == ("* main\n", 1)
-    print(phone)

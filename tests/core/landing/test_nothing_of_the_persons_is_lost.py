@@ -8,10 +8,10 @@ import pytest
 from tests.rig.workshop import Workshop
 
 pytestmark = pytest.mark.anyio
-SEEDS, STEPS = range(6), 8
+SEEDS, STEPS = range(8), 7
 FILES = ("a.txt", "new", "out.log", "b.txt", "other")
 """Tracked, untracked and ignored."""
-COMMANDS = (*["merge {}"] * 2, "commit {}'s changes", "undo {}", "discard {}'s work", "push {}", "open a PR for {}")
+COMMANDS = (*["merge {}"] * 3, "commit {}'s changes", "undo {}", "discard {}'s work", "push {}", "open a PR for {}")
 WAYS = ("leave", "leave", "stage", "stage and take out", "commit")
 
 
@@ -38,6 +38,12 @@ class Person:
             self.shop.sh(f"git commit -qm Mine {name}")
             self.committed |= self.staged.pop(name)
 
+    def may_commit_everything(self):
+        if self.chance.random() < 0.3:
+            self.shop.sh(f"git add -f $(ls {' '.join(FILES)} 2>/dev/null); git commit -q --allow-empty -m Everything")
+            self.committed.update(*self.on_disk.values())
+            self.staged.clear()
+
     def finds_everything(self):
         shop = self.shop
         for name, lines in self.on_disk.items():
@@ -53,7 +59,8 @@ async def play(shop, chance):
     for step in range(STEPS):
         if not agents[1].folder.exists():
             agents[1] = await shop.agent(worktree=True)
-        agent, name = chance.choice(agents), chance.choice(FILES)
+        agent, name = chance.choice(agents), chance.choice([*FILES, f"own-{step}", f"own-{step}"])
+        person.may_commit_everything()
         person.may_write()
         if chance.random() < 0.8:
             await shop.turn(agent, f"echo agent-{step} >> {name}" + f"; git add -f {name}" * bool(agent.branch))
@@ -72,5 +79,5 @@ async def test_no_order_of_commands_loses_or_commits_a_line_of_the_persons(tmp_p
     for seed in SEEDS:
         async with Workshop(tmp_path.resolve() / str(seed)).running() as shop:
             said += "\n".join([headline async for headline in play(shop, random.Random(seed))])
-    assert "on my side" not in said
+    assert "on my side" not in said and "refused" not in said
     assert all(words in said for words in ("Merged", "Committed", "Pushed", "Discarded", "in the way", "mixed")), said
