@@ -19,12 +19,13 @@ from bridge.messages.message import Message
 from bridge.wording.gist import gist
 from core.hosts.local import LocalHost
 from core.hosts.mailbox import HookCall
-from core.kinds.claude.input_box import PREFIX, as_prompt, pastes
+from core.kinds.claude.input_box import as_prompt, pastes
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status
 from core.kinds.claude.status_line import read_gauges
 from core.kinds.gauges import Context, Gauges
 from core.kinds.kind import essence
+from core.kinds.prompts import PREFIX
 from core.plans.prompts import read_verdict
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)

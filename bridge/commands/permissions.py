@@ -240,6 +240,8 @@ def _receipt(ctx: Context, request: Request, outcome: Outcome) -> Reply:
             return Reply(f"Allowed. {name} can {wording.spoken_action(request)}.", brief=True)
         case Outcome.DENIED:
             effect = "has your reason" if request.reason else "will carry on without it"
+            if not request.takes_reason:
+                effect = "will get your reason next" if request.reason else "may stop there, so say how to go on"
             return Reply(f"Denied. {name} {effect}.", brief=True)
         case Outcome.ANSWERED:
             answer = clipped(request.answers[-1], 15)

@@ -224,7 +224,8 @@ class Follower:
 
     def _interrupted(self, agent: Agent, report: reports.TurnInterrupted) -> None:
         sent = any(self.orders.was_just_sent(agent, report.at, kind) for kind in (Kind.INTERRUPT, Kind.KEY))
-        if not (sent or agent.ending or agent.at_desk):
+        is_refusal = self.requests.was_stopped_by_refusal(agent)
+        if not (sent or is_refusal or agent.ending or agent.at_desk):
             self._record(agent, events.TurnInterrupted())
         if not self.requests.open(agent) and not self.orders.at(agent, Stage.SUBMITTED):
             self.roster.move(agent, State.IDLE, interrupted=True)

@@ -1,6 +1,7 @@
 """Keeps agents' requests. One is decided at once, and closed when the agent has shown what became of the decision."""
 
 import json
+import math
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -52,6 +53,10 @@ class Requests:
     def last_outcome(self, agent: Agent, since: float) -> Outcome | None:
         outcomes = (one.outcome for one in reversed(self._latest(agent)) if one.asked_at >= since)
         return next(filter(None, outcomes), None)
+
+    def was_stopped_by_refusal(self, agent: Agent) -> bool:
+        asked = [one for one in self._latest(agent) if one.asked_at >= (agent.turn_started_at or math.inf)]
+        return bool(asked) and asked[-1].outcome is Outcome.DENIED and not asked[-1].takes_reason
 
     def answerer(self, agent: Agent, since: float) -> str | None:
         """Whoever last answered one of its requests from afar, of those asked since then."""

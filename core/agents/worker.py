@@ -17,7 +17,7 @@ from core.errors import CrewError, Refused, ToolUnusable
 from core.hosts import Tmux
 from core.kinds.kind import Held, Hold, Mode, Progress, Step
 from core.kinds.kinds import Kinds
-from core.kinds.request import Outcome
+from core.kinds.request import Outcome, Request
 from core.store import Store
 
 RECEIPT_SECONDS = 15
@@ -90,7 +90,16 @@ class AgentWorker:
             modes = [Mode(one.text) for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.MODE]
             shown = await self.kinds[agent.kind].answer(agent.session, request, modes[-1] if modes else None)
             if self.requests.get(request.id).outcome is outcome:
-                self.requests.close(request, shown)
+                with self.store.transaction():
+                    self.requests.close(request, shown)
+                    if shown is Outcome.DENIED and request.reason and not request.takes_reason:
+                        self._send_reason(self.roster.get(agent_id), request)
+
+    def _send_reason(self, agent: Agent, request: Request) -> None:
+        refused = f"to {request.action} `{request.target[:200]}`" if request.target else "for an answer"
+        if agent.is_live:
+            prompt = self.kinds[agent.kind].as_prompt(f"I refused your request {refused}: {request.reason}")
+            self.orders.add(agent, Kind.PROMPT, prompt, agent.origin)
 
     def _hold_orders(self, agent: Agent, why: Hold) -> None:
         for order in self.orders.unfinished(agent):

@@ -129,6 +129,10 @@ class Host(ABC):
         """With its times. Does nothing if there is no source."""
 
     @abstractmethod
+    async def link(self, path: Path, target: Path) -> None:
+        """A symbolic one."""
+
+    @abstractmethod
     async def make_folder(self, path: Path, mode: int = 0o777) -> None: ...
 
     @abstractmethod

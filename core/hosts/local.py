@@ -162,6 +162,9 @@ class LocalHost(Host):
         with contextlib.suppress(FileNotFoundError):
             await asyncio.to_thread(shutil.copy2, source, target)
 
+    async def link(self, path: Path, target: Path) -> None:
+        path.symlink_to(target)
+
     async def make_folder(self, path: Path, mode: int = 0o777) -> None:
         path.mkdir(mode, parents=True, exist_ok=True)
 

@@ -93,6 +93,11 @@ class Tmux:
         """The visible screen, with its colour codes."""
         return await self.run_on(pane, f"capture-pane -p -e -t {pane.id}")
 
+    async def capture_with_title(self, pane: Pane) -> tuple[str, str]:
+        both = f"display-message -p -t {pane.id} '#{{pane_title}}' ; capture-pane -p -e -t {pane.id}"
+        title, _, screen = (await self.run_on(pane, both)).partition("\n")
+        return title, screen
+
     async def capture_with_presence(self, pane: Pane) -> tuple[str, bool]:
         """Also whether someone who is looking at the pane has just pressed a key."""
         output = await self.run_on(

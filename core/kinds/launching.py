@@ -1,8 +1,9 @@
 """The script that an agent's pane runs, and the environment that it gives the program."""
 
+import contextlib
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
@@ -46,6 +47,17 @@ async def install_report_script(host: Host, mailbox: Path) -> None:
 def report_command(private: Path, event: str) -> str:
     """For a hook. The script is read by the shell that the program has started already, since the turn waits for it."""
     return f"set -- {shlex.quote(str(private))} {event}; . {shlex.quote(str(private.parent / 'report.sh'))}"
+
+
+@contextlib.asynccontextmanager
+async def pausing_tools(host: Host, private: Path) -> AsyncIterator[None]:
+    """Meanwhile the report script holds up a tool that is about to run."""
+    with contextlib.suppress(OSError):
+        await host.create(private / "pause", "")
+    try:
+        yield
+    finally:
+        await host.remove(private / "pause")
 
 
 async def write_launch_script(

@@ -87,6 +87,7 @@ class TokensUsed(Report):
 @dataclass(frozen=True)
 class Working(Report):
     tool: str | None = None
+    """Under Claude Code's name for it, if it has one like it."""
     is_subagent: bool = False
     call: str = ""
     can_write: bool = False

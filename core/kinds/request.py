@@ -121,6 +121,8 @@ class Ask:
     """The same as in the `ToolFinished` that shows it was allowed."""
     is_background: bool = False
     """A subagent asks, and the agent's own turn can go on or end meanwhile."""
+    takes_reason: bool = True
+    """Otherwise the model hears nothing of a refusal, which can end its turn, and the reason follows as a prompt."""
     hides_dialog: bool = False
     """The terminal shows it only once crewcall has let go of it."""
 

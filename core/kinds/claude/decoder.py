@@ -21,6 +21,7 @@ from core.kinds.claude.transcript import ReplyComplete, SentBack, StoppedByHook,
 from core.kinds.kind import Batch, Session
 from core.kinds.launching import EXITED
 from core.kinds.reports import Report
+from core.kinds.timeline import in_order
 
 log = logging.getLogger(__name__)
 _FILE_WRITTEN = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
@@ -88,7 +89,8 @@ class Decoder:
     def decode(self, evidence: Evidence) -> Batch:
         cursor, began = self._cursor, self._session
         has_more = evidence.has_more_lines or evidence.has_more_calls
-        for step in _in_order(evidence):
+        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, evidence.calls, evidence.has_more_calls)
+        for step in steps:
             if isinstance(step, HookCall):
                 cursor.calls.append(step.identity)
                 self._take_call(step)
@@ -251,19 +253,3 @@ def _tool_begun(at: float, payload: Mapping[str, Any], *, is_subagent: bool) -> 
     file = given.get(_FILE_WRITTEN.get(tool)) if isinstance(given, dict) else None
     named = file if isinstance(file, str) and file.startswith("/") and "\0" not in file else None
     return reports.Working(at, tool, is_subagent, call_of(payload), tool not in _WRITE_NOTHING, named)
-
-
-def _in_order(evidence: Evidence) -> list[HookCall | tuple[int, list[Report]]]:
-    """Hook calls, and each line's size and reports, by time. They stop where one of the two was cut short."""
-    latest = 0.0
-    lines: list[tuple[float, HookCall | tuple[int, list[Report]]]] = []
-    for line in evidence.lines:
-        found = read_line(line)
-        latest = max([latest, *(report.at for report in found)])
-        lines.append((latest, (len(line), found)))
-    calls = [(call.at, call) for call in evidence.calls]
-    cuts = [
-        steps[-1][0] for steps, is_cut in ((lines, evidence.has_more_lines), (calls, evidence.has_more_calls)) if is_cut
-    ]
-    merged = sorted([*lines, *calls], key=lambda step: step[0])
-    return [step for at, step in merged if at <= min(cuts, default=at)]

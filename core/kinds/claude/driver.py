@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib import resources
@@ -26,7 +26,7 @@ from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import SessionStatus, read_session_status, running_sessions, transcript_of
 from core.kinds.claude.status_line import reset_named_in
 from core.kinds.claude.team_news import read_team_news
-from core.kinds.claude.terminal import REDRAW_SECONDS, Terminal
+from core.kinds.claude.terminal import Terminal
 from core.kinds.claude.transcript import CALL_STARTED, DECIDED_BY_KEY, HOOK_DECISION, INTERRUPTED
 from core.kinds.kind import (
     Activity,
@@ -42,9 +42,10 @@ from core.kinds.kind import (
     Startup,
     essence,
 )
-from core.kinds.launching import install_report_script
+from core.kinds.launching import install_report_script, pausing_tools
 from core.kinds.reports import Asked, Report, SessionStarted
 from core.kinds.request import Ask, Outcome, Request
+from core.kinds.terminal import REDRAW_SECONDS, until
 
 # Each batch is committed on the event loop.
 BYTES_AT_A_TIME = 250_000
@@ -286,7 +287,7 @@ class ClaudeCode:
         if mode is Mode.AUTO and not await self._offers_auto_mode(session):
             mode = None
         outcome = await self._hand_over(session, request, mode)
-        if outcome is Outcome.ALWAYS and not await _until(partial(is_saved, self._host, request), REDRAW_SECONDS):
+        if outcome is Outcome.ALWAYS and not await until(partial(is_saved, self._host, request), REDRAW_SECONDS):
             return Outcome.UNSAVED
         return outcome
 
@@ -313,7 +314,7 @@ class ClaudeCode:
 
         if output is None or not was_waiting:
             return request.outcome
-        if not await _until(has_left_dialog, ANSWER_SECONDS):
+        if not await until(has_left_dialog, ANSWER_SECONDS):
             return Outcome.UNSURE
         is_recorded = not (request.is_background or request.hides_dialog) and await self._has_transcript(session)
         if not is_recorded or request.outcome in (Outcome.INTERRUPTED, Outcome.ENDED):
@@ -321,7 +322,7 @@ class ClaudeCode:
         # A key at the terminal can have been first by an instant. Who allowed a call is written only once it has run.
         is_denial = request.outcome is Outcome.DENIED
         signs = (HOOK_DECISION, *DECIDED_BY_KEY, *([CALL_STARTED] if is_denial else []))
-        if await _until(partial(has_written, *signs), ANSWER_SECONDS if is_denial else _TRANSCRIPT_LAG_SECONDS):
+        if await until(partial(has_written, *signs), ANSWER_SECONDS if is_denial else _TRANSCRIPT_LAG_SECONDS):
             return request.outcome if await has_written(HOOK_DECISION) else Outcome.ELSEWHERE
         return Outcome.UNSURE if is_denial else request.outcome
 
@@ -336,7 +337,7 @@ class ClaudeCode:
         async def has_stopped() -> bool:
             if await self._status(session) is None:
                 return not (await terminal.look_until(lambda now: not now.is_busy and not now.has_dialog)).is_busy
-            return await _until(shows_stop, REDRAW_SECONDS)
+            return await until(shows_stop, REDRAW_SECONDS)
 
         if is_stopping and await has_stopped():
             return True
@@ -380,15 +381,8 @@ class ClaudeCode:
     async def ask_to_exit(self, session: Session) -> bool:
         return await controls.ask_to_exit(self._terminal(session))
 
-    @contextlib.asynccontextmanager
-    async def pausing_tools(self, session: Session) -> AsyncIterator[None]:
-        pause = self._mailbox.root / session.tag / "pause"
-        with contextlib.suppress(OSError):
-            await self._host.create(pause, "")
-        try:
-            yield
-        finally:
-            await self._host.remove(pause)
+    def pausing_tools(self, session: Session) -> contextlib.AbstractAsyncContextManager[None]:
+        return pausing_tools(self._host, self._mailbox.root / session.tag)
 
     async def leave_note(self, session: Session, note: str) -> None:
         with contextlib.suppress(OSError):
@@ -448,11 +442,3 @@ class ClaudeCode:
                 screen = await self._terminal(session).look_until(lambda now: now.has_dialog or now.draft)
                 payload = with_rule_shown(payload, screen)
         return replace(report, payload=await with_diff(self._host, payload))
-
-
-async def _until(condition: Callable[[], Awaitable[bool]], seconds: float) -> bool:
-    deadline, pause = time.monotonic() + seconds, 0.005
-    while not (is_met := await condition()) and time.monotonic() < deadline:
-        await asyncio.sleep(pause)
-        pause = min(pause * 2, 0.1)
-    return is_met

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import re
-import time
 from collections.abc import AsyncIterator, Callable
 
 from core.errors import Refused
@@ -13,21 +12,19 @@ from core.kinds.claude.input_box import others_text, pastes, shows_end_of, shows
 from core.kinds.claude.keys import Keys, read_keys
 from core.kinds.claude.screen import Screen, read_screen
 from core.kinds.kind import Held, Hold, Progress, Step
+from core.kinds.terminal import KEYS_IN_FLIGHT_SECONDS, REDRAW_SECONDS, PaneTerminal
 
-REDRAW_SECONDS = 3
 # A draft that has stood still this long is not being typed.
 PAUSE_SECONDS = 1.5
-_KEYS_IN_FLIGHT_SECONDS = 0.1
 _NO_BOX_SECONDS = 0.5
 _PASTES_AT_A_TIME = 20
 _MOST_OPTIONS = 12
 _PLACEHOLDER = "."
 
 
-class Terminal:
+class Terminal(PaneTerminal[Screen]):
     def __init__(self, tmux: Tmux, pane: Pane) -> None:
-        self._tmux = tmux
-        self._pane = pane
+        super().__init__(tmux, pane)
         self._draft_set_aside: str | None = None
 
     async def keys(self) -> Keys:
@@ -35,18 +32,6 @@ class Terminal:
 
     async def look(self) -> Screen:
         return read_screen(await self._tmux.capture(self._pane))
-
-    async def look_until(self, condition: Callable[[Screen], object], seconds: float = REDRAW_SECONDS) -> Screen:
-        """The first screen that meets the condition, or the last one seen."""
-        deadline, pause = time.monotonic() + seconds, 0.002
-        while not condition(screen := await self.look()) and time.monotonic() < deadline:
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, 0.1)
-        return screen
-
-    async def press(self, *keys: str) -> None:
-        async with self._tmux.keyboard(self._pane) as keyboard:
-            await keyboard.press(*keys)
 
     async def press_and_look(self, key: str, before: Screen, seconds: float = REDRAW_SECONDS) -> Screen:
         await self.press(key)
@@ -89,7 +74,7 @@ class Terminal:
         async with self._tmux.keyboard(self._pane) as keyboard:
             if is_ours := _is_free(screen):
                 screen = await self._paste_alone(keyboard, _PLACEHOLDER, lambda step: True)
-            elif not (screen := await self._look_alone(keyboard)).draft or screen.has_dialog:
+            elif not (screen := await self.look_alone(keyboard)).draft or screen.has_dialog:
                 raise Held(Hold.TYPING)
             try:
                 yield keyboard
@@ -127,7 +112,7 @@ class Terminal:
         """If the box still holds it. Claude Code wants a second Enter after it has removed an invisible character."""
         if shows_exactly(await self.look(), text):
             async with self._tmux.keyboard(self._pane) as keyboard:
-                if shows_exactly(screen := await self._look_alone(keyboard), text) and not screen.has_dialog:
+                if shows_exactly(screen := await self.look_alone(keyboard), text) and not screen.has_dialog:
                     await self._press_submit(keyboard, screen, await self.keys())
 
     async def take_back(self, text: str) -> bool:
@@ -137,7 +122,7 @@ class Terminal:
         if others_text(screen, text) is None:
             return False
         async with self._tmux.keyboard(self._pane) as keyboard:
-            screen = await self._look_alone(keyboard)
+            screen = await self.look_alone(keyboard)
             if (theirs := others_text(screen, text)) is not None:
                 await self._replace(keyboard, screen, theirs)
                 await self._unstash(keyboard)
@@ -152,7 +137,7 @@ class Terminal:
         if draft_above(await self.look_until(lambda screen: draft_above(screen) is not None, seconds)) is None:
             return False
         async with self._tmux.keyboard(self._pane) as keyboard:
-            if theirs := draft_above(screen := await self._look_alone(keyboard)):
+            if theirs := draft_above(screen := await self.look_alone(keyboard)):
                 await self._erase_below(keyboard, screen, theirs)
             elif theirs == "" and not (screen.is_scrolled and self._draft_set_aside):
                 await self._erase(keyboard, screen)
@@ -197,7 +182,7 @@ class Terminal:
             return False
         await self._press_submit(keyboard, screen, keys)
         # A key that reached Claude Code together with the Enter would make a new line of it.
-        await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS / 2)
+        await asyncio.sleep(KEYS_IN_FLIGHT_SECONDS / 2)
         after = await self.look_until(lambda now: now.draft != screen.draft, 1)
         return after.draft != screen.draft and not after.has_dialog and not shows_end_of(after, text)
 
@@ -262,11 +247,6 @@ class Terminal:
             await self.look_until(lambda screen: screen.draft is not None, _NO_BOX_SECONDS)
             screen = await self.look_until(is_settled)
         return screen
-
-    async def _look_alone(self, keyboard: Keyboard) -> Screen:
-        await keyboard.take()
-        await asyncio.sleep(_KEYS_IN_FLIGHT_SECONDS)
-        return await self.look()
 
     async def _move_mark(self, key: str, selected: str) -> Screen:
         await self.press(key)

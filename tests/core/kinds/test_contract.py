@@ -30,7 +30,7 @@ class Driven:
         self._rig, self._tmux = rig, Tmux(LocalHost(rig.claude_environment), rig.folder / "run")
         self.kind = make_kinds(self._tmux, rig.folder / "run", KindOptions({name: self.adapter.command}))[name]
         self.session = Session("Alex", "tag", rig.add_project("work", trusted=False), None, None, "", None, {}, False)
-        self._unread = []
+        self._unread, self._last_said = [], ""
 
     async def start(self, *, resumes=False):
         launch = Launch(resumes, "default", False, (), {}, self._rig.cwd)
@@ -52,6 +52,7 @@ class Driven:
             while True:
                 with contextlib.suppress(Held):
                     return await self.kind.deliver(self.session, words, lambda step: True)
+                await self._read()
 
     async def next(self, *wanted):
         """Passes over the reports of other sorts that come first."""
@@ -83,7 +84,11 @@ class Driven:
         for report in batch.reports:
             if isinstance(report, reports.SessionStarted):
                 self.session = replace(self.session, id=report.session_id, transcript=report.transcript, pid=report.pid)
-        self._unread += batch.reports
+            elif isinstance(report, reports.Said):
+                self._last_said = report.text
+            elif isinstance(report, reports.TurnEnded) and report.text is None:
+                report = replace(report, text=self._last_said)
+            self._unread.append(report)
 
 
 @pytest.fixture(params=ADAPTERS)
@@ -91,7 +96,10 @@ async def agent(rig, request):
     agent = Driven(rig, request.param)
     await agent.kind.listen(lambda tag: None)
     assert await agent.kind.check()
-    assert Startup.ASKS_FOR_TRUST in await agent.start()
+    # The answer restarts some programs, so only the test that resumes is asked.
+    if not (is_asked := "resumed" in request.node.name):
+        agent.adapter.trust(agent.session.folder)
+    assert (Startup.ASKS_FOR_TRUST in await agent.start()) == is_asked
     yield agent
     agent.kind.close()
 
@@ -129,16 +137,16 @@ async def test_requests_are_read_hold_prompts_and_take_their_answers(agent, rig)
     async def answer(request, outcome, **more):
         assert await agent.kind.is_asking(agent.session, request)
         assert await agent.kind.answer(agent.session, replace(request, outcome=outcome, **more)) is outcome
-        ended = await agent.next(reports.TurnEnded)
+        ended = await agent.next(reports.TurnEnded, reports.TurnInterrupted)
         assert await agent.kind.is_asking(agent.session, request) is False
-        return ended.text
+        return getattr(ended, "text", "")
 
     await agent.say("MOCK_BASH touch refused")
     request = await agent.request()
     assert (request.kind, request.action, request.target) == (RequestKind.PERMISSION, "run", "touch refused")
     with pytest.raises(Held, match=Hold.DIALOG):
         await agent.kind.deliver(agent.session, "yes", lambda step: True)
-    assert "not that file" in await answer(request, Outcome.DENIED, reason="not that file")
+    assert "not that file" in await answer(request, Outcome.DENIED, reason="not that file") or not request.takes_reason
 
     await agent.say("MOCK_BASH touch allowed")
     await answer(await agent.request(), Outcome.ALLOWED)
@@ -153,7 +161,7 @@ async def test_requests_are_read_hold_prompts_and_take_their_answers(agent, rig)
     rig.press("Alex", "Enter")
     asyncio.get_running_loop().call_later(0.1, os.kill, agent.session.pid, signal.SIGCONT)
     shown = await agent.kind.answer(agent.session, denial)
-    await agent.next(reports.TurnEnded)
+    await agent.next(reports.TurnEnded, reports.TurnInterrupted)
     assert shown is (Outcome.ELSEWHERE if (agent.session.folder / "contested").exists() else Outcome.DENIED)
 
     await agent.say("MOCK_ASK")

@@ -1,7 +1,9 @@
 """An adapter for each kind of agent. One that is listed here must pass tests/core/kinds/test_contract.py."""
 
 from tests.rig.kinds.claude import Claude
+from tests.rig.kinds.gemini import Gemini
 
 ADAPTERS = {
     "claude": Claude,
+    "gemini": Gemini,
 }

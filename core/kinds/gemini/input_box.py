@@ -1,0 +1,59 @@
+"""What is typed into Gemini CLI's input box, and how to know it again on the screen."""
+
+import re
+from pathlib import Path
+
+from core.hosts import Host
+from core.kinds.gemini.screen import Screen
+from core.kinds.kind import essence
+from core.kinds.prompts import PREFIX, as_plain_text, skeleton
+
+_ORDER_TO_CLI = re.compile(r"!|/[^\s/]*(\s|$)")
+_MENTION = re.compile(r"""(?<!\\)@("[^"\n]*"|(?:\\.|[^\s,;!?()\[\]{}."'`]|\.(?=\S))+)""")
+_FOLDED = re.compile(r"\[Pasted Text: (\d+) (lines|chars)(?: #\d+)?\]")
+_OWN_NAMES = {"/compact": "/compress"}
+_MOST_PATHS = 500
+
+
+def as_prompt(words: str) -> str:
+    return as_plain_text(words, _ORDER_TO_CLI)
+
+
+async def as_typed(host: Host, folder: Path, text: str) -> str:
+    """Gemini attaches the file that `@path` names, and turns a paste of nothing but paths into such mentions."""
+    if text in _OWN_NAMES or _ORDER_TO_CLI.match(text):
+        return _OWN_NAMES.get(text, text)
+
+    async def exists(written: str) -> bool:
+        path = re.sub(r"\\(.)", r"\1", written.strip("\"'"))
+        return await host.exists(folder / path) or await host.exists(folder / re.sub(r"(:|#L)[\d:L-]+$", "", path))
+
+    mentions = list(dict.fromkeys(_MENTION.findall(text)))
+    paths = {one for number, one in enumerate(mentions) if number >= _MOST_PATHS or await exists(one)}
+    typed = _MENTION.sub(lambda found: f"\\{found[0]}" if found[1] in paths else found[0], text)
+    words = re.findall(r"""(?:"[^"]*"|'[^']*'|\\.|\S)+""", text[:20_000])[:_MOST_PATHS]
+    are_paths = re.match(r"""\s*["']?[/~.]""", text) and (await exists(text) or all([await exists(w) for w in words]))
+    return PREFIX + typed if are_paths else typed
+
+
+def pasted(text: str) -> str:
+    """The closing space keeps Enter from completing a final `\\` or `@file` instead of submitting."""
+    return f"{text} "
+
+
+def is_folded(screen: Screen) -> bool:
+    """A long paste is drawn as its size."""
+    return bool(_FOLDED.fullmatch((screen.draft or "").strip()))
+
+
+def shows_exactly(screen: Screen, text: str) -> bool:
+    """As a prompt, with nothing before or after it."""
+    if not (draft := screen.draft or "").strip() or screen.is_shell:
+        return False
+    if folded := _FOLDED.fullmatch(draft.strip()):
+        whole = pasted(text)
+        sizes = {"lines": whole.count("\n") + 1, "chars": len(whole.encode("utf-16-le", "replace")) // 2}
+        if int(folded[1]) == sizes[folded[2]]:
+            return True
+    is_scrolled = draft.count("\n") >= 9 and skeleton(text).endswith(skeleton(draft))
+    return (is_scrolled or skeleton(draft) == skeleton(text)) and set(essence(draft)) <= set(essence(text))
