@@ -14,8 +14,8 @@ import sys
 import time
 from contextlib import suppress
 
-# What every service loads, at its start or with its first message. Nothing that it is meant to do without.
-PRELOADED = ("bridge.cli.main", "bridge.cli.run", "libtmux", "httpcore", "anyio._backends._asyncio")
+# What every service loads soon after its start. Nothing that it is meant to do without.
+PRELOADED = ("libtmux", "httpcore", "anyio._backends._asyncio")
 LANG = "C.UTF-8"
 
 
@@ -115,10 +115,12 @@ def _start(connection, *streams):
 
 if __name__ == "__main__":
     os.environ.clear()
+    main = importlib.import_module("bridge.cli.main").main
+    main.get_command(None, "run")
     for module in PRELOADED:
         importlib.import_module(module)
     importlib.import_module("intents.words.grammar").grammar()
     # A collection would write to every object, and so copy every page.
     gc.freeze()
     _serve()
-    sys.modules["bridge.cli.main"].main()
+    main()
