@@ -20,6 +20,7 @@ from bridge.conversation.conversation import Conversation
 from bridge.conversation.speech_input import SpeechInput
 from bridge.home import database_path
 from bridge.keep_awake import StayingAwake
+from bridge.later.deferrals import Deferrals
 from bridge.logs import start_logging
 from bridge.messages.inbox import Inbox
 from bridge.messages.outbox import Outbox
@@ -42,7 +43,7 @@ from core.store.rebuild import rebuild
 log = logging.getLogger(__name__)
 LISTENING_THREADS = 3
 LANDING_SECONDS = 2
-REPAIRS = (*Crew.REPAIRS, *Inbox.REPAIRS, *Outbox.REPAIRS)
+REPAIRS = (*Crew.REPAIRS, *Inbox.REPAIRS, *Outbox.REPAIRS, *Deferrals.REPAIRS)
 Prompt = Callable[[TerminalChannel], Awaitable[None]]
 
 

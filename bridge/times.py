@@ -13,6 +13,7 @@ from apscheduler.triggers.interval import IntervalTrigger
 from intents.times import (
     HOUR,
     LAST,
+    MOMENT_QUESTION,
     NOON,
     QUIET_QUESTION,
     SCHEDULE_QUESTION,
@@ -28,6 +29,7 @@ from intents.times import (
     Until,
     describe_schedule,
     describe_stretch,
+    moment_in,
     quiet_hours_in,
     quiet_in,
     schedule_in,
@@ -75,8 +77,23 @@ class Schedule:
 def read_schedule(words: str, now: float, zone: ZoneInfo) -> Schedule | None:
     """None when the words turn the schedule off."""
     recurrence = schedule_in(words)
-    if recurrence is None:
-        return None
+    return None if recurrence is None else _schedule(recurrence, now, zone)
+
+
+def read_moment(words: str, now: float, zone: ZoneInfo) -> float | Schedule:
+    """When a command that is put off is to happen."""
+    meaning = moment_in(words)
+    if not isinstance(meaning, Lasting | Until):
+        return _schedule(meaning, now, zone)
+    at = now + meaning.minutes * 60 if isinstance(meaning, Lasting) else _moment(meaning, now, zone)
+    if at is None or at > now + timedelta(days=_LONGEST_DAYS).total_seconds():
+        raise UnreadableTime(f"I can put something off for {_LONGEST_DAYS} days at most.")
+    if at <= now:
+        raise UnreadableTime(f"That time has passed. {MOMENT_QUESTION}")
+    return at
+
+
+def _schedule(recurrence: Recurrence, now: float, zone: ZoneInfo) -> Schedule:
     if isinstance(recurrence, Interval):
         return Schedule(recurrence, now // 60 * 60)
     spaced = [rule for rule in recurrence if rule.days.apart > 1]
@@ -189,7 +206,7 @@ def _days(until: Until, now: float, zone: ZoneInfo) -> list[date]:
     if until.days_ahead is not None:
         coming_morning = still_up and until.days_ahead == 1 and _DAWN_HOUR * 60 <= until.times[0] <= NOON
         return [today + timedelta(days=0 if coming_morning else until.days_ahead)]
-    first = 1 if until.weekday is not None and not still_up else 0
+    first = 1 if until.weekday is not None and not (still_up or until.may_be_today) else 0
     days = (today + timedelta(days=ahead) for ahead in range(first, _LONGEST_DAYS + 2))
     return [
         day

@@ -212,8 +212,24 @@ class OrderFailed(OrderConcluded):
     cure: str | None = optional()
 
 
+class OrderWithdrawn(OrderFailed):
+    pass
+
+
+class PromptsPaused(AgentEvent):
+    """By an interrupt at the terminal."""
+
+    kind = "order.paused"
+
+
 class OrderDone(OrderConcluded):
     kind = "order.done"
+
+
+class RecallTried(OrderDone):
+    """Also ends an interrupt that was to make way for a prompt, and came too late."""
+
+    prompt_id: int
 
 
 class InterruptTried(OrderDone):
@@ -501,6 +517,12 @@ class TroubleCleared(Event):
 
 class ScheduleChanged(Event):
     kind = "schedule.changed"
+
+
+class DeferralChanged(Event):
+    kind = "deferral.{stage}"
+    deferral_id: int
+    stage: str
 
 
 class QuietChanged(Event):

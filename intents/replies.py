@@ -11,7 +11,7 @@ from intents.names.deferrals import CARRY_ON_AT_RESET
 from intents.names.matching import name_index
 from intents.parse.readings import conclude, is_risky
 from intents.parse.slash import read_slash
-from intents.parse.slots import with_slot
+from intents.parse.slots import put_off, with_slot
 from intents.words.grammar import in_class
 from intents.words.message import Message, find_phrases
 from intents.words.similar_words import Tolerance
@@ -140,6 +140,8 @@ def fill(reading: Reading, answer: str, world: World, *, spoken: bool = False) -
     if gap is None or not answer.strip():
         return None
     command = reading.commands[gap.index]
+    if gap.slot == "when":
+        return _with_when(reading, gap, answer, world, spoken)
     found = _given_text(answer) if gap.slot == "text" else _given_name(answer, gap, command.intent, world, spoken)
     if found is None:
         return None
@@ -150,6 +152,18 @@ def fill(reading: Reading, answer: str, world: World, *, spoken: bool = False) -
     commands[gap.index] = with_slot(command, gap.slot, names[0])
     doubtful = reading.doubtful or (spoken and is_risky(commands)) or (command.intent in RISKY and not exact)
     return conclude(commands, reading.later_gaps, world, doubtful=doubtful, certain=exact and not doubtful)
+
+
+def _with_when(reading: Reading, gap: Gap, answer: str, world: World, spoken: bool) -> Reading | None:
+    """For "in ten minutes", and for "ten minutes" or "five thirty"."""
+    for lead in ("", "at ", "in ", "on "):
+        message = read_message(lead + answer, world, spoken=spoken)
+        said = set(range(message.size)) - message.covered("filler", "courtesy")
+        for when in (span for span in message.within("when") if said <= set(range(span.start, span.end))):
+            commands = list(reading.commands)
+            commands[gap.index] = put_off(commands[gap.index], message, when)
+            return conclude(commands, reading.later_gaps, world, doubtful=reading.doubtful, certain=False)
+    return None
 
 
 def agent_meant(answer: str, candidates: Sequence[str], world: World, *, spoken: bool = False) -> str | None:

@@ -13,6 +13,7 @@ from bridge.commands import (
     history,
     landing,
     landing_news,
+    later,
     listening,
     modes,
     permissions,
@@ -21,6 +22,7 @@ from bridge.commands import (
     plan_tasks,
     plans,
     projects,
+    queue,
     reading_aloud,
     review,
     screens,
@@ -47,6 +49,7 @@ def all_handlers() -> Handlers:
         *(modes, trust, desk),
         *(turns, reading_aloud, listening, focus, screens, review, undo, history, files, controls, adopting),
         *(landing, landing_news),
+        *(later, queue),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
         *(pings, projects, coordinator, help),
     ):

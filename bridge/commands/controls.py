@@ -55,7 +55,7 @@ def program_command(ctx: Context, words: str) -> Reply | None:
 def _interrupted(ctx: Context, event: events.InterruptTried) -> None:
     agent = ctx.agent_of(event)
     if event.has_more:
-        headline = f"{agent.name} is interrupted, and goes on to the messages that were queued."
+        headline = f"{agent.name} is interrupted, and goes on to the next message."
     elif event.goes_on:
         headline = f"I tried to interrupt {agent.name}, but the turn has not ended."
     else:

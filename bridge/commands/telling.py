@@ -125,6 +125,8 @@ def _unsure(ctx: Context, event: events.OrderUnsure) -> None:
 @handlers.event(events.OrderFailed)
 def _failed(ctx: Context, event: events.OrderFailed) -> None:
     _, order = order_of(ctx, event)
+    if isinstance(event, events.OrderWithdrawn):
+        return
     if order.kind is Kind.PROMPT:
         cure = event.cure or ""
         detail = f"{cure}\n\nYour message: {order.text}" if cure else order.text

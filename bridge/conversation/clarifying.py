@@ -55,7 +55,7 @@ def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:
     """For "start an agent for zephyr and switch it to Opus", when the agent can be made at once."""
     first, second = reading.commands[0], reading.commands[gap.index]
     is_it = (gap.index, gap.slot, gap.heard) == (1, "agent", None) and second.intent is not Intent.RESUME
-    is_at_once = not (reading.doubtful or lateness(ctx) or must_wait(ctx, first))
+    is_at_once = not (reading.doubtful or first.when or lateness(ctx) or must_wait(ctx, first))
     return first.intent is Intent.CREATE and is_it and is_at_once
 
 
@@ -79,15 +79,18 @@ def _may_mean_another(ctx: Context, command: Command) -> bool:
 
 def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     command = reading.commands[gap.index]
-    if gap.slot != "text" and not gap.candidates:
+    if gap.slot not in ("text", "when") and not gap.candidates:
         return _nothing_to_choose_from(ctx, command, gap)
     stored = {"reading": asdict(reading), "spoken": spoken}
     if gap.slot == "text":
         headline = _ASK_FOR_TEXT.get(command.intent, "With what words?").format(agent=command.agent)
+    elif gap.slot == "when":
+        headline = "When? Say, for example, “in twenty minutes” or “tomorrow at nine”."
     else:
+        noun = "agent should I wait for" if gap.slot == "awaited" else gap.slot
         unknown = f"I'm not sure what “{clipped(gap.heard, 4, 40)}” is. " if gap.heard else ""
         choices = f": {listed([aloud(name) for name in gap.candidates], 'or')}" if len(gap.candidates) <= 4 else ""
-        headline = first_that_fits(f"{unknown}Which {gap.slot}{choices}?", f"{unknown}Which {gap.slot}?")
+        headline = first_that_fits(f"{unknown}Which {noun}{choices}?", f"{unknown}Which {noun}?")
     world = ctx.world()
     known = {agent.name: agent for agent in (*world.ended, *world.agents) if gap.slot in ("agent", "to", "awaited")}
     agents = [known[name] for name in gap.candidates if name in known]

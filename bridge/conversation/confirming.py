@@ -7,7 +7,7 @@ from bridge.conversation import late
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, CommandHandler, Handlers
 from bridge.conversation.questions import confirmation, yes_no_question
-from bridge.conversation.running import always_asks, decode_command, perform, propose
+from bridge.conversation.running import always_asks, decode_command, perform, propose, put_off
 from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
@@ -26,6 +26,8 @@ def run_or_confirm(ctx: Context, commands: Sequence[Command], *, doubtful: bool 
     """Runs the commands, or asks whether to."""
     if refusal := cannot_do_yet(ctx.handlers, commands):
         return ctx.answer(refusal)
+    if any(command.when for command in commands):
+        return put_off(ctx, commands, doubtful=doubtful, why=f"{late.lateness(ctx)} {why}".strip())
     pairs = [(_handler(ctx, command), command) for command in commands]
     if all(handler.reads_only for handler, _ in pairs) and not doubtful:
         return perform(ctx, commands)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bridge.conversation.chat_memory import ChatMemory, Memory
 from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
-from bridge.messages.message import Message
+from bridge.messages.message import Kind, Message
 from bridge.messages.notifier import Notifier
 from bridge.messages.outbox import Outbox
 from bridge.messages.reply import Reply
@@ -104,7 +104,7 @@ class Context:
 
     def answer(self, reply: Reply) -> None:
         """To whoever asked. With nobody asking, it is news."""
-        if self.cause is None:
+        if self.cause is None or (self.cause.kind is Kind.DEFERRED and not self.features.keeps_history):
             self.announce(reply)
         else:
             self.notifier.answer(self.cause, reply)
@@ -130,7 +130,8 @@ class Context:
 
     def note_mention(self, agent: Agent) -> None:
         """From now on, "it" means this agent."""
-        self.remember(last_agent=agent.id, named_by_person=True, named_by=self.message.sender)
+        if self.message.kind is not Kind.DEFERRED:
+            self.remember(last_agent=agent.id, named_by_person=True, named_by=self.message.sender)
 
     def remember(self, **changes: Any) -> None:
         self.chats.change(self.message.chat, self.message.sender, **changes)

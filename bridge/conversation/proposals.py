@@ -22,7 +22,7 @@ Proposals = list[Proposal | None]
 @handlers.button("proposal.ask")
 async def _ask(ctx: Context, arguments: Arguments) -> Reply | Act:
     commands = [decode_command(fields) for fields in arguments["commands"]]
-    if isinstance(proposals := await _look(ctx, commands), Reply):
+    if isinstance(proposals := await look(ctx, commands), Reply):
         return proposals
     return lambda: _question(ctx, commands, proposals, arguments["preface"])
 
@@ -30,7 +30,7 @@ async def _ask(ctx: Context, arguments: Arguments) -> Reply | Act:
 @handlers.button("proposal.accept")
 async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
     commands = [decode_command(fields) for fields in arguments["commands"]]
-    if isinstance(proposals := await _look(ctx, commands), Reply):
+    if isinstance(proposals := await look(ctx, commands), Reply):
         return lambda: proposals
     # One that reads a host would be put off until after those that follow it, so it reads now.
     acts: list[Act | None] = [proposal.act if proposal else None for proposal in proposals]
@@ -45,7 +45,7 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
         possible, has_grown = still_meant(ctx, arguments)
         if possible != commands:
             return Reply(CHANGED, "Say it again if you still want it.")
-        if has_grown or _shown(proposals) != arguments["shown"]:
+        if has_grown or shown_by(proposals) != arguments["shown"]:
             return _question(ctx, commands, proposals, CHANGED)
         for command, agreed in zip(commands, acts, strict=True):
             if agreed is None:
@@ -57,7 +57,7 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
     return act
 
 
-async def _look(ctx: Context, commands: Sequence[Command]) -> Proposals | Reply:
+async def look(ctx: Context, commands: Sequence[Command]) -> Proposals | Reply:
     """If one has nothing to propose, none is done, since the rest may depend on it."""
     proposals: Proposals = []
     for number, command in enumerate(commands):
@@ -79,9 +79,9 @@ def _question(ctx: Context, commands: Sequence[Command], proposals: Proposals, p
     for agent in ctx.roster.live():
         if agent.name == commands[-1].agent:
             ctx.note_mention(agent)
-    accept = Call("proposal.accept", {**bound_call(ctx, commands).arguments, "shown": _shown(proposals)})
+    accept = Call("proposal.accept", {**bound_call(ctx, commands).arguments, "shown": shown_by(proposals)})
     return confirmation(ctx, asking(listed(deeds), details, preface), accept)
 
 
-def _shown(proposals: Proposals) -> list[list[str | None]]:
+def shown_by(proposals: Proposals) -> list[list[str | None]]:
     return [list(proposal.shown) if proposal else [] for proposal in proposals]

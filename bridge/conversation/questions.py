@@ -8,6 +8,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.running import Press
 from bridge.messages.chat import Scope
+from bridge.messages.message import Kind
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import clipped
@@ -17,6 +18,7 @@ from intents import choose, yes_or_no
 handlers = Handlers()
 DECLINE = Call("decline")
 QUESTION_SECONDS = 3600
+UNATTENDED_SECONDS = 86400
 NOT_YOURS = Reply("That question is for someone else, so I did nothing.", "Tap its button if you mean to answer it.")
 _AMBIGUOUS = Reply("That could answer more than one question. Tap a button, or reply to the one you mean.")
 
@@ -33,8 +35,9 @@ def yes_no_question(
 
 
 def confirmation(ctx: Context, reply: Reply, call: Call) -> Reply:
-    """For something that cannot be undone. It soon expires."""
-    return yes_no_question(replace(reply, expires_at=time.time() + ctx.settings.confirm_seconds), ("Yes", call))
+    """For something that cannot be undone. It soon expires, unless it comes when the person may be away."""
+    seconds = UNATTENDED_SECONDS if ctx.message.kind is Kind.DEFERRED else ctx.settings.confirm_seconds
+    return yes_no_question(replace(reply, expires_at=time.time() + seconds), ("Yes", call))
 
 
 def confirmed_if_spoken(ctx: Context, question: str, call: Call) -> Call:

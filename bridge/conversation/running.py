@@ -54,6 +54,8 @@ Task = Command | Slash | Press
 
 def perform(ctx: Context, commands: Sequence[Command]) -> None:
     """Without asking, but for those that always do. One that is refused does not stop the others."""
+    if any(command.when for command in commands):
+        return put_off(ctx, commands)
     if always_asks(ctx, commands):
         return propose(ctx, commands)
     for command in commands:
@@ -78,6 +80,12 @@ def propose(ctx: Context, commands: Sequence[Command], preface: str = "") -> Non
     """`proposals.py` looks at the host, and asks one question about them all."""
     arguments = {"commands": [asdict(command) for command in commands], "preface": preface}
     run(ctx, Press(Button("", Call("proposal.ask", arguments))))
+
+
+def put_off(ctx: Context, commands: Sequence[Command], *, doubtful: bool = False, why: str = "") -> None:
+    """For a message with a `when` in it. `commands/later.py` takes it from here."""
+    arguments = {"commands": [asdict(command) for command in commands], "doubtful": doubtful, "why": why}
+    run(ctx, Press(Button("", Call("later.give", arguments))))
 
 
 def run(ctx: Context, task: Task) -> None:

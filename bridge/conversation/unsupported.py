@@ -12,10 +12,6 @@ _DEEDS = {
     Intent.REPEAT: "repeat my last reply",
     Intent.VOICE: "switch between voice and text",
     Intent.HANDOVER: "pass one agent's answer to another",
-    Intent.NOTIFY: "watch for the end of one turn",
-    Intent.REMIND: "set a reminder",
-    Intent.QUEUE: "show what is queued",
-    Intent.UNQUEUE: "take back a queued message",
     Intent.BUDGET: "set a budget",
     Intent.HOSTS: "work on other machines",
 }
@@ -40,8 +36,6 @@ def left_out(reading: Reading) -> str:
 
 def _parts(command: Command, gap: Gap | None) -> Iterator[tuple[Part, str]]:
     unclear = gap.slot if gap else None
-    if command.when:
-        yield "when", f"put a command off (“{clipped(command.when, 10, 80)}”)"
     if command.to or unclear == "to":
         yield "to", f"pass that on to {command.to or 'another agent'}"
     if command.host or unclear == "host":

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -93,8 +94,11 @@ class Inbox:
             *map(str, (new, new, old)),
         )
 
-    def prune(self, before: float) -> None:
-        self._store.execute("DELETE FROM inbox WHERE received_at < ? AND done AND lookups = '[]'", before)
+    def prune(self, before: float, keep: Collection[str] = ()) -> None:
+        """`keep` holds origins."""
+        unkept = "'message:' || id NOT IN (SELECT value FROM json_each(?))"
+        old = f"DELETE FROM inbox WHERE received_at < ? AND done AND lookups = '[]' AND {unkept}"
+        self._store.execute(old, before, json.dumps(list(keep)))
 
     def _where(self, condition: str, *values: object) -> list[Message]:
         return [_decode(row) for row in self._store.all(f"SELECT * FROM inbox WHERE {condition}", *values)]

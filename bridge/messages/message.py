@@ -11,6 +11,8 @@ class Kind(StrEnum):
     TAP = "tap"
     FORWARD = "forward"
     EDIT = "edit"
+    DEFERRED = "deferred"
+    """Stands for the person when a command that they put off is carried out."""
     UNUSABLE = "unusable"
     """`text` says why."""
 

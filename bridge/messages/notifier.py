@@ -33,7 +33,8 @@ class Notifier:
         """To the chat that the message came from."""
         reply = replace(self.without_secrets(reply), origin=message.origin)
         is_first = self.inbox.claim_first_answer(message)
-        if self.features(message.chat).answer_briefly(message, reply, is_first=is_first):
+        is_in_chat = message.kind is not Kind.DEFERRED
+        if is_in_chat and self.features(message.chat).answer_briefly(message, reply, is_first=is_first):
             return
         if is_first and message.heard:
             reply = replace(reply, heard=self.redactor.clean(message.heard))

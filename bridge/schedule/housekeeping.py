@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bridge.conversation.context import Context
 from bridge.conversation.uploads import prune_uploads
+from bridge.later.deferrals import Deferrals
 
 PRUNE_SECONDS = 3600
 _FOLDERS = (
@@ -23,7 +24,9 @@ async def prune(ctx: Context) -> None:
     crew, before = ctx.crew, time.time() - ctx.settings.keep_days * 86400
     await crew.prune(before)
     crew.store.delete_facts(f"progress:{agent_id}" for agent_id in crew.agents.roster.ids_ended_before(before))
-    ctx.inbox.prune(before)
+    deferrals = Deferrals(crew)
+    deferrals.prune(before)
+    ctx.inbox.prune(before, keep=[one.origin for one in deferrals.open()])
     ctx.outbox.prune(before)
     await prune_uploads(crew.host, crew.options.agents.uploads, before)
     await asyncio.to_thread(_prune_files, ctx.settings.home, before)

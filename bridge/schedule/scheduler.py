@@ -11,6 +11,7 @@ import httpx
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bridge.conversation.context import Context
+from bridge.later.firing import REASONS_TO_LOOK, run_due
 from bridge.schedule.digests import digest_timetable, send_digest_if_due
 from bridge.schedule.health_pings import all_well_reply, all_well_timetable, send_health_ping
 from bridge.schedule.housekeeping import PRUNE_SECONDS, prune
@@ -50,6 +51,7 @@ class Scheduler:
         self._background.every(PRUNE_SECONDS, partial(prune, self._ctx))
         self._ctx.crew.events.subscribe(self._on_event)
         self._round_at("start", time.time() + GATHER_SECONDS)
+        self._look_at_deferrals(time.time() + GATHER_SECONDS)
 
     def close(self) -> None:
         if self._scheduler.running:
@@ -59,6 +61,8 @@ class Scheduler:
         self._scheduler.wakeup()
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, REASONS_TO_LOOK):
+            self._ctx.crew.store.after_commit(self._kick_deferrals)
         if isinstance(event, _CALL_FOR_A_ROUND):
             self._ctx.crew.store.after_commit(lambda: self._round_at("soon", time.time()))
         elif isinstance(event, events.AgentEnded) and event.reason == Reason.DIED:
@@ -68,6 +72,20 @@ class Scheduler:
     def _round_at(self, job: str, at: float) -> None:
         when = datetime.fromtimestamp(min(at, time.time() + 86400), UTC)
         self._scheduler.add_job(self._start_round, "date", run_date=when, id=job, replace_existing=True)
+
+    def _look_at_deferrals(self, at: float) -> None:
+        async def look() -> None:
+            self._kick_deferrals()
+
+        when = datetime.fromtimestamp(at, UTC)
+        self._scheduler.add_job(look, "date", run_date=when, id="deferrals", replace_existing=True)
+
+    def _kick_deferrals(self) -> None:
+        async def look() -> None:
+            if next_at := run_due(self._ctx, time.time()):
+                self._look_at_deferrals(next_at + 0.01)
+
+        self._background.kick("deferrals", look)
 
     async def _regular_round(self) -> None:
         await self._start_round()

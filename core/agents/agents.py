@@ -11,7 +11,7 @@ from core.agents.agent import Agent, Profile, Reason, State
 from core.agents.desk import Desk
 from core.agents.ending import Ending
 from core.agents.follower import Follower
-from core.agents.orders import Kind, Orders, Stage
+from core.agents.orders import Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.startup import AgentOptions, Starter
@@ -198,8 +198,22 @@ class Agents:
     def switch_mode(self, agent: Agent, mode: Mode, origin: str | None) -> None:
         self._order(agent, Kind.MODE, mode, origin)
 
-    def interrupt(self, agent: Agent, origin: str | None) -> None:
-        self._order(agent, Kind.INTERRUPT, "", origin)
+    def interrupt(self, agent: Agent, origin: str | None, *, for_prompt: Order | None = None) -> None:
+        """The prompts that wait are paused, except `for_prompt`."""
+        self._order(agent, Kind.INTERRUPT, str(for_prompt.id) if for_prompt else "", origin)
+
+    def take_back(self, order: Order, origin: str | None) -> bool:
+        """False if it has been typed. `RecallTried` then follows."""
+        if is_unsent := order.state in (Stage.QUEUED, Stage.PAUSED):
+            self.orders.withdraw(order)
+        else:
+            self._order(self.roster.get(order.agent_id), Kind.RECALL, str(order.id), origin)
+        return is_unsent
+
+    def send_paused(self, order: Order, origin: str | None) -> None:
+        """As a new order, so that it passes nothing that was said since."""
+        self.orders.withdraw(order)
+        self._order(self.roster.get(order.agent_id), order.kind, order.text, origin)
 
     def stay_stopped(self, agent: Agent, origin: str | None) -> None:
         """It is not to carry on by itself when the usage limit resets."""

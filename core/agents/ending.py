@@ -80,8 +80,10 @@ class Ending:
                 self.roster.move(now, State.ENDED, now.ending or reason, failure=failure)
             for request in self.requests.unclosed(now):
                 self.requests.close(request, Outcome.ENDED)
-            for order in self.orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED):
-                if order.state not in (Stage.QUEUED, Stage.TYPING):
+            for order in self.orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED, Stage.PAUSED):
+                if relaunching and order.state is Stage.PAUSED:
+                    continue
+                if order.state not in (Stage.QUEUED, Stage.TYPING, Stage.PAUSED):
                     self.orders.conclude(order, events.OrderUnsure(cause=f"{now.name} has ended."))
                 elif relaunching:
                     self.orders.mark(order, Stage.QUEUED)

@@ -17,7 +17,7 @@ from core.agents.tasks import Tasks
 from core.agents.turns import Turns
 from core.kinds import reports
 from core.kinds.gauges import Gauges
-from core.kinds.kind import Batch
+from core.kinds.kind import Batch, Hold
 from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
 from core.origins import DESK
@@ -88,11 +88,8 @@ class Follower:
             case reports.PromptTaken():
                 self._taken(agent, report)
             case reports.PromptPulledBack(at, text):
-                cause = f"Someone at {agent.name}'s terminal took that prompt back out of the queue."
-                if self.orders.was_just_sent(agent, at, Kind.INTERRUPT):
-                    cause = superseded(agent)
                 for order in self.orders.matching(agent, text, at, Stage.RECEIVED):
-                    self.orders.conclude(order, events.OrderFailed(cause=cause))
+                    self._pulled_back(agent, order, at)
             case reports.PromptRefused():
                 self._refused(agent, report)
             case reports.Said():
@@ -175,6 +172,16 @@ class Follower:
             if report.is_typed:
                 self.tasks.prompted(agent, report.text)
 
+    def _pulled_back(self, agent: Agent, order: Order, at: float) -> None:
+        self.turns.remove_unwritten(order.turn_id)
+        if self.orders.was_just_sent(agent, at, Kind.RECALL, str(order.id)):
+            self.orders.withdraw(order)
+        elif self.orders.was_just_sent(agent, at, Kind.INTERRUPT):
+            self.orders.mark(order, Stage.PAUSED)
+        else:
+            cause = f"Someone at {agent.name}'s terminal took that prompt back out of the queue."
+            self.orders.conclude(order, events.OrderFailed(cause=cause))
+
     def _confirm_opening_prompt(self, agent: Agent) -> None:
         """The model has acted, so it has the prompt that began the turn, whether or not a transcript says so."""
         for order in self.orders.at(agent, Stage.SUBMITTED):
@@ -227,8 +234,18 @@ class Follower:
         is_refusal = self.requests.was_stopped_by_refusal(agent)
         if not (sent or is_refusal or agent.ending or agent.at_desk):
             self._record(agent, events.TurnInterrupted())
+        if not (self.orders.was_just_sent(agent, report.at, Kind.INTERRUPT) or agent.ending or agent.profile.managed):
+            self._pause_prompts(agent, report.at)
         if not self.requests.open(agent) and not self.orders.at(agent, Stage.SUBMITTED):
             self.roster.move(agent, State.IDLE, interrupted=True)
+
+    def _pause_prompts(self, agent: Agent, before: float) -> None:
+        """One that waits for a dialog was promised for when that closes, and Escape closes it."""
+        queued = (one for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.PROMPT)
+        if prompts := [one for one in queued if one.held_for == Hold.BUSY and one.since < before]:
+            for order in prompts:
+                self.orders.mark(order, Stage.PAUSED)
+            self.event_log.record(events.PromptsPaused(agent_id=agent.id, origin=prompts[-1].origin))
 
     def _stop_compacting(self, agent: Agent, is_all: bool) -> None:
         self.roster.note(agent, activity=None)
@@ -250,10 +267,6 @@ class Follower:
         # Whoever started it at the desk may have left by the time that a turn ends.
         is_for_anyone = agent.origin == DESK and isinstance(event, events.TurnFinished | events.TurnFailed)
         self.event_log.record(replace(event, agent_id=agent.id, origin=None if is_for_anyone else agent.origin))
-
-
-def superseded(agent: Agent) -> str:
-    return f"You stopped {agent.name} with a new instruction, so I took back what was waiting."
 
 
 def refusal(agent: Agent) -> str:

@@ -23,9 +23,11 @@ class Kind(StrEnum):
     """Words for a dialog's text field."""
     STAY = "stay"
     """Do not carry on when the usage limit resets."""
+    RECALL = "recall"
+    """Take back the prompt with this id, which has been typed."""
 
 
-URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST, Kind.FILL, Kind.STAY})
+URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST, Kind.FILL, Kind.STAY, Kind.RECALL})
 # A shorter prompt could be part of the person's own by chance.
 _SHORTEST_FOUND_INSIDE = 12
 _CLOCK_GRAIN_SECONDS = 0.05
@@ -44,6 +46,8 @@ class Stage(StrEnum):
     """It has left the input box, and the person's own hooks may still refuse it."""
     RECEIVED = "received"
     """It is accepted, and waits in the agent's own queue."""
+    PAUSED = "paused"
+    """An interrupt came while it waited. It goes only if the person says so."""
     DONE = "done"
     UNSURE = "unsure"
     FAILED = "failed"
@@ -91,6 +95,18 @@ class Orders:
 
     def unfinished(self, agent: Agent) -> list[Order]:
         return self.at(agent, Stage.QUEUED, *UNDER_WAY)
+
+    def waiting(self, agent: Agent) -> list[Order]:
+        """What it will get to by itself, in our queue or its own."""
+        return [one for one in self.at(agent, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED) if one.kind not in URGENT]
+
+    def find(self, order_id: int) -> Order | None:
+        return next(iter(self._where("id = ?", order_id)), None)
+
+    def latest(self, most: int) -> list[Order]:
+        """Of all agents, and without those that failed or were taken back."""
+        recent = self._where("id > (SELECT max(id) FROM orders) - ? AND state != 'failed'", most)
+        return [order for order in recent if order.kind not in URGENT]
 
     def last_sent(self, agent: Agent) -> Order | None:
         sent = "agent_id = ? AND kind = 'prompt' AND state IN ('submitted', 'done')"
@@ -152,9 +168,12 @@ class Orders:
             now, stage = self.get(order.id), Stage(outcome.kind.removeprefix("order."))
             late_receipt = (now.state, stage) == (Stage.UNSURE, Stage.RECEIVED)
             is_lost = now.state is Stage.RECEIVED and stage in (Stage.UNSURE, Stage.FAILED)
-            if now.state in (Stage.QUEUED, *UNDER_WAY) or late_receipt or is_lost:
+            if now.state in (Stage.QUEUED, Stage.PAUSED, *UNDER_WAY) or late_receipt or is_lost:
                 self.mark(now, stage)
                 self._record(order, replace(outcome, held_for=now.held_for, late=late_receipt))
+
+    def withdraw(self, order: Order) -> None:
+        self.conclude(order, events.OrderWithdrawn(cause="You took it back."))
 
     async def prune(self, before: float) -> None:
         await self._store.delete_gradually("orders", "since < ? AND state IN ('done', 'failed', 'unsure')", before)

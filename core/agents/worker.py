@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from core import events
 from core.agents.agent import Agent, Reason, State
 from core.agents.ending import Ending
-from core.agents.follower import Follower, refusal, superseded
+from core.agents.follower import Follower, refusal
 from core.agents.orders import UNDER_WAY, URGENT, Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
@@ -280,6 +280,8 @@ class AgentWorker:
             match order.kind:
                 case Kind.INTERRUPT:
                     result = await self._interrupt(agent, order)
+                case Kind.RECALL:
+                    result = await self._recall(agent, self.orders.get(int(order.text)))
                 case Kind.KEY:
                     result = await self._press(agent, *order.text.split(" ", 1))
                 case Kind.FILL:
@@ -300,22 +302,38 @@ class AgentWorker:
         else:
             self.orders.conclude(order, result)
 
-    async def _drop_what_it_corrects(self, agent: Agent, interrupt: Order) -> None:
-        """An interrupt that comes with a new prompt outdates the prompts that were waiting."""
-        waiting = [one for one in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED) if one.kind is Kind.PROMPT]
-        if not any(one.id > interrupt.id and one.origin == interrupt.origin for one in waiting):
-            return
-        for order in (one for one in waiting if one.id < interrupt.id):
-            if order.state is Stage.QUEUED:
-                self.orders.conclude(order, events.OrderFailed(cause=superseded(agent)))
-            elif await self.kinds[agent.kind].pull_back(agent.session, order.text):
-                # Only its report shows that it was still in the queue.
-                await self._await_receipt(agent, order, _REACTION_SECONDS, [Stage.RECEIVED])
+    async def _recall(self, agent: Agent, prompt: Order) -> events.RecallTried:
+        prompt = await self._await_receipt(agent, prompt, _REACTION_SECONDS)
+        if prompt.state in (Stage.QUEUED, Stage.PAUSED):
+            self.orders.withdraw(prompt)
+        else:
+            await self._pull_back(agent, prompt)
+        return events.RecallTried(prompt_id=prompt.id)
 
-    async def _interrupt(self, agent: Agent, interrupt: Order) -> events.InterruptTried:
-        await self._drop_what_it_corrects(agent, interrupt)
-        waiting = [one for one in self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED) if one.kind is Kind.PROMPT]
-        has_more = any(one.id < interrupt.id for one in waiting)
+    async def _pull_back(self, agent: Agent, prompt: Order) -> None:
+        """Only its report shows that it was still in the agent's own queue."""
+        await self.follower.catch_up(agent.id)
+        is_queued = self.orders.get(prompt.id).state is Stage.RECEIVED
+        if is_queued and await self.kinds[agent.kind].pull_back(agent.session, prompt.text):
+            await self._await_receipt(agent, prompt, _REACTION_SECONDS, [Stage.RECEIVED])
+
+    def _prompts_before(self, agent: Agent, interrupt: Order) -> list[Order]:
+        waiting = self.orders.at(agent, Stage.QUEUED, Stage.RECEIVED)
+        return [one for one in waiting if one.kind is Kind.PROMPT and one.id < interrupt.id]
+
+    async def _interrupt(self, agent: Agent, interrupt: Order) -> events.OrderDone:
+        """The prompts that were waiting are paused, but for the one that it makes way for. A plan's worker goes on."""
+        first = int(interrupt.text or 0)
+        await self.follower.catch_up(agent.id)
+        waiting = {order.id: order for order in self._prompts_before(agent, interrupt)}
+        if first and waiting.pop(first, None) is None:
+            return events.RecallTried(prompt_id=first)
+        for order in () if agent.profile.managed else reversed(waiting.values()):
+            if self.orders.get(order.id).state is Stage.QUEUED:
+                self.orders.mark(order, Stage.PAUSED)
+            else:
+                await self._pull_back(agent, order)
+        has_more = bool(self._prompts_before(agent, interrupt))
         with self.store.transaction():
             for request in (asked := self.requests.open(agent)):
                 self.requests.decide(request, Outcome.INTERRUPTED)

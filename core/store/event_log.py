@@ -56,6 +56,19 @@ class EventLog:
     def last_id(self) -> int:
         return int(self._store.all("SELECT coalesce(max(id), 0) FROM events")[0][0])
 
+    def last_id_at(self, at: float) -> int:
+        row = self._store.one("SELECT id FROM events WHERE +at <= ? ORDER BY id DESC LIMIT 1", at)
+        return int(row[0]) if row else 0
+
+    def latest_of(self, agent_id: int, kinds: Collection[str], after: int, limit: int) -> list[StoredEvent]:
+        """The newest first."""
+        rows = self._store.all(
+            """SELECT * FROM events WHERE agent_id = ? AND id > ? AND kind IN (SELECT value FROM json_each(?))
+               ORDER BY id DESC LIMIT ?""",
+            *(agent_id, after, json.dumps(list(kinds)), limit),
+        )
+        return [StoredEvent(**{**row, "data": json.loads(row["data"])}) for row in rows]
+
     def after(self, event_id: int, limit: int = 1000) -> list[StoredEvent]:
         rows = self._store.all("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT ?", event_id, limit)
         return [StoredEvent(**{**row, "data": json.loads(row["data"])}) for row in rows]

@@ -83,4 +83,4 @@ ends: >-
   | (comes | gets | reports) back | goes idle | terminates)
 as_soon_as: >-
   when | once | after | as soon as | soon as | whenever | the (moment | minute | second | instant) | right (after | when) |
-  wait (for | until | till | til) | only (when | after | once)
+  wait (for | until | till | til) | only (when | after | once) | (every | each) time

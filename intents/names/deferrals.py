@@ -50,6 +50,7 @@ CARRY_ON_AT_RESET = re.compile(
     r" (?:(?:the|my|its) (?:[\w-]+ ){0,2}limit|it) (?:resets?|has reset|is back|lifts)\W*",
     re.IGNORECASE,
 )
+_MORE_CONDITIONS = re.compile(r"\b(?:(?:and|but|or) (?!then\b)\w+ \w|if\b|unless\b|provided\b|successfully|without\b)")
 _VAGUE = re.compile(r"later(?: today| on)?|in a \w* ?(?:bit|while)|(?:by|before) .*")
 
 
@@ -88,7 +89,9 @@ def _events(message: Message, opener: Span) -> Iterator[Span]:
     for end in range(ready, min(last, first + _LONGEST_EVENT) + 1):
         ends_well = end in (ready, last) or not in_class("unfinished", message.words[end - 1])
         if ends_well and (end in (ready, last) or message.opens_with("opens_an_order", end)):
-            yield Span(opener.start, end, _UNJUDGED * (trigger is Trigger.OTHER), names, trigger=trigger)
+            # "When Alex is done and the tests pass" waits for more than Alex.
+            kind = Trigger.OTHER if _MORE_CONDITIONS.search(" ".join(message.words[ready:end])) else trigger
+            yield Span(opener.start, end, _UNJUDGED * (kind is Trigger.OTHER), names, trigger=kind)
 
 
 def _awaited(message: Message, opener: Span, last: int) -> tuple[Trigger, tuple[str, ...], int]:
@@ -105,6 +108,8 @@ def _awaited(message: Message, opener: Span, last: int) -> tuple[Trigger, tuple[
             return max(span.end for span in verbs if span.start <= verbs[0].end)
         return noun.end if message.words[opener.start] in ("after", "wait") and not noun.pronoun else None
 
+    if message.words[opener.start] in ("every", "each"):
+        return Trigger.OTHER, (), min(first + 2, last)
     if (limit := subject(message.of_class("limit", first, last), _SUBJECT_REACH)) and (end := ending("lifts", limit)):
         return Trigger.LIMIT, (), end
     if (plan := subject(message.of_class("plan", first, last), _SUBJECT_REACH + 1)) and (end := ending("ends", plan)):

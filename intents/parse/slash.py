@@ -30,6 +30,11 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
         if (reading := reading_of(message, parse_message(message))).commands:
             return reading
         intent = Intent.INTERRUPT
+    if intent is Intent.REMIND and rest:
+        message = read_message(f"remind me {rest.removeprefix('me ')}", world, spoken=spoken)
+        reading = reading_of(message, parse_message(message))
+        if [one.intent for one in reading.commands] == [intent]:
+            return reading
     definition = grammar().definitions[intent]
     takes_text = "text" in definition.takes or "time" in definition.takes
     command, gaps, exact = Command(intent), [], True

@@ -16,14 +16,16 @@ from intents.times.meanings import (
     Stretch,
     Until,
 )
+from intents.times.moments import moment_in
 from intents.times.quiet import quiet_hours_in, quiet_in
 from intents.times.schedules import Recurrence, schedule_in
-from intents.times.sentence import QUIET_QUESTION, SCHEDULE_QUESTION, UnreadableTime
+from intents.times.sentence import MOMENT_QUESTION, QUIET_QUESTION, SCHEDULE_QUESTION, UnreadableTime
 
 __all__ = [
     "DAY",
     "HOUR",
     "LAST",
+    "MOMENT_QUESTION",
     "MONTH_NAMES",
     "NOON",
     "QUIET_QUESTION",
@@ -40,6 +42,7 @@ __all__ = [
     "Until",
     "describe_schedule",
     "describe_stretch",
+    "moment_in",
     "quiet_hours_in",
     "quiet_in",
     "schedule_in",

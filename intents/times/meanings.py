@@ -55,6 +55,8 @@ class Until:
     weekday: int | None = None
     month_day: int | None = None
     month: int | None = None
+    may_be_today: bool = False
+    """Said on a Friday, "Friday at five" is today."""
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ def _take_moment(sentence: Sentence) -> Until | None:
     promised = sentence.has("until")
     if not promised and sentence.has(r"\d+") and not sentence.has(r"before|[ap]m"):
         raise NotUnderstood("I couldn't tell what that number counts.")
-    until = _take_until(sentence)
+    until = take_until(sentence)
     if promised and until is None:
         raise NotUnderstood("I don't know when that is.")
     return until
@@ -156,7 +156,7 @@ def _take_period(sentence: Sentence) -> Until | None:
     return None
 
 
-def _take_until(sentence: Sentence) -> Until | None:
+def take_until(sentence: Sentence) -> Until | None:
     if not sentence.take("until|before") and sentence.has(rf"for|at|tomorrow|{WEEKDAY}|{PART_OF_DAY}"):
         return None
     date = sentence.take(rf"(\d\d?)(?:th)? (?:of )?({MONTH})|({MONTH}) (?:the )?(\d\d?)(?:th)?|(\d\d?)th")

@@ -3,6 +3,7 @@
 import re
 
 SCHEDULE_QUESTION = 'When should it come? Say, for example, "every weekday at eight".'
+MOMENT_QUESTION = 'Say it again with a time such as "in 20 minutes", "tomorrow at nine" or "every night at two".'
 QUIET_QUESTION = 'How long should I be quiet? Say, for example, "for two hours" or "until tomorrow".'
 QUIET_HOURS_QUESTION = 'Which hours should be quiet? Say, for example, "quiet hours 10 pm to 7 am".'
 _TAKEN = "|"

@@ -1,0 +1,143 @@
+"""Commands with a `when`, reminders, and being told when something ends. `bridge/later/` carries them out."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from itertools import groupby
+
+from bridge.conversation.confirming import asking, bound_call, details_of, still_meant
+from bridge.conversation.context import Context
+from bridge.conversation.handlers import Act, Arguments, Handlers
+from bridge.conversation.proposals import look, shown_by
+from bridge.conversation.questions import confirmation
+from bridge.conversation.running import always_asks, decode_command, perform
+from bridge.later.conditions import CHECKS, condition_of, plan_end, turn_end
+from bridge.later.deferrals import Condition, Deferral, Json
+from bridge.later.firing import action_call, card_of, key_of, offering
+from bridge.later.giving import deed_of, defer, terms_of, when_of
+from bridge.messages.reply import Button, Call, Reply
+from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
+from bridge.wording.voice_notes import as_many_as_fit
+from core.errors import CrewError
+from intents import ALL, RISKY, Command, Intent, Trigger
+
+handlers = Handlers()
+# A message that took longer than this to arrive counts its "in ten minutes" from when it was sent.
+DELAYED_SECONDS = 60
+_ASKS_AGAIN = "I'll show you what that comes to by then, and ask again."
+
+
+@handlers.command(Intent.REMIND, help="Say something back to you later", describe="remind you")
+def remind(ctx: Context, command: Command) -> Reply:
+    return Reply("Reminder:", command.text) if command.text else Reply("This is your reminder.")
+
+
+@handlers.command(
+    Intent.NOTIFY,
+    help="Say when an agent or a plan is done, even while muted",
+    describe=lambda ctx, command: f"tell you when {command.agent or aloud(command.project or '')} is done",
+    targets=lambda ctx, command: [ctx.agent(command).tag] if command.agent not in (None, ALL) else [],
+    also=("all",),
+)
+def notify(ctx: Context, command: Command) -> Reply:
+    condition = turn_end(ctx, command.agent) if command.agent else plan_end(ctx, command.project)
+    return _receipt(ctx, [defer(ctx, "let you know", terms_of(ctx, [command]), condition, _said_at(ctx))])
+
+
+def _said_at(ctx: Context) -> float:
+    message = ctx.message
+    return message.sent_at if message.received_at - message.sent_at > DELAYED_SECONDS else message.received_at
+
+
+@handlers.button("later.give")
+async def _give(ctx: Context, arguments: Arguments) -> Act:
+    commands = [decode_command(fields) for fields in arguments["commands"]]
+    at_once, later = [one for one in commands if not one.when], [one for one in commands if one.when]
+    groups = groupby(later, lambda one: (one.when, one.awaited))
+    links = [await _link(ctx, list(together)) for _, together in groups]
+    order = {"now": bound_call(ctx, at_once).arguments, "links": links, "said_at": _said_at(ctx)}
+    concerns = [
+        concern
+        for one in commands
+        # What a risky one would cut short is known only when its time comes.
+        if not (one.when and one.intent in RISKY)
+        and (find := ctx.handlers.commands[one.intent].concern)
+        and (concern := find(ctx, one))
+    ]
+    preface = " ".join(filter(None, [arguments["why"], *concerns]))
+    if not (arguments["doubtful"] or preface or always_asks(ctx, later) or any(one.intent in RISKY for one in later)):
+        return lambda: _accept(ctx, order)
+    deeds = [deed_of(ctx, at_once)] if at_once else []
+    deeds += [f"{when_of(ctx, Condition(**link['condition']))}, {link['deed']}" for link in links]
+    details = [*(details_of(ctx, one) for one in at_once), *(link["detail"] for link in links)]
+    asked = asking("; and ".join(deeds), details, preface)
+    spoken = " ".join(filter(None, [preface, f"{capitalised('; and '.join(deeds))}?"]))
+    return lambda: confirmation(ctx, replace(asked, spoken=spoken), Call("later.accept", order))
+
+
+async def _link(ctx: Context, commands: Sequence[Command]) -> Json:
+    """The commands that wait for the same thing."""
+    condition = condition_of(ctx, commands[0], _said_at(ctx))
+    recurs = "schedule" in condition.state
+    terms, deed = terms_of(ctx, commands, recurs=recurs), deed_of(ctx, commands)
+    details = [text for one in commands if (text := details_of(ctx, one)) and text.rstrip(".") not in deed]
+    if always_asks(ctx, commands):
+        try:
+            proposals = await look(ctx, commands) if condition.kind == Trigger.TIME and not recurs else None
+        except CrewError:
+            proposals = None  # There may be something to do by then.
+        if isinstance(proposals, list):
+            terms = {**terms, "shown": shown_by(proposals)}
+            details += [f"{capitalised(one.deed)}.\n{one.detail}".strip() for one in proposals if one]
+        details.append("If that changes by then, I'll ask again." if "shown" in terms else _ASKS_AGAIN)
+    return {"condition": asdict(condition), "terms": terms, "deed": deed, "detail": "\n\n".join(details)}
+
+
+@handlers.button("later.accept")
+def _accept(ctx: Context, order: Arguments) -> Reply:
+    if order["now"]["commands"]:
+        at_once, has_grown = still_meant(ctx, order["now"])
+        if has_grown:
+            raise CrewError(
+                "Things have changed since I asked, so I did nothing.", "Say it again if you still want it."
+            )
+        perform(ctx, at_once)
+    deferrals = [
+        defer(ctx, link["deed"], link["terms"], Condition(**link["condition"]), order["said_at"])
+        for link in order["links"]
+    ]
+    return _receipt(ctx, deferrals)
+
+
+def _receipt(ctx: Context, deferrals: Sequence[Deferral]) -> Reply:
+    """Says back what will happen, and when."""
+    first = deferrals[0]
+    lines = [line for deferral in deferrals for line in _promise(ctx, deferral)]
+    whole = " ".join(lines)
+    headline = first_that_fits(whole, *[f"{count(len(deferrals), 'step')} are lined up."][: len(deferrals) - 1])
+    reply = Reply(headline, "" if headline == whole else "\n".join(lines), spoken=as_many_as_fit("", lines))
+    if len(deferrals) == 1 and _waits_on_an_idle_agent(ctx, first) and not first.only_tells:
+        hint = "Or say “do it now”."
+        reply = replace(reply, footer=hint, spoken=f"{reply.spoken} {hint}", card=card_of(first, "given"))
+        return offering(reply, {key_of(first): first.deed}, {"now": "Do it now", "cancel": "Cancel it"})
+    return replace(reply, buttons=(Button("Cancel", action_call("cancel", *map(key_of, deferrals))),))
+
+
+def _promise(ctx: Context, deferral: Deferral) -> list[str]:
+    when, commands = when_of(ctx, deferral), deferral.commands
+    if _waits_on_an_idle_agent(ctx, deferral):
+        who = when.removeprefix("when ").removesuffix(" is done")
+        when = f"{who} is idle now. After the next turn"
+    elif deferral.follows and not when.endswith(" with that"):
+        when += " with what is lined up"
+    if always_asks(ctx, commands) and "shown" not in deferral.terms:
+        return [f"{capitalised(when)}, I'll show you the details and ask whether to {deferral.deed}."]
+    lines = [f"{capitalised(when)}, I'll {deferral.deed}."]
+    if deferral.recurs and {command.intent for command in commands} == {Intent.CREATE}:
+        lines.append("Each run ends the agent of the run before, unless you have spoken to it.")
+    return lines
+
+
+def _waits_on_an_idle_agent(ctx: Context, deferral: Deferral) -> bool:
+    if deferral.kind != Trigger.AGENT or deferral.follows or deferral.state["expects"]:
+        return False
+    return CHECKS[Trigger.AGENT](ctx, deferral, deferral.since) is None

@@ -1,0 +1,1 @@
+"""Commands that wait for an agent, a plan or a time."""
