@@ -87,7 +87,7 @@ class Workshop:
         agents.roster.move(agent, State.WORKING)
         await works.checkpoints_of(work := await works.of_agent(agent))
         for listener in agents.tool_listeners:
-            listener(agent, reports.Working(time.time(), "Bash", call="1", can_write=True))
+            listener(agent, reports.Working(time.time() - 0.5, "Bash", call="1", can_write=True))
         self.sh(script, agent.folder)
         agents.roster.move(agent, State.IDLE)
         await works.checkpoints_of(work)

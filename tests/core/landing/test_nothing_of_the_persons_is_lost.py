@@ -80,4 +80,6 @@ async def test_no_order_of_commands_loses_or_commits_a_line_of_the_persons(tmp_p
         async with Workshop(tmp_path.resolve() / str(seed)).running() as shop:
             said += "\n".join([headline async for headline in play(shop, random.Random(seed))])
     assert "on my side" not in said and "refused" not in said
-    assert all(words in said for words in ("Merged", "Committed", "Pushed", "Discarded", "in the way", "mixed")), said
+    assert all(
+        words in said for words in ("Merged", "Committed", "Pushed", "Discarded", "Undone", "in the way", "mixed")
+    ), said
