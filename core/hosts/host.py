@@ -6,6 +6,7 @@ a file on the host, never on the machine that crewcall runs on.
 
 import contextlib
 import signal
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -53,6 +54,10 @@ class Host(ABC):
 
     @abstractmethod
     def mailbox(self, folder: Path) -> Mailbox: ...
+
+    @abstractmethod
+    async def connect(self, path: Path) -> socket.socket:
+        """A stream to the Unix socket there, or to the one that a link there leads to. Raises OSError."""
 
     # Programs
 

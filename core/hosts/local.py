@@ -6,6 +6,7 @@ import fcntl
 import os
 import shutil
 import signal
+import socket
 import stat
 import tempfile
 import threading
@@ -38,6 +39,17 @@ class LocalHost(Host):
 
     def mailbox(self, folder: Path) -> Mailbox:
         return LocalMailbox(folder)
+
+    async def connect(self, path: Path) -> socket.socket:
+        stream = socket.socket(socket.AF_UNIX)
+        try:
+            stream.setblocking(False)
+            # An address holds about 100 bytes, and a link's own path can be longer.
+            await asyncio.get_running_loop().sock_connect(stream, str(await self.real_path(path)))
+        except BaseException:
+            stream.close()
+            raise
+        return stream
 
     async def which(self, program: str) -> str | None:
         return shutil.which(program, path=self.environment.get("PATH")) or shutil.which(program)

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.glm.settings import GlmSettings
 from core.hosts import Tmux
 from core.kinds.claude.driver import ClaudeCode, ClaudeOptions
+from core.kinds.codex.driver import Codex
 from core.kinds.gemini.driver import GeminiCli
 from core.kinds.kind import AgentKind
 from core.kinds.kinds import Kinds
@@ -29,6 +30,7 @@ def make_kinds(tmux: Tmux, folder: Path, options: KindOptions) -> Kinds:
 
     kinds: list[AgentKind] = [
         ClaudeCode(tmux, folder, ClaudeOptions(command("claude"), options.glm, options.with_teams)),
+        Codex(tmux, folder / "codex", command("codex")),
         GeminiCli(tmux, folder / "gemini", command("gemini")),
     ]
     return Kinds({kind.name: kind for kind in kinds}, options.preferred)

@@ -106,6 +106,8 @@ class Ask:
     action: Action = "use"
     target: str = ""
     """The command, the file, or the tool's name in words."""
+    other_files: tuple[str, ...] = ()
+    """Those that the same request writes too."""
     particulars: str = ""
     """All that a person must see before they allow it."""
     is_diff: bool = False

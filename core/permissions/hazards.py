@@ -29,7 +29,7 @@ def hazards_of(ask: Ask, folder: PurePath) -> list[Hazard]:
     if ask.action == "run":
         found.update(_Search(ask.target, folder).in_script(ask.target))
     elif ask.action in ("write", "edit"):
-        found.update(_of_writing(ask.target, folder))
+        found.update(hazard for file in (ask.target, *ask.other_files) for hazard in _of_writing(file, folder))
     elif ask.action == "read" and _is_secret(ask.target):
         found.add(Hazard.SECRETS)
     elif ask.action == "use":

@@ -1,0 +1,114 @@
+"""Reads Codex's terminal UI, and types the few things that only it can do, such as `/clear`."""
+
+import asyncio
+import hashlib
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.errors import Refused
+from core.hosts import Pane, Tmux
+from core.hosts.tmux import without_colour
+from core.kinds import kind
+from core.kinds.kind import Held, Hold, Progress, Step, essence
+
+REDRAW_SECONDS = 5
+_PLACEHOLDER = re.compile(r"›(?:\x1b\[[\d;]*m| )*\x1b\[(?:0;)?2m")
+_OPTION = re.compile(r"^ *[›>] \d+\. .+", re.MULTILINE)
+_TIMER = re.compile(r"^.*\(\d[\dhms ]*(?:• esc to interrupt)?\).*$", re.MULTILINE)
+_MOST_FOOTER_LINES = 4
+
+
+@dataclass(frozen=True)
+class Screen:
+    coloured: str
+    text: str
+    output: str
+    draft: str | None
+    """None while a dialog has the input box's place."""
+
+    @property
+    def selected(self) -> str:
+        return "".join(_OPTION.findall(self.text)[-1:]) if self.draft is None else ""
+
+    def for_any_kind(self, mode: str | None = None) -> kind.Screen:
+        # The marked option of a dialog can differ in colour alone.
+        steady = _TIMER.sub("", self.coloured if self.draft is None else self.text)
+        return kind.Screen(
+            *(self.coloured, self.text, self.draft is None, hashlib.sha256(steady.encode()).hexdigest()[:8]),
+            progress=_TIMER.sub("", self.output) if "esc to interrupt" in self.text else None,
+            has_unsent_text=bool(self.draft),
+            has_text_field=False,
+            permission_mode=mode,
+            context_line=None,
+        )
+
+
+def read_screen(coloured: str) -> Screen:
+    """The input box lies between the last two rules, just above the footer."""
+    lines = (text := without_colour(coloured)).rstrip().split("\n")
+    rules = [number for number, line in enumerate(lines) if line.startswith("──")]
+    top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)
+    if not bottom or len(lines) - bottom > _MOST_FOOTER_LINES + 1 or not lines[top + 1].startswith(("›", "!")):
+        return Screen(coloured, text, text, None)
+    is_empty = _PLACEHOLDER.search(coloured.split("\n")[top + 1])
+    draft = "" if is_empty else "\n".join(lines[top + 1 : bottom]).removeprefix("›").strip()
+    return Screen(coloured, text, "\n".join(lines[:top]), draft)
+
+
+class Terminal:
+    def __init__(self, tmux: Tmux, pane: Pane) -> None:
+        self._tmux = tmux
+        self._pane = pane
+
+    async def look(self) -> Screen:
+        return read_screen(await self._tmux.capture(self._pane))
+
+    async def look_until(self, condition: Callable[[Screen], object], seconds: float = REDRAW_SECONDS) -> Screen:
+        deadline = time.monotonic() + seconds
+        while not condition(screen := await self.look()) and time.monotonic() < deadline:
+            await asyncio.sleep(0.05)
+        return screen
+
+    async def press(self, *keys: str) -> None:
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            await keyboard.press(*keys)
+
+    async def run_command(self, command: str, progress: Progress) -> bool:
+        """Enter is pressed only while the box shows just this command, since in a dialog it would approve."""
+        coloured, is_typing = await self._tmux.capture_with_presence(self._pane)
+        if is_typing:
+            raise Held(Hold.TYPING)
+        _require_empty_box(read_screen(coloured))
+        if not progress(Step.TYPING):
+            return False
+        async with self._tmux.keyboard(self._pane) as keyboard:
+            # Without the space, Enter would pick a completion.
+            await keyboard.paste(command + " ")
+            screen = await self.look_until(lambda now: _shows(now, command) or now.draft is None)
+            if not _shows(screen, command):
+                raise Held(Hold.DIALOG if screen.draft is None else Hold.DRAFT)
+            if is_wanted := progress(Step.SUBMITTING):
+                await keyboard.press("Enter")
+                unknown = f"Unrecognized command '{command.split()[0]}'"
+                count = screen.text.count(unknown)
+                await self.look_until(lambda now: not _shows(now, command) or now.text.count(unknown) > count)
+        if await self.take_back(command) and is_wanted:
+            raise Refused(f"Codex did not take {command.split()[0]}.", "Type / at its terminal to see its commands.")
+        return is_wanted
+
+    async def take_back(self, command: str) -> bool:
+        if not _shows(await self.look(), command):
+            return False
+        await self.press("C-e", "C-u")
+        return not _shows(await self.look_until(lambda now: not _shows(now, command)), command)
+
+
+def _require_empty_box(screen: Screen) -> None:
+    if screen.draft != "":
+        raise Held(Hold.DIALOG if screen.draft is None else Hold.DRAFT)
+
+
+def _shows(screen: Screen, command: str) -> bool:
+    return essence(screen.draft or "") == essence(command)
