@@ -1,7 +1,9 @@
 """Asking for a commit, a check, a merge, a push, a pull request or a discard. `landing_news.py` says how each ends."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import AboutCommand, Act, Arguments, Handlers, Proposal
@@ -95,14 +97,15 @@ def _use_check(ctx: Context, arguments: Arguments) -> Reply | None:
 @handlers.proposal(Intent.MERGE, help="Check work and merge it", describe=describing("merge"), targets=about_work)
 async def merge(ctx: Context, command: Command) -> Proposal:
     preview = await ctx.crew.landing.previews.merge(await work_of(ctx, command), checked=command.text != UNCHECKED)
-    return _proposal(ctx, preview, words.merge_question(preview))
+    return _proposal(ctx, preview, words.merge_question)
 
 
 @handlers.proposal(Intent.PUSH, help="Push its branch", describe=describing("push"), targets=about_work)
 async def push(ctx: Context, command: Command) -> Proposal:
     follows_merge = replace(command, intent=Intent.MERGE) in ctx.earlier
     preview = await ctx.crew.landing.previews.push(await work_of(ctx, command), follows_merge=follows_merge)
-    return _proposal(ctx, preview, words.push_question(preview))
+    follows_commit = any(one.intent is Intent.COMMIT for one in ctx.earlier)
+    return _proposal(ctx, preview, partial(words.push_question, follows_commit=follows_commit))
 
 
 @handlers.proposal(
@@ -114,7 +117,7 @@ async def pull_request(ctx: Context, command: Command) -> Proposal | Reply:
     preview = await ctx.crew.landing.previews.pull_request(work, body)
     if (found := preview.pull_request) and found.head == preview.tip and not preview.files:
         return Reply("That pull request is open already, with all of the work.", found.url)
-    return _proposal(ctx, preview, words.pull_request_question(preview))
+    return _proposal(ctx, preview, words.pull_request_question)
 
 
 def _body(ctx: Context, work: Work) -> str:
@@ -128,7 +131,7 @@ def _body(ctx: Context, work: Work) -> str:
 @handlers.proposal(Intent.DISCARD, help="Throw its work away", describe=describing("discard"), targets=about_work)
 async def discard(ctx: Context, command: Command) -> Proposal:
     preview = await ctx.crew.landing.previews.discard(await work_of(ctx, command))
-    proposal, work = _proposal(ctx, preview, words.discard_question(preview)), preview.pending.work
+    proposal, work = _proposal(ctx, preview, words.discard_question), preview.pending.work
     ends = work.agent if work.agent and work.agent.is_live and not work.is_shared else None
 
     def act() -> Reply | None:
@@ -139,8 +142,10 @@ async def discard(ctx: Context, command: Command) -> Proposal:
     return replace(proposal, shown=[*proposal.shown, ends.tag if ends else None], act=act)
 
 
-def _proposal(ctx: Context, preview: Preview, question: words.Question) -> Proposal:
-    terms, (deed, paragraphs) = preview.terms, question
+def _proposal(ctx: Context, preview: Preview, question: Callable[[Preview], words.Question]) -> Proposal:
+    if given := next((one.text for one in ctx.earlier if one.intent is Intent.COMMIT), None):
+        preview = replace(preview, terms=replace(preview.terms, message=ctx.notifier.redactor.clean(given)))
+    terms, (deed, paragraphs) = preview.terms, question(preview)
     where = (terms.work, terms.branch, terms.onto, terms.base, terms.remote.address if terms.remote else None)
     what = (terms.head, terms.tree, terms.check, terms.setup, str(terms.has_gh), *preview.commits)
     return Proposal(deed, "\n\n".join(filter(None, paragraphs)), [*where, *what], lambda: start(ctx, terms))

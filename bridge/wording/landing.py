@@ -27,7 +27,7 @@ def merge_question(preview: Preview) -> Question:
     return f"merge {_work(preview)} into {terms.base}{condition}", [*_contents(preview), check, *ticks, after]
 
 
-def push_question(preview: Preview) -> Question:
+def push_question(preview: Preview, *, follows_commit: bool) -> Question:
     terms, remote = preview.terms, preview.terms.remote
     assert remote
     if terms.follows_merge:
@@ -37,7 +37,8 @@ def push_question(preview: Preview) -> Question:
         deed = f"push {_work(preview)} to {remote.name}"
     elif preview.files:
         more = f", with {count(preview.commit_count, 'earlier commit')}" if preview.commit_count else ""
-        deed = f"commit {whose(terms)} {_files(preview)} and push {terms.base} to {remote.name}{more}"
+        first = "" if follows_commit else f"commit {whose(terms)} {_files(preview)} and "
+        deed = f"{first}push {terms.base} to {remote.name}{more}"
     else:
         deed = f"push {count(preview.commit_count, 'commit')} of {terms.base} to {remote.name}"
     return deed, [*_contents(preview), f"To the branch {terms.onto} of {remote.address}"]
@@ -67,7 +68,7 @@ def discard_question(preview: Preview) -> Question:
     lost += [_files(preview)] * bool(preview.files)
     ending = f"end {terms.owner} and " if pending.work.agent and pending.work.agent.is_live else ""
     what = "worktree and branch" if pending.has_worktree else "branch"
-    place = f"The branch is {terms.onto}." + " Ignored files in the worktree go too." * pending.has_worktree
+    place = f"The branch is {terms.onto}." + " Ignored files and inner repositories go for good." * pending.has_worktree
     deed = f"{ending}throw away {whose(terms)} {what}, with {listed(lost) or 'nothing unmerged'}"
     return deed, ["\n".join(_commits(preview)), listing(preview.files), place]
 
@@ -100,7 +101,10 @@ def success(job: Job, project: str) -> tuple[str, str]:
                 link
             ), f"{terms.onto} is at {commit}.\n{link}".strip()
         case Deed.DISCARD:
-            return f"Discarded {work}.", f"Until git clears it out, `git branch NAME {commit}` brings it back."
+            return (
+                f"Discarded {work}.",
+                f"Until git clears it out, `git branch NAME {commit}` brings back what git saw of it.",
+            )
     made = f"{'Cloned' if terms.url else 'Made'} {aloud(link)}."
     return f"{made} Say “start an agent for {aloud(link)}”.", terms.folder
 

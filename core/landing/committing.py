@@ -16,7 +16,7 @@ from core.landing.jobs import Terms
 from core.landing.pending import Pending
 from core.landing.persons_git import Fixable, commit_refused, has_commit_rules, persons_git, require_signing
 from core.plans.merging import BuildError, commit_work
-from core.plans.records import PlanRecords
+from core.plans.records import Plan, PlanRecords
 from core.projects import Project
 from core.projects.worktrees import Worktree, Worktrees
 
@@ -64,9 +64,12 @@ class Committer:
             return False
         return await has_commit_rules(await persons_git(self.worktrees, pending.source))
 
+    def plan_on(self, branch: str | None) -> Plan | None:
+        return next((plan for plan in self.plans.latest(200) if plan.branch == branch), None)
+
     async def plan_file(self, pending: Pending) -> dict[str, str]:
         """The blob that the plan began from, by its path. Its branch has all of that, and the ticks."""
-        if not (plan := next((one for one in self.plans.latest(200) if one.branch == pending.branch), None)):
+        if not (plan := self.plan_on(pending.branch)):
             return {}
         git = pending.git.at(pending.work.project.path)
         path = await git.line("rev-parse", "--show-prefix") + plan.file

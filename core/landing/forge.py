@@ -67,10 +67,18 @@ class Forge:
         return _pull_request(await self._json("pr", "view", f"--json={_FIELDS}", "--", url))
 
     async def create(self, remote: Remote, branch: str, base: str, title: str, body: str) -> str:
-        """Returns its link."""
+        """Returns its link, or that of the one that is open already."""
+        if (found := await self.find(branch)) and found.state == "open":
+            return found.url
         head = f"{remote.site.split('/')[3]}:{branch}" if remote.is_fork and remote.site else branch
         options = (f"--head={head}", f"--base={base}", f"--title={title}", "--body-file=-")
-        return (await self._run("pr", "create", *options, stdin=body.encode())).strip().rpartition("\n")[2]
+        try:
+            return (await self._run("pr", "create", *options, stdin=body.encode())).strip().rpartition("\n")[2]
+        except ToolUnusable:
+            # Its answer may have been lost, or a gh that outlived the service may have got there first.
+            if (found := await self.find(branch)) and found.state == "open":
+                return found.url
+            raise
 
     async def end_of_log(self, check: Check) -> str:
         """Empty unless it ran on GitHub Actions. The job is asked, since its run gives no log until every job ends."""

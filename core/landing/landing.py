@@ -198,8 +198,6 @@ class Landing:
         if not terms.has_gh:
             return terms.remote.compare_link(terms.base, terms.onto)
         forge = Forge(self._host, pending.source)
-        if (found := await forge.find(terms.onto)) and found.state == "open":
-            return found.url
         return await forge.create(terms.remote, terms.onto, terms.base, terms.title, terms.body)
 
     async def _check(self, terms: Terms, project: Project, work: Work | None) -> None:

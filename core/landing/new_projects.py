@@ -9,7 +9,7 @@ from core.errors import CrewError, ProjectNameRefused, ToolUnusable
 from core.hosts import Host
 from core.hosts.git import Git
 from core.landing.persons_git import PROMPT_SECONDS, persons_git, require_signing
-from core.landing.remotes import NO_PROMPTS
+from core.landing.remotes import unreached
 from core.projects.registry import LONGEST_NAME
 from core.projects.worktrees import COMMAND_SECONDS, Worktrees
 
@@ -58,7 +58,7 @@ async def prepare(worktrees: Worktrees, draft: Path, url: str | None) -> None:
             await replace(git, seconds=PROMPT_SECONDS).run("ls-remote", "--", url, "HEAD")
             await git.run("clone", "--quiet", "--", url, str(draft))
         except ToolUnusable as error:
-            raise ToolUnusable("I could not clone that.", f"{error.cure or error.cause}\n\n{NO_PROMPTS}") from None
+            raise unreached("I could not clone that.", error) from None
     else:
         branch = await git.line("config", "init.defaultBranch", accept=(0, 1)) or "main"
         await git.run("init", "--quiet", f"--initial-branch={branch}", "--", str(draft))

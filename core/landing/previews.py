@@ -138,7 +138,8 @@ class Previews:
         if heir := next((one for one in (*roster.live(), *roster.resumable()) if one.branch == work.branch), None):
             work = await self.works.of_agent(heir) if work.plan else work
         pending, owner = await look_at(self.works, work), work.agent.name if work.agent else ""
-        title = work.title if work.agent else f"Carry out the plan: {work.title}"
+        plan = work.plan or self.committer.plan_on(pending.branch)
+        title = f"Carry out the plan {plan.file}" if plan else work.title
         message, branch = title[:1].upper() + title[1:] or f"Add {owner}'s work", pending.branch or ""
         where = (work.project.id, work.key, owner, branch, pending.head, pending.tree)
         return pending, Terms(deed, *where, message, onto=branch, base=work.base or "")

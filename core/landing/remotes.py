@@ -14,13 +14,17 @@ _QUERY = re.compile(r"(\.git/?)\?[^\s'\"]+")
 _ADDRESS = re.compile(
     r"(?:(\w+)://(?:[^/]*@)?([^/:]+)(:\d+)?/|(?:[^@/]+@)?([^/:]{2,}):/?)([^?#]+?)(?:\.git)?/?(?:\?.*)?"
 )
-NO_PROMPTS = (
-    "I can't answer prompts. If git needs a password, a passphrase or a new host key, run it once at the machine."
-)
+_WANTS_A_PROMPT = re.compile("did not finish|prompts disabled|Authentication|Permission denied|Host key|Could not read")
 
 
 def without_credentials(text: str) -> str:
     return _QUERY.sub(r"\1", _CREDENTIALS.sub("", text))
+
+
+def unreached(cause: str, error: ToolUnusable) -> ToolUnusable:
+    said = error.cure or error.cause
+    cure = "I can't answer prompts. If git needs a password, a passphrase or a new host key, run it at the machine."
+    return ToolUnusable(cause, f"{said}\n\n{cure}" if _WANTS_A_PROMPT.search(said) else said)
 
 
 @dataclass(frozen=True)
@@ -67,9 +71,7 @@ async def push(git: Git, remote: Remote, commit: str, branch: str) -> None:
         trial = replace(git, seconds=PROMPT_SECONDS)
         tried = await trial.call("push", "--dry-run", "--no-verify", *options, *what, accept=(0, 1))
     except ToolUnusable as error:
-        raise ToolUnusable(
-            f"I could not push to {remote.name}.", f"{error.cure or error.cause}\n\n{NO_PROMPTS}"
-        ) from None
+        raise unreached(f"I could not push to {remote.name}.", error) from None
     done = tried if tried.status or "\n=\t" in tried.output else await git.call("push", *options, *what, accept=(0, 1))
     if not done.status:
         return

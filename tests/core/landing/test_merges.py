@@ -125,3 +125,49 @@ async def test_only_discard_removes_unmerged_work_and_it_can_be_had_back(shop):
     (betty.folder / "loose").unlink()
     await shop.crew.landing.prune(0)
     await shop.until(lambda: shop.sh("git branch") == "* main")
+
+
+async def test_a_plan_that_fails_the_check_is_put_right_by_a_new_agent_and_lands_as_one_commit(shop, monkeypatch):
+    monkeypatch.setattr(type(shop.crew.coordinator), "start", lambda *_, **__: None)
+    project, records, branch = shop.crew.projects.named("zephyr"), shop.crew.plans.records, "crewcall/plan-ab12"
+    # As husky has it: the hooks are ignored files, so no worktree has them.
+    shop.sh(
+        f"""git switch -qc {branch}; echo '- [x] One' > PLAN.md; git add .; git commit -qm 'Add the plan PLAN.md'
+        git switch -q main; echo '- [ ] One' > PLAN.md; mkdir hooks.log; git config core.hooksPath hooks.log
+        printf '#!/bin/sh\\necho Hooked >> "$1"' > hooks.log/commit-msg; chmod +x hooks.log/*"""
+    )
+    plan = records.add({}, b"- [ ] One\n", capacity=1, project_id=project.id, file="PLAN.md", context="", branch=branch)
+    assert "has not finished" in (await shop.say("merge the zephyr plan")).headline
+    records.note(plan, status="completed")
+    shop.set_check("ls fixed")
+    assert (await shop.say("run the tests on the zephyr plan")).headline == "The check fails. Hand it to a new agent?"
+    shop.send("yes")
+    await shop.until(shop.crew.agents.roster.live)
+    (alex,) = shop.crew.agents.roster.live()
+    assert "`ls fixed` fails" in prompts(shop, alex)[0]
+    folder = (await shop.crew.worktrees.open(project, f"Alex-{alex.id}", branch=alex.branch)).folder
+    shop.crew.agents.roster.note(alex, folder=str(folder))
+    shop.end(alex)
+
+    shop.sh(f"touch {folder}/fixed; echo '- [ ] Two' >> PLAN.md")
+    assert "PLAN.md" in (await shop.say("merge the zephyr plan")).detail and "in the way" in shop.last.headline
+    shop.sh("echo '- [ ] One' > PLAN.md; git add PLAN.md")
+    assert (await shop.agree("merge the zephyr plan")).headline.startswith("Merged")
+    assert shop.sh("git rev-list --count main; cat PLAN.md; git status -s; git branch") == "2\n- [x] One\n* main"
+    message = shop.sh("git log -1 --format=%B")
+    assert message.startswith("Carry out the plan PLAN.md") and message.endswith("Hooked")
+
+
+async def test_a_checkout_that_git_left_half_moved_is_completed_and_no_folder_or_hidden_edit_is_overwritten(shop):
+    alex = await shop.agent(worktree=True)
+    shop.sh(
+        "echo two > a.txt; echo two > b.txt; echo file > x.log; mkdir y.log; touch y.log/z; git add -f .", alex.folder
+    )
+    shop.sh("mkdir x.log; echo mine > x.log/inner; echo mine > y.log")
+    assert "x.log/inner\ny.log\n" in (await shop.say("merge Alex")).detail
+    shop.sh("rm -r x.log y.log; echo two > a.txt; git update-index --assume-unchanged b.txt; echo mine > b.txt")
+    assert "would not move main" in (await shop.agree("merge Alex")).headline
+    assert shop.sh("git status -s; cat b.txt") == " M a.txt\nmine"
+    shop.sh("git update-index --no-assume-unchanged b.txt; git checkout -q b.txt")
+    assert (await shop.agree("merge Alex")).headline.startswith("Merged")
+    assert shop.sh("git status -s; cat a.txt b.txt") == "two\ntwo"
