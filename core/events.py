@@ -186,6 +186,12 @@ class OrderEvent(AgentEvent):
     order_id: int = 0
 
 
+class CrewAddressed(Event):
+    kind = "crew.addressed"
+    deed: str
+    names: Sequence[str]
+
+
 class OrderHeld(OrderEvent):
     kind = "order.held"
     why: str

@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import Literal
 
 ALL = "all"
+NEW = "new"
+"""In a hand-over's `to`: an agent that is started for it."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ RISKY = frozenset(
     {Intent.KILL, Intent.STOP, Intent.APPROVE, Intent.PLAN_CANCEL, Intent.TRUST}
     | {Intent.PUSH, Intent.PULL_REQUEST, Intent.MERGE, Intent.UNDO, Intent.DISCARD}
 )
+FOR_EVERYONE = (Intent.TELL, Intent.INTERRUPT, Intent.COMPACT, Intent.RESUME)
 PERMISSION_ANSWERS = (Intent.APPROVE, Intent.DENY)
 TIMED = (Intent.SCHEDULE, Intent.MUTE, Intent.UNMUTE)
 """Their `text` is a time, which `intents.times` reads."""

@@ -7,8 +7,10 @@ from bridge.commands import (
     controls,
     coordinator,
     desk,
+    everyone,
     files,
     focus,
+    handover,
     help,
     history,
     landing,
@@ -45,7 +47,7 @@ def all_handlers() -> Handlers:
     # In the order of the help page.
     for module in (
         *(confirming, proposals, late, questions, offers, clarifying, progress),
-        *(agent_lifecycle, telling, status, usage, permissions, agent_questions),
+        *(agent_lifecycle, telling, everyone, handover, status, usage, permissions, agent_questions),
         *(modes, trust, desk),
         *(turns, reading_aloud, listening, focus, screens, review, undo, history, files, controls, adopting),
         *(landing, landing_news),

@@ -1,11 +1,15 @@
 """Starting, resuming and killing agents, and the question of trust. A death is told by the health pings."""
 
+import time
+
+from bridge.conversation import roll_calls
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.questions import yes_no_question
+from bridge.conversation.roll_calls import Fate
 from bridge.messages.reply import Call, Priority, Reply
-from bridge.wording.phrases import aloud, count, listed, some_of
+from bridge.wording.phrases import aloud, count, duration, listed, some_of
 from core import events
 from core.agents import Agent, Profile, Reason, State
 from core.agents.orders import Kind
@@ -15,6 +19,7 @@ from core.work.works import agent_key
 from intents import ALL, Command, Intent
 
 handlers = Handlers()
+ENDED_TOGETHER_SECONDS = 600
 
 
 @handlers.command(
@@ -26,11 +31,29 @@ def create(ctx: Context, command: Command) -> None:
     ctx.note_mention(ctx.crew.create_agent(project, command.text, ctx.origin, profile))
 
 
+def ended_together(ctx: Context) -> list[Agent]:
+    """Who "bring everyone back" means: the last to end, and those that ended with it."""
+    ended = [agent for agent in ctx.roster.resumable() if agent.ready_at and not agent.profile.managed]
+    if not ended:
+        raise UnknownAgent("There is no ended agent to bring back.")
+    return sorted((one for one in ended if ended[0].since - one.since < ENDED_TOGETHER_SECONDS), key=lambda one: one.id)
+
+
+def _resume_concern(ctx: Context, command: Command) -> str | None:
+    """While others run, "resume everyone" may mean that those are to carry on."""
+    if command.agent != ALL or command.when or not ctx.roster.live() or any(one.ending for one in ctx.roster.live()):
+        return None
+    agents = ended_together(ctx)
+    return f"{some_of([one.name for one in agents], 'agent')} ended {duration(time.time() - agents[-1].since)} ago."
+
+
 @handlers.command(
     Intent.RESUME,
     help="Bring an ended agent back",
     describe="bring {agent} back",
-    targets=lambda ctx, command: [str(_last_of_its_name(ctx, command).id)],
+    concern=_resume_concern,
+    targets=lambda ctx, command: [] if command.agent == ALL else [str(_last_of_its_name(ctx, command).id)],
+    also=("all",),
 )
 def resume(ctx: Context, command: Command) -> None:
     if (agent := _last_of_its_name(ctx, command)).is_live:
@@ -50,7 +73,7 @@ def _ready(ctx: Context, event: events.AgentReady) -> None:
     model = ", on GLM" if agent.profile.glm else ""
     own = ", in its own worktree" if agent.profile.worktree else ""
     headline = f"{agent.name} is ready in {aloud(agent.project)}{own}{model}{resumed}."
-    if not is_watched_elsewhere(event.origin):
+    if not (is_watched_elsewhere(event.origin) or roll_calls.takes(ctx, event, Intent.RESUME, Fate.BACK)):
         ctx.answer(Reply(headline, _where_it_works(ctx, agent), agent_id=agent.id))
     open_topic(ctx, agent)
 
@@ -70,6 +93,8 @@ def _where_it_works(ctx: Context, agent: Agent) -> str:
 
 @handlers.event(events.AgentWaiting)
 def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
+    if event.was == State.STARTING:
+        roll_calls.takes(ctx, event, Intent.RESUME, Fate.WAITS)
     if event.reason != Reason.TRUST:
         return
     agent = ctx.agent_of(event)
@@ -159,7 +184,10 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
         case Reason.UNTRUSTED:
             ctx.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
         case Reason.FAILED:
-            ctx.answer(Reply(f"{agent.name} could not start. {event.cause}", event.cure or ""))
+            if not roll_calls.takes(
+                ctx, event, Intent.RESUME, headline := f"{agent.name} could not start. {event.cause}"
+            ):
+                ctx.answer(Reply(headline, event.cure or ""))
         case Reason.EXITED:
             resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name))
             headline = f"{agent.name} was ended at the terminal."

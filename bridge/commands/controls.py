@@ -4,22 +4,27 @@ import re
 
 from bridge.commands.screens import screen_reply
 from bridge.commands.telling import order_of
+from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
+from bridge.conversation.roll_calls import Fate
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clipped
+from bridge.wording.prose import ended
 from core import events
 from intents import Command, Intent
 
 handlers = Handlers()
 
 
-@handlers.command(Intent.INTERRUPT, help="Stop the current turn, and keep the agent", describe="interrupt {agent}")
+@handlers.command(
+    Intent.INTERRUPT, help="Stop the current turn, and keep the agent", describe="interrupt {agent}", also=("all",)
+)
 def interrupt(ctx: Context, command: Command) -> None:
     ctx.agents.interrupt(ctx.agent(command), ctx.origin)
 
 
-@handlers.command(Intent.COMPACT, help="Compact an agent's conversation", describe="compact {agent}")
+@handlers.command(Intent.COMPACT, help="Compact an agent's conversation", describe="compact {agent}", also=("all",))
 def compact(ctx: Context, command: Command) -> None:
     ctx.agents.run_slash_command(ctx.agent(command), "/compact", ctx.origin)
 
@@ -54,8 +59,12 @@ def program_command(ctx: Context, words: str) -> Reply | None:
 @handlers.event(events.InterruptTried)
 def _interrupted(ctx: Context, event: events.InterruptTried) -> None:
     agent = ctx.agent_of(event)
+    fate = Fate.GOES_ON if event.goes_on else Fate.INTERRUPTED if event.interrupted else Fate.IDLE
+    going_on = f"{agent.name} is interrupted, and goes on to the next message."
+    if roll_calls.takes_order(ctx, event, going_on if event.has_more else fate):
+        return
     if event.has_more:
-        headline = f"{agent.name} is interrupted, and goes on to the next message."
+        headline = going_on
     elif event.goes_on:
         headline = f"I tried to interrupt {agent.name}, but the turn has not ended."
     else:
@@ -71,6 +80,10 @@ def _switched(ctx: Context, event: events.ModelSwitched) -> None:
 @handlers.event(events.CommandTyped)
 def _typed(ctx: Context, event: events.CommandTyped) -> None:
     agent, order = order_of(ctx, event)
+    if order.text == "/compact" and roll_calls.takes_order(
+        ctx, event, Fate.COMPACTING if event.reacted else Fate.UNSURE
+    ):
+        return
     if order.text == "/clear" and event.cleared:
         ctx.answer(Reply(f"{agent.name} is cleared, and has a fresh start.", agent_id=agent.id))
     elif order.text != "/compact" or not event.reacted:
@@ -83,7 +96,7 @@ def _typed(ctx: Context, event: events.CommandTyped) -> None:
 
 @handlers.event(events.AgentCompacted)
 def _compacted(ctx: Context, event: events.AgentCompacted) -> None:
-    if event.manual and not event.at_desk:
+    if event.manual and not event.at_desk and not roll_calls.takes(ctx, event, Intent.COMPACT, Fate.COMPACTED):
         agent = ctx.agent_of(event)
         ctx.announce(Reply(f"{agent.name}'s conversation is compacted.", agent_id=agent.id))
 
@@ -91,4 +104,6 @@ def _compacted(ctx: Context, event: events.AgentCompacted) -> None:
 @handlers.event(events.AgentNotCompacted)
 def _not_compacted(ctx: Context, event: events.AgentNotCompacted) -> None:
     agent = ctx.agent_of(event)
-    ctx.announce(Reply(f"{agent.name}'s conversation was not compacted.", event.reason, agent_id=agent.id))
+    headline = f"{agent.name}'s conversation was not compacted."
+    if not roll_calls.takes(ctx, event, Intent.COMPACT, f"{headline} {ended(clipped(event.reason, 12))}"):
+        ctx.announce(Reply(headline, event.reason, agent_id=agent.id))

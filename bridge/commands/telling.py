@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from bridge.commands.permissions import held_by_request
 from bridge.commands.usage import carry_on, means_carry_on_at_reset
+from bridge.conversation import roll_calls
 from bridge.conversation.confirming import command_button, run_or_confirm, way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Handlers
+from bridge.conversation.roll_calls import Fate
 from bridge.messages.message import Kind as MessageKind
 from bridge.messages.reply import QUEUED, RECEIVED, Button, Reply
 from core import events
@@ -27,20 +29,26 @@ _HOLDS = {
     Hold.DRAFT: "{}'s input box has a draft that I can't stash without losing text. I'm holding your message.",
     Hold.UNRESPONSIVE: "{}'s terminal is not responding. I'm holding your message, and will deliver it when it does.",
 }
+_FATES = {
+    Hold.DIALOG: Fate.WAITS,
+    Hold.TYPING: Fate.AT_DESK,
+    Hold.DRAFT: Fate.AT_DESK,
+    Hold.UNRESPONSIVE: Fate.UNRESPONSIVE,
+}
 
 
-@handlers.command(Intent.TELL, help="Send an agent a prompt", describe="send this to {agent}")
+@handlers.command(Intent.TELL, help="Send an agent a prompt", describe="send this to {agent}", also=("all",))
 def tell(ctx: Context, command: Command) -> Reply | None:
     agent, words = ctx.agent(command), command.text or ""
     if means_carry_on_at_reset(ctx, agent, words):
         return carry_on(ctx, agent)
-    if (said := yes_or_no(words)) is not None and not _awaits_an_answer(ctx, agent):
+    if (said := yes_or_no(words)) is not None and not awaits_an_answer(ctx, agent):
         return _stray_answer(ctx, agent, is_yes=said)
     ctx.agents.tell(agent, words, ctx.origin)
     return None
 
 
-def _awaits_an_answer(ctx: Context, agent: Agent) -> bool:
+def awaits_an_answer(ctx: Context, agent: Agent) -> bool:
     """It is idle, nothing is on its way to it, and the person has seen what it said last."""
     turn = ctx.agents.turns.last_reply(agent)
     entries = ctx.outbox.cards(f"turn:{turn.id}", ctx.message.chat) if turn else []
@@ -81,6 +89,8 @@ def order_of(ctx: Context, event: events.OrderEvent) -> tuple[Agent, Order]:
 @handlers.event(events.OrderReceived)
 def _received(ctx: Context, event: events.OrderReceived) -> None:
     agent, order = order_of(ctx, event)
+    if roll_calls.takes_order(ctx, event, Fate.SENT):
+        return
     if event.late:
         ctx.answer(Reply(f"Your message did reach {agent.name} after all.", agent_id=agent.id))
     elif ctx.cause:
@@ -99,6 +109,10 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
     if order.kind is Kind.PROMPT and order.state is Stage.QUEUED and yes_or_no(order.text) is not None:
         cause = f"{agent.name} can't take that now, and later it could answer another question."
         ctx.agents.orders.conclude(order, events.OrderFailed(cause=cause))
+    elif roll_calls.takes_order(
+        ctx, event, _FATES.get(Hold(event.why), Fate.QUEUED if order.kind is Kind.PROMPT else Fate.AFTER_TURN)
+    ):
+        return
     elif event.why == Hold.DIALOG and (
         asking := held_by_request(ctx, agent, _UNTIL_ANSWERED.get(order.kind, _UNTIL_ANSWERED[Kind.PROMPT]))
     ):
@@ -117,6 +131,8 @@ def _unsure(ctx: Context, event: events.OrderUnsure) -> None:
     if order.kind is Kind.TRUST:
         # What became of the agent says it all.
         return
+    if roll_calls.takes_order(ctx, event, Fate.UNSURE):
+        return
     headline = f"I'm not sure it arrived: {agent.name} gave no receipt. I won't repeat it."
     what = order.text if order.kind in (Kind.PROMPT, Kind.SLASH) else str(order.kind)
     ctx.answer(Reply(headline, what, buttons=_screen_button(ctx, agent), agent_id=agent.id, shares=True))
@@ -125,7 +141,7 @@ def _unsure(ctx: Context, event: events.OrderUnsure) -> None:
 @handlers.event(events.OrderFailed)
 def _failed(ctx: Context, event: events.OrderFailed) -> None:
     _, order = order_of(ctx, event)
-    if isinstance(event, events.OrderWithdrawn):
+    if roll_calls.takes_order(ctx, event, event.cause) or isinstance(event, events.OrderWithdrawn):
         return
     if order.kind is Kind.PROMPT:
         cure = event.cure or ""

@@ -114,8 +114,10 @@ def _interrupted(ctx: Context, event: events.TurnInterrupted) -> None:
     ctx.announce(Reply(f"{agent.name} was interrupted at the terminal.", agent_id=agent.id, silent=True))
 
 
-def retry_button(ctx: Context, agent: Agent) -> Button:
-    return command_button(ctx, "Try again", Command(Intent.TELL, agent.name, text="Please continue."))
+def retry_button(ctx: Context, *agents: Agent) -> Button:
+    return command_button(
+        ctx, "Try again", *(Command(Intent.TELL, one.name, text="Please continue.") for one in agents)
+    )
 
 
 @handlers.event(events.TurnFailed)

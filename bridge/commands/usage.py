@@ -5,15 +5,27 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bridge.commands.turns import retry_button
+from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.agents import WINDOWS, failure, on_task
-from bridge.wording.phrases import clock_time, count, dollars, duration, first_that_fits, listed, spoken_time, tokens
+from bridge.wording.phrases import (
+    clock_time,
+    count,
+    dollars,
+    duration,
+    first_that_fits,
+    listed,
+    some_of,
+    spoken_time,
+    tokens,
+)
 from core import events
 from core.agents import Agent
 from core.agents.agent import READING_SECONDS
+from core.agents.orders import Kind
 from core.agents.roster import Roster
 from core.errors import RequestClosed
 from core.health.limit_stops import RETRY_SECONDS
@@ -80,51 +92,85 @@ def means_carry_on_at_reset(ctx: Context, agent: Agent, words: str) -> bool:
     return ctx.crew.health.limit_stops.of(agent) is not None and asks_to_carry_on_at_reset(words)
 
 
-def carry_on(ctx: Context, agent: Agent) -> Reply:
-    stoppage = ctx.crew.health.limit_stops.carry_on_at_reset(agent)
-    if stoppage.resets_at is None:
-        return Reply(f"I don't know when it resets, so {agent.name} will try again every {duration(RETRY_SECONDS)}.")
-    when = spoken_time(stoppage.resets_at, time.time(), ctx.settings.zone)
-    return Reply(f"{agent.name} will carry on when the limit resets, {when}.")
+def carry_on(ctx: Context, *agents: Agent, for_all: bool = False) -> Reply:
+    stops = [ctx.crew.health.limit_stops.carry_on_at_reset(agent, for_all=for_all) for agent in agents]
+    names = some_of([agent.name for agent in agents], "agent")
+    if not (resets_at := max(stop.resets_at or 0 for stop in stops)):
+        return Reply(f"I don't know when it resets, so {names} will try again every {duration(RETRY_SECONDS)}.")
+    return Reply(
+        f"{names} will carry on when the limit resets, {spoken_time(resets_at, time.time(), ctx.settings.zone)}."
+    )
+
+
+def _served(ctx: Context, arguments: Arguments) -> list[Agent]:
+    """An answer about a limit serves all that it has stopped by now."""
+    asked_about = ctx.roster.tagged(arguments["agent"])
+    return (asked_about and ctx.crew.health.limit_stops.sharing(asked_about)) or [ctx.agent_of_button(arguments)]
 
 
 @handlers.button("move_to_glm")
 def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
-    agent = ctx.agent_of_button(arguments)
-    if ctx.crew.health.limit_stops.of(agent) is None or agent.is_mid_task:
-        raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
-    ctx.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
+    agents = _served(ctx, arguments)
+    if not (stopped := [one for one in agents if ctx.crew.health.limit_stops.of(one) and not one.is_mid_task]):
+        raise RequestClosed(f"{agents[0].name} is no longer stopped by a limit.")
+    for agent in stopped:
+        ctx.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
 
 
 @handlers.event(events.LimitStopped)
 def tell_stopped(ctx: Context, event: events.LimitStopped) -> None:
-    agent = ctx.agent_of(event)
-    if event.origin == CARRY_ON or (stoppage := ctx.crew.health.limit_stops.of(agent)) is None:
+    agent, stops = ctx.agent_of(event), ctx.crew.health.limit_stops
+    if event.origin == CARRY_ON or (stop := stops.of(agent)) is None or ctx.agents.desk.holds_back(event):
         return
-    if ctx.agents.desk.holds_back(event):
+    agents = stops.sharing(agent) or [agent]
+    if stop.for_all and agents[1:]:
+        headline = f"{agent.name} hit the same limit, and will also carry on when it resets."
+        ctx.announce(Reply(headline, agent_id=agent.id, silent=True))
         return
-    kind = ctx.agents.kind_of(agent)
-    resets = f" It resets {spoken_time(stoppage.resets_at, event.at, ctx.settings.zone)}." if stoppage.resets_at else ""
+    question, is_shown = _limit_question(ctx, agents, event), False
+    here = ctx.cause.chat.main if ctx.cause and ctx.features.keeps_history else None
+    for entry in ctx.outbox.open_cards(f"{_limit_card(agent)}:*"):
+        # A turn that was asked for after the question needs an answer of its own, and an edit would go unnoticed.
+        if event.began < entry.created_at or (entry.reply.origin == ctx.origin and entry.reply.agent_id != agent.id):
+            revised = replace(question, card=entry.reply.card, origin=entry.reply.origin)
+            ctx.outbox.revise(entry, ctx.notifier.without_secrets(revised))
+            is_shown |= here in (None, entry.chat.main)
+        else:
+            ctx.outbox.close(entry, "Asked again below.")
+    if not is_shown:
+        ctx.announce(replace(question, card=f"{_limit_card(agent)}:{event.id}"))
+
+
+def _limit_card(agent: Agent) -> str:
+    return f"limit:{'glm' if agent.profile.glm else agent.kind}"
+
+
+def _limit_question(ctx: Context, agents: list[Agent], event: events.LimitStopped) -> Reply:
+    agent, kind = agents[0], ctx.agents.kind_of(agents[0])
+    resets_at = max(stop.resets_at or 0 for one in agents if (stop := ctx.crew.health.limit_stops.of(one)))
+    resets = f" It resets {spoken_time(resets_at, event.at, ctx.settings.zone)}." if resets_at else ""
+    hit = failure(ctx.crew, agent, "rate_limit").removeprefix(agent.name)
     reply = Reply(
-        f"{failure(ctx.crew, agent, 'rate_limit')}{resets} Carry on when it resets?",
+        f"{some_of([one.name for one in agents], 'agent')}{hit}{resets} Carry on when it resets?",
         event.said,
-        footer=f"Unless you say no, {kind.title} may carry on by itself." if stoppage.resets_at else "",
+        footer=f"Unless you say no, {kind.title} may carry on by itself." if resets_at else "",
     )
     question = yes_no_question(
         reply,
         ("Yes, carry on at the reset", Call("carry_on", {"agent": agent.tag})),
         ("No", Call("stay_stopped", {"agent": agent.tag})),
     )
-    buttons = [*question.buttons, retry_button(ctx, agent)]
+    buttons = [*question.buttons, retry_button(ctx, *agents)]
     if kind.can_use_glm and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
-    ctx.announce(replace(question, buttons=tuple(buttons), agent_id=agent.id))
+    return replace(question, buttons=tuple(buttons), agent_id=None if agents[1:] else agent.id)
 
 
 @handlers.event(events.StaysStopped)
 def _stays_stopped(ctx: Context, event: events.StaysStopped) -> None:
-    headline = f"All right, {ctx.agent_of(event).name} stays stopped when the limit resets."
-    ctx.answer(Reply(headline, agent_id=event.agent_id))
+    if not roll_calls.takes_order(ctx, event, roll_calls.Fate.STAYS):
+        headline = f"All right, {ctx.agent_of(event).name} stays stopped when the limit resets."
+        ctx.answer(Reply(headline, agent_id=event.agent_id))
 
 
 @handlers.slash("carryon", help="Carry on when the usage limit resets: /carryon NAME")
@@ -134,9 +180,14 @@ def _carry_on_typed(ctx: Context, words: str) -> Reply:
 
 @handlers.button("carry_on")
 def _carry_on_tapped(ctx: Context, arguments: Arguments) -> Reply:
-    return carry_on(ctx, ctx.agent_of_button(arguments))
+    return carry_on(ctx, *_served(ctx, arguments), for_all=True)
 
 
 @handlers.button("stay_stopped")
 def _stay_stopped(ctx: Context, arguments: Arguments) -> None:
-    ctx.crew.health.limit_stops.stay_stopped(ctx.agent_of_button(arguments), ctx.origin)
+    def stay(name: str) -> None:
+        ctx.crew.health.limit_stops.stay_stopped(ctx.roster.named(name), ctx.origin)
+
+    if len(names := [agent.name for agent in _served(ctx, arguments)]) == 1:
+        return stay(names[0])
+    return roll_calls.begin(ctx, Kind.STAY, roll_calls.attempt(ctx, names, stay))

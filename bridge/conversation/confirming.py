@@ -7,7 +7,7 @@ from bridge.conversation import late
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, CommandHandler, Handlers
 from bridge.conversation.questions import confirmation, yes_no_question
-from bridge.conversation.running import always_asks, decode_command, perform, propose, put_off
+from bridge.conversation.running import always_asks, decode_command, grouped, perform, propose, put_off
 from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
@@ -16,7 +16,8 @@ from bridge.wording.voice_notes import quoting
 from core import events
 from core.agents import Agent
 from core.errors import CrewError
-from intents import RISKY, Command, Intent
+from intents import ALL, RISKY, Command, Intent
+from intents.reviews import as_handover
 
 handlers = Handlers()
 CHANGED = "Things have changed since I asked, so I did nothing."
@@ -26,6 +27,7 @@ def run_or_confirm(ctx: Context, commands: Sequence[Command], *, doubtful: bool 
     """Runs the commands, or asks whether to."""
     if refusal := cannot_do_yet(ctx.handlers, commands):
         return ctx.answer(refusal)
+    commands = [as_handover(command, ctx.world) for command in commands]
     if any(command.when for command in commands):
         return put_off(ctx, commands, doubtful=doubtful, why=f"{late.lateness(ctx)} {why}".strip())
     pairs = [(_handler(ctx, command), command) for command in commands]
@@ -55,8 +57,9 @@ def asking(deeds: str, details: Sequence[str | None], preface: str) -> Reply:
 
 
 def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
-    reply = asking(describe(ctx, commands), [details_of(ctx, one) for one in commands], preface)
-    if words := " ".join(one.text for one in commands if one.text and not _handler(ctx, one).details):
+    distinct = [alike[0] for alike in grouped(commands)]
+    reply = asking(describe(ctx, commands), [details_of(ctx, one) for one in distinct], preface)
+    if words := " ".join(one.text for one in distinct if one.text and not _handler(ctx, one).details):
         reply = replace(reply, spoken=quoting(reply.voiced, words))
     if any(command.intent in RISKY or command.intent is Intent.CLEAR for command in commands):
         return confirmation(ctx, reply, bound_call(ctx, commands))
@@ -64,14 +67,19 @@ def _question(ctx: Context, commands: Sequence[Command], preface: str) -> Reply:
 
 
 def describe(ctx: Context, commands: Sequence[Command]) -> str:
-    return listed([_describe_one(ctx, command) for command in commands])
+    return listed([_describe_one(ctx, _as_one(alike)) for alike in grouped(commands)])
+
+
+def _as_one(alike: Sequence[Command]) -> Command:
+    return replace(alike[0], agent=listed([one.agent or "" for one in alike])) if alike[1:] else alike[0]
 
 
 def _describe_one(ctx: Context, command: Command) -> str:
     wording = _handler(ctx, command).describe
     if callable(wording):
         return wording(ctx, command)
-    return wording.format(agent=command.agent or "everyone", project=aloud(command.project or ""), role=command.role)
+    agent = "everyone" if command.agent in (None, ALL) else command.agent
+    return wording.format(agent=agent, project=aloud(command.project or ""), role=command.role)
 
 
 def command_button(ctx: Context, label: str, *commands: Command) -> Button:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from bridge.messages.reply import Call, Reply
 from core.events import Event
-from intents import Command, Intent
+from intents import ALL, Command, Intent
 
 if TYPE_CHECKING:
     from bridge.conversation.context import Context
@@ -50,7 +50,7 @@ Proposer = Callable[["Context", Command], Awaitable[Proposal | Reply]]
 
 
 def _the_named_agent(ctx: "Context", command: Command) -> list[str]:
-    return [ctx.agent(command).tag] if command.agent else []
+    return [] if command.agent in (None, ALL) else [ctx.agent(command).tag]
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import inspect
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from bridge.conversation.context import Context
@@ -22,13 +23,15 @@ from core.agents import Agent, State, orders
 from core.errors import CrewError, RequestClosed
 from core.lifecycle.state import Status
 from core.store.failures import is_store_failure
-from intents import Command, Intent
+from intents import ALL, Command, Intent
+from intents.commands import FOR_EVERYONE
 
 log = logging.getLogger(__name__)
 LONGEST_WAIT = 30
 BROKEN = Reply("That failed on my side, and was not done.", "The cause is in crewcall.log, in crewcall's home folder.")
 EXPIRED = "That question has expired, so I did nothing."
 CLOSED = "That question is no longer open."
+TOGETHER = "everyone"
 _NEED_THE_COORDINATOR = frozenset(
     {Intent.START, Intent.CREATE, Intent.RESUME, Intent.TEAMMATE, Intent.PLAN_WRITE, Intent.PLAN_RESUME}
 )
@@ -58,18 +61,33 @@ def perform(ctx: Context, commands: Sequence[Command]) -> None:
         return put_off(ctx, commands)
     if always_asks(ctx, commands):
         return propose(ctx, commands)
-    for command in commands:
+    for alike in grouped(commands):
         try:
             with ctx.crew.store.transaction():
-                run(ctx, command)
+                run(ctx, as_task(alike))
                 for agent in ctx.roster.live():
-                    if agent.name == command.agent:
+                    if agent.name == alike[-1].agent:
                         ctx.note_mention(agent)
         except CrewError as error:
             if len(commands) == 1 and ctx.message.kind is Kind.TAP:
                 raise  # The whole tap is undone, so its button can be used again.
             ctx.refuse(error)
     return None
+
+
+def grouped(commands: Sequence[Command]) -> list[list[Command]]:
+    """Those that differ only in their agent stay together."""
+    runs = (list(alike) for _, alike in groupby(commands, lambda one: replace(one, agent=None)))
+    return [
+        group for alike in runs for group in ([alike] if alike[0].intent in FOR_EVERYONE else [[one] for one in alike])
+    ]
+
+
+def as_task(alike: Sequence[Command]) -> Task:
+    """`commands/everyone.py` acts on several agents, with one reply."""
+    if alike[0].intent not in FOR_EVERYONE or (len(alike) == 1 and alike[0].agent != ALL):
+        return alike[0]
+    return Press(Button("", Call(TOGETHER, {"commands": [asdict(command) for command in alike]})))
 
 
 def always_asks(ctx: Context, commands: Sequence[Command]) -> bool:
@@ -151,11 +169,13 @@ def must_wait(ctx: Context, task: Task) -> bool:
         case Command(Intent.CREATE | Intent.RESUME, name):
             # One that is ending still has its name, and its place under the limit.
             ending = [agent.name for agent in crew.agents.roster.live() if agent.ending]
-            return name in ending or (bool(ending) and crew.agents.room <= 0)
+            return name in ending or (bool(ending) and (name == ALL or crew.agents.room <= 0))
         case Command(Intent.INTERRUPT, name):
             return any(_is_getting_a_prompt(ctx, agent) for agent in crew.agents.roster.live() if agent.name == name)
         case Command(Intent.TEAMMATE | Intent.PLAN_WRITE):
             return crew.teammates.records.is_applying_a_patch()
+        case Press(Button(call=call)) if call.name == TOGETHER:
+            return any(must_wait(ctx, decode_command(fields)) for fields in call.arguments["commands"])
         case Press():
             return _follows_another_press(ctx, task)
     return False

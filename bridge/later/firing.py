@@ -7,7 +7,7 @@ from dataclasses import replace
 from bridge.conversation.confirming import bound_call, command_button, still_meant
 from bridge.conversation.context import Context
 from bridge.conversation.late import STALE_SECONDS
-from bridge.conversation.running import Press, always_asks, propose, run
+from bridge.conversation.running import Press, always_asks, as_task, grouped, propose, run
 from bridge.later.conditions import CHECKS, Doubt, Due, is_busy, watching
 from bridge.later.deferrals import Deferral, Deferrals, Stage
 from bridge.later.giving import holder_of, with_new_agent
@@ -119,8 +119,8 @@ def fire(ctx: Context, deferral: Deferral, why: str = "", *, is_agreed: bool = F
         lead = f"{why}, so I'll now" if why else "As you asked, I'll now"
         own.answer(Reply(first_that_fits(f"{lead} {deferral.deed}."), silent=True))
         _end_last_runs_agents(own, deferral)
-        for command in commands:
-            run(own, command)
+        for alike in grouped(commands):
+            run(own, as_task(alike))
     for link in Deferrals(ctx.crew).following(deferral):
         state = watching(own, with_new_agent(own, link.state), ctx.crew.events.last_id())
         Deferrals(ctx.crew).note(link, follows=None, state=state)

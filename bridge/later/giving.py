@@ -14,6 +14,7 @@ from core.agents import Agent
 from core.agents.agents import LONGEST_PROMPT
 from core.errors import CrewError, LimitExceeded
 from intents import ALL, RISKY, Command, Intent, Trigger
+from intents.commands import NEW
 
 MOST_WAITING = 50
 _SOON_SECONDS = 3600
@@ -24,7 +25,7 @@ def terms_of(ctx: Context, commands: Sequence[Command], *, recurs: bool = False)
     if any(len(command.text or "") > LONGEST_PROMPT for command in commands):
         raise LimitExceeded("That is too long for one prompt.", f"The limit is {LONGEST_PROMPT:,} characters.")
     commands = [replace(command, when=None, trigger=None, awaited=None) for command in commands]
-    names = {name for command in commands for name in (command.agent, command.to) if name and name != ALL}
+    names = {name for command in commands for name in (command.agent, command.to) if name and name not in (ALL, NEW)}
     # "Every night, stop everything" means whatever is running that night.
     risky = [one for one in commands if one.intent in RISKY and not (recurs and one.agent in (None, ALL))]
     return {

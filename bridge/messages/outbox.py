@@ -137,8 +137,11 @@ class Outbox:
             self._store.update("outbox", entry.id, asks=False)
 
     def close_cards(self, pattern: str, outcome: str) -> None:
-        for entry in self._where("asks AND card GLOB ?", pattern):
+        for entry in self.open_cards(pattern):
             self.close(entry, outcome)
+
+    def open_cards(self, pattern: str) -> list[OutboxEntry]:
+        return self._where("asks AND card GLOB ?", pattern)
 
     def give_up_card(self, chat: Chat, card: str, note: str) -> None:
         """The next reply with this card is a new message, at the foot of the chat."""

@@ -10,6 +10,7 @@ from functools import partial
 import httpx
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.later.firing import REASONS_TO_LOOK, run_due
 from bridge.schedule.digests import digest_timetable, send_digest_if_due
@@ -65,6 +66,8 @@ class Scheduler:
             self._ctx.crew.store.after_commit(self._kick_deferrals)
         if isinstance(event, _CALL_FOR_A_ROUND):
             self._ctx.crew.store.after_commit(lambda: self._round_at("soon", time.time()))
+        elif isinstance(event, events.CrewAddressed):
+            self._round_at(f"roll call {event.id}", event.at + roll_calls.PATIENCE_SECONDS + 0.01)
         elif isinstance(event, events.AgentEnded) and event.reason == Reason.DIED:
             self._gathering_until = time.time() + GATHER_SECONDS
             self._round_at("gathered", self._gathering_until + 0.01)
@@ -129,6 +132,7 @@ class Scheduler:
 
 async def send_what_is_due(ctx: Context, now: float) -> None:
     """One round. It goes by the store and by `now` alone, so an extra one says nothing."""
+    roll_calls.tell_overdue(ctx, now)
     await ctx.crew.health.check(now)
     ctx.crew.health.limit_stops.release_due(now)
     is_quiet = ctx.notifier.quiet.ends_after(now) is not None
@@ -149,5 +153,6 @@ def next_due(ctx: Context, now: float) -> float | None:
         *(entry.due_at for timetable in timetables if (entry := timetable.entry)),
         *(stoppage.retry_at for stoppage in ctx.crew.health.limit_stops.all() if stoppage.carries_on),
         ctx.notifier.quiet.ends_after(now) or 0,
+        *roll_calls.deadlines(ctx),
     ]
     return min((at for at in times if at > now), default=None)

@@ -20,6 +20,8 @@ class LimitStop:
     at: float
     resets_at: float | None
     carries_on: bool = False
+    for_all: bool = False
+    """The answer also serves any other agent that hits this limit."""
 
     @property
     def retry_at(self) -> float:
@@ -41,10 +43,16 @@ class LimitStops:
     def of(self, agent: Agent) -> LimitStop | None:
         return next((stop for stop in self.all() if stop.agent_id == agent.id), None)
 
-    def carry_on_at_reset(self, agent: Agent) -> LimitStop:
+    def sharing(self, agent: Agent) -> list[Agent]:
+        """All that its limit has stopped. A plan sees to its own agents."""
+        stopped = (self._agents.roster.get(stop.agent_id) for stop in self.all())
+        same = [one for one in stopped if (one.kind, one.profile.glm) == (agent.kind, agent.profile.glm)]
+        return sorted((one for one in same if not (one.profile.managed or one.ending)), key=lambda one: one.id)
+
+    def carry_on_at_reset(self, agent: Agent, *, for_all: bool = False) -> LimitStop:
         if (stop := self.of(agent)) is None:
             raise RequestClosed(f"{agent.name} is not stopped by a limit.")
-        self._save(agent.id, replace(stop, carries_on=True))
+        self._save(agent.id, replace(stop, carries_on=True, for_all=for_all))
         self._events.record(events.LimitAwaited(agent_id=agent.id))
         return stop
 
@@ -52,7 +60,7 @@ class LimitStops:
         """Neither crewcall nor Claude Code itself will carry on."""
         if (stop := self.of(agent)) is None:
             raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
-        self._save(agent.id, replace(stop, carries_on=False))
+        self._save(agent.id, replace(stop, carries_on=False, for_all=False))
         self._agents.stay_stopped(agent, origin)
 
     def release_due(self, now: float) -> None:
@@ -70,7 +78,10 @@ class LimitStops:
             case events.TurnFailed(error="rate_limit", agent_id=agent_id):
                 before = self.of(agent := self._agents.roster.get(agent_id))
                 resets_at = self._agents.kind_of(agent).reset_time(event.said, event.at)
-                self._save(agent_id, LimitStop(agent_id, event.at, resets_at, bool(before and before.carries_on)))
+                others = [] if agent.profile.managed else map(self.of, self.sharing(agent))
+                for_all = any(stop and stop.for_all for stop in others)
+                carries_on = before.carries_on if before else for_all
+                self._save(agent_id, LimitStop(agent_id, event.at, resets_at, carries_on, for_all and carries_on))
                 self._events.record(events.LimitStopped(**vars(event)))
             case (
                 events.TurnFailed()

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from rapidfuzz.distance import OSA
 
-from intents.commands import ALL, World
+from intents.commands import ALL, NEW, World
 from intents.names.matching import FLOOR, Match, NameIndex, name_index
 from intents.words.grammar import grammar, in_class, word_class
 from intents.words.message import Message, Span, indexes
@@ -172,10 +173,35 @@ def groups(message: Message, agents: Sequence[Span], projects: Sequence[Span]) -
                 yield Span(everyone.start, agent.end, everyone.cost + agent.cost, others)
         for project in projects:
             if project.start in placed and project.names:
-                there = tuple(each.name for each in message.world.agents if each.project in project.names)
-                yield Span(everyone.start, project.end, everyone.cost + project.cost, there)
+                yield _all_in(message, project, everyone.start, project.end, everyone.cost)
         if everyone.start not in partial and not excepted:
             yield replace(everyone, names=(ALL,), ended=(ALL,))
+    for opening, project, noun in product(message.exact("all_the"), projects, message.exact("agents_noun")):
+        if project.names and (opening.end, project.end) == (project.start, noun.start):
+            yield _all_in(message, project, opening.start, noun.end)
+
+
+def _all_in(message: Message, project: Span, start: int, end: int, cost: float = 0) -> Span:
+    live, ended = (
+        tuple(dict.fromkeys(each.name for each in among if each.project in project.names))
+        for among in (message.world.agents, message.world.ended)
+    )
+    return Span(start, end, cost + project.cost, live, ended)
+
+
+def newcomers(message: Message) -> Iterator[Span]:
+    """An agent that is yet to be started: "a new agent", "another Codex session", "Gemini"."""
+    kinds = [span for span in message.within("kind") if not span.cost]
+    nouns = [*message.exact("agent_noun"), *kinds]
+    for opening in message.exact("a_new"):
+        starts = {opening.end, *(span.end for span in (*kinds, *message.exact("glm")) if span.start == opening.end)}
+        ends = [noun.end for noun in nouns if noun.start in starts]
+        if message.words[opening.end : opening.end + 1] == ["one"]:
+            ends.append(opening.end + 1)
+        if ends or opening.start == 0:
+            yield Span(opening.start, max(ends, default=opening.end), names=(NEW,))
+    for kind in (span for span in kinds if message.words[span.start - 1] != "the"):
+        yield Span(kind.start, max([kind.end, *(one.end for one in nouns if one.start == kind.end)]), names=(NEW,))
 
 
 def _are_ordinary(words: Sequence[str]) -> bool:

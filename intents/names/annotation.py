@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from intents.commands import World
+from intents.commands import ALL, World
 from intents.names import agents, values
 from intents.names.deferrals import deferrals
 from intents.names.projects import known_projects, unknown_projects
@@ -88,7 +88,10 @@ def _marked(message: Message) -> Message:
     )
     for pronoun in message.exact("stand_in"):
         _mark_what_it_means(message, pronoun)
-    message.spans.update(to=message.spans["agent"], when=list(deferrals(message)))
+    everyone = [span for span in message.spans["all"] if span.names == (ALL,) and not span.cost]
+    message.spans.update(
+        to=[*message.spans["agent"], *agents.newcomers(message), *everyone], when=list(deferrals(message))
+    )
     return message
 
 

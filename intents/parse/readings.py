@@ -26,6 +26,9 @@ def reading_of(message: Message, parse: Parse) -> Reading:
         last = commands[-1] if commands else None
         command, gaps = command_of(message, parse, _following(message, clause, last), len(commands))
         doubt = needs_a_yes(message, parse, clause)
+        if last and _instructs_the_receiver(last, clause):
+            commands[-1] = replace(last, text=", and ".join(filter(None, [last.text, clause.text])))
+            continue
         # The "it" of "start an agent for zephyr and instruct it to rebase" is not the agent last spoken of.
         if last and last.intent is Intent.CREATE and (agent := clause.slot("agent")) and agent.pronoun:
             if clause.intent is Intent.TELL and not last.text:
@@ -127,8 +130,8 @@ def _one_for_each_agent(clause: Clause) -> list[Clause]:
     """Spells out "tell Alex and Betty" and "kill everyone but Betty". A group that was worked out needs a yes."""
     group = clause.slot("all")
     agents = [span for term, span in clause.placement if term == "agent"]
-    if group and group.names not in ((ALL,), ()):
-        agents, clause = [replace(group, names=(name,)) for name in group.names], replace(clause, guessed=True)
+    if group and (names := group.names_for(clause.intent)) not in ((ALL,), ()):
+        agents, clause = [replace(group, names=(one,), ended=(one,)) for one in names], replace(clause, guessed=True)
     rest = tuple(pair for pair in clause.placement if pair[0] not in ("agent", "all"))
     return [replace(clause, placement=(*rest, ("agent", agent))) for agent in agents] or [clause]
 
@@ -143,6 +146,14 @@ def _following(message: Message, clause: Clause, last: Command | None) -> Clause
     if answered or (last.intent is Intent.RESUME and agent.ended == (last.agent,)):
         return replace(clause, placement=(("agent", replace(agent, names=(last.agent,))), *clause.placement))
     return clause
+
+
+def _instructs_the_receiver(last: Command, clause: Clause) -> bool:
+    """The "her" of "tell Betty what Cleo found, and have her fix it" is Betty."""
+    agent, is_a_prompt = clause.slot("agent"), clause.intent is Intent.TELL and not clause.slot("when")
+    return (
+        last.intent is Intent.HANDOVER and is_a_prompt and bool(agent and (agent.pronoun or agent.names == (last.to,)))
+    )
 
 
 def _restates(fuller: Command, other: Command) -> bool:

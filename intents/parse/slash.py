@@ -3,11 +3,24 @@
 import re
 from dataclasses import replace
 
-from intents.commands import ALL, PERMISSION_ANSWERS, RISKY, Command, Gap, Intent, Outcome, Reading, Slot, World
+from intents.commands import (
+    ALL,
+    FOR_EVERYONE,
+    NEW,
+    PERMISSION_ANSWERS,
+    RISKY,
+    Command,
+    Gap,
+    Intent,
+    Outcome,
+    Reading,
+    Slot,
+    World,
+)
 from intents.names.annotation import only_name, read_message
 from intents.parse.readings import conclude, reading_of
 from intents.parse.sentences import parse_message
-from intents.parse.slots import with_slot
+from intents.parse.slots import with_newcomer, with_slot
 from intents.words.grammar import grammar
 from intents.words.message import Message, Span
 from intents.words.tokens import rest_of
@@ -17,7 +30,7 @@ _ALIASES = {"up": Intent.START, "down": Intent.STOP, "new": Intent.CREATE}
 # Telegram sends /start by itself when a chat opens.
 _INTENTS = _ALIASES | {each.value: each for each in Intent if each is not Intent.START}
 _OPTIONS = re.compile(r"(?:\s*(?:on glm|--glm|in its own worktree|--worktree)\b)+", re.IGNORECASE)
-_SLOT_ORDER: tuple[Slot, ...] = ("role", "agent", "project")
+_SLOT_ORDER: tuple[Slot, ...] = ("role", "agent", "to", "project")
 
 
 def read_slash(text: str, world: World, spoken: bool) -> Reading:
@@ -41,7 +54,7 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
     slots = [slot for slot in _SLOT_ORDER if slot in definition.takes]
     if "file" in definition.takes and re.search(r"\s\S*[./]\w\S*$", rest):
         takes_text, slots = True, ["agent"]
-    for slot in (slot for slot in slots if rest):
+    for slot in (slot for slot in slots if rest and (slot != "project" or command.to in (None, NEW))):
         message = read_message(rest, world)
         span = _leading_name(message, intent, slot, takes_text)
         if span is None and takes_text:
@@ -49,6 +62,7 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
         fitting = span.names_for(intent) if span else ()
         if span and len(fitting) == 1:
             command, exact = with_slot(command, slot, fitting[0]), exact and not span.cost
+            command = with_newcomer(command, message, span) if slot == "to" else command
         else:
             heard = message.quote(span.start, span.end) if span else rest[:80]
             gaps.append(Gap(0, slot, fitting, heard))
@@ -80,10 +94,12 @@ def _names_the_system(rest: str, world: World) -> bool:
 def _leading_name(message: Message, intent: Intent, slot: Slot, text_follows: bool) -> Span | None:
     size = message.size
     if not text_follows:
-        everyone = only_name(message, "all", 0, size) if intent is Intent.KILL else None
+        everyone = only_name(message, "all", 0, size) if intent in (Intent.KILL, *FOR_EVERYONE) else None
         pronoun = next((s for s in message.within(slot) if s.pronoun and s.end - s.start == size), None)
         return everyone if everyone and everyone.names == (ALL,) else only_name(message, slot, 0, size) or pronoun
     spans = [span for span in message.within(slot) if span.start == 0]
+    if slot == "agent" and intent in (Intent.TELL, Intent.BUDGET):
+        spans += [span for span in message.within("all") if span.start == 0 and span.names == (ALL,) and not span.cost]
     if slot not in grammar().definitions[intent].needs:
         spans = [span for span in spans if span.names and span.cost < 0.25]
     elif not spans and size and slot != "role":

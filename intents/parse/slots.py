@@ -1,9 +1,10 @@
 """Fills a command's slots from its clause, and from the rest of the message where the clause leaves them open."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from intents.commands import PERMISSION_ANSWERS, TIMED, Command, Gap, Intent, Slot, Trigger
+from intents.commands import NEW, PERMISSION_ANSWERS, TIMED, Command, Gap, Intent, Slot, Trigger
 from intents.names.deferrals import CARRY_ON_AT_RESET
 from intents.names.projects import project_in_task
 from intents.parse.clauses import Clause
@@ -12,6 +13,7 @@ from intents.parse.time_text import time_text
 from intents.words.message import CLEARLY_HEARD, TYPO_AT_WORST, Message, Span
 
 NAMED_SLOTS: tuple[Slot, ...] = ("agent", "to", "project", "role", "kind", "host")
+_HAVE_HER = re.compile(r"^(?:have|get|ask|tell|let) (?:him|her|it|them) (?:to )?", re.IGNORECASE)
 _DICTATING = (Intent.TELL, Intent.CREATE, Intent.TEAMMATE, Intent.HANDOVER)
 
 
@@ -33,6 +35,8 @@ def command_of(message: Message, parse: Parse, clause: Clause, index: int) -> tu
             gaps.append(Gap(index, slot, fitting, message.quote(span.start, span.end) if was_said else None))
     if intent in PERMISSION_ANSWERS and not clause.slot("agent") and len(pending) == 1:
         command = replace(command, agent=pending[0])
+    if intent is Intent.HANDOVER:
+        command = with_newcomer(command, message, clause.slot("to"))
     if intent is Intent.CREATE:
         glm, worktree = (bool(message.of_class(name, clause.start, clause.end)) for name in ("glm", "worktree"))
         command = replace(command, glm=glm, worktree=worktree)
@@ -46,6 +50,13 @@ def command_of(message: Message, parse: Parse, clause: Clause, index: int) -> tu
 def with_slot(command: Command, slot: Slot, value: str) -> Command:
     change: dict[str, Any] = {slot: value}
     return replace(command, **change)
+
+
+def with_newcomer(handover: Command, message: Message, to: Span | None) -> Command:
+    if to is None or handover.to != NEW:
+        return replace(handover, project=None)
+    kind = next((span.names[0] for span in message.within("kind", to.start, to.end)), None)
+    return replace(handover, kind=kind, glm=bool(message.exact("glm", to.start, to.end)))
 
 
 def put_off(command: Command, message: Message, when: Span) -> Command:
@@ -100,7 +111,7 @@ def _text(message: Message, parse: Parse, clause: Clause) -> str | None:
             if clause.spans
             else message.text.strip()
         )
-    return clause.text
+    return _HAVE_HER.sub("", clause.text) if clause.intent is Intent.HANDOVER and clause.text else clause.text
 
 
 def _name(message: Message, clause: Clause, slot: Slot) -> Span | None:
@@ -124,7 +135,7 @@ def _spoken_of(message: Message, clause: Clause) -> Span | None:
     named = [
         span
         for span in message.within("agent")
-        if span.cost < CLEARLY_HEARD and span != receiver and (not span.pronoun or not span.cost)
+        if span.cost < CLEARLY_HEARD and not (receiver and span.names == receiver.names) and not (span.pronoun and span.cost)
     ]
     if clear := [
         span for span in named if span.cost < TYPO_AT_WORST and not (clause.text and span.start >= clause.end)

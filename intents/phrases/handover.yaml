@@ -1,5 +1,5 @@
 needs: [agent, to]
-takes: [text]
+takes: [text, project]
 finds: any
 examples:
   - send Alex's answer to Betty
@@ -34,6 +34,12 @@ say: |
   <pass> (that|this) [<answer>] (on to|along to|over to) {to}
   (forward|relay|hand) (that|this) [<answer>] to {to}
   fill {to} in on (what|whatever) {agent} <said>
+  (hand over|handover|hand off|handoff) {agent} to {to} <join> {text}
+  hand {agent} (over|off) to {to} <join> {text}
+  (hand|pass) {agent} (task|job|work) [over|off|on] to {to}
+  <pass> {agent} (changes|diff|patch) to {to} => look over the changes
+  (<launch>|have) {to} (with|on|from) {agent} <answer>
+  (<launch>|have) {to} (with|on|from) {agent} <answer> <join> {text}
   (take|get) {agent} <answer> and (give|send|pass|hand) it to {to}
 idiom: |
   <pass> {agent} [last|latest] <answer> to {to}
@@ -41,6 +47,8 @@ idiom: |
   (<pass>|tell) [to] {to} [last|latest] <answer> (of|from) {agent}
   (<pass>|tell) [to] {to} (what|whatever) {agent} [just] <said>
   let {to} (know|see|have|read) (what|whatever) {agent} [just] <said>
+  (give|show|send) {to} {agent} ['s] (changes|diff|patch) => look over the changes
+  (have|let|get) {to} [to] take over (from|for) {agent}
   let {to} (see|have|read) {agent} ['s] [last|latest] <answer>
   {to} (needs|should (see|get|have|read)) {agent} ['s] [last|latest] <answer>
 default: last agent

@@ -55,6 +55,7 @@ loose: |
   {agent} {after_pause}
   {agent} {task}
   {all} {after_pause}
+  {all} {task}
   answer {agent} [with] {text}
   {agent} (should|needs to|must|has to) {task}
   (have|send) {agent} {text}
