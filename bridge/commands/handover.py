@@ -24,7 +24,7 @@ LONGEST_DIFF = 40_000
 LONGEST_TASK = 4000
 MOST_FILES = 40
 # An agent's program attaches the file of an "@path" in a prompt, with no permission asked.
-_MENTION = re.compile(r"(?<![\w@\\])@(?!@ )")
+_MENTION = re.compile(r"(?<![\w@\\])@(?!@(?:\s|$))")
 
 
 def _describe(ctx: Context, command: Command) -> str:

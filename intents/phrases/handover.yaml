@@ -36,7 +36,7 @@ say: |
   fill {to} in on (what|whatever) {agent} <said>
   (hand over|handover|hand off|handoff) {agent} to {to} <join> {text}
   hand {agent} (over|off) to {to} <join> {text}
-  (hand|pass) {agent} (task|job|work) [over|off|on] to {to}
+  (hand|pass) {agent} 's (task|job|work) [over|off|on] to {to}
   <pass> {agent} (changes|diff|patch) to {to} => look over the changes
   (<launch>|have) {to} (with|on|from) {agent} <answer>
   (<launch>|have) {to} (with|on|from) {agent} <answer> <join> {text}
