@@ -135,7 +135,9 @@ def _spoken_of(message: Message, clause: Clause) -> Span | None:
     named = [
         span
         for span in message.within("agent")
-        if span.cost < CLEARLY_HEARD and not (receiver and span.names == receiver.names) and not (span.pronoun and span.cost)
+        if span.cost < CLEARLY_HEARD
+        and not (receiver and span.names == receiver.names)
+        and not (span.pronoun and span.cost)
     ]
     if clear := [
         span for span in named if span.cost < TYPO_AT_WORST and not (clause.text and span.start >= clause.end)
