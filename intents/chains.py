@@ -12,11 +12,13 @@ from intents.commands import Intent, KnownAgent, Outcome, Reading, Trigger, Worl
 from intents.fallback.classifier import Encode
 
 _LONGEST = 2000
-_MOST_TRIES = 16
+# Each try reads both sides of a joint. One that finds no link counts double.
+_MOST_TRIES = 7
 _JOINT = re.compile(r"(?i)(?:[,.;] |\n| (?=and |then ))(?:(?:and|then|finally|also|after that),? )*+")
 _OPENER = re.compile(r"(?i)\b(?:when|once|after|as soon as)\b")
 _TIME_OPENER = re.compile(r"(?i)(?:at|in|every|tomorrow|tonight|on)\b")
 _ABOUT_A_THING = re.compile(r"(?i)(?:when|once|after|as soon as) (?:it|that|this|they|everything|all|you)\b")
+_THAT_IS = re.compile(r"(?i)\A(when|once|after|as soon as) (?:that|this)(?=['’]s | is | has )")
 # Stands for the agent that the link before will start.
 _UNNAMED = "Zqxjw"
 
@@ -40,16 +42,19 @@ def _chain(text: str, whole: Reading, world: World, spoken: bool, tries: Iterato
         for joint in _JOINT.finditer(text)
         if _OPENER.match(text, joint.end())
         or (is_put_off and _TIME_OPENER.match(text, joint.end()))
-        or (_OPENER.search(text, 1, joint.start()) and _OPENER.search(text, joint.end()))
+        or ((is_put_off or _OPENER.search(text, 1, joint.start())) and _OPENER.search(text, joint.end()))
     ]
     for joint, _ in zip(joints, tries, strict=False):
         head, rest = understanding.understand(text[: joint.start()], world, spoken=spoken), text[joint.end() :]
         if not head.commands or not (_OPENER.match(rest) or head.commands[-1].when):
             continue
-        after = _after(head, world)
-        tail = _chain(rest, understanding.understand(rest, after, spoken=spoken), after, spoken, tries)
+        after, rest = _after(head, world), _THAT_IS.sub(r"\1 it", rest)
+        tail = understanding.understand(rest, after, spoken=spoken)
+        if tail.commands and tail.commands[0].trigger is not Trigger.OTHER:
+            tail = _chain(rest, tail, after, spoken, tries)
         if _is_a_link(head, tail, rest):
             return _joined(head, tail)
+        next(tries, None)
     return whole
 
 
@@ -66,6 +71,8 @@ def _is_a_link(head: Reading, tail: Reading, words: str) -> bool:
     if not tail.commands or any(_UNNAMED in (one.agent, one.to) for one in tail.commands):
         return False
     first = tail.commands[0]
+    if first.intent is Intent.NOTIFY:
+        return bool(head.commands[-1].when or _OPENER.match(words))
     if first.trigger in (None, Trigger.OTHER):
         return False
     is_named = (first.agent or "\0").casefold() in words.casefold() or first.intent is Intent.REMIND
@@ -81,7 +88,7 @@ def _joined(head: Reading, tail: Reading) -> Reading:
         names = tuple(name for name in gap.candidates if name != _UNNAMED)
         gaps.append(replace(gap, index=gap.index + len(head.commands), candidates=names))
     # An agent cannot prompt another, but it could be meant to do anything else itself.
-    may_be_text = bool(last.text) and not last.when and first.intent not in (Intent.TELL, Intent.REMIND)
+    may_be_text = bool(last.text) and not last.when and first.intent not in (Intent.TELL, Intent.REMIND, Intent.NOTIFY)
     doubtful = may_be_text or any(one.doubtful or one.outcome is Outcome.CONFIRM for one in (head, tail))
     return Reading(
         Outcome.CLARIFY if gaps else Outcome.CONFIRM if doubtful else Outcome.RUN,

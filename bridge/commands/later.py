@@ -9,8 +9,8 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers
 from bridge.conversation.proposals import look, shown_by
 from bridge.conversation.questions import confirmation
-from bridge.conversation.running import always_asks, decode_command, perform
-from bridge.later.conditions import CHECKS, condition_of, plan_end, turn_end
+from bridge.conversation.running import always_asks, decode_command, perform, put_off
+from bridge.later.conditions import CHECKS, condition_of
 from bridge.later.deferrals import Condition, Deferral, Json
 from bridge.later.firing import action_call, card_of, key_of, offering
 from bridge.later.giving import deed_of, defer, terms_of, when_of
@@ -18,7 +18,7 @@ from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
 from bridge.wording.voice_notes import as_many_as_fit
 from core.errors import CrewError
-from intents import ALL, RISKY, Command, Intent, Trigger
+from intents import RISKY, Command, Intent, Trigger
 
 handlers = Handlers()
 # A message that took longer than this to arrive counts its "in ten minutes" from when it was sent.
@@ -35,12 +35,11 @@ def remind(ctx: Context, command: Command) -> Reply:
     Intent.NOTIFY,
     help="Say when an agent or a plan is done, even while muted",
     describe=lambda ctx, command: f"tell you when {command.agent or aloud(command.project or '')} is done",
-    targets=lambda ctx, command: [ctx.agent(command).tag] if command.agent not in (None, ALL) else [],
+    targets=lambda ctx, command: [],
     also=("all",),
 )
-def notify(ctx: Context, command: Command) -> Reply:
-    condition = turn_end(ctx, command.agent) if command.agent else plan_end(ctx, command.project)
-    return _receipt(ctx, [defer(ctx, "let you know", terms_of(ctx, [command]), condition, _said_at(ctx))])
+def notify(ctx: Context, command: Command) -> None:
+    put_off(ctx, [command])
 
 
 def _said_at(ctx: Context) -> float:
@@ -50,7 +49,7 @@ def _said_at(ctx: Context) -> float:
 
 @handlers.button("later.give")
 async def _give(ctx: Context, arguments: Arguments) -> Act:
-    commands = [decode_command(fields) for fields in arguments["commands"]]
+    commands = [_as_a_link(decode_command(fields)) for fields in arguments["commands"]]
     at_once, later = [one for one in commands if not one.when], [one for one in commands if one.when]
     groups = groupby(later, lambda one: (one.when, one.awaited))
     links = [await _link(ctx, list(together)) for _, together in groups]
@@ -72,6 +71,14 @@ async def _give(ctx: Context, arguments: Arguments) -> Act:
     asked = asking("; and ".join(deeds), details, preface)
     spoken = " ".join(filter(None, [preface, f"{capitalised('; and '.join(deeds))}?"]))
     return lambda: confirmation(ctx, replace(asked, spoken=spoken), Call("later.accept", order))
+
+
+def _as_a_link(command: Command) -> Command:
+    """At the end of a chain, "let me know when she's done" waits its turn like any other."""
+    if command.intent is not Intent.NOTIFY:
+        return command
+    trigger = Trigger.AGENT if command.agent else Trigger.PLAN
+    return replace(command, when="when it is done", trigger=trigger, awaited=command.agent or command.project)
 
 
 async def _link(ctx: Context, commands: Sequence[Command]) -> Json:
@@ -127,7 +134,7 @@ def _promise(ctx: Context, deferral: Deferral) -> list[str]:
     if _waits_on_an_idle_agent(ctx, deferral):
         who = when.removeprefix("when ").removesuffix(" is done")
         when = f"{who} is idle now. After the next turn"
-    elif deferral.follows and not when.endswith(" with that"):
+    elif deferral.follows and deferral.state["agent"] and not when.endswith(" with that"):
         when += " with what is lined up"
     if always_asks(ctx, commands) and "shown" not in deferral.terms:
         return [f"{capitalised(when)}, I'll show you the details and ask whether to {deferral.deed}."]

@@ -53,7 +53,7 @@ def defer(ctx: Context, deed: str, terms: Json, condition: Condition, said_at: f
         # What this very message has told the agent is still to come.
         is_ahead = said_at is None or any(is_busy(ctx, agent) for agent in awaited(ctx, state))
         since = ctx.crew.events.last_id_at(time.time() if is_ahead else said_at or 0)
-        words = condition.words + " with that" * bool(follows and follows.origin == ctx.origin)
+        words = condition.words + " with that" * bool(follows and follows.origin == ctx.origin and state["agent"])
         condition = replace(condition, words=words, state=watching(ctx, state, since))
     return deferrals.add(ctx.message.origin, deed, terms, condition, follows.id if follows else None)
 
@@ -82,6 +82,8 @@ def with_new_agent(ctx: Context, state: Json) -> Json:
 
 def deed_of(ctx: Context, commands: Sequence[Command]) -> str:
     def one(command: Command) -> str:
+        if command.intent is Intent.NOTIFY:
+            return "let you know"
         deed = f"tell {command.agent}" if command.intent is Intent.TELL and command.agent != ALL else None
         is_quoted = command.text and not ctx.handlers.commands[command.intent].details
         return (deed or describe(ctx, [command])) + (f": {quoted(ctx, command.text or '')}" if is_quoted else "")

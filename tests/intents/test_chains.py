@@ -18,6 +18,7 @@ REVIEW, DEPLOY = ("Alex", "tell", "Betty", "review"), ("Betty", "tell", "Cleo", 
             "when Alex is done compact Betty and when she's done kill Cleo",
             [("Alex", "compact", "Betty", None), ("Betty", "kill", "Cleo", None)],
         ),
+        ("when Alex is done tell Betty to review, and when that's done tell Cleo to deploy", [REVIEW, DEPLOY]),
         (
             "tell Alex to build, and when it's done, commit",
             [(None, "tell", "Alex", "build, and when it's done, commit")],

@@ -1,10 +1,13 @@
 """Waiting for agents, what a deferred command is bound to, and the queue, in speech alone."""
 
+import pytest
+
 from bridge.conversation.handlers import Proposal
 from bridge.later.giving import MOST_WAITING
 from bridge.messages.chat import Chat
 from bridge.messages.reply import Reply
 from core.agents import State
+from core.plans.board import Task, TaskStatus
 from intents import Intent
 
 CHAIN = "when Alex is done tell Betty to review, and when she's done tell Cleo to deploy"
@@ -60,6 +63,42 @@ def test_everyone_and_a_notice_of_how_it_ended(day):
     assert not day.said[-1].reply.silent
     assert "Alex ended with a question, so I did not tell Cleo" in day.end("Betty")
     assert day.prompts() == []
+
+
+def test_a_chain_can_end_in_a_notice_or_begin_with_a_new_agent(day):
+    day.begin("Betty")
+    said = day.say("at 1pm start an agent in zephyr to fix the login, and when it's done tell Betty to review")
+    assert said.endswith("When that agent is done, I'll tell Betty: “review”.")
+    day.say("let me know when Betty is done")
+    assert "Betty is done." not in day.end("Betty")
+    day.wake_at("2026-10-23 13:00")
+    day.begin("Dexter")
+    day.end("Dexter")
+    day.begin("Betty")
+    assert day.end("Betty").endswith("Betty is done.")
+    assert day.prompts() == ["Dexter: fix the login", "Betty: review"]
+    said = day.say("at 5pm tell Cleo to deploy, and let me know when she's done")
+    assert said.endswith("When Cleo is done with that, I'll let you know.")
+
+
+@pytest.mark.parametrize(
+    ("ending", "skipped", "expected"),
+    [
+        ("completed", False, "is done, so I'll now tell Cleo"),
+        ("completed", True, "has ended with 1 task not done, so I did not"),
+        ("cancelled", False, "was cancelled, so I did not"),
+    ],
+)
+def test_a_plan(day, ending, skipped, expected):
+    records, project = day.ctx.plans.records, day.ctx.crew.projects.named("zephyr")
+    tasks = {"T1": Task("T1", "T1", "One", status=TaskStatus.COMPLETED, skipped=skipped)}
+    plan = records.add(tasks, b"", capacity=1, project_id=project.id, file="PLAN.md", context="", branch="b")
+    assert day.say("when the zephyr plan is done, tell Cleo to deploy").startswith("When the zephyr plan is done")
+    records.note(plan, status="paused")
+    assert day.look() == ""
+    records.note(plan, status=ending)
+    assert expected in day.look()
+    assert len(day.prompts()) == ("I'll now" in expected)
 
 
 def test_a_risky_command_is_confirmed_when_given_and_stays_bound(day):
