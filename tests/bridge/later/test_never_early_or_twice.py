@@ -10,15 +10,15 @@ from unittest.mock import patch
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from bridge.later import firing
 from bridge.later.deferrals import Deferrals
 from bridge.messages.message import Kind
-from core.agents import State
 from tests.rig.simulated_day import SimulatedDay
 
-AWAITED = st.sampled_from(["Alex", "Betty"])
+NAMES = ("Alex", "Betty")
+AWAITED = st.sampled_from(NAMES)
 
 
 class Killed(BaseException):
@@ -65,19 +65,27 @@ class Deferring(RuleBasedStateMachine):
     def put_off_until_done(self, name):
         self.give(f"when {name} is done", Promise(awaits=name))
 
-    @rule(name=AWAITED, end=st.sampled_from(["finished", "finished", "asked", "failed", "interrupted"]))
-    def work_or_stop(self, name, end):
-        if self.day.roster.named(name).state is State.IDLE:
-            self.day.begin(name)
-            return
+    @initialize()
+    def begin_with_one_of_each(self):
+        self.put_off_until_a_time(30)
+        for name in NAMES:
+            self.put_off_until_done(name)
+
+    @rule(name=AWAITED, end=st.sampled_from(["asked", "finished", "failed", "interrupted", None]))
+    def take_a_turn(self, name, end):
+        self.day.begin(name)
+        self.day.look()
+        self.runs_once_when_due_or_still_waits()
         for promise in self.promises.values():
             promise.may_run |= end == "finished" and promise.awaits == name
-        self.day.end(name, "Which one?" if end == "asked" else "Done.", end.replace("asked", "finished"))
+        if end:
+            self.day.end(name, "Which one?" if end == "asked" else "Done.", end.replace("asked", "finished"))
 
-    @rule(seconds=st.sampled_from([-3600, 60, 119, 1800, 40_000]), dies=st.booleans())
+    @rule(seconds=st.sampled_from([-2, 1, -3600, 40_000]), dies=st.booleans())
     def move_the_clock(self, seconds, dies):
-        """It may die just after it has given a command, and before the commit."""
-        self.day.now += seconds
+        """To around the next time that is due. It may die after it has given a command, and before the commit."""
+        ahead = [one.due_at for one in self.promises.values() if one.due_at and one.due_at > self.day.now]
+        self.day.now = min(ahead, default=self.day.now) + seconds
         if dies:
             run = firing.run
 
@@ -90,7 +98,6 @@ class Deferring(RuleBasedStateMachine):
             self.day.restart()
         self.day.look()
 
-    @precondition(lambda self: self.promises)
     @rule(data=st.data())
     def take_back(self, data):
         task = data.draw(st.sampled_from(sorted(self.promises)))
@@ -121,8 +128,8 @@ class Deferring(RuleBasedStateMachine):
 
 TestDeferring = Deferring.TestCase
 TestDeferring.settings = settings(
-    max_examples=15,
-    stateful_step_count=25,
+    max_examples=20,
+    stateful_step_count=20,
     derandomize=True,
     database=None,
     deadline=None,
