@@ -98,6 +98,12 @@ class Rerouter:
                     self._outbox.add(recipient, notice)
             self._ask_elsewhere()
 
+    def note_sent(self, entry: OutboxEntry) -> None:
+        """A chat can close while a question is on its way there."""
+        if entry.reply.question is not None and self._audience.is_closed(entry.chat):
+            with self._store.transaction():
+                self._ask_elsewhere()
+
     def heard_from(self, person: str, chat: Chat) -> None:
         self._audience.note_open(chat)
         if self._people is not None:

@@ -88,10 +88,16 @@ def test_what_a_chat_cannot_take_goes_to_another_or_waits_for_the_person(rig):
     private.expect("Cost so far")
     forum.chat.closed_topics.clear()
 
-    forum.ask("tell Alex MOCK_BASH touch a", "Alex wants to run")
-    forum.remove_bot()
-    private.tap(private.expect("Alex wants to run"), "Allow")
-    private.expect("Alex: Tool finished")
+    # The second time, the bot hears that it was removed before it hears that its question has arrived.
+    for lag in (0, 1):
+        forum.chat.kicked = False
+        rig.telegram.hang_next("sendMessage", lag, when=lambda call: "wants to run" in call["text"], after_effect=True)
+        forum.ask("tell Alex MOCK_BASH touch a", "Alex wants to run")
+        if not lag:
+            forum.ask("status", "needs your permission")
+        forum.remove_bot()
+        private.tap(private.expect("Alex wants to run", edits=False), "Allow")
+        private.expect("Alex: Tool finished")
     assert sum("I can't write" in message.text for message in private.messages) == 1
 
     group = Phone(rig.telegram, USER_ID, group_id=-55)

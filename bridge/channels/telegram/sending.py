@@ -82,6 +82,7 @@ class Sender:
                 continue
             try:
                 await self._advance(entry, limit)
+                self.rerouter.note_sent(entry)
                 if form is not Form.TOAST:
                     limit.landed()
             except TelegramError as error:
