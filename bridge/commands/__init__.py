@@ -4,6 +4,7 @@ from bridge.commands import (
     adopting,
     agent_lifecycle,
     agent_questions,
+    budgets,
     controls,
     coordinator,
     desk,
@@ -47,7 +48,7 @@ def all_handlers() -> Handlers:
     # In the order of the help page.
     for module in (
         *(confirming, proposals, late, questions, offers, clarifying, progress),
-        *(agent_lifecycle, telling, everyone, handover, status, usage, permissions, agent_questions),
+        *(agent_lifecycle, telling, everyone, handover, budgets, status, usage, permissions, agent_questions),
         *(modes, trust, desk),
         *(turns, reading_aloud, listening, focus, screens, review, undo, history, files, controls, adopting),
         *(landing, landing_news),

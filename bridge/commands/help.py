@@ -32,7 +32,8 @@ class Topic:
 TOPICS = {
     "agents": Topic(
         "agent",
-        "create tell handover status interrupt kill resume focus unfocus model compact clear context adopt reopen cc",
+        "create tell handover budget status interrupt kill resume focus unfocus model compact clear"
+        " context adopt reopen cc",
     ),
     "permissions": Topic("permission requests approvals modes", "approve deny mode trust untrust trusted"),
     "answers": Topic("answer speech listening reading files", "read read_on repeat voice screen fetch"),

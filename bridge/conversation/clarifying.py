@@ -28,6 +28,7 @@ _ASK_FOR_TEXT = {
     Intent.TEAMMATE: "What is the task?",
     Intent.PLAN_WRITE: "What should the plan be for?",
     Intent.ADD_PROJECT: "What is the project's name, or the URL to clone?",
+    Intent.BUDGET: "How much: how many dollars, or how long?",
     Intent.FETCH: "Which file?",
     Intent.VOICE: "When should I speak: always, never, or when spoken to?",
 }

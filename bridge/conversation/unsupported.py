@@ -11,7 +11,6 @@ _DEEDS = {
     Intent.READ_ON: "read an answer out in full",
     Intent.REPEAT: "repeat my last reply",
     Intent.VOICE: "switch between voice and text",
-    Intent.BUDGET: "set a budget",
     Intent.HOSTS: "work on other machines",
 }
 

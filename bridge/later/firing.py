@@ -25,7 +25,7 @@ from intents.queue import Action
 log = logging.getLogger(__name__)
 LONGEST_PAUSE = 20
 REASONS_TO_LOOK = (
-    *(events.DeferralChanged, events.AgentIdle, events.AgentEnded),
+    *(events.DeferralChanged, events.AgentWorking, events.AgentIdle, events.AgentEnded),
     *(events.OrderConcluded, events.PlanStatusChanged),
 )
 

@@ -253,7 +253,8 @@ class Follower:
             self.roster.move(agent, State.IDLE)
 
     def _gauges_read(self, agent: Agent, gauges: Gauges) -> None:
-        self.roster.note_gauges(agent, gauges)
+        earlier = agent.gauges.earlier_dollars + max(agent.gauges.dollars - gauges.dollars, 0)
+        self.roster.note_gauges(agent, replace(gauges, earlier_dollars=earlier))
         if agent.profile.glm:
             # It is priced as if it were Claude.
             return

@@ -29,3 +29,9 @@ class Gauges:
     """In this conversation."""
     limits: tuple[Limit, ...] = ()
     """Empty with an API key."""
+    earlier_dollars: float = 0
+    """What the agent spent before `dollars` last started again. crewcall keeps this, and not the program."""
+
+    @property
+    def dollars_ever(self) -> float:
+        return self.earlier_dollars + self.dollars

@@ -152,6 +152,7 @@ class AgentKind(Protocol):
     rules_cure: str
     """How the person removes a rule that the program has saved."""
     can_use_glm: bool
+    reports_cost: bool
     modes: Sequence[Mode]
     """Those that a running agent can be put in."""
 

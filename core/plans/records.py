@@ -196,6 +196,9 @@ class PlanRecords:
     def note_run(self, run: Run, **columns: object) -> None:
         self._store.update("plan_runs", run.id, **columns)
 
+    def agent_ids(self, plan: Plan) -> set[int]:
+        return {run.agent_id for run in self._runs("plan_id = ?", plan.id) if run.agent_id}
+
     def runs_of_agents(self, agent_ids: list[int]) -> list[Run]:
         return self._runs("agent_id IN (SELECT value FROM json_each(?))", json.dumps(agent_ids))
 

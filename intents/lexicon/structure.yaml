@@ -237,6 +237,7 @@ working_in: "[that are] [working | running] (in | on | for) [the]"
 all_the: all [of] [the | my | our] | every | each | both
 agents_noun: agent | agents | sessions | workers
 a_new: "[a] (new | fresh) | another | a (different | second | brand new)"
+raising: raise | increase | extend | bump | up | top up
 some_of: (one | two | three | some | any | half | most | few | couple | either | rest) of
 indefinite: >-
   a | an | another | new | fresh | second | extra | more | (spin | fire | start | boot) up | start | launch | spawn |

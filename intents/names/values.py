@@ -16,9 +16,13 @@ _LONGEST_NAME = 5
 _LONGEST_HOST = 4
 _UNKNOWN_HOST = 0.3
 _URL = re.compile(r"(?<!\S)(?:\w{1,9}://|git@|[\w-]{1,63}\.(?:com|org|io|dev)/)\S+")
+_TENS = "(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)"
 _AMOUNT = re.compile(
     rf"(?<!\S)(?:{DURATION}|(?:(?:\d+k?|an?|half a|(?:a )?(?:couple|few)(?: of)?|one|two|three|four|five|six|seven"
-    r"|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand) )+(?:dollars?|bucks?|usd|euros?|pounds?|quid|cents)"
+    rf"|eight|nine|ten|eleven|twelve|\w+teen|{_TENS}|hundred(?: and)?|thousand|million|and a half) )+"
+    r"(?:more |extra |us )?(?:(?:dollars?|bucks?)"
+    rf"(?: (?:and )?(?:(?:\d+|{_TENS}(?: five)?) cents|{_TENS}(?: five)?$))?"
+    r"|usd|euros?|pounds?|quid|cents|tokens)"
     r"|a (?:fiver|tenner))(?!\S)"
 )
 

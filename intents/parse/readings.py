@@ -55,6 +55,9 @@ def conclude(
 ) -> Reading:
     """`unclear` lists names that were said but are unknown or ambiguous; slots left empty are found here."""
     empty = [Gap(i, slot) for i, each in enumerate(commands) for slot in _needs(each, world) if not getattr(each, slot)]
+    # A plan's project will do in place of an agent.
+    of_a_plan = {gap.index for gap in unclear if gap.slot == "project" and commands[gap.index].intent is Intent.BUDGET}
+    empty = [gap for gap in empty if gap.slot != "agent" or gap.index not in of_a_plan]
     gaps = {
         (gap.index, gap.slot): replace(gap, candidates=gap.candidates or _candidates(commands[gap.index], gap, world))
         for gap in (*empty, *unclear)

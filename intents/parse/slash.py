@@ -49,6 +49,8 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
         if [one.intent for one in reading.commands] == [intent]:
             return reading
     definition = grammar().definitions[intent]
+    if intent is Intent.BUDGET:
+        return _budget(rest, world)
     takes_text = "text" in definition.takes or "time" in definition.takes
     command, gaps, exact = Command(intent), [], True
     slots = [slot for slot in _SLOT_ORDER if slot in definition.takes]
@@ -86,6 +88,22 @@ def as_slash(command: Command) -> str:
     return " ".join(filter(None, (f"/{'up' if command.intent is Intent.START else command.intent}", *slots)))
 
 
+def _budget(rest: str, world: World) -> Reading:
+    """A project means its plan. With no amount, it asks what is left."""
+    message = read_message(rest, world)
+    slots: tuple[tuple[str, Slot], ...] = (("project", "project"), ("all", "agent"), ("agent", "agent"))
+    for term, slot in slots:
+        spans = [span for span in message.clearly_named(term) if span.start == 0 and len(span.names) == 1]
+        if span := max(spans, key=lambda span: span.end, default=None):
+            text = re.sub(r"^plan\b\s*", "", rest_of(rest, message.tokens[span.end - 1].end)) or "left"
+            command = with_slot(Command(Intent.BUDGET, text=text), slot, span.names[0])
+            return conclude([command], [], world, doubtful=bool(span.cost), certain=not span.cost)
+    command = Command(Intent.BUDGET, text=rest) if rest else Command(Intent.BUDGET, ALL, text="left")
+    if rest and not any(span.start == 0 for span in message.within("amount")):
+        command = Command(Intent.BUDGET, text=rest.partition(" ")[2] or "left")
+    return conclude([command], [], world, doubtful=False, certain=True)
+
+
 def _names_the_system(rest: str, world: World) -> bool:
     message = read_message(rest, world)
     return len(message.covered("system", "filler", "article")) == message.size
@@ -98,7 +116,7 @@ def _leading_name(message: Message, intent: Intent, slot: Slot, text_follows: bo
         pronoun = next((s for s in message.within(slot) if s.pronoun and s.end - s.start == size), None)
         return everyone if everyone and everyone.names == (ALL,) else only_name(message, slot, 0, size) or pronoun
     spans = [span for span in message.within(slot) if span.start == 0]
-    if slot == "agent" and intent in (Intent.TELL, Intent.BUDGET):
+    if slot == "agent" and intent is Intent.TELL:
         spans += [span for span in message.within("all") if span.start == 0 and span.names == (ALL,) and not span.cost]
     if slot not in grammar().definitions[intent].needs:
         spans = [span for span in spans if span.names and span.cost < 0.25]

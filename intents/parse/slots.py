@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from intents.commands import NEW, PERMISSION_ANSWERS, TIMED, Command, Gap, Intent, Slot, Trigger
+from intents.commands import ALL, NEW, PERMISSION_ANSWERS, TIMED, Command, Gap, Intent, Slot, Trigger
 from intents.names.deferrals import CARRY_ON_AT_RESET
 from intents.names.projects import project_in_task
 from intents.parse.clauses import Clause
@@ -35,6 +35,11 @@ def command_of(message: Message, parse: Parse, clause: Clause, index: int) -> tu
             gaps.append(Gap(index, slot, fitting, message.quote(span.start, span.end) if was_said else None))
     if intent in PERMISSION_ANSWERS and not clause.slot("agent") and len(pending) == 1:
         command = replace(command, agent=pending[0])
+    if intent is Intent.BUDGET and not (command.agent or command.project or gaps):
+        if clause.rule.fixed_text == "left" and not message.exact("plan", clause.start, clause.end):
+            command = replace(command, agent=ALL)
+        elif message.exact("plan", clause.start, clause.end):
+            gaps.append(Gap(index, "project"))
     if intent is Intent.HANDOVER:
         command = with_newcomer(command, message, clause.slot("to"))
     if intent is Intent.CREATE:
@@ -105,6 +110,8 @@ def _text(message: Message, parse: Parse, clause: Clause) -> str | None:
     if clause.intent in TIMED or (clause.intent is Intent.TRUST and not clause.rule.free_text):
         time = time_text(message, parse, clause)
         return " ".join(filter(None, (clause.rule.fixed_text, time))) or None
+    if clause.intent is Intent.BUDGET and (amount := clause.slot("amount")):
+        return _with_more(message, amount)
     if clause.intent is Intent.HISTORY and not clause.text:
         return (
             message.quote(*message.pauses_around(clause.spans[0].start, clause.spans[0].end))
@@ -112,6 +119,15 @@ def _text(message: Message, parse: Parse, clause: Clause) -> str | None:
             else message.text.strip()
         )
     return _HAVE_HER.sub("", clause.text) if clause.intent is Intent.HANDOVER and clause.text else clause.text
+
+
+def _with_more(message: Message, amount: Span) -> str:
+    """ "Another five dollars" and "raise it by five dollars" add to a budget."""
+    before, after = message.words[: amount.start], message.words[amount.end : amount.end + 1]
+    if before[-1:] == ["by"] and not message.exact("raising", 0, amount.start):
+        return message.quote(0, amount.end)  # "Lower it by five dollars" is not to set it to five.
+    opens = before[-1:] in (["another"], ["extra"], ["by"])
+    return message.quote(amount.start - opens, amount.end + (after in (["more"], ["extra"], ["longer"])))
 
 
 def _name(message: Message, clause: Clause, slot: Slot) -> Span | None:

@@ -92,7 +92,7 @@ _CLOCK_TIMES = (
 def plain(words: str) -> str:
     """Lower case, digits for numbers, and single spaces; a comma is a word of its own."""
     text = rewritten(unicodedata.normalize("NFKC", short(words)).lower(), _MARKS, "{}")
-    return _with_digits(rewritten(text, _SYNONYMS)).strip()
+    return with_digits(rewritten(text, _SYNONYMS)).strip()
 
 
 def rewritten(text: str, rewrites: Iterable[tuple[str, str]], boundaries: str = r"\b(?:{})\b") -> str:
@@ -107,7 +107,7 @@ def short(words: str) -> str:
     return " ".join(words.split())
 
 
-def _with_digits(text: str) -> str:
+def with_digits(text: str) -> str:
     """Every ordinal comes out ending in "th", so that one pattern finds them all."""
     for tens, word in enumerate(_TENS.split(), 2):
         text = re.sub(rf"\b{word} (?=(?:{'|'.join(_SMALL.split()[1:10] + _ORDINALS.split()[:9])})\b)", f"{tens}_", text)

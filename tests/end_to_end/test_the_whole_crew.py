@@ -41,3 +41,14 @@ def test_work_is_handed_over_and_everyone_is_addressed_with_one_reply(rig):
     phone.ask("bring everyone back", "Alex and Betty are back.")
     said = [message.text for message in phone.messages]
     assert [sum(words in one for one in said) for words in ("hit a usage", "is ready", "interrupted")] == [1, 2, 1]
+
+
+def test_a_budget_interrupts_a_running_turn_at_its_cost_after_a_crash(rig):
+    phone = rig.phone
+    rig.agent("zephyr")
+    phone.ask("cut Alex off at 2 cents", "I'll interrupt Alex after $0.02 from now.")
+    rig.restart()
+    phone.ask("tell Alex MOCK_TOKENS 150000 MOCK_BASH sleep 600", "Alex's budget of $0.02 is spent")
+    phone.expect("Alex is interrupted.")
+    phone.ask("give Alex another ten dollars", "I'm telling Alex to carry on.")
+    phone.expect("Alex: Scripted reply: You were interrupted by a budget")

@@ -83,6 +83,7 @@ class ClaudeCode:
         self._terminals: dict[str, Terminal] = {}
         self._prompted_at: dict[str, float] = {}
         self.can_use_glm = options.glm is not None
+        self.reports_cost = True
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
         await self._mailbox.listen(on_news)

@@ -40,6 +40,7 @@ class Codex:
     login_cure = LOG_IN
     rules_cure = "it lasts until the conversation is cleared, or the agent ends."
     can_use_glm = False
+    reports_cost = False
     modes: Sequence[Mode] = settings.SWITCHABLE
 
     def __init__(self, tmux: Tmux, mailbox: Path, command: Sequence[str]) -> None:

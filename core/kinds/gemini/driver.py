@@ -60,6 +60,7 @@ class GeminiCli:
     login_cure = LOG_IN
     rules_cure = "it ends with the session."
     can_use_glm = False
+    reports_cost = False
     modes: Sequence[Mode] = (Mode.DEFAULT, Mode.ACCEPT_EDITS, Mode.PLAN)
 
     def __init__(self, tmux: Tmux, mailbox: Path, command: Sequence[str]) -> None:
