@@ -29,7 +29,6 @@ _MONEY = re.compile(
 )
 
 
-
 @dataclass(frozen=True)
 class Amount:
     unit: Unit

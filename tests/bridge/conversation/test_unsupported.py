@@ -13,7 +13,9 @@ PAT = Chat("telegram", "1")
 WORLD = World(("zephyr",), (KnownAgent("Betty", "zephyr"), KnownAgent("Cleo", "zephyr")))
 REFUSED = {
     "start an agent on my server for zephyr": "I can't work on another machine yet, so I did nothing.",
-    "cut Betty off at ten dollars and kill Cleo": "I can't set a budget yet, so I did none of that.",
+    "kill Cleo and start an agent on my server for zephyr": (
+        "I can't work on another machine yet, so I did none of that."
+    ),
 }
 
 
