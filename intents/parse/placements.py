@@ -119,6 +119,10 @@ def _may_be_the_agent(message: Message, rule: Rule, agent: Span) -> bool:
     if rule.definition.intent in (Intent.TRUST, Intent.UNTRUST) and not (agent.is_known or agent.pronoun):
         # The unknown word of "stop asking me about pytest" is a program.
         return not {"about", "allow", "allowing"} & set(message.words[max(agent.start - 1, 0) : agent.start])
+    is_an_owner = agent.pronoun and message.words[agent.end : agent.end + 2] in (["answer", "to"], ["reply", "to"])
+    if is_an_owner and rule.definition.intent is Intent.TELL and message.words[agent.start] != "him":
+        # "Send her answer to Betty" hands it over.
+        return not any(span.start == agent.end + 2 and span.is_known for span in message.clearly_named("agent"))
     vague = any(span.end == agent.end for span in message.of_class("vague_pronoun", agent.start, agent.end))
     return ("agent" in rule.definition.needs and rule.strength is Strength.SAY) or not (agent.pronoun and vague)
 

@@ -20,6 +20,10 @@ REVIEW, DEPLOY = ("Alex", "tell", "Betty", "review"), ("Betty", "tell", "Cleo", 
         ),
         ("when Alex is done tell Betty to review, and when that's done tell Cleo to deploy", [REVIEW, DEPLOY]),
         (
+            "when Alex is done send his answer to Betty, and when she's done tell Cleo to deploy",
+            [("Alex", "handover", "Alex", None), DEPLOY],
+        ),
+        (
             "tell Alex to build, and when it's done, commit",
             [(None, "tell", "Alex", "build, and when it's done, commit")],
         ),
