@@ -129,19 +129,23 @@ def enlist(bot, tmp_path, task):
     return crew.agents.roster.get(agent.id)
 
 
-def answer(bot, agent, text):
+async def answer(bot, agent, text):
     crew, origin = bot.ctx.crew, bot.ctx.inbox.latest_words(PAT).origin
     ending = {"turn_id": crew.agents.turns.end(agent, text, time.time()), "background": 0, "at_desk": False}
     crew.events.record(events.TurnFinished(agent_id=agent.id, origin=origin, began=0, **ending))
+    # No prompt began this turn, so it is told once the desk is seen to be empty.
+    async with asyncio.timeout(30):
+        while not bot.outbox.cards(f"turn:{ending['turn_id']}"):
+            await asyncio.sleep(0.01)
 
 
 def test_the_rest_is_of_the_latest_long_reply_but_news_does_not_break_into_a_reading(bot, tmp_path):
     async def story():
         alex, betty = (enlist(bot, tmp_path, task) for task in ("speed up the export", "audit the shop"))
         await say(bot, PAT, text="only speak when I speak")
-        answer(bot, alex, DIAGNOSIS)
+        await answer(bot, alex, DIAGNOSIS)
         assert (await say(bot, PAT, audio="read me the rest"))[0].startswith("Alex, part 1 of 3.")
-        answer(bot, betty, AUDIT)
+        await answer(bot, betty, AUDIT)
         assert (await say(bot, PAT, audio="read on"))[0].startswith("Alex, part 2 of 3.")
         assert (await say(bot, PAT, audio="read the rest of Betty's answer"))[0].startswith("Betty, part 1 of")
 
@@ -163,7 +167,7 @@ def test_the_status_a_digest_and_a_ping_say_what_they_are_about(bot, tmp_path):
     async def story():
         alex, betty = (enlist(bot, tmp_path, task) for task in ("speed up the export", "audit the shop"))
         await say(bot, PAT, text="only speak when I speak")
-        answer(bot, alex, DIAGNOSIS)
+        await answer(bot, alex, DIAGNOSIS)
         asked = "Alex and Betty are idle. Alex asked: Should I go ahead with batching?"
         assert await say(bot, PAT, audio="status") == [asked]
         bot.ctx.crew.agents.turns.add_from_hook(alex, "user", "not now", time.time())
