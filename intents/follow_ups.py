@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from intents.commands import PERMISSION_ANSWERS, RISKY, Command, Intent, Outcome, Reading
 from intents.fallback.classifier import NOTHING, PROMPT, Scores
+from intents.fallback.weighing import Choice
 from intents.parse.sentences import Parse
 from intents.permissions import trust_terms
 from intents.words.grammar import Strength, grammar, in_class
@@ -25,18 +26,35 @@ def is_surely_a_command(message: Message, reading: Reading) -> bool:
     return reading.certain and bool(_names_in(message))
 
 
-def with_speaker(message: Message, parse: Parse, reading: Reading, odds: Scores) -> Reading:
+def is_surely_a_follow_up(message: Message, reading: Reading) -> bool:
+    """It names nobody, and is long or has code in it."""
+    is_a_prompt = bool(_CODE.search(message.text)) or message.size > _LONGEST_NAMELESS
+    return is_a_prompt and not (reading.certain or _names_in(message))
+
+
+def as_follow_up(message: Message) -> Reading:
+    tell = Command(Intent.TELL, agent=message.world.speaker, text=message.text.strip())
+    return Reading(Outcome.RUN, (tell,), follow_up=True)
+
+
+def with_speaker(message: Message, choice: Choice, odds: Scores) -> Reading:
+    reading, parse = choice.reading, choice.proposal.parse if choice.proposal else Parse()
     world, names = message.world, _names_in(message)
-    tell = (Command(Intent.TELL, agent=world.speaker, text=message.text.strip()),)
+    tell = as_follow_up(message).commands
     own = {world.speaker, *(agent.project for agent in world.agents if agent.name == world.speaker)}
     if _names_a_kind_of_request(message, reading):
         return reading if reading.outcome is Outcome.RUN else replace(reading, suggestion=tell)
     if names - own:
         return reading if reading.commands or reading.suggestion else replace(reading, suggestion=tell)
-    if stops := _stops_the_speaker(message):
-        return stops
-    belief = _belief(message, parse, reading, odds, is_named=bool(names))
-    is_risky = not RISKY.isdisjoint(command.intent for command in reading.commands)
+    if _says_only(message, "stop_now"):
+        # It is said to whoever is talking, and is of no use to it later.
+        return Reading(Outcome.RUN, (Command(Intent.INTERRUPT, agent=world.speaker),))
+    if _says_only(message, "never_passed_on"):
+        if reading.commands and (world.pending or reading.commands[0].intent is Intent.KILL):
+            return reading if reading.outcome is Outcome.RUN else replace(reading, suggestion=tell)
+        return Reading(Outcome.CONFIRM, tell, doubtful=True, follow_up=True)
+    belief = min(choice.chance, _belief(message, parse, reading, odds, is_named=bool(names)))
+    is_risky = any(command.intent in (*RISKY, Intent.DENY) for command in reading.commands)
     if world.speaker in names and reading.commands:
         least = 0.0
     else:
@@ -45,7 +63,7 @@ def with_speaker(message: Message, parse: Parse, reading: Reading, odds: Scores)
         return replace(reading, suggestion=tell) if reading.outcome is not Outcome.RUN else reading
     if belief >= _MAY_BE_MEANT and not (is_risky or reading.gap or reading.uncarried):
         return Reading(Outcome.CONFIRM, tell, doubtful=True, follow_up=True, suggestion=reading.commands)
-    return Reading(Outcome.RUN, tell, follow_up=True)
+    return as_follow_up(message)
 
 
 def _belief(message: Message, parse: Parse, reading: Reading, odds: Scores, *, is_named: bool) -> float:
@@ -72,8 +90,6 @@ def _belief(message: Message, parse: Parse, reading: Reading, odds: Scores, *, i
             return 0.0
     if any(clause.rule.strength is Strength.TOPIC for clause in parse.clauses) and is_named:
         return 1.0
-    if not (reading.certain or is_named) and (_CODE.search(message.text) or message.size > _LONGEST_NAMELESS):
-        return 0.0
     if not reading.commands or (reading.gap and not reading.gap.heard and not message.covered("jargon", "agent_noun")):
         return 0.0
     if reading.certain or (parse.clauses and not parse.remarks and not any(each.unknown for each in parse.clauses)):
@@ -85,12 +101,8 @@ def _is_unknown(message: Message, reading: Reading) -> bool:
     return bool(reading.gap and reading.gap.heard and reading.gap.heard.istitle())
 
 
-def _stops_the_speaker(message: Message) -> Reading | None:
-    """A bare "stop" is said to whoever is talking, and is of no use to it later."""
-    stops = message.exact("stop_now")
-    if stops and len(message.covered("stop_now", "filler")) == message.size:
-        return Reading(Outcome.RUN, (Command(Intent.INTERRUPT, agent=message.world.speaker),))
-    return None
+def _says_only(message: Message, word_class: str) -> bool:
+    return bool(message.exact(word_class)) and len(message.covered(word_class, "filler")) == message.size
 
 
 def _names_a_kind_of_request(message: Message, reading: Reading) -> bool:

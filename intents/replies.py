@@ -9,7 +9,8 @@ from intents.commands import ALL, RISKY, Gap, Intent, Reading, World
 from intents.names.annotation import only_name, read_message, split_words
 from intents.names.deferrals import CARRY_ON_AT_RESET
 from intents.names.matching import name_index
-from intents.parse.readings import conclude, is_risky
+from intents.parse.confirmation import is_risky_and_spoken
+from intents.parse.readings import conclude
 from intents.parse.slash import read_slash
 from intents.parse.slots import put_off, with_slot
 from intents.words.grammar import in_class
@@ -150,7 +151,8 @@ def fill(reading: Reading, answer: str, world: World, *, spoken: bool = False) -
         return replace(reading, gap=replace(gap, candidates=names, heard=answer.strip()))
     commands = list(reading.commands)
     commands[gap.index] = with_slot(command, gap.slot, names[0])
-    doubtful = reading.doubtful or (spoken and is_risky(commands)) or (command.intent in RISKY and not exact)
+    is_a_risky_guess = command.intent in RISKY and not exact
+    doubtful = reading.doubtful or is_a_risky_guess or is_risky_and_spoken(commands, spoken=spoken)
     return conclude(commands, reading.later_gaps, world, doubtful=doubtful, certain=exact and not doubtful)
 
 

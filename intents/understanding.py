@@ -1,14 +1,16 @@
 """From a message to what it means."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from intents.commands import Command, Intent, Outcome, Reading, World
-from intents.fallback.classifier import Encode, plain_sentence, probabilities, with_vector, word_scores
-from intents.fallback.garbled import garbled_reading
+from intents.fallback.classifier import Encode, intent_odds, passages
+from intents.fallback.proposals import Proposal, Source, by_odds, by_rules, is_plain
 from intents.fallback.spotting import find_spots
-from intents.fallback.weighing import weighed_reading
-from intents.follow_ups import is_surely_a_command, with_speaker
+from intents.fallback.weighing import Choice, weigh
+from intents.follow_ups import as_follow_up, is_surely_a_command, is_surely_a_follow_up, with_speaker
 from intents.names.annotation import read_message
 from intents.parse.readings import reading_of
 from intents.parse.sentences import Parse, parse_message
@@ -33,8 +35,10 @@ def understand(text: str, world: World, *, spoken: bool = False, encode: Encode 
         return schedule
     parse = parse_message(message)
     reading = reading_of(message, parse)
-    if not text or (is_surely_a_command(message, reading) if world.speaker else reading.certain):
+    if not text or (is_surely_a_command(message, reading) if world.speaker else is_plain(parse, reading)):
         return reading
+    if world.speaker and is_surely_a_follow_up(message, reading):
+        return as_follow_up(message)
     if reading.outcome is Outcome.NONE and not world.speaker and (schedule := bare_schedule(message)):
         return schedule
     return _second_reading(message, parse, reading, encode)
@@ -42,16 +46,20 @@ def understand(text: str, world: World, *, spoken: bool = False, encode: Encode 
 
 def _second_reading(message: Message, parse: Parse, first: Reading, encode: Encode | None) -> Reading:
     spots = find_spots(message)
-    scores = word_scores(message, spots)
-    is_open = (
-        not first.certain and not message.cut_short and max(probabilities(scores).values()) < _SURE_WITHOUT_ENCODER
-    )
-    vectors = encode([plain_sentence(message, spots)]) if is_open and encode else None
-    odds = probabilities(scores if vectors is None else with_vector(scores, next(iter(vectors))))
-    garbled = garbled_reading(message, parse, first) if message.spoken and not first.certain else None
-    reading = garbled or (first if first.certain else weighed_reading(message, parse, first, spots, odds))
-    if message.world.speaker:
-        reading = with_speaker(message, parse, reading, odds)
+    parts = passages(message, spots)
+    stands = Choice(first, 1.0, Proposal(Source.GRAMMAR, message, parse, first)) if is_plain(parse, first) else None
+    ruled = [] if stands else by_rules(message, parse, first, spots)
+
+    def read(vectors: Iterable[Iterable[Any] | None]) -> tuple[Reading, float]:
+        odds = {part: intent_odds(part, vector) for part, vector in zip(parts, vectors, strict=True)}
+        choice = stands or weigh(message, [*ruled, *by_odds(message, parse, spots, odds)], spots, odds)
+        reading = with_speaker(message, choice, odds[parts[0]]) if message.world.speaker else choice.reading
+        return reading, choice.chance
+
+    reading, chance = read([None] * len(parts))
+    is_open = chance < _SURE_WITHOUT_ENCODER and not message.cut_short
+    if is_open and encode and (vectors := encode([part.sentence for part in parts])) is not None:
+        reading, _ = read(vectors)
     nearest = as_slash(reading.suggestion[0]) if reading.suggestion and not reading.commands else None
     return replace(reading, nearest=nearest, needs_encoder=is_open and encode is None)
 

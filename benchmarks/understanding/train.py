@@ -1,96 +1,144 @@
-"""Makes the classifier's weights from the development sets: `python -m benchmarks.understanding.train`."""
+"""Makes every weights file in `intents/fallback`: `python -m benchmarks.understanding.train`."""
 
-from collections import Counter
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 import intents
-from benchmarks.understanding.training_data import Example, training_examples
+from benchmarks.understanding.regression import Array, fit_choices, fit_vectors, fit_words, softmax
+from benchmarks.understanding.training_data import Case, training_cases
 from core.encoder import Encoder, download_encoder
-from intents.fallback.classifier import LABELS, VECTOR_WEIGHTS, WORD_WEIGHTS
+from intents import Outcome
+from intents.fallback.classifier import (
+    LABELS,
+    NOTHING,
+    PROMPT,
+    SHARE_OF_VECTOR,
+    SHARE_OF_WORDS,
+    VECTOR_WEIGHTS,
+    WORD_WEIGHTS,
+    Passage,
+    Scores,
+    passages,
+)
+from intents.fallback.evidence import Evidence, evidence_for, evidence_for_nothing
+from intents.fallback.proposals import by_odds, by_rules, is_plain
+from intents.fallback.spotting import find_spots
+from intents.fallback.weighing import EVIDENCE_WEIGHTS
+from intents.names.annotation import read_message
+from intents.parse.readings import reading_of
+from intents.parse.sentences import parse_message
 from tests.intents.scoring import SETS
 
-Array = NDArray[np.floating]
+Vector = Callable[[str], Array]
+Options = list[tuple[Evidence, bool]]
 
-_FEWEST_USES = 3
-_FEWEST_USES_OF_A_PAIR = 5
-_EPOCHS = 5
-_RATE = 0.2
-_DROPOUT = 0.2
-_SPOT_DROPOUT = 0.35
-_LEAST_WEIGHT = 0.2
-_VECTOR_EPOCHS = 30
-_VECTOR_RATE = 0.03
-_BATCH = 256
+_FOLDS = 4
+_LEAST_WEIGHT = 0.25
+_LEAST_EVIDENCE = 0.02
+_ONE_WITHOUT_ENCODER_IN = 5
 
 
-def train_on_words(examples: Sequence[Example]) -> dict[str, Array]:
-    """Logistic regression by AdaGrad.
+@dataclass(frozen=True)
+class Classifier:
+    on_words: dict[str, Array]
+    on_vectors: Array
 
-    Features are dropped at random, since a new sentence lacks some of them. The grammar was fitted to these very
-    sentences, so what it spots in them is often dropped altogether.
-    """
-    uses = Counter(feature for example in examples for feature in example.features)
-    kept = sorted(
-        each for each, count in uses.items() if count >= (_FEWEST_USES_OF_A_PAIR if " " in each else _FEWEST_USES)
-    )
-    rows = {feature: row for row, feature in enumerate(kept)}
-    is_a_spot = np.array([feature.startswith("spot:") for feature in kept])
-    cases = [np.array(sorted(rows[each] for each in example.features if each in rows)) for example in examples]
-    weights, seen = np.zeros((len(kept), len(LABELS))), np.full((len(kept), len(LABELS)), 0.1)
-    chance = np.random.default_rng(0)
-    for number in np.concatenate([chance.permutation(len(cases)) for _ in range(_EPOCHS)]):
-        present = cases[number][chance.random(len(cases[number])) > _DROPOUT]
-        if chance.random() < _SPOT_DROPOUT:
-            present = present[~is_a_spot[present]]
-        error = _softmax(weights[present].sum(axis=0))
-        error[LABELS.index(examples[number].label)] -= 1
-        seen[present] += error**2
-        weights[present] -= _RATE * error / np.sqrt(seen[present])
-    return dict(zip(kept, weights, strict=True))
+    def odds(self, passage: Passage, vector: Array | None) -> Scores:
+        scores = np.sum([self.on_words[each] for each in sorted(passage.features) if each in self.on_words], axis=0)
+        if vector is not None:
+            scores = SHARE_OF_WORDS * scores + SHARE_OF_VECTOR * (self.on_vectors @ np.append(vector, 1))
+        return dict(zip(LABELS, softmax(scores).tolist(), strict=True))
 
 
-def train_on_vectors(examples: Sequence[Example], vectors: Array) -> Array:
-    """Logistic regression by RMSProp. A row for each label; its last weight is the bias."""
-    inputs = np.hstack([vectors, np.ones((len(vectors), 1), vectors.dtype)])
-    wanted = np.eye(len(LABELS), dtype=vectors.dtype)[[LABELS.index(example.label) for example in examples]]
-    weights, seen = np.zeros((2, inputs.shape[1], len(LABELS)), vectors.dtype)
-    chance = np.random.default_rng(0)
-    for epoch in range(_VECTOR_EPOCHS):
-        for batch in np.array_split(chance.permutation(len(inputs)), len(inputs) // _BATCH):
-            slope = inputs[batch].T @ (_softmax(inputs[batch] @ weights) - wanted[batch])
-            seen = 0.99 * seen + 0.01 * slope**2
-            weights -= _VECTOR_RATE * (1 - epoch / _VECTOR_EPOCHS) * slope / (np.sqrt(seen) + 1e-3)
-    return weights.T
+def fit_classifier(examples: Sequence[tuple[Case, Passage]], vector: Vector) -> Classifier:
+    labels = [LABELS.index(case.label) for case, _ in examples]
+    vectors = np.array([vector(passage.sentence) for _, passage in examples])
+    on_words = fit_words([passage.features for _, passage in examples], labels, len(LABELS))
+    return Classifier(on_words, fit_vectors(vectors, labels, len(LABELS)))
 
 
-def _softmax(scores: Array) -> Array:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+def examples_of(cases: Sequence[Case]) -> Iterator[tuple[Case, Passage]]:
+    for case in (case for case in cases if case.label in LABELS):
+        message = read_message(case.text, case.world, spoken=case.spoken)
+        yield case, passages(message, find_spots(message))[0]
 
 
-def save(on_words: dict[str, Array], on_vectors: Array) -> None:
-    folder, lines = Path(intents.__file__).parent, []
-    for feature, weights in on_words.items():
+def options_of(case: Case, classifier: Classifier, vector: Vector) -> Options:
+    """The readings that `understand` would choose among, the first being that it is no command."""
+    message = read_message(case.text, case.world, spoken=case.spoken)
+    parse = parse_message(message)
+    first = reading_of(message, parse)
+    # With nobody speaking, a prompt such as "undo the last change" is a command.
+    if is_plain(parse, first) or (case.label == PROMPT and first.outcome is Outcome.RUN and not parse.remarks):
+        return []
+    spots, is_encoded = find_spots(message), zlib.crc32(case.text.encode()) % _ONE_WITHOUT_ENCODER_IN
+    parts = passages(message, spots)
+    odds = {part: classifier.odds(part, vector(part.sentence) if is_encoded else None) for part in parts}
+    proposals = [*by_rules(message, parse, first, spots), *by_odds(message, parse, spots, odds)]
+    is_nothing = case.label in (NOTHING, PROMPT)
+    options = [
+        (evidence_for(each, spots, odds), case.means(each.reading) or (is_nothing and bool(each.condition)))
+        for each in proposals
+    ]
+    return [(evidence_for_nothing(message, spots, odds), is_nothing), *options]
+
+
+def choices_of(
+    cases: Sequence[Case], examples: Sequence[tuple[Case, Passage]], vector: Vector
+) -> Iterator[tuple[Case, Options]]:
+    """Each case is judged by a classifier that has not seen it, as a new message would be."""
+    for fold in range(_FOLDS):
+        classifier = fit_classifier([each for each in examples if _fold(each[0]) != fold], vector)
+        for case in cases:
+            if _fold(case) == fold and case.has_slots:
+                yield case, options_of(case, classifier, vector)
+
+
+def is_a_choice(options: Options) -> bool:
+    return len({is_right for _, is_right in options}) == 2
+
+
+def _fold(case: Case) -> int:
+    return zlib.adler32(case.origin.encode()) % _FOLDS
+
+
+def save(classifier: Classifier, evidence: dict[str, float]) -> None:
+    words = {}
+    for feature, weights in classifier.on_words.items():
         centred = zip(LABELS, weights - np.median(weights), strict=True)
-        if entries := [f"{label}={weight:.1f}" for label, weight in centred if abs(weight) >= _LEAST_WEIGHT]:
-            lines.append(f"{feature}\t{' '.join(entries)}\n")
-    (folder / WORD_WEIGHTS).write_text("".join(lines), encoding="utf-8")
-    rows = (
-        f"{label}\t{' '.join(f'{each:.1f}' for each in row)}\n" for label, row in zip(LABELS, on_vectors, strict=True)
-    )
-    (folder / VECTOR_WEIGHTS).write_text("".join(rows), encoding="utf-8")
+        words[feature] = " ".join(f"{label}={weight:.1f}" for label, weight in centred if abs(weight) >= _LEAST_WEIGHT)
+    rows = (" ".join(f"{each:.1f}" for each in row) for row in classifier.on_vectors)
+    tables = {
+        WORD_WEIGHTS: words,
+        VECTOR_WEIGHTS: dict(zip(LABELS, rows, strict=True)),
+        EVIDENCE_WEIGHTS: {
+            name: f"{weight:.2f}" for name, weight in evidence.items() if abs(weight) >= _LEAST_EVIDENCE
+        },
+    }
+    for name, table in tables.items():
+        lines = (f"{key}\t{value}\n" for key, value in table.items() if value)
+        (Path(intents.__file__).parent / name).write_text("".join(lines), encoding="utf-8")
 
 
 def main() -> None:
     download_encoder()
-    examples = list(training_examples(sorted(SETS.iterdir())))
-    vectors = Encoder()([example.sentence for example in examples])
-    assert vectors is not None
-    save(train_on_words(examples), train_on_vectors(examples, vectors))
+    encoder = Encoder()
+
+    @cache
+    def vector(sentence: str) -> Array:
+        vectors = encoder([sentence])
+        assert vectors is not None
+        return vectors.reshape(-1)
+
+    cases = list(training_cases(sorted(SETS.iterdir())))
+    examples = list(examples_of(cases))
+    choices = [options for _, options in choices_of(cases, examples, vector) if is_a_choice(options)]
+    save(fit_classifier(examples, vector), fit_choices(choices))
 
 
 if __name__ == "__main__":

@@ -1,34 +1,68 @@
-"""What the classifier learns from: the labelled sets, written sentences, and the grammar spelt out, often amid talk."""
+"""What the models learn from: the labelled sets, written sentences, and the grammar spelt out, often amid talk."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from bridge.cli.parse import load_world
-from intents import Intent, World
-from intents.fallback.classifier import NOTHING, PROMPT, features, plain_sentence
-from intents.fallback.spotting import find_spots
-from intents.names.annotation import read_message
-from intents.words.grammar import Rule, Strength, grammar
-from tests.intents.scoring import labelled_lines
+from intents import Command, Intent, Outcome, Reading, World
+from intents.fallback.classifier import NOTHING, PROMPT
+from intents.words.grammar import Rule, Strength, grammar, in_class
+from tests.intents.scoring import Label, is_as_labelled, labelled_lines
 
 _FOLDER = Path(__file__).with_name("training")
-_FOR_A_RULE = 2
-_MOST_FOR_A_RULE = 14
-_LONG_PROMPTS = 400
+_FOR_A_RULE = 1
+_MOST_FOR_A_RULE = 8
+_LONG_PROMPTS = 300
+_SHARE_AUTOCORRECTED = 0.15
+_ENGLISH = sorted(grammar().english)
 _JOINTS = (", ", ", ", ". ", " ", " ", " so ", " - ")
 _DICTATING = (Intent.TELL, Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_WRITE, Intent.REMIND, Intent.ADD_PROJECT)
+_MARKS = re.compile(r"[\[\]{}*]")
 
 
 @dataclass(frozen=True)
-class Example:
-    features: frozenset[str]
-    sentence: str
+class Case:
+    text: str
+    world: World
     label: str
-    source: str
+    """An intent, several joined by "+", `clarify`, `NOTHING` or `PROMPT`."""
+    origin: str
+    """The sentence that it is a variant of."""
+    expected: Sequence[Label] = ()
+    """Every slot, if it is from a labelled set."""
+    marked: str | None = None
+    """A written sentence shows its slots by marks. A case with no slots at all teaches only its intent."""
+    spoken: bool = False
+
+    @property
+    def has_slots(self) -> bool:
+        return self.marked is not None or bool(self.expected) or self.label in (NOTHING, PROMPT, Outcome.CLARIFY)
+
+    def means(self, reading: Reading) -> bool:
+        if self.label == Outcome.CLARIFY or reading.gap:
+            return self.label == reading.outcome
+        if "+".join(command.intent for command in reading.commands) != self.label:
+            return False
+        if self.marked is None:
+            pairs = zip(self.expected, reading.commands, strict=True)
+            return all(is_as_labelled(label, command, self.world) for label, command in pairs)
+        return _fits(self.marked, reading.commands[-1])
+
+
+def _fits(marked: str, command: Command) -> bool:
+    text, when, agent = (re.search(pattern, marked) for pattern in (r"\[(.*)\]", r"\{(.*)\}", r"\*(\w+)"))
+    if agent and (command.agent or "").lower() != agent[1].lower():
+        return False
+    if when and not command.when:
+        return False
+    return not text or (command.text or "").startswith(text[1]) or text[1] in (command.text or "")[: len(text[1]) + 8]
 
 
 def written(name: str) -> dict[str, list[str]]:
@@ -39,36 +73,49 @@ def written(name: str) -> dict[str, list[str]]:
 _PIECES = written("others")
 
 
-def training_examples(folders: Sequence[Path]) -> Iterator[Example]:
+def training_cases(folders: Sequence[Path]) -> Iterator[Case]:
     """Each text and rule seeds its own variants, so that adding one leaves the others as they were."""
     for folder in folders:
         yield from _labelled(folder)
     world = load_world(_FOLDER / "world.json")
-    for label, texts in {**written("commands"), PROMPT: _PIECES["prompts"], NOTHING: _PIECES["remarks"]}.items():
-        for text in texts:
-            chance = random.Random(text)
-            for variant in (text, text, _amid_talk(text, label, chance), _amid_talk(text, label, chance)):
-                yield _example(variant, label, world, "written")
+    files = (written("commands"), written("hurried"), {PROMPT: _PIECES["prompts"], NOTHING: _PIECES["remarks"]})
+    labels = {marked: label for lists in files for label, sentences in lists.items() for marked in sentences}
+    for marked, label in labels.items():
+        text = _MARKS.sub("", marked)
+        case, chance = Case(text, world, label, text, marked=marked), random.Random(text)
+        yield from (case, replace(case, text=_amid_talk(text, label, chance)))
+        if label in tuple(Intent) and marked == text and chance.random() < _SHARE_AUTOCORRECTED:
+            yield replace(case, text=_autocorrected(text, chance))
     for text, label in _made_up():
-        yield _example(text, label, world, "made up")
+        yield Case(_MARKS.sub("", text), world, label, text, marked=text if "[" in text else None)
 
 
-def _example(text: str, label: str, world: World, source: str, spoken: bool = False) -> Example:
-    message = read_message(text, world, spoken=spoken)
-    spots = find_spots(message)
-    return Example(frozenset(features(message, spots)), plain_sentence(message, spots), label, source)
-
-
-def _labelled(folder: Path) -> Iterator[Example]:
+def _labelled(folder: Path) -> Iterator[Case]:
     world = load_world(folder / "world.json")
-    for case in labelled_lines(folder / "utterances.jsonl"):
-        text, expected, chance = case["text"], case["expect"], random.Random(case["text"])
-        if expected == NOTHING or (isinstance(expected, list) and len(expected) == 1):
-            label = NOTHING if expected == NOTHING else expected[0]["intent"]
-            if label == Intent.TELL and world.speaker and expected[0].get("text") == text:
-                label = PROMPT
-            for variant in (text, _amid_talk(text, label, chance) if len(text.split()) < 10 else text):
-                yield _example(variant, label, world, folder.name, "said" in case)
+    for line in labelled_lines(folder / "utterances.jsonl"):
+        text, expected, chance = line["text"], line["expect"], random.Random(line["text"])
+        if isinstance(expected, str):
+            label, expected = expected, ()
+        elif world.speaker and expected == [{"intent": Intent.TELL, "agent": world.speaker, "text": text}]:
+            label, expected = PROMPT, ()
+        else:
+            label = "+".join(each["intent"] for each in expected)
+        case = Case(text, world, label, text, expected, spoken="said" in line)
+        yield case
+        if len(text.split()) < 10 and chance.random() < 0.3:
+            yield replace(case, text=_amid_talk(text, label, chance))
+
+
+def _autocorrected(text: str, chance: random.Random) -> str:
+    """With one of the grammar's words changed into another English word, one letter away."""
+    known, words = grammar(), text.split()
+    telling = [at for at, word in enumerate(words) if word in known.vocabulary and not in_class("never_a_name", word)]
+    if len(words) < 3 or not telling:
+        return text
+    at = chance.choice(telling[:2])
+    near = process.extract(words[at], _ENGLISH, scorer=OSA.distance, score_cutoff=1, limit=None)
+    words[at] = chance.choice([word for word, _, _ in near if not word.startswith(words[at])] or [words[at]])
+    return " ".join(words)
 
 
 def _amid_talk(text: str, label: str, chance: random.Random) -> str:
@@ -89,17 +136,20 @@ def _made_up() -> Iterator[tuple[str, str]]:
         yield task, PROMPT
         yield _amid_talk(task, PROMPT, chance), PROMPT
         request, place = chance.choice(("", "", "can you ", "please ")), chance.choice(("in", "in", "for", "on"))
-        yield f"{request}{task} {place} {project}", Intent.CREATE
-        yield f"{task}{chance.choice((', ', ' ', ' please '))}{name}{chance.choice(('', '', ' thanks'))}", Intent.TELL
+        yield f"[{request}{task} {place} {project}]", Intent.CREATE
+        yield f"[{task}]{chance.choice((', ', ' ', ' please '))}{name}{chance.choice(('', '', ' thanks'))}", Intent.TELL
         yield (
-            f"{chance.choice(('', '', 'ok ', 'and '))}{name} {chance.choice(('', 'can you ', 'just '))}{task}",
+            f"{chance.choice(('', '', 'ok ', 'and '))}{name} [{chance.choice(('', 'can you ', 'just '))}{task}]",
             Intent.TELL,
         )
     for finding in _PIECES["findings"]:
         project, name = chance.choice(_PIECES["project"]), chance.choice(_PIECES["agent"][:4])
         yield finding, PROMPT
-        yield f"{finding} in {project}{chance.choice(_JOINTS[:5])}{chance.choice(_PIECES['pleas'])}", Intent.CREATE
-        yield from ((f"{name} {finding}", Intent.TELL), (f"{finding}{chance.choice((' ', ', '))}{name}", Intent.TELL))
+        yield f"[{finding}] in {project}{chance.choice(_JOINTS[:5])}{chance.choice(_PIECES['pleas'])}", Intent.CREATE
+        yield from (
+            (f"{name} [{finding}]", Intent.TELL),
+            (f"[{finding}]{chance.choice((' ', ', '))}{name}", Intent.TELL),
+        )
     for _ in range(_LONG_PROMPTS):
         yield chance.choice(_JOINTS).join(chance.sample(_PIECES["prompts"], chance.randint(2, 4))), PROMPT
     for rule in grammar().rules:
@@ -110,7 +160,7 @@ def _made_up() -> Iterator[tuple[str, str]]:
             text = _with_other_words(parts, rule, chance)
             is_firm = rule.strength is Strength.SAY and not rule.free_text
             yield _amid_talk(text, label, chance) if is_firm and chance.random() < 0.4 else text, label
-            if chance.random() < (0.6 if rule.definition.only_reads else 0.25) and (
+            if chance.random() < (0.35 if rule.definition.only_reads else 0.2) and (
                 other := _as_no_command(parts, rule, chance)
             ):
                 yield _amid_talk(other, NOTHING, chance) if chance.random() < 0.3 else other, NOTHING

@@ -24,7 +24,9 @@ class BadWorld(ValueError):
 
 
 @click.command()
-@click.option("--world", "world_file", type=_FILE, help="A JSON file of the projects and agents.")
+@click.option(
+    "--world", "world_file", type=_FILE, help="A JSON file of the projects and agents. Without it, there are none."
+)
 @click.option("--audio", is_flag=True, help="Listen to FILES instead of reading standard input.")
 @click.option("--answers", is_flag=True, help="Read agents' answers, a JSON string a line, and show what is spoken.")
 @click.argument("files", nargs=-1, type=_FILE)
@@ -34,12 +36,10 @@ def parse(world_file: Path | None, audio: bool, answers: bool, files: tuple[Path
         if audio or files:
             raise click.UsageError("--answers reads standard input, and takes no audio and no files.")
         return _show_spoken_answers()
-    if world_file is None:
-        raise click.MissingParameter(param_hint="'--world'", param_type="option")
     if audio != bool(files):
         raise click.UsageError("Give --audio with one or more audio files, or neither and messages on standard input.")
     try:
-        world = load_world(world_file)
+        world = load_world(world_file) if world_file else World()
     except BadWorld as error:
         raise click.BadParameter(f"{world_file}: {error}", param_hint="--world") from None
     encode = Encoder()

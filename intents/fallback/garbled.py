@@ -8,22 +8,21 @@ from intents.commands import Outcome, Reading, World
 from intents.names.agents import call_signs, names_sounding_like
 from intents.names.annotation import annotate, split_words
 from intents.names.matching import name_index
-from intents.parse.readings import reading_of
 from intents.parse.sentences import Parse, parse_message
 from intents.parse.vetoes import is_a_statement
-from intents.words.grammar import Strength, in_class, word_class
+from intents.words.grammar import in_class, word_class
 from intents.words.message import Message, indexes
 from intents.words.similar_words import Tolerance, is_real
 from intents.words.tokens import POSSESSIVE, Token, fold
 
 _OPENING = 6
 _LONGEST = 24
-_LONGEST_TYPED = 10
-_ONE_SLIP = 0.7
+_LONGEST_TYPED = 14
+_ONE_SLIP = 0.9
 _SHORTEST_PART = 2
 
 
-def garbled_reading(message: Message, parse: Parse, first: Reading) -> Reading | None:
+def misheard(message: Message, parse: Parse, first: Reading) -> tuple[Message, Parse] | None:
     understood = first.outcome in (Outcome.RUN, Outcome.CONFIRM)
     if understood and all(_is_a_sentence(message.words[start:end]) for start, end in parse.remarks):
         return None
@@ -31,31 +30,18 @@ def garbled_reading(message: Message, parse: Parse, first: Reading) -> Reading |
         return None
     again = split_words(message.text, message.world, Tolerance.GARBLED)
     again = annotate(replace(again, tokens=_regrouped(again)))
-    guess = reading_of(again, parse_message(again))
-    # It may find one more command, or a name that the first reading lacked, but not a different command.
-    if understood:
-        adds = set(guess.commands) > set(first.commands)
-    else:
-        adds = [each.intent for each in first.commands] in ([], [each.intent for each in guess.commands])
-    return guess if adds and guess.outcome is Outcome.CONFIRM else None
+    return again, parse_message(again)
 
 
-def autocorrected_reading(message: Message) -> Reading | None:
-    """The command that the message would be, as a whole, if one letter were different: "bring Lucy black"."""
+def autocorrected(message: Message) -> tuple[Message, Parse] | None:
+    """The command that the message would be if one word were a little different: "bring Lucy black"."""
     if not 1 < message.size <= _LONGEST_TYPED or _is_vetoed(message):
         return None
     again = annotate(replace(message, tolerance=Tolerance.AUTOCORRECTED, spans={}))
     parse = parse_message(again)
-    if len(parse.clauses) != 1 or parse.remarks:
-        return None
-    clause = parse.clauses[0]
-    is_plain = (
-        clause.rule.strength in (Strength.SAY, Strength.IDIOM) and not clause.unknown and not clause.rule.free_text
-    )
-    if not is_plain or not 0 < clause.slips < _ONE_SLIP or len(indexes(clause.spans)) < 2:
-        return None
-    reading = reading_of(again, replace(parse, clauses=(replace(clause, guessed=True),)))
-    return reading if reading.outcome is Outcome.CONFIRM else None
+    slips = sum(clause.slips for clause in parse.clauses)
+    is_plain = all(not clause.unknown and len(indexes(clause.spans)) > 1 for clause in parse.clauses)
+    return (again, parse) if is_plain and 0 < slips < _ONE_SLIP else None
 
 
 def _is_a_sentence(remark: list[str]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from intents.commands import Intent
+from intents.commands import RISKY, Intent
 from intents.parse.clauses import Clause, LeftoverWords, completed
 from intents.parse.placements import free_text, placements, text_starts, with_other_names
 from intents.words.grammar import Rule, Strength, in_class
@@ -39,8 +39,10 @@ def find_spots(message: Message) -> list[Spot]:
             if intent not in leftovers:
                 leftovers[intent] = LeftoverWords(message, rule.definition, 0, message.size)
             if leftovers[intent].charge(clause) and clause.unknown <= 2 and clause.slips <= _MOST_SLIPS:
-                is_firm = _is_plain(clause) and not _runs_on(message, clause)
-                vetoed = is_vetoed(message, clause, stands_out=is_firm) or _means_another(message, clause)
+                is_firm = _is_plain(clause) and not runs_on(message, clause)
+                vetoed = is_vetoed(message, clause, stands_out=is_firm or intent not in RISKY) or _means_another(
+                    message, clause
+                )
                 spots.append(Spot(completed(message, clause), is_firm and not vetoed, vetoed))
     # The "system down" of "do not shut the system down" is no fresh start.
     ruled_out = indexes(
@@ -79,7 +81,7 @@ def _is_plain(clause: Clause) -> bool:
     return known and is_exact and clause.rule.strength in (Strength.SAY, Strength.IDIOM)
 
 
-def _runs_on(message: Message, clause: Clause) -> bool:
+def runs_on(message: Message, clause: Clause) -> bool:
     """Its last word belongs to what follows: "kill all the frogs", "the status of my order"."""
     if clause.rule.free_text:
         return False
@@ -102,7 +104,7 @@ def _means_another(message: Message, clause: Clause) -> bool:
         return False
     following = message.words[agent.end : agent.end + 1]
     has_a_rival = any(span.start == agent.end + 1 for span in message.clearly_named("agent"))
-    return (following == ["or"] and has_a_rival) or (following == [POSSESSIVE] and _runs_on(message, clause))
+    return (following == ["or"] and has_a_rival) or (following == [POSSESSIVE] and runs_on(message, clause))
 
 
 def is_vetoed(message: Message, clause: Clause, *, stands_out: bool) -> bool:
@@ -110,17 +112,8 @@ def is_vetoed(message: Message, clause: Clause, *, stands_out: bool) -> bool:
 
     Even then, an order starts afresh after "I don't need him anymore", but not after "I don't want you to".
     """
-    first = min((span.start for term, span in clause.placement if term != "when"), default=message.size)
-    opening, close = message.pauses_around(min(first, message.size - 1), first + 1) if clause.placement else (0, first)
-    harmless = [*message.exact("filler"), *message.exact("lead_in"), *message.exact("harmless"), *clause.spans]
-    vetoes = [
-        span
-        for name in ("negation", "report", "opens_a_question", "refusal")
-        for span in message.of_class(name, opening)
-        if span.start < first and (name != "opens_a_question" or not clause.rule.definition.only_reads)
-        if name != "opens_a_question" or span.start == message.first_outside("idle_word", opening, message.size)
-        if not any(each.start <= span.start and span.end <= each.end for each in harmless)
-    ]
+    first, opening, close = _place(message, clause)
+    vetoes = vetoes_before(message, clause)
     idle = indexes([*message.exact("idle_word"), *message.exact("lead_in"), *clause.spans]) - indexes(vetoes)
     last = max((index for index in range(opening, first) if index not in idle), default=None)
     if last is None:
@@ -130,4 +123,25 @@ def is_vetoed(message: Message, clause: Clause, *, stands_out: bool) -> bool:
     )
     is_told = in_class("subject", message.words[last]) or in_class("reporting", message.words[last])
     is_asked_about = any(span.start == opening for span in vetoes) and message.is_queried(close)
+    is_told &= not clause.rule.definition.only_reads
     return is_told or is_asked_about or (bool(vetoes) and (leads_up or not stands_out))
+
+
+def vetoes_before(message: Message, clause: Clause) -> list[Span]:
+    first, opening, _ = _place(message, clause)
+    harmless = [*message.exact("filler"), *message.exact("lead_in"), *message.exact("harmless"), *clause.spans]
+    return [
+        span
+        for name in ("negation", "report", "opens_a_question", "refusal")
+        for span in message.of_class(name, opening)
+        if span.start < first and (name != "opens_a_question" or not clause.rule.definition.only_reads)
+        if name != "opens_a_question" or span.start == message.first_outside("idle_word", opening, message.size)
+        if not any(each.start <= span.start and span.end <= each.end for each in harmless)
+    ]
+
+
+def _place(message: Message, clause: Clause) -> tuple[int, int, int]:
+    """Its first word, and where its sentence starts and ends."""
+    first = min((span.start for term, span in clause.placement if term != "when"), default=clause.start)
+    opening, close = message.pauses_around(first, first + 1)
+    return first, max((at for at in range(opening, first) if message.words[at] == "so"), default=opening), close

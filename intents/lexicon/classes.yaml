@@ -69,7 +69,7 @@ their_work: >-
   <work> | plan | what | whatever | everything | all | did | done | has | made | wrote | written | built | got | so
   far | latest | last | current | new | finished | changed | been working on | is working on | worked on | he | she |
   git | there is | have | pending | local
-base_branch: "[the] (main | master | trunk | develop | dev | base | mainline) [branch]"
+base_branch: "[the] (main | master | trunk | base | mainline) [branch]"
 remote: "[the] (origin | remote | github | gitlab | upstream | git hub | bitbucket | forge)"
 pr: pr | prs | pull request | pull requests | merge request | mr | pull req | pullrequest | p r
 answer: >-

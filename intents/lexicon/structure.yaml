@@ -38,7 +38,7 @@ filler: >-
   can | possible) | if you (have | get) a (sec | second | minute | moment | chance) | whenever you (can | are ready) |
   if you could be so kind | be honest | to be (honest | safe) | just (in case | to be safe) | on second (thought |
   thoughts) | while i (think of it | remember) | that is all from (him | her | me) | one (moment | second | minute) |
-  god no | oh god
+  if that makes sense | i repeat | if it is (no | not too much) bother | god no | oh god
 
 # What may come before an order. Any other word there makes it a report or a question.
 lead_in: >-
@@ -117,7 +117,7 @@ asking: >-
 negation: >-
   not | never | no need | no way | no one | nobody | without | avoid | refrain | neither | nor | except | other than |
   apart from | besides | instead of | rather than | but not | nothing | (under | in) no (circumstances | circumstance
-  | case) | on no account | by no means | no reason | no point | no one | at no point | dare | noone | no (new |
+  | case) | on no account | by no means | no reason | no point | no one | at no point | dare | not (say | saying | ask | asking | tell you | mean) | noone | no (new |
   extra) | no more agents
 report: >-
   yesterday | last (night | week | month | year) | ago | why | almost | nearly | accidentally | by (accident |
@@ -207,7 +207,10 @@ correction: >-
   | or (no | actually | wait | maybe) | (no | or) better | change of plan | wrong (name | agent | project) | or should
   i say
 not_a_correction: >-
-  no (problem | worries | rush | hurry | biggie | way | more | longer | need) | (say | a | hell | heck) no
+  no (problem | worries | rush | hurry | biggie | way | more | longer | need | idea | time | point | use | clue | good |
+  reason | pressure | signal | luck) | (say | a | hell | heck | have | has | got | with) no | (to | can not | will) wait |
+  sorry (for | about | to)
+dismay: ugh | argh | damn | dammit | not
 waiting_for: wait (for | on) | (hold | hang) on for
 correction_link: for | on | in | to | the | a | an | not | 's | glm | agent | plan | one | it is
 after_new_name: >-
@@ -219,7 +222,7 @@ retraction: >-
 around_a_name: >-
   the | a | an | for | on | in | to | of | one | agent | project | repo | repository | plan | 's | it is | that is | i
   (mean | meant | said) | use | with | lets (do | use | go with) | go with | make it | glm | folder | codebase | do |
-  another | one more
+  another | one more | both
 
 # Names
 pronoun: he | she | him | her | his | hers | its | (that | this | the same | same) (agent | guy)
@@ -227,7 +230,7 @@ vague_pronoun: it | them | they | their | (that | this) one
 stand_in: it | them | that one | there
 everyone: >-
   all [of] [the | my | our | those | these] [running | live | active | open | remaining] (agents | claudes | sessions
-  | workers) | all | all of them | them all | everyone | everybody | every [single | last | running] (agent | one [of
+  | workers) | all | all of them | them all | all of you | everyone | everybody | every [single | last | running] (agent | one [of
   them] | session | claude) | each agent | the (lot [of them] | agents) | the (whole | entire) (crew | team | gang |
   lot | fleet | bunch) | all claude [code] (agents | sessions) | every one of (the | my) agents | both [of the] agents
   | the (crew | team | gang)
@@ -245,7 +248,7 @@ indefinite: >-
 agent_after_project: "['s | project | repo] (agent | one | claude | session | guy | worker | instance)"
 agent_before_project: >-
   (agent | one | claude | session | guy | worker | whoever) [that is | who is | is | which is | that was | who was | i
-  have | i had | we had | was] [working | running | sitting | assigned] (on | in | for | at | from | over (on | in) |
+  have | i had | we had | was | (who | that | which) works] [working | running | sitting | assigned] (on | in | for | at | from | over (on | in) |
   handling | doing | to) [the] | (agent | claude | session) of [the]
 place: for | in | on | at | inside | within | into | under | against | of | from | to | project | repo
 project_noun: project | repo | repository | codebase
@@ -310,6 +313,9 @@ not_an_event: >-
   the (second | minute | moment) | wait for
 unfinished: <function_word>
 option_link: on | in | using | with | via | use | make it | make it a | as | and | but | running | running on
+# Another way to push, merge or open a pull request than the one that there is.
+manner: force | forced | draft | squash | rebase
+before_a_target: to | into | onto | against | as | called | named
 narrowing: >-
   if | unless | only | except | provided | providing | assuming | as long as | so long as | until | till | not (until | before) |
   but (not | only | keep | leave | first | do not) | excluding | apart from | other than | in case
@@ -317,7 +323,7 @@ proviso: only (if | when | after | once) | unless | provided | as long as | not 
 idle_opening: <idle_word> | also | first | yes | no | right | sorry | plus | but | (can | could) you
 no_order: >-
   <filler> | <wh_word> | why | i (need | want) | lets | (did | have | are | do) you | never mind | go | going | hold | see | work |
-  <courtesy> | got | do not (need | know | think | want | like | care) | check this | make sense | forget | no need
+  <courtesy> | got | do not (need | know | think | want | like | care) | check this | make sense | forget | no need | use for
 supposing_that: if | unless | provided | as long as | assuming | suppose | supposing | imagine
 refusal: >-
   no (wish | plan | plans | intention | desire | rush | hurry | time) | hold off | refuse | (i | we) (might | could | may) | forgot | tried |
@@ -330,6 +336,11 @@ after_a_subject: <copula> | 's | said | did | had | and
 around_a_deferral: <filler> | but | only | do (it | that | this) | not (now | yet) | maybe
 at_once: now | immediately | right away | straight away | meanwhile | in the meantime
 then: then | after that | afterwards
+opening_noise: ok | okay | k | alright | so | well | hey | oh | yeah | right | and | also | anyway | btw | sorry
+tell_him: (tell | ask | let | remind) (him | her | them)
+third_person: he | she | him | her | his | that one
+second_person: you | your
+possessive: his | her | its | their
 and_then: and | then | also | plus | after that
 
 # Values
@@ -362,6 +373,8 @@ no_more: >-
 
 # Said alone to an agent that has just spoken, these interrupt it.
 stop_now: stop [it | that | there | right there | working] | halt | interrupt | abort | escape | esc
+# Said alone, these may be for the bot or for that agent, so it asks.
+never_passed_on: (kill | terminate) [it] | (approve | deny) [it | that]
 
 # Task titles
 before_a_title: >-
@@ -428,7 +441,10 @@ idle_word: >-
   the | a | an
 harmless: >-
   why (do not | not) | (do not | no longer) need (the | him | her | it) | not (needed | here | around | looking) |
-  while i was | (see | check | know | me | wonder | wondering) if
+  while i was | (see | check | know | wonder | wondering) if
+whether: >-
+  (see | check | checking | know | me | us | wonder | wondering | wondered | idea | out | curious | confirm | verify |
+  sure | say | look | please | even) if
 opens_a_question: >-
   what | who | why | when | where | which | how | did | does | is | are | was | were | has | do (i | we | you) | have
   (i | we | you) | (can | could | should | shall | would | will | must) (i | he | she | it | that | they)

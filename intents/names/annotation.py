@@ -103,7 +103,9 @@ def _chosen(message: Message, slot: str) -> list[Span]:
 def _is_a_mode(message: Message, span: Span) -> bool:
     """A lone "plan" or "normal" is one only in "switch her to plan"."""
     return span.end - span.start > 1 or (
-        not span.cost and in_class("before_a_mode", *message.words[span.start - 1 : span.start])
+        not span.cost
+        and message.words[span.end : span.end + 1] != ["mode"]
+        and in_class("before_a_mode", *message.words[span.start - 1 : span.start])
     )
 
 
@@ -139,13 +141,17 @@ def _ends_by_sparing_another(message: Message) -> bool:
 
 def _name_taken_back(message: Message) -> tuple[int, int] | None:
     """The words to drop from "tell Alex, no wait, Betty to rebase"."""
-    markers, between = message.covered("correction"), message.covered("correction", "correction_link")
+    markers = message.covered("correction", "dismay") | {
+        at for at, token in enumerate(message.tokens) if token.hesitant
+    }
+    between = message.covered("correction", "correction_link", "dismay")
     for slot in ("agent", "project", "role"):
         named = [span for span in message.within(slot) if span.cost <= 0.5 and not span.pronoun]
         for first, second in product((span for span in named if span.end in markers), named):
             # "Tell Cleo, sorry, tell Oscar" says the verb again.
             earlier, gap = message.words[max(0, first.start - 3) : first.end], range(first.end, second.start)
-            is_linked = gap and all(index in between or message.words[index] in earlier for index in gap)
+            is_linked = all(index in between or message.words[index] in earlier for index in gap)
+            is_linked &= bool(gap) or (first.end == second.start and first.is_known and second.is_known)
             if is_linked and second.cost < CLEARLY_HEARD and _renames(message, slot, first, second):
                 return first.start, second.start
     return None
@@ -156,4 +162,9 @@ def _renames(message: Message, slot: str, first: Span, second: Span) -> bool:
     if message.words[second.start - 1] == "not" or message.opens_with("waiting_for", first.end, second.start):
         return False
     following = message.tokens[second.end : second.end + 1]
-    return slot == "project" or all(token.after_pause or in_class("after_new_name", token.word) for token in following)
+    starts_again = first.start > 0 and message.words[first.start - 1] == message.words[second.start - 1]
+    return (
+        slot == "project"
+        or starts_again
+        or all(token.after_pause or in_class("after_new_name", token.word) for token in following)
+    )

@@ -43,7 +43,9 @@ _TIME = (
     rf"|in {_NUMBER}(?= (?:to|re|about|that|remind|ping|nudge)\b|$)(?<!in one)"
     r"|later(?: today| on)?|in a (?:little )?(?:bit|while))"
 )
-_TIMES = re.compile(rf"(?<!\S)(?<!until )(?<!till )(?<!for )(?<!since ){_TIME}(?: {_TIME})*(?!\S)")
+_TIMES = re.compile(
+    rf"(?<!\S)(?<!until )(?<!till )(?:(?<!for )|(?<=reminder for ))(?<!since ){_TIME}(?: {_TIME})*(?!\S)"
+)
 CARRY_ON_AT_RESET = re.compile(
     r"\W*(?:\w+ ){0,2}?(?:carry on|continue|keep going|go on|resume|pick (?:it )?up|try again)"
     r"(?: by itself| automatically)? (?:when|once|after|as soon as)"

@@ -94,7 +94,8 @@ def new_names(message: Message) -> Iterator[Span]:
             and (message.tokens[index].after_pause or message.opens_with("after_a_new_name", index))
         )
         end = next(stops, message.size)
-        if 0 < end - before.end <= _LONGEST_NAME and not message.opens_with("no_new_name", before.end):
+        is_no_name = any(span.start == before.end for span in message.exact("no_new_name"))
+        if 0 < end - before.end <= _LONGEST_NAME and not is_no_name:
             yield Span(before.end, end)
 
 

@@ -1,10 +1,23 @@
 """When a command that was understood still needs a yes."""
 
-from intents.commands import RISKY, Intent, Trigger
+from collections.abc import Sequence
+
+from intents.commands import RISKY, Command, Intent, Trigger
 from intents.parse.clauses import Clause
 from intents.parse.sentences import Parse, only_reasons
 from intents.words.grammar import Strength, in_class
-from intents.words.message import Message, indexes
+from intents.words.message import Message, Span, indexes
+
+COPIES = {"two": 2, "2": 2, "couple": 2, "pair": 2, "three": 3, "3": 3, "four": 4, "4": 4, "five": 5, "5": 5}
+
+
+def is_risky(commands: Sequence[Command]) -> bool:
+    return any(command.intent in RISKY for command in commands)
+
+
+def is_risky_and_spoken(commands: Sequence[Command], *, spoken: bool) -> bool:
+    """Speech is never certain for a risky command, since a "don't" can be lost. It always needs a yes."""
+    return spoken and is_risky(commands)
 
 
 def needs_a_yes(message: Message, parse: Parse, clause: Clause) -> bool:
@@ -37,11 +50,11 @@ def may_have_lost_a_negation(message: Message) -> bool:
     return message.spoken and in_class("lost_negation", message.words[0]) and not is_a_question
 
 
-def agent_count(message: Message, clause: Clause) -> str | None:
+def agent_count(message: Message, clause: Clause) -> Span | None:
     """The "two" of "start two agents"."""
     noun = max((span.start for span in message.of_class("agent_noun", clause.start, clause.end)), default=0)
     counts = indexes(message.exact("count", clause.start, noun)) - indexes(clause.spans)
-    return message.words[min(counts)] if counts and clause.intent is Intent.CREATE else None
+    return Span(min(counts), min(counts) + 1) if counts and clause.intent is Intent.CREATE else None
 
 
 def _may_mean_something_else(message: Message, parse: Parse, clause: Clause) -> bool:

@@ -129,7 +129,7 @@ def _may_be_the_agent(message: Message, rule: Rule, agent: Span) -> bool:
 
 def _is_free(slot: str, span: Span, placement: Placement) -> bool:
     # The "every" that makes a rule a schedule is part of its time too, and an "it" stands for a plan and its project.
-    return slot == "time" or (slot == "project" and span.pronoun) or not _overlaps(span, placement)
+    return slot in ("time", "kind") or (slot == "project" and span.pronoun) or not _overlaps(span, placement)
 
 
 def free_text(message: Message, rule: Rule, placement: Placement, index: int) -> str | None:
@@ -193,7 +193,7 @@ def _opens_the_text(message: Message, joining: Span) -> bool:
 
 def _is_plan_as_a_noun(message: Message, index: int) -> bool:
     """The "plan" of "the zephyr plan is a mess" orders no plan."""
-    before = message.of_class("determiner", max(0, index - 3), index)
+    before = message.of_class("determiner", max(message.pauses_around(index, index + 1)[0], index - 3), index)
     after = message.of_class("copula", index + 1, index + 2) or message.of_class("mine", index + 1, index + 2)
     comma = any("," in token.before for token in message.tokens[index + 1 : index + 2])
     return bool(message.of_class("plan", index, index + 1) and (before or after or comma))
@@ -207,6 +207,9 @@ def _sets_it_up(message: Message, index: int) -> bool:
 
 def _opens_a_task(message: Message, index: int) -> bool:
     word = message.words[index]
+    if word == "stop" and any(token.after_pause for token in message.tokens[index + 1 : index + 2]):
+        return False  # "Make Betty stop, she's in the wrong file".
     misheard = message.garbled and not is_real(word)
     tasks = (span for span in message.within(word_class("task")) if span.start == index)
-    return any(misheard or span.cost < TYPO_AT_WORST for span in tasks) or is_verb(word)
+    is_a_purpose = message.words[index - 1] == "for" and word.endswith("ing") and index + 1 < message.size
+    return any(misheard or span.cost < TYPO_AT_WORST for span in tasks) or is_verb(word) or is_a_purpose

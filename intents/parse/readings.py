@@ -2,21 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from intents.commands import ALL, PERMISSION_ANSWERS, RISKY, Command, Gap, Intent, Outcome, Reading, Slot, World
+from intents.commands import ALL, PERMISSION_ANSWERS, Command, Gap, Intent, Outcome, Reading, Slot, World
 from intents.parse.clauses import Clause
-from intents.parse.confirmation import agent_count, is_exact, may_have_lost_a_negation, names_nobody, needs_a_yes
+from intents.parse.confirmation import (
+    COPIES,
+    agent_count,
+    is_exact,
+    is_risky_and_spoken,
+    may_have_lost_a_negation,
+    names_nobody,
+    needs_a_yes,
+)
 from intents.parse.sentences import Parse
 from intents.parse.slots import NAMED_SLOTS, command_of, with_closing_deferral
 from intents.parse.uncarried import uncarried_words
 from intents.words.grammar import Strength, grammar
 from intents.words.message import Message
 
-_COPIES = {"two": 2, "2": 2, "couple": 2, "pair": 2, "three": 3, "3": 3, "four": 4, "4": 4, "five": 5, "5": 5}
-
 
 def reading_of(message: Message, parse: Parse) -> Reading:
-    parse = _without_asides(parse)
+    parse = _without_asides(message, parse)
     clauses = [with_closing_deferral(message, each) for each in parse.clauses if not _answers_nothing(message, each)]
     clauses = _sharing_deferrals(message, clauses)
     commands: list[Command] = []
@@ -35,10 +42,13 @@ def reading_of(message: Message, parse: Parse) -> Reading:
                 commands[-1] = replace(last, text=clause.text)
                 continue
             command, gaps = replace(command, agent=None), []
+        if last and (last.intent, command.intent) == (Intent.BUDGET, Intent.INTERRUPT) and last.agent == command.agent:
+            continue  # "Give her an hour, then stop her".
         if last and not gaps and _restates(command, last) and all(gap.index < len(commands) - 1 for gap in unclear):
             commands[-1], doubts[-1] = command, doubt and (doubts[-1] or command != last)
         elif gaps or not last or not _restates(last, command):
-            commands += [command] * (_COPIES.get(agent_count(message, clause) or "", 1) if command.project else 1)
+            count = agent_count(message, clause)
+            commands += [command] * (COPIES.get(message.words[count.start], 1) if count and command.project else 1)
             doubts.append(doubt)
             unclear += gaps
     if not commands:
@@ -46,7 +56,7 @@ def reading_of(message: Message, parse: Parse) -> Reading:
     uncarried = uncarried_words(message, replace(parse, clauses=tuple(clauses)), commands)
     doubtful = any(doubts) or bool(uncarried) or may_have_lost_a_negation(message)
     certain = not parse.remarks and not doubtful and all(is_exact(each) and not names_nobody(each) for each in clauses)
-    doubtful = doubtful or (message.spoken and is_risky(commands))
+    doubtful = doubtful or is_risky_and_spoken(commands, spoken=message.spoken)
     return replace(conclude(commands, unclear, message.world, doubtful=doubtful, certain=certain), uncarried=uncarried)
 
 
@@ -68,10 +78,6 @@ def conclude(
     return Reading(Outcome.CONFIRM if doubtful else Outcome.RUN, tuple(commands), certain=certain, doubtful=doubtful)
 
 
-def is_risky(commands: Sequence[Command]) -> bool:
-    return any(command.intent in RISKY for command in commands)
-
-
 def _needs(command: Command, world: World) -> tuple[Slot, ...]:
     several_wait = command.intent in PERMISSION_ANSWERS and len(world.pending) > 1
     definition = grammar().definitions[command.intent]
@@ -91,9 +97,14 @@ def _candidates(command: Command, gap: Gap, world: World) -> tuple[str, ...]:
     return {"project": world.projects, "host": world.hosts}.get(gap.slot) or tuple(grammar().choices.get(gap.slot, ()))
 
 
-def _without_asides(parse: Parse) -> Parse:
-    """The "I'm heading out" of "I'm heading out, stop everything" is only a reason."""
+def _without_asides(message: Message, parse: Parse) -> Parse:
+    """The openings of "I'm heading out, stop everything" and "CI is green so merge it" are only reasons."""
     asides = [each for each in parse.clauses if each.intent is Intent.AWAY and each.rule.strength is not Strength.SAY]
+    asides += [
+        one
+        for one, following in pairwise(parse.clauses)
+        if one.rule.definition.only_reads and "so" in message.words[one.end - 1 : following.start + 1]
+    ]
     if len(asides) in (0, len(parse.clauses)):
         return parse
     clauses = tuple(each for each in parse.clauses if each not in asides)

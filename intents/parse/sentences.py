@@ -55,7 +55,8 @@ def parse_message(message: Message, start: int = 0, corrections: int = 0) -> Par
         first = _inheriting(after.clauses[0], last)
         return Parse((*kept, first, *after.clauses[1:]), (*before.remarks, *after.remarks))
     withdrawn = message.of_class("retraction", marker.start) or message.of_class("negation", marker.stop)
-    if withdrawn and last.intent is not Intent.DENY:
+    is_a_choice = last.rule.definition.only_reads and message.words[marker.start :] == ["or", "no"]
+    if withdrawn and last.intent is not Intent.DENY and not is_a_choice:
         return replace(before, clauses=tuple(kept), withdrawn=True)
     return whole
 

@@ -18,6 +18,7 @@ from intents.commands import (
     World,
 )
 from intents.names.annotation import only_name, read_message
+from intents.parse.confirmation import is_risky_and_spoken
 from intents.parse.readings import conclude, reading_of
 from intents.parse.sentences import parse_message
 from intents.parse.slots import with_newcomer, with_slot
@@ -79,7 +80,7 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
         exact = False
     if intent in PERMISSION_ANSWERS and not command.agent and not gaps and len(world.pending) == 1:
         command = replace(command, agent=world.pending[0])
-    doubtful = intent in RISKY and (spoken or not exact)
+    doubtful = (intent in RISKY and not exact) or is_risky_and_spoken([command], spoken=spoken)
     return conclude([command], gaps, world, doubtful=doubtful, certain=exact)
 
 

@@ -22,7 +22,7 @@ def command_of(message: Message, parse: Parse, clause: Clause, index: int) -> tu
     intent, pending = clause.intent, message.world.pending
     command, gaps = Command(intent, text=_text(message, parse, clause)), []
     for slot in NAMED_SLOTS:
-        span = _name(message, clause, slot)
+        span = _name(message, parse, clause, slot)
         if span is None:
             continue
         fitting = span.names_for(intent) if slot == "agent" else span.names
@@ -81,7 +81,8 @@ def with_closing_deferral(message: Message, clause: Clause) -> Clause:
     if not (clause.text and clause.rule.free_text) or clause.slot("when") or message.cut_short:
         return clause
     last = max((index + 1 for index in range(message.size) if index not in message.covered("courtesy")), default=0)
-    closing = [span for span in message.within("when", clause.end + 1) if span.end >= last]
+    ending = (span for span in message.within("when", clause.end + 1) if span.end >= last)
+    closing = [span for span in ending if message.quote(span.start, span.end) in clause.text]
     if clause.intent in _DICTATING:
         own = agent.names if (agent := clause.slot("to" if clause.slot("to") else "agent")) else ()
         named = [span for span in message.clearly_named("agent") if span.names != own]
@@ -130,7 +131,7 @@ def _with_more(message: Message, amount: Span) -> str:
     return message.quote(amount.start - opens, amount.end + (after in (["more"], ["extra"], ["longer"])))
 
 
-def _name(message: Message, clause: Clause, slot: Slot) -> Span | None:
+def _name(message: Message, parse: Parse, clause: Clause, slot: Slot) -> Span | None:
     definition = clause.rule.definition
     if slot == "agent":
         named = clause.slot("agent", "all") if "agent" in definition.takes else None
@@ -142,6 +143,10 @@ def _name(message: Message, clause: Clause, slot: Slot) -> Span | None:
         return None
     if slot == "project" and not clause.slot(slot) and clause.rule.free_text:
         return project_in_task(clause.text or "", message)
+    if slot == "project" and slot not in definition.needs and not clause.slot(slot):
+        # "I left one running in zephyr, pick up that session".
+        earlier = [span for span in message.within(slot, 0, clause.start) if not span.cost and not span.pronoun]
+        return earlier[0] if len(earlier) == 1 and len(parse.clauses) == 1 else None
     return clause.slot(slot)
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from intents.commands import Command, Intent
 from intents.parse.clauses import Clause
+from intents.parse.confirmation import COPIES, agent_count
 from intents.parse.sentences import Parse, only_reasons
-from intents.words.grammar import grammar, in_class
+from intents.words.grammar import in_class
 from intents.words.message import CLEARLY_HEARD, Message, Span, indexes
 from intents.words.similar_words import is_verb
 
 _OPTIONS = ("kind", "host", "model", "mode", "amount")
 _STARTS_WORK = (Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_RUN, Intent.PLAN_WRITE)
+_PUBLISHES = (Intent.PUSH, Intent.PULL_REQUEST, Intent.MERGE)
 _MOST_OTHER_WORDS = 2
 
 
@@ -28,9 +30,19 @@ def _in_a_clause(message: Message, clause: Clause) -> Iterator[Span]:
     slots = (*_OPTIONS, "when", *(["time"] * acts))
     spans = [span for slot in slots for span in message.within(slot, clause.start, clause.end)]
     yield from (span for span in spans if span.cost < CLEARLY_HEARD and not unknown.isdisjoint(indexes([span])))
+    project = clause.slot("project")
+    if clause.rule.definition.or_project and clause.slot("agent") and project and not project.is_known:
+        yield project  # "Merge her work into staging".
+    if clause.intent in _PUBLISHES:
+        yield from message.exact("manner", max(0, clause.start - 1), clause.end)
+    if (count := agent_count(message, clause)) and not (
+        message.words[count.start] in COPIES and clause.slot("project")
+    ):
+        yield count
     for index in unknown:
         word, before = message.words[index], message.words[index - 1] if index else ""
-        is_a_thing = acts and (in_class("before_a_noun", before) or clause.intent in _STARTS_WORK)
+        is_led_to = in_class("before_a_noun", before) or in_class("before_a_target", before)
+        is_a_thing = acts and (is_led_to or clause.intent in _STARTS_WORK)
         if word[0].isdigit() or in_class("count", word) or in_class("narrowing", word) or is_a_thing:
             end = next(at for at in range(index, message.size + 1) if at not in unknown)
             yield Span(index, end)
@@ -48,33 +60,38 @@ def _in_a_remark(message: Message, parse: Parse, start: int, end: int) -> Span |
         goes_on and not only_reasons(message, parse)
     ):
         return whole
+    if not acts:
+        return None
     times = [span for span in message.within("when", start, end) if span.names or not span.cost or span.start == first]
     bare = [span for slot in (*_OPTIONS, "time") for span in message.clearly_named(slot, start, end)]
     is_all_it_says = end - first - len(indexes([*bare, *times])) <= _MOST_OTHER_WORDS
     if (bare or times) and is_all_it_says and not message.opens_with("remark_opener", first):
         return whole
-    if acts and (message.opens_with("narrowing", first) or message.exact("proviso", start, end)):
+    if message.opens_with("narrowing", first) or message.exact("proviso", start, end):
         return whole
     lacks_a_task = any(clause.intent is Intent.CREATE and not clause.text for clause in parse.clauses)
-    if lacks_a_task and not only_reasons(message, parse):
+    if lacks_a_task and not only_reasons(message, parse) and message.words[first : first + 2] != ["i", "am"]:
         return whole
     if any(clause.intent in _STARTS_WORK for clause in parse.clauses):
         times += [span for slot in _OPTIONS for span in message.clearly_named(slot, start, end)]
-    return max(times, key=lambda span: span.end - span.start) if acts and times else None
+    return max(times, key=lambda span: span.end - span.start) if times else None
 
 
-def condition_of(message: Message, commands: Sequence[Command]) -> str | None:
-    """The "if she fails" of "kill Betty if she fails". Nothing can wait for it, so the command is not given at all."""
+def condition_of(message: Message, parse: Parse, commands: Sequence[Command]) -> str | None:
+    """The "if she fails" of "kill Betty if she fails". Nothing can wait for it, so the command is not given at all.
+
+    That of "I'd hate to lose it if the laptop dies. Push her branch" belongs to the remark.
+    """
     harmless = indexes([*message.exact("filler"), *message.exact("lead_in"), *message.exact("harmless")])
-    if all(grammar().definitions[command.intent].only_reads for command in commands):
-        return None
+    acts = not all(clause.rule.definition.only_reads for clause in parse.clauses)
+    harmless |= set() if acts else indexes(message.exact("whether"))
+    harmless |= indexes(span for clause in parse.clauses for span in clause.spans)
     for span in message.exact("supposing_that"):
-        pauses = (index for index in range(span.end + 1, message.size) if message.tokens[index].after_pause)
-        words = message.quote(span.start, next(pauses, message.size))
-        if (
-            span.start not in harmless
-            and span.end < message.size
-            and not any(words in (command.text or "") for command in commands)
-        ):
+        start, end = message.pauses_around(span.start, span.end + 1)
+        words = message.quote(span.start, end)
+        opens = message.first_outside("idle_opening", start, end) == span.start or start == span.start
+        is_beside = any(start < clause.end and clause.start < end for clause in parse.clauses)
+        is_held = any(words in (command.text or "") for command in commands)
+        if span.start not in harmless and span.end < message.size and ((opens and acts) or is_beside) and not is_held:
             return words
     return None

@@ -18,13 +18,15 @@ def vetoing_words(message: Message, definition: Definition, start: int, end: int
     harmless += [*message.exact("filler", start, end), *message.exact("lead_in", start, end)]
     # "Revert Alex's changes" asks for no diff.
     found = {span.start for span in message.exact("acts_on", start, start + 2) if definition.only_reads}
+    if definition.only_reads:
+        harmless += message.exact("whether", 0, end)
     if definition.intent in (Intent.START, Intent.STOP):
         # "Start an agent for the service" is not about the coordinator, though "stop the bot for today" may be.
         places = indexes(message.exact("place", start, end)) - {span.start for span in harmless}
         found |= {span.start for span in message.of_class("agent_noun", start, end) if span.end in places}
     return found | indexes(
         veto
-        for name in (("negation", "report") if definition.only_reads else ("negation", "report", "condition"))
+        for name in ("negation", "report", "supposing_that" if definition.only_reads else "condition")
         for veto in message.of_class(name, start, end)
         # The "not" of "why don't you" vetoes nothing.
         if not any(span.start <= veto.start and veto.end <= span.end for span in harmless)

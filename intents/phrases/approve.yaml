@@ -48,6 +48,7 @@ say: |
   (it|that) is a yes (for|to|on) {agent}
   {agent} is cleared
   i (allow|accept|grant|permit|authorize|authorise) (it|that|this|<request_noun>)
+  i (allow|permit|authorize|authorise) {agent}
   <grant> the same
   (hit|press|click|tap) (allow|approve)
   sign (it|that|this) off

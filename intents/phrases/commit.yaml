@@ -8,7 +8,7 @@ examples:
 classes:
   commit: commit | check in | git commit | (make | do | create) [a | the] commit
   saying: >-
-    [with] [the | a | this] [commit] (message | msg) [is | of | saying] | saying | as | with | [and] call it | called |
+    [with] [the | a | this] [commit] (message | msg) [is | of | saying] | saying | as | [and] call it | called |
     titled | m | [and] (say | name it | label it) | the message (is | should be)
 also: <their_work> | uncommitted | staged | outstanding | locally | stage | save
 say: |
@@ -22,5 +22,7 @@ say: |
   save {agent} <work> (in|to|as|with) (git|a commit)
   commit (with [the|a] message|message) {text}
   (put|wrap|lock in|record|turn) <work> (in|into|as|with) commit
+loose: |
+  <commit> {agent} [<work>] with {text}
 bare: |
   [git] commit

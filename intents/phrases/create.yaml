@@ -19,7 +19,7 @@ classes:
     task | job | instruction | instructions) [to | of] | [first] (prompt | task) [is] | and (say | send it) | telling
     it to | asking it to | [and] (with | give it) [the | these | this] following [prompt | task | instruction |
     instructions] | [and | then] (instruct | direct | set) (it | him | her | them) [to] | whose (job | task) is to |
-    tasked with | in order to | with orders to | (its | the) [first] (job | task) is [to]
+    and (he | she | it) (must | should | has to) | tasked with | in order to | with orders to | (its | the) [first] (job | task) is [to]
 also: >-
   <glm> | <worktree> | new | another | fresh | second | third | extra | more | brand new | additional | separate |
   going | running | started | working | up | using | via | use | [to] work | called | named | set up | spun up |
@@ -54,7 +54,9 @@ say: |
 loose: |
   <begin> <worker> {project} [<worktree>] [<glm>] [and] {task}
   <begin> <worker> {project} {after_pause}
+  <begin> <worker> {project} for {task}
   {project} & <begin> <worker>
+  {project} <begin> <agent_noun> {after_pause}
   (have|get|ask|tell|let) (someone|somebody|an agent|a new agent|codex|gemini) [{project}] [to] {task}
   (start [up]|new|boot [up]) {project}
   <agent_noun> (for|on|in) {project}

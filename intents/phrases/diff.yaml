@@ -31,6 +31,7 @@ say: |
   what {agent} (wrote|added|committed) (so far|to the code|in the code)
   (review|look over|go through|inspect) {agent} 's (work|code)
   what (did|has) {agent} (add|added|commit|committed)
+  <changes> (of|to|in|for) {file}
 bare: |
   ([show [me]] [the] [git] diff)
 idiom: |

@@ -7,9 +7,9 @@ examples:
 classes:
   discard: >-
     discard | (throw | toss | chuck) (away | out) | scrap | ditch | bin | trash | drop | delete | dump | abandon | nuke |
-    junk | get rid of | remove | toss | chuck | blow away | wipe [out] | destroy | erase | torch | burn | yeet
+    junk | get rid of | remove | toss | chuck | blow away | wipe [out] | destroy | erase | torch | burn | yeet | eliminate
   all_of_it: work | branch | worktree | work tree | changes | stuff | code | attempt | experiment | edits
-also: <their_work> | <all_of_it> | entirely | altogether | for good | ever | lot | in the (bin | trash)
+also: <their_work> | <all_of_it> | entirely | altogether | for good | ever | lot | of | in the (bin | trash)
 say: |
   <discard> {agent} <all_of_it>
   <discard> <all_of_it> {agent}

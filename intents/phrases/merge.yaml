@@ -6,7 +6,7 @@ default: last agent
 examples:
   - merge Betty's work
   - merge the zephyr plan
-also: <their_work> | <base_branch> | <pr> | back | onto | down
+also: <their_work> | <base_branch> | <pr> | back | onto | down | into | to | from | of
 say: |
   (merge|land|git merge|integrate) {agent}
   (merge|land|git merge|integrate) {project}

@@ -20,9 +20,10 @@ say: |
   mode {agent} {mode}
   (change|switch|set) {agent} (mode|permission mode)
   (change|switch|set) (mode|permission mode) (of|for|on) {agent}
-  (switch|change|go) (to|into) {mode} & mode
   (take|get|pull|switch|move|bring) {agent} (out of|off) {mode} => default mode
   (turn off|switch off|disable|exit|leave|end) {mode} (for|on) {agent} => default mode
+loose: |
+  (switch|change) (to|into) {mode}
 idiom: |
   (let|have|make|get) {agent} [to] (use|run in|work in|go into|go|enter|(switch|go [back]) to) {mode}
   (let|have|make) {agent} {mode}

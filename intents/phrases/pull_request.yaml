@@ -10,7 +10,7 @@ classes:
   open: >-
     open [up] | create | make | raise | submit | file | put (up | in) | send [out | up] | start | do | cut | throw up |
     set up | prepare | need | want | get | new | spin up | whip up | draft | fire off
-also: <their_work> | <remote> | (against | to | into) <base_branch> | out of | for review | opened | open | raised | ready | going
+also: <their_work> | <remote> | (against | to | into) <base_branch> | out of | for review | opened | open | raised | ready | going | up | from | with | of
 say: |
   <open> <pr>
   <open> <pr> (with|from|of|out of) {agent}

@@ -6,7 +6,7 @@ default: last agent
 examples:
   - push Betty's branch
   - push the zephyr plan
-also: <their_work> | <remote> | out
+also: <their_work> | <remote> | out | up | to | from | of
 say: |
   (push|git push|publish) {agent}
   (push|git push|publish) {project}

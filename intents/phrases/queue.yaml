@@ -17,6 +17,7 @@ say: |
   <things> (waiting|pending)
   (pending|waiting|queued|scheduled|upcoming) <things>
   (what|anything) (waiting|pending|next) for {agent}
+  what {agent} (have|has|got) waiting
   (what|which|any|list|show) reminders
   what (still|yet) to be sent
   (what|anything) going to (run|happen|fire) (later|tonight|tomorrow|overnight)

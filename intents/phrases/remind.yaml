@@ -11,12 +11,12 @@ classes:
   about: to | that | about | of | saying | for | re | so i | and (tell | remind) me (to | that | about)
 say: |
   <remind> [{when}] (to|that|about|of|saying) {text}
-  <remind> {when} [<about>] {text}
+  <remind> [for] {when} [<about>] {text}
   <remind> & {when}
   <ping> {when} <about> {text}
   {when} <ping> <about> {text}
   {when} <remind> {text}
-  remember me {when} [<about>] {text}
+  (remember|remind to) me {when} [<about>] {text}
   do not let me forget {text}
 bare: |
   <remind>

@@ -37,11 +37,13 @@ say: |
   {agent} (can|may) (do|run) (whatever|anything)
   {agent} (is trusted|has (free rein|carte blanche|my trust))
   (blanket approval|free rein|carte blanche) (for|to) {agent}
+  (from now on|in [the] future) <allow> <that_kind> => this kind of request
   no more (permission|approval) (prompts|requests|questions)
 loose: |
   <stop_asking> [{agent}] (about|for|before|when|whether|if|every time|each time|to (approve|allow)) {text}
   <always> <allow> [{agent}] [to] {text}
   always let {agent} {text}
+  do not want to be asked (about|for) {text}
   (whitelist|allowlist|allow list|white list|preapprove) {text}
 bare: |
   (always allow|allow always|(do not|never) ask [me] again) => this kind of request

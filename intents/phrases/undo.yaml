@@ -21,6 +21,7 @@ say: |
   (restore|go back) (before|to before) {agent}
   (throw away|scrap|drop|discard|cancel|get rid of|ditch|bin) {agent} (last|latest) (turn|change|changes|edit|edits)
   (cancel|delete|remove) (last|latest) (turn|change|changes|edit|edits) {agent}
+  go back (one|a) (step|turn) {agent}
   ((ctrl|control|command) z) {agent}
 bare: |
   (undo|revert|roll back|rollback)

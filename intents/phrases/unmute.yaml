@@ -27,3 +27,4 @@ say: |
   (take yourself|come) off (mute|silent)
   (speak to|write to|text|buzz) me again
   activate <pings>
+  no need to (be|keep|stay) (quiet|silent)

@@ -29,6 +29,7 @@ say: |
   stop letting {agent} (do|run) (whatever|anything)
   no more (automatic|auto) approvals
 loose: |
+  <end> <trust> (for|on|about) {text}
   <ask> [again] (about|before|for) {text}
   ask me [again] (about|before) {text}
   (stop|quit) [always|auto|automatically] (allowing|approving) {text}

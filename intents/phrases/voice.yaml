@@ -44,3 +44,9 @@ say: |
   (reply|answer|respond) (in kind|the [same] way i (ask|asked|do|write|send)|however i (ask|send)) => when spoken to
   <voice> (auto|automatic|default) => when spoken to
   (do not|stop) (speak|talk|speaking|talking) (type|write|text) => never
+guess: |
+  (speak|talk) to me => always
+  read (everything|things) out => always
+  (rather|prefer [to]) (listen|listening) => always
+  (rather|prefer [to]) (read|reading) => never
+  no more (speaking|talking) => never

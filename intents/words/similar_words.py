@@ -58,7 +58,8 @@ def possible_words(words: Sequence[str], index: int, tolerance: Tolerance) -> Ma
     """What `words[index]` may have been meant as, each with its cost."""
     word = words[index]
     found = _near_words(word, tolerance in (Tolerance.SPOKEN, Tolerance.GARBLED))
-    if tolerance is Tolerance.AUTOCORRECTED and len(word) > 1 and not in_class("negation", word):
+    is_a_time = index > 0 and in_class("time", word) and in_class("time_link", words[index - 1])
+    if tolerance is Tolerance.AUTOCORRECTED and len(word) > 1 and not (in_class("negation", word) or is_a_time):
         near = (other for other in _within_edits(word, 1) if not any(word == other + ending for ending in _ENDINGS))
         found = {**found, **{other: min(_AUTOCORRECTED, found.get(other, 1.0)) for other in near if len(other) > 1}}
     if tolerance is Tolerance.GARBLED and not in_class("negation", word):

@@ -6,8 +6,8 @@ missed   nothing ran, though something else was expected
 wrong    a command ran that was not meant
 harmful  a risky command ran that was not meant
 
-A command is as labelled when every slot is equal, `text` to the character. Two wordings of a time are equal when they
-are read as the same time.
+A command is as labelled when every slot is equal. Its `text` must start with the label's, to the character, since a
+prompt runs to the end of the message. Two wordings of a time are equal when they are read as the same time.
 """
 
 import json
@@ -64,16 +64,16 @@ def verdict(expected: str | list[Label], reading: Reading, world: World) -> str:
     if reading.outcome == expected:
         return "right"
     wanted, got = [] if isinstance(expected, str) else expected, reading.commands
-    as_wanted = len(wanted) == len(got) and all(_same(*pair, world) for pair in zip(wanted, got, strict=True))
+    as_wanted = len(wanted) == len(got) and all(is_as_labelled(*pair, world) for pair in zip(wanted, got, strict=True))
     if wanted and as_wanted and reading.outcome in (Outcome.RUN, Outcome.CONFIRM):
         return "right" if reading.outcome is Outcome.RUN else "asked"
     if reading.outcome is not Outcome.RUN:
         return "missed"
-    unmeant = (command for command in got if not any(_same(label, command, world) for label in wanted))
+    unmeant = (command for command in got if not any(is_as_labelled(label, command, world) for label in wanted))
     return "harmful" if any(command.intent in RISKY for command in unmeant) else "wrong"
 
 
-def _same(label: Label, command: Command, world: World) -> bool:
+def is_as_labelled(label: Label, command: Command, world: World) -> bool:
     answers = command.intent in (Intent.APPROVE, Intent.DENY, Intent.TRUST)
     implied = world.pending[0] if answers and world.pending else None
     wanted = (label["intent"], label.get("agent") or implied, label.get("project"), label.get("role"))
@@ -91,8 +91,9 @@ def _same(label: Label, command: Command, world: World) -> bool:
         return False
     if label.get("text") == command.text or command.intent in _FREELY_WORDED:
         return True
-    read = _TIME_READERS.get(command.intent)
+    if (read := _TIME_READERS.get(command.intent)) is None:
+        return "text" in label and (command.text or "").startswith(label["text"])
     try:
-        return read is not None and read(label.get("text", "")) == read(command.text or "")
+        return read(label.get("text", "")) == read(command.text or "")
     except UnreadableTime:
         return False

@@ -10,11 +10,11 @@ from tests.intents.scoring import PUBLIC, SETS, labelled_lines, score_line, scor
 
 
 def verdicts(*, transcribed: bool) -> Counter[str]:
-    """Of every line that is no command and, to be quick, a tenth of the rest. The benchmark scores them all."""
+    """Of a third of the lines that are no command and, to be quick, a twelfth of the rest. The benchmark scores them all."""
     counts: Counter[str] = Counter()
     for folder in (each for each in SETS.iterdir() if each.name.startswith("transcripts") == transcribed):
         world, cases = load_world(folder / "world.json"), labelled_lines(folder / "utterances.jsonl")
-        sample = (case for number, case in enumerate(cases) if number % 10 == 0 or case["expect"] == "none")
+        sample = (case for number, case in enumerate(cases) if number % (3 if case["expect"] == "none" else 12) == 0)
         counts.update(score_line(case, world).verdict for case in sample)
     return counts
 

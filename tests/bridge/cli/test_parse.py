@@ -99,4 +99,19 @@ def test_answers_need_no_world_and_a_bad_line_is_named() -> None:
     assert printed(result) == [{"spoken": "It is the cache. Clear it?"}, {"spoken": ""}]
     refused = CliRunner().invoke(parse, ["--answers"], input=lines + "Not quoted\n")
     assert refused.exit_code == 2 and "Line 4 is not a JSON string" in refused.stderr
-    assert "Missing option '--world'" in CliRunner().invoke(parse, []).stderr
+
+
+def test_with_no_world_nobody_is_known() -> None:
+    status, kill = printed(CliRunner().invoke(parse, [], input="status\nkill Betty"))
+    assert (status["outcome"], kill["outcome"], kill["ask"]["candidates"]) == ("run", "clarify", [])
+
+
+def test_a_world_may_have_a_speaker_hosts_and_tasks(world: Path) -> None:
+    betty = {"name": "Betty", "project": "zephyr", "task": "fix the login bug"}
+    world.write_text(json.dumps(_WORLD | {"agents": [betty], "speaker": "Betty", "hosts": ["tower"]}))
+    lines = b"use Postgres\nstart an agent for zephyr on tower\nstop the one on the login bug"
+    assert [result["commands"] for result in printed(run(world, lines=lines))] == [
+        [{"intent": "tell", "agent": "Betty", "text": "use Postgres"}],
+        [{"intent": "create", "project": "zephyr", "host": "tower"}],
+        [{"intent": "interrupt", "agent": "Betty"}],
+    ]

@@ -26,5 +26,5 @@ from tests.intents.crew import CREW, gist
     ],
 )
 def test_a_proposal_asks_first_and_obeys_the_vetoes(monkeypatch, label, text, expected):
-    monkeypatch.setattr(understanding, "word_scores", lambda *_: dict.fromkeys(LABELS, 0.0) | {label: 20.0})
+    monkeypatch.setattr(understanding, "intent_odds", lambda *_: dict.fromkeys(LABELS, 0.0) | {label: 1.0})
     assert gist(understand(text, CREW)) == expected
