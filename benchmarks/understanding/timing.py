@@ -20,25 +20,24 @@ _LONG_MESSAGES = (
 )
 
 
-def crowded_world() -> World:
-    world = load_world(SETS / "given" / "world.json")
+def crowded_world(name: str = "given") -> World:
+    world = load_world(SETS / name / "world.json")
     projects = (*world.projects, *map("-".join, product(_PRODUCTS.split(), _PARTS.split())))[:100]
     agents = (*world.agents, *map(KnownAgent, _NAMES.split(), projects[10::5]))
     return replace(world, projects=projects, agents=agents)
 
 
-def message_milliseconds() -> list[float]:
-    """Each message of the given set, parsed once, quickest first."""
-    lines = (SETS / "given" / "utterances.jsonl").read_text(encoding="utf-8").splitlines()
-    return _timed([json.loads(line)["text"] for line in lines])
+def message_milliseconds(name: str) -> list[float]:
+    """Each message of the set, parsed once without the encoder, quickest first."""
+    lines = (SETS / name / "utterances.jsonl").read_text(encoding="utf-8").splitlines()
+    return _timed([json.loads(line)["text"] for line in lines], crowded_world(name))
 
 
 def long_message_milliseconds() -> list[float]:
-    return _timed(list(_LONG_MESSAGES))
+    return _timed(list(_LONG_MESSAGES), crowded_world())
 
 
-def _timed(messages: list[str]) -> list[float]:
-    world = crowded_world()
+def _timed(messages: list[str], world: World) -> list[float]:
     understand("status", world)
     times = []
     for message in messages:

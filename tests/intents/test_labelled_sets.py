@@ -10,7 +10,7 @@ from tests.intents.scoring import PUBLIC, SETS, labelled_lines, score_line, scor
 
 
 def verdicts(*, transcribed: bool) -> Counter[str]:
-    """Of a third of the lines that are no command and, to be quick, a twelfth of the rest. The benchmark scores them all."""
+    """To be quick, of a third of the lines that are no command and a twelfth of the rest."""
     counts: Counter[str] = Counter()
     for folder in (each for each in SETS.iterdir() if each.name.startswith("transcripts") == transcribed):
         world, cases = load_world(folder / "world.json"), labelled_lines(folder / "utterances.jsonl")
