@@ -85,7 +85,9 @@ def _dictating(message: Message, rule: Rule, start: int, end: int) -> Iterator[C
     for name in names[:_MOST_NAMES]:
         reach = range(name.end, min(name.end + _JOINING_REACH, message.size))
         joint = next((at for at in reach if message.words[at] in ("to", "that")), None)
-        for after in {name.end, name.end if joint is None else joint + 1}:
+        is_an_object = name.start > 0 and not message.tokens[name.start].after_pause
+        is_an_object &= name.start - 1 not in message.covered("filler")
+        for after in [name.end] if joint is None else [joint + 1] if is_an_object else [name.end, joint + 1]:
             clause = Clause(rule, start if after > name.end else name.start, after, ((slot, name),))
             clause.text = rest_of(message.text, message.tokens[after - 1].end)
             is_talked_of = message.words[name.end : name.end + 1] == [POSSESSIVE]
@@ -105,6 +107,8 @@ def _whole_message(message: Message, rule: Rule, slot: str, name: Span) -> Itera
     if first >= message.size or name.start < first:
         return
     is_called_last = name.start > first and message.first_outside("filler", name.end, message.size) is None
+    is_set_off = message.tokens[name.start].after_pause
+    is_called_last &= is_set_off or not in_class("before_an_object", message.words[name.start - 1])
     end = message.tokens[name.start - 1].end if slot == "agent" and is_called_last else None
     if slot == "project" or is_called_last or message.exact("tell_him", name.end):
         yield Clause(rule, first, first, placement, message.text[message.tokens[first].start : end].strip())

@@ -294,7 +294,7 @@ before_a_source: what | whatever | of | from | everything
 before_a_new_name: called | named | (call | name) it | name [is | of] | titled | (project | repo | repository) [for] | clone
 after_a_new_name: <conjunction> | please | pls | thanks | for (me | now | the | my) | i | it | which | that | as | in | under | when | at
 no_new_name: <before_a_new_name> | <function_word> | please | pls | thanks | call | lets | http | https | git | now
-before_an_object: to | for | with | on | at | from | of | by | about | and | is | like
+before_an_object: to | for | with | on | at | from | of | by | about | and | is | like | beside | than | behind | without
 order_or_noun: commit | fix | patch | change | edit | merge | push | stage | test | build
 machine: >-
   server | box | machine | host | vm | laptop | desktop | workstation | computer | pc | mac | macbook | rig | vps |
@@ -332,7 +332,6 @@ not_meant: kidding | joking | jk | psych | todo | note to self | hypothetically 
 reporting: had | saying | said | says | typed | wrote | never | always | usually
 opens_a_reason: >-
   <conjunction> | <subject> | <negation> | <wh_word> | it | you | or | as | if | when | while | before | thanks | my | is | was | keeps | looks
-after_a_subject: <copula> | 's | said | did | had | and
 around_a_deferral: <filler> | but | only | do (it | that | this) | not (now | yet) | maybe
 at_once: now | immediately | right away | straight away | meanwhile | in the meantime
 then: then | after that | afterwards
