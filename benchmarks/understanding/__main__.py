@@ -51,7 +51,9 @@ def _print_set(folder: Path, encode: Encode, show: bool) -> None:
     results = score_set(folder, encode)
     if not load_world(folder / "world.json").speaker:
         return _print_row(folder.name, results, show)
-    follow_ups = [each for each in results if isinstance(each.expected, list) and each.expected[0].get("text") == each.text]
+    follow_ups = [
+        each for each in results if isinstance(each.expected, list) and each.expected[0].get("text") == each.text
+    ]
     _print_row(f"{folder.name}, follow-ups", follow_ups, show)
     return _print_row(f"{folder.name}, the rest", [each for each in results if each not in follow_ups], show)
 

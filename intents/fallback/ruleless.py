@@ -90,7 +90,10 @@ def _dictating(message: Message, rule: Rule, start: int, end: int) -> Iterator[C
         for after in [name.end] if joint is None else [joint + 1] if is_an_object else [name.end, joint + 1]:
             clause = Clause(rule, start if after > name.end else name.start, after, ((slot, name),))
             clause.text = rest_of(message.text, message.tokens[after - 1].end)
-            is_talked_of = message.words[name.end : name.end + 1] == [POSSESSIVE]
+            is_talked_of = any(
+                not token.after_pause and in_class("after_a_subject", token.word)
+                for token in message.tokens[name.end : name.end + 1]
+            ) and (after == name.end or message.words[name.end] == POSSESSIVE)
             if after < message.size and not is_talked_of and not is_vetoed(message, clause, stands_out=True):
                 yield clause
     if names and (start, end) == (0, message.size) and intent in (Intent.TELL, Intent.CREATE):

@@ -327,11 +327,12 @@ no_order: >-
 supposing_that: if | unless | provided | as long as | assuming | suppose | supposing | imagine
 refusal: >-
   no (wish | plan | plans | intention | desire | rush | hurry | time) | hold off | refuse | (i | we) (might | could | may) | forgot | tried |
-  tempted | thinking (of | about) | considering | whether | hate | (wants | going | about | likes) to | gonna | nobody
+  tempted | (thinking | thought) (of | about) | considering | whether | hate | (wants | going | about | likes) to | gonna | nobody
 not_meant: kidding | joking | jk | psych | todo | note to self | hypothetically | in theory | pretend
 reporting: had | saying | said | says | typed | wrote | never | always | usually
 opens_a_reason: >-
   <conjunction> | <subject> | <negation> | <wh_word> | it | you | or | as | if | when | while | before | thanks | my | is | was | keeps | looks
+after_a_subject: is | 's | was | has | had | seems | looks | said | did
 around_a_deferral: <filler> | but | only | do (it | that | this) | not (now | yet) | maybe
 at_once: now | immediately | right away | straight away | meanwhile | in the meantime
 then: then | after that | afterwards
@@ -424,7 +425,7 @@ lost_negation: then | do | done | don | dawn | down | though | than | dun | doug
 count: two | three | four | five | 2 | 3 | 4 | 5 | six | 6 | ten | 10 | couple | pair | few | several | multiple | seven | eight | nine | twice | dozen
 no_text: >-
   to | that | this | something | (a | one) (thing | question | message) | something (else | for me | quick) | about
-  something | to do something | stuff | please
+  something | to do something | stuff | please | set one up
 part_of_text: >-
   this | following | message | note | prompt | task | word | line | reply | answer | text | instruction | instructions
 opens_a_clause: >-

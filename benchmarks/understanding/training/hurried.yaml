@@ -666,7 +666,29 @@ none: >-
   nobody asked you to clear him | I repeat, do not kill Alex | no, I repeat, don't merge it |
   don't forward that to Alex | do not send this to Cleo | Alex's diff is huge | Oscar's terminal looks weird |
   I was thinking of killing Betty but no | thought about pushing it but nah | not pushing anything today |
-  not approving that blind
+  not approving that blind | I considered closing Alex but he's nearly there | we talked about merging Betty's work |
+  I keep thinking about stopping the plan | thought of compacting Cleo, probably not needed |
+  killing Oscar would be a shame | pushing Alex's branch can wait | I regret discarding Dexter's work |
+  I'm against trusting Oscar for now | stopping Betty was a mistake | Oscar is really good at css |
+  Betty seems happier on Opus | Alex has been great this week | Cleo writes better tests than I do |
+  Oscar and I disagree about tabs | Alex was quick today | Betty never complains | Cleo reminds me of my old intern |
+  Dexter did that last month | Oscar likes his semicolons | Alex really loves refactoring |
+  our company hired a researcher | my sister is a tester | the new developer starts on Monday |
+  I used to be a code reviewer | my wedding planner called | was Betty ever cleared | has Oscar been interrupted today |
+  did the plan get cancelled by mistake | who pushed that | did I already trust Cleo | when did we merge that |
+  why was Alex killed | don't commit Cleo's stuff yet | please don't open a PR for that | no need to run the tests |
+  don't undo anything | I don't want a reminder | do not clone anything | let's not push today | no don't merge |
+  never discard Betty's branch | don't put Alex in plan mode | I'm not asking you to mute | don't bring Dexter back |
+  what would merging Oscar's branch do | would undoing that lose the tests | is it risky to trust an agent |
+  what does discard actually delete | can a push be taken back | how long does compacting take | is plan mode any good |
+  does a PR need a description | suppose I killed Betty, what then | imagine Alex pushed to main |
+  I already committed it by hand | I pushed it from my laptop | my colleague opened a PR | I undid it myself |
+  I threw away my old keyboard | I cloned that repo years ago | I approved his holiday | the bank declined my card |
+  we ran out of milk | history was my worst subject | the host of the party is late | what a nice voice |
+  zephyr is getting big | tldraw has a lot of open issues | I love working on dotfiles |
+  billing web is the client's favourite | nginx conf scares me | the zephyr demo went well | lunch first |
+  be right back | hold on, doorbell | oops wrong chat | love you too | see you at six | long day, huh |
+  thanks Betty was great
 prompt: >-
   ok so the problem is that the token refresh happens after the request is sent, move it before |
   no I don't want a new class for that, just a function |
