@@ -15,6 +15,14 @@ def family(pid):
     return []
 
 
+def listing(pid):
+    lines = []
+    for process in family(pid):
+        with suppress(psutil.Error):
+            lines.append(f"{process.pid} {process.status()} {' '.join(process.cmdline())[-200:]}")
+    return "\n".join(lines)
+
+
 def with_home(home):
     """A scratch HOME is given only to what one test has started."""
     return [one for one in psutil.process_iter(["environ"]) if (one.info["environ"] or {}).get("HOME") == home]

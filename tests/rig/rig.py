@@ -197,6 +197,7 @@ class Rig(Desk):
         """What a failed test prints, by title."""
         sections = {
             "service log": self.log,
+            "service's processes": processes.listing(self.service.pid) if self._is_running() else "",
             "chat": str(self.phone),
             "refused Bot API calls": "\n".join(f"{call.method}: {call.error}" for call in self.telegram.refused),
             "prompts": "\n".join(f"{prompt.texts} {prompt.tool_results}"[:300] for prompt in self.model.prompts),
