@@ -81,7 +81,8 @@ def requested_action(ask: Ask) -> str:
     target = (
         clipped(ask.target, 6, 60) if ask.action == "use" else clipped(PurePath(ask.target or "a file").name, 4, 60)
     )
-    return _ACTIONS.get(ask.action) or f"{ask.action} {target}"
+    more = f" and {len(ask.other_files)} more" if ask.other_files else ""
+    return _ACTIONS.get(ask.action) or f"{ask.action} {target}{more}"
 
 
 def spoken_action(ask: Ask) -> str:

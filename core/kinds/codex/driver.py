@@ -31,6 +31,7 @@ _AN_ANSWER = Keep("start", 200_000)
 _OWN_MODEL = re.compile(r"gpt|o\d|codex")
 _WITHOUT_TOOLS = ("-s", "read-only", "--disable", "shell_tool", "-c", 'web_search="disabled"')
 _STOP_SECONDS = 8
+_CLEAR_SECONDS = 30
 
 
 class Codex:
@@ -108,7 +109,7 @@ class Codex:
         if thread and session.pid == server.pid and (screen.draft is not None or thread.is_busy):
             # Plan mode has no setting, and a resumed conversation brings its old mode with it.
             mode = await self._host.read_text(self._mailbox.root / session.tag / "mode")
-            if mode in settings.SWITCHABLE and mode != settings.mode_of(thread.settings):
+            if mode and mode in list(Mode) and mode != settings.mode_of(thread.settings):
                 await settings.switch_mode(server, thread, Mode(mode))
             return Startup.READY, screen.for_any_kind()
         if is_slow and screen.draft is not None:
@@ -191,10 +192,10 @@ class Codex:
             if is_wanted := progress(Step.SUBMITTING):
                 await server.call("thread/compact/start", threadId=thread.id)
             return is_wanted
-        known, chosen = set(server.threads), thread.settings
-        has_left = await self._terminal(session).run_command(text, progress)
-        if has_left and name in ("/clear", "/new") and await server.until(lambda: set(server.threads) - known, 10):
-            await settings.carry_over(server, chosen, server.threads[max(set(server.threads) - known)])
+        known = set(server.threads)
+        if (has_left := await self._terminal(session).run_command(text, progress)) and name in ("/clear", "/new"):
+            # Or the next prompt could go to the old conversation.
+            await server.until(lambda: set(server.threads) - known, _CLEAR_SECONDS)
         return has_left
 
     async def deliver_again(self, session: Session, text: str) -> None:

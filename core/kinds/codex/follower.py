@@ -38,7 +38,7 @@ class Follower:
         cursor, server = Cursor.of(dict(session.cursor)), self.server
         calls, _ = await self.mailbox.calls(session.tag, cursor.calls)
         thread, waiting = server.followed(session.id), dict(server.requests)
-        if server.pid not in (None, cursor.pid) and (started := await self._begin_launch(session, cursor)):
+        if server.pid and not server.pid == cursor.pid == session.pid and (started := await self._begin_launch(session, cursor)):
             return started
         found, has_more = await self._read_transcript(session, cursor) if cursor.pid == session.pid else ([], False)
         if has_more:
@@ -79,7 +79,10 @@ class Follower:
         )
         found: list[Report] = []
         for report in decoded:
-            if not isinstance(report, Unprompted):
+            if isinstance(report, reports.Asked) and report.key != cursor.plan:
+                # The conversation has gone on since that plan.
+                found.append(reports.TurnEnded(report.at, None))
+            elif not isinstance(report, Unprompted):
                 found.append(report)
             elif (text := await self.prompts.that_began(report.turn)) is not None:
                 found.append(reports.PromptRefused(report.at, text, self.server.refusals.get(report.turn, "")))

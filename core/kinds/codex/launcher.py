@@ -18,6 +18,7 @@ from core.kinds.launching import others_logins, write_launch_script
 SOCKET = "app.sock"
 TRUST_QUESTION = "Trust this folder? Type y or n, then Enter:"
 _TRUST_EXPLAINED = "Codex can read, edit and run files in it, and the folder's own settings can run code."
+_NO_UPDATE = ("-c", "check_for_update_on_startup=false")
 _NOT_TRUSTED = "The folder was not trusted."
 # Codex's own question would save the answer in the person's config.toml.
 _ASK_FOR_TRUST = """\
@@ -57,11 +58,15 @@ async def write_launcher(host: Host, mailbox: Path, session: Session, launch: La
     private, folder = mailbox / session.tag, await host.real_path(session.folder)
     project, address = await _main_folder(host, folder), f"unix://{private / SOCKET}"
     trusted = ",".join(f'{_toml(str(path))}={{trust_level="trusted"}}' for path in dict.fromkeys([project, folder]))
-    settings = [f"projects={{{trusted}}}", *launch_settings(launch.permission_mode)]
-    server = [*command, "app-server", "--listen", address, *(word for one in settings for word in ("-c", one))]
-    resumes = launch.resumes and session.transcript and await host.size(session.transcript)
-    terminal = [*command, "--remote", address, "-c", "check_for_update_on_startup=false"]
-    terminal += [*(["resume", session.id] if resumes else []), *launch.arguments]
+    trust = ["-c", f"projects={{{trusted}}}"]
+    mode = [word for setting in launch_settings(launch.permission_mode) for word in ("-c", setting)]
+    server = [*command, "app-server", "--listen", address, *trust, *mode]
+    # The terminal UI starts each conversation with its own settings, but takes no mode for one that it resumes.
+    if launch.resumes and session.transcript and await host.size(session.transcript):
+        conversation = ["resume", session.id]
+    else:
+        conversation = [] if {"resume", "fork"} & set(launch.arguments) else mode
+    terminal = [*command, "--remote", address, *trust, *_NO_UPDATE, *conversation, *launch.arguments]
     script = _RUN.format(
         private=shlex.quote(str(private)), socket=SOCKET, server=shlex.join(server), terminal=shlex.join(terminal)
     )

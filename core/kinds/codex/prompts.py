@@ -50,7 +50,11 @@ class Prompts:
         thread = await self.server.reach(session.id)
         if thread.is_busy and not thread.is_waiting and not session.cursor.get("turn"):
             await self.server.until(lambda: not thread.is_busy, _IDLE_SECONDS)
-        if thread.is_busy:
+        known = session.cursor.get("offsets", ())
+        has_moved = any(
+            not one.is_subagent and str(one.transcript) not in known for one in self.server.threads.values()
+        )
+        if thread.is_busy or has_moved:
             raise Held(Hold.DIALOG if thread.is_waiting else Hold.BUSY)
         return thread
 

@@ -19,7 +19,9 @@ _UNWANTED = (
     *("item/agentMessage/delta", "item/plan/delta", "item/commandExecution/outputDelta", "turn/diff/updated"),
     *("item/reasoning/summaryTextDelta", "item/reasoning/textDelta", "item/fileChange/outputDelta"),
 )
+_KEPT = ("model", "approvalPolicy", "approvalsReviewer", "sandboxPolicy", "collaborationMode")
 _REPLAY_SECONDS = 5
+_RETRY_SECONDS = 1
 
 
 @dataclass
@@ -58,7 +60,9 @@ class AppServer:
         self._rpc: Rpc | None = None
         self._is_stale = asyncio.Event()
         self._changed = Pulse()
+        self._retry_at = 0.0
         self._wanted = ""
+        self._last_followed: Thread | None = None
         self._examined: set[str] = set()
         self._patches: dict[str, list[Json]] = {}
         self.pid: int | None = None
@@ -73,7 +77,7 @@ class AppServer:
         if thread_id != self._wanted:
             self._wanted = thread_id
             self._is_stale.set()
-        if self._task is None or self._task.done():
+        if not self._is_alive and time.monotonic() > self._retry_at:
             self._task = asyncio.create_task(self._stay_connected())
 
     def close(self) -> None:
@@ -135,6 +139,8 @@ class AppServer:
         except Exception:
             log.exception("%s's app server could not be followed", self._agent)
         finally:
+            if self._rpc:
+                self._retry_at = time.monotonic() + _RETRY_SECONDS
             self._rpc, self.threads, self.requests, self._examined = None, {}, {}, set()
             # Whoever this wakes must find the task done.
             asyncio.get_running_loop().call_soon(self._changed.fire)
@@ -171,6 +177,10 @@ class AppServer:
         if not thread.is_subagent and not await self._host.size(thread.transcript):
             # An empty thread cannot be joined until it has a name.
             await rpc.call("thread/name/set", threadId=thread.id, name=self._agent)
+            if self._last_followed and not thread.is_busy:
+                # After `/clear` it has the settings of the launch, which may allow more than was chosen since.
+                old = self._last_followed.settings
+                await rpc.call("thread/settings/update", threadId=thread.id, **{key: old.get(key) for key in _KEPT})
         latest = {"limit": 1, "itemsView": "full" if thread.is_busy else "notLoaded"}
         try:
             joined = await rpc.call("thread/resume", threadId=thread.id, excludeTurns=True, initialTurnsPage=latest)
@@ -187,6 +197,7 @@ class AppServer:
         # The requests that wait are sent again after the reply.
         await self.until(lambda: not thread.is_waiting or self.requests, _REPLAY_SECONDS)
         thread.is_followed = True
+        self._last_followed = self._last_followed if thread.is_subagent else thread
 
     def _hear(self, message: Json) -> None:
         method, params = message["method"], message.get("params") or {}

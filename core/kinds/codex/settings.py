@@ -17,7 +17,7 @@ _POLICIES: dict[str, tuple[str, str, str]] = {
     Mode.BYPASS: ("danger-full-access", "never", "user"),
     Mode.DONT_ASK: ("read-only", "never", "user"),
 }
-_CARRIED_OVER = ("model", "approvalPolicy", "approvalsReviewer", "sandboxPolicy", "collaborationMode")
+_SANDBOXES = {"read-only": "readOnly", "workspace-write": "workspaceWrite", "danger-full-access": "dangerFullAccess"}
 
 
 def launch_settings(mode: str | None) -> list[str]:
@@ -45,7 +45,7 @@ async def switch_mode(server: AppServer, thread: Thread, mode: Mode) -> None:
     await _update(
         server,
         thread,
-        sandboxPolicy={"type": "readOnly" if sandbox == "read-only" else "workspaceWrite"},
+        sandboxPolicy={"type": _SANDBOXES[sandbox]},
         approvalPolicy=asks,
         approvalsReviewer=reviewer,
         collaborationMode={"mode": "plan" if mode is Mode.PLAN else "default", "settings": style},
@@ -65,11 +65,6 @@ async def switch_model(server: AppServer, thread: Thread, agent: str, wanted: st
     model = min(fitting, key=lambda one: _words(one["model"]) - {"gpt"} != words - {"gpt"})
     await _update(server, thread, model=model["model"])
     return str(model["displayName"])
-
-
-async def carry_over(server: AppServer, old: Json, thread: Thread) -> None:
-    """`/clear` starts with the settings of the launch, which may allow more than the person has since chosen."""
-    await _update(server, thread, **{name: old[name] for name in _CARRIED_OVER if old.get(name)})
 
 
 async def _update(server: AppServer, thread: Thread, **settings: object) -> None:

@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from core.kinds.codex.rpc import Json
-from core.kinds.gauges import LARGEST, Context, Gauges
+from core.kinds.gauges import LARGEST, Context, Gauges, Limit
 from core.kinds.reports import TurnFailed
 
 # Codex leaves its own instructions out of the percentage that it shows.
 _BASELINE_TOKENS = 12_000
 _RESETS = re.compile(r"try again at (?:(\w{3}) (\d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)", re.IGNORECASE)
+_WINDOWS = {5 * 60: "five_hour", 7 * 24 * 60: "seven_day"}
 _BY_NAME = {
     "usage_limit_exceeded": "rate_limit",
     "rate_limit_exceeded": "rate_limit",
@@ -24,11 +26,7 @@ _BY_STATUS = {400: "invalid_request", 401: "authentication_failed", 429: "rate_l
 
 
 def read_gauges(count: Json, at: float) -> Gauges:
-    used, window = count["info"]["last_token_usage"]["total_tokens"], count["info"].get("model_context_window") or 0
-    if not (0 <= used < LARGEST and _BASELINE_TOKENS < window < LARGEST):
-        return Gauges(at)
-    percent = round(100 * max(used - _BASELINE_TOKENS, 0) / (window - _BASELINE_TOKENS))
-    return Gauges(at, Context(min(percent, 100), max(window - used, 0)))
+    return Gauges(at, _context(count["info"]), limits=tuple(_limits(count.get("rate_limits") or {})))
 
 
 def read_failure(at: float, error: Json) -> TurnFailed:
@@ -57,3 +55,18 @@ def reset_named_in(message: str, after: float) -> float | None:
         ).timestamp()
     except (ValueError, OverflowError):
         return None
+
+
+def _context(info: Json) -> Context | None:
+    used, window = info["last_token_usage"]["total_tokens"], info.get("model_context_window") or 0
+    if not (0 <= used < LARGEST and _BASELINE_TOKENS < window < LARGEST):
+        return None
+    percent = round(100 * max(used - _BASELINE_TOKENS, 0) / (window - _BASELINE_TOKENS))
+    return Context(min(percent, 100), max(window - used, 0))
+
+
+def _limits(limits: Json) -> Iterator[Limit]:
+    for limit in filter(None, (limits.get("primary"), limits.get("secondary"))):
+        if window := _WINDOWS.get(limit.get("window_minutes")):
+            resets_at = limit.get("resets_at") or 0
+            yield Limit(window, float(limit["used_percent"]), resets_at if 0 < resets_at < LARGEST else None)

@@ -43,6 +43,7 @@ class Codex(Adapter):
     def __init__(self, rig):
         self.command, self.environment = (pinned_program(rig, "codex"),), {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, rig.model))
+        self._server.resets_at = int(time.time()) + 3600
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
         self.folder = rig.folder / "home/.codex"
         self.folder.mkdir()
@@ -103,6 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Connection", "close")
+        for name, value in {"used-percent": 12, "window-minutes": 300, "reset-at": self.server.resets_at}.items():
+            self.send_header(f"x-codex-primary-{name}", str(value))
         self.end_headers()
         send("response.created", response=(response := {"id": _new_id("resp")}))
         for index, block in enumerate(reply.blocks):
@@ -119,7 +122,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _refuse(self, error):
         said = {"type": error.kind, "code": error.kind, "message": error.message}
         if error.status == 429:
-            said |= {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": int(time.time()) + 3600}
+            said |= {"type": "usage_limit_reached", "plan_type": "plus", "resets_at": self.server.resets_at}
         data = json.dumps({"error": said}).encode()
         self.send_response(error.status)
         self.send_header("Content-Type", "application/json")
@@ -167,6 +170,8 @@ def _item(block, *, is_last):
             )
         case {"name": "apply_patch", "input": given}:
             return _script("apply_patch", f"*** Begin Patch\n{given['patch']}\n*** End Patch\n")
+        case {"name": name, "input": given} if name.startswith("mcp__"):
+            return _script(name, given)
         case {"name": "AskUserQuestion", "input": given}:
             wanted = ("header", "question", "options")
             questions = [
