@@ -38,7 +38,11 @@ class Follower:
         cursor, server = Cursor.of(dict(session.cursor)), self.server
         calls, _ = await self.mailbox.calls(session.tag, cursor.calls)
         thread, waiting = server.followed(session.id), dict(server.requests)
-        if server.pid and not server.pid == cursor.pid == session.pid and (started := await self._begin_launch(session, cursor)):
+        if (
+            server.pid
+            and not server.pid == cursor.pid == session.pid
+            and (started := await self._begin_launch(session, cursor))
+        ):
             return started
         found, has_more = await self._read_transcript(session, cursor) if cursor.pid == session.pid else ([], False)
         if has_more:

@@ -64,6 +64,7 @@ class AppServer:
         self._wanted = ""
         self._last_followed: Thread | None = None
         self._examined: set[str] = set()
+        self._early_statuses: dict[str, Json] = {}
         self._patches: dict[str, list[Json]] = {}
         self.pid: int | None = None
         self.threads: dict[str, Thread] = {}
@@ -95,7 +96,8 @@ class AppServer:
         await self.until(lambda: not self._is_alive or self.followed(thread_id), seconds)
         if (thread := self.followed(thread_id)) is None:
             raise Unreachable
-        thread.status = (await self.call("thread/read", threadId=thread_id))["thread"]["status"]
+        # Only to have heard all that came before it. Its reply can be older than the last notification.
+        await self.call("thread/read", threadId=thread_id)
         return thread
 
     async def until(self, condition: Callable[[], object], seconds: float) -> bool:
@@ -142,6 +144,7 @@ class AppServer:
             if self._rpc:
                 self._retry_at = time.monotonic() + _RETRY_SECONDS
             self._rpc, self.threads, self.requests, self._examined = None, {}, {}, set()
+            self._early_statuses, self._patches = {}, {}
             # Whoever this wakes must find the task done.
             asyncio.get_running_loop().call_soon(self._changed.fire)
 
@@ -171,30 +174,34 @@ class AppServer:
                     self._examined.add(thread_id)
                     if found["path"] and not found["ephemeral"]:
                         is_subagent = bool(found.get("parentThreadId"))
-                        self.threads[thread_id] = Thread(thread_id, Path(found["path"]), is_subagent, found["status"])
+                        status = self._early_statuses.get(thread_id, found["status"])
+                        self.threads[thread_id] = Thread(thread_id, Path(found["path"]), is_subagent, status)
+        self._early_statuses = {key: one for key, one in self._early_statuses.items() if key not in self._examined}
 
     async def _subscribe(self, rpc: Rpc, thread: Thread) -> None:
         if not thread.is_subagent and not await self._host.size(thread.transcript):
             # An empty thread cannot be joined until it has a name.
             await rpc.call("thread/name/set", threadId=thread.id, name=self._agent)
-            if self._last_followed and not thread.is_busy:
+            if self._last_followed and self._last_followed.id != thread.id and not thread.is_busy:
                 # After `/clear` it has the settings of the launch, which may allow more than was chosen since.
                 old = self._last_followed.settings
                 await rpc.call("thread/settings/update", threadId=thread.id, **{key: old.get(key) for key in _KEPT})
-        latest = {"limit": 1, "itemsView": "full" if thread.is_busy else "notLoaded"}
+        latest, thread.settings = {"limit": 1, "itemsView": "full"}, {}
         try:
             joined = await rpc.call("thread/resume", threadId=thread.id, excludeTurns=True, initialTurnsPage=latest)
         except Refused:
             if thread.is_subagent:
                 return
             raise
-        thread.settings = {**joined, "sandboxPolicy": joined["sandbox"], "initialTurnsPage": None}
+        thread.settings = thread.settings or {key: joined.get(key) for key in _KEPT} | {
+            "sandboxPolicy": joined["sandbox"]
+        }
         for turn in (joined.get("initialTurnsPage") or {}).get("data", ()):
             if turn["status"] == "inProgress":
                 thread.turn = thread.turn or turn["id"]
                 self._patches |= {item["id"]: item["changes"] for item in turn["items"] if "changes" in item}
-        thread.status = (await rpc.call("thread/read", threadId=thread.id))["thread"]["status"]
         # The requests that wait are sent again after the reply.
+        await rpc.call("thread/read", threadId=thread.id)
         await self.until(lambda: not thread.is_waiting or self.requests, _REPLAY_SECONDS)
         thread.is_followed = True
         self._last_followed = self._last_followed if thread.is_subagent else thread
@@ -212,6 +219,8 @@ class AppServer:
         elif thread := self.threads.get(thread_id):
             self._note(thread, method, params)
         elif thread_id and thread_id not in self._examined:
+            if method == "thread/status/changed":
+                self._early_statuses[thread_id] = params["status"]
             self._is_stale.set()
         self._announce()
 

@@ -117,3 +117,17 @@ async def test_a_hooks_call_rings_waits_for_its_answer_and_is_read_until_it_is_d
         assert (await waiting).output == "yes" and not await mailbox.is_waiting("t", call.name)
         assert await mailbox.calls("t", [call.identity]) == ([], False)
         mailbox.close()
+
+
+async def test_a_socket_is_reached_through_a_link_of_any_length(host):
+    async with host.scratch_folder() as folder:
+        link = folder / ("long" * 40)
+        await host.run(["ln", "-s", "socket", str(link)], folder)
+        with pytest.raises(FileNotFoundError):
+            await host.connect(link)
+        async with await asyncio.start_unix_server(
+            lambda _, out: (out.write(b"hello"), out.close()), folder / "socket"
+        ):
+            reader, writer = await asyncio.open_connection(sock=await host.connect(link))
+            assert await reader.read() == b"hello"
+            writer.close()
