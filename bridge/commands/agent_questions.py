@@ -1,14 +1,20 @@
 """An agent's own questions, one at a time: a tap, an option's words, or the person's own words answer each."""
 
 from bridge.conversation.context import Context
+from bridge.conversation.follow_ups import others_speaking
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
-from bridge.conversation.questions import yes_no_question
+from bridge.conversation.questions import DECLINE, yes_no_question
+from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Priority, Reply
+from bridge.wording.agents import left_asking
 from bridge.wording.gist import gist
 from bridge.wording.phrases import clipped, first_that_fits, listed
 from bridge.wording.spoken_requests import MOST_WORDS, spoken_question
 from core import events
-from core.kinds.request import Question, Request
+from core.agents import Agent
+from core.agents.orders import Order, Stage
+from core.errors import RequestClosed
+from core.kinds.request import Question, Request, RequestKind
 from intents import Outcome, choose, understand, yes_or_no
 from intents.replies import is_plain_pick
 
@@ -80,18 +86,20 @@ def _done(ctx: Context, arguments: Arguments) -> None:
 def _words(ctx: Context, question: OpenQuestion) -> Call | None:
     at, words = question.arguments, ctx.message.text
     request = ctx.agents.requests.get(at["request"])
-    asked = request.questions[at["number"]]
-    labels = [option.label for option in asked.options]
-    picked = choose(words, labels, several=asked.several)
-    options = ", ".join(labels[index] for index in sorted({*picked, *request.ticked}))
-    if picked and is_plain_pick(words, labels, picked):
+    options, is_plain = _options_in(words, request, at["number"])
+    focus = ctx.memory.focus
+    others = [] if question.is_replied_to or focus else others_speaking(ctx, request.agent_id)
+    # "The second one" and "yes" would answer another agent's closing question just as well.
+    is_by_label = options.casefold() in words.casefold() and yes_or_no(words) is None
+    if options and not is_by_label and any(left_asking(ctx.crew, other) for other in others):
+        return None
+    if is_plain:
         return Call("question.answer", {**at, "answer": options})
     if request.ticked and is_plain_pick(words, ["Done"], (0,)) and "done" in words.casefold():
         return Call("question.done", at)
-    is_a_guess = bool(picked) and yes_or_no(words) is None
+    is_a_guess = bool(options) and yes_or_no(words) is None
     if not question.is_replied_to:
-        focus = ctx.memory.focus
-        is_addressed = focus == request.agent_id or (focus is None and question.is_fresh)
+        is_addressed = focus == request.agent_id or (focus is None and question.is_fresh and not others)
         reading = understand(words, ctx.world(), spoken=ctx.message.spoken)
         is_command = reading.certain if focus or is_a_guess else reading.outcome is not Outcome.NONE
         if is_command or not (is_addressed or is_a_guess):
@@ -99,6 +107,65 @@ def _words(ctx: Context, question: OpenQuestion) -> Call | None:
     if is_a_guess:
         return Call("question.guess", {**at, "answer": options})
     return Call("question.answer", {**at, "answer": words})
+
+
+def _options_in(words: str, request: Request, number: int) -> tuple[str, bool]:
+    """Those that the words pick, with those that are ticked, and whether that is beyond doubt."""
+    asked = request.questions[number]
+    labels = [option.label for option in asked.options]
+    if not (picked := choose(words, labels, several=asked.several)):
+        return "", False
+    options = ", ".join(labels[index] for index in sorted({*picked, *request.ticked}))
+    return options, is_plain_pick(words, labels, picked)
+
+
+def has_seen(ctx: Context, request: Request) -> bool:
+    """Whether it was in this chat when the message was written."""
+    message, cards = ctx.message, ctx.outbox.cards(f"request:{request.id}:{len(request.answers)}")
+    return any(card.chat.main == message.chat.main and ctx.features.was_seen(card, message) for card in cards)
+
+
+def _question_seen(ctx: Context, agent: Agent) -> Request | None:
+    if ctx.message.kind is Kind.DEFERRED:
+        return None
+    asked = (one for one in ctx.agents.requests.open(agent) if one.kind is RequestKind.QUESTION)
+    return next((request for request in asked if has_seen(ctx, request)), None)
+
+
+def answer_with_a_pick(ctx: Context, agent: Agent, words: str) -> bool:
+    """For "Betty, the second one". False unless the words plainly pick from the agent's open question."""
+    if (request := _question_seen(ctx, agent)) is None:
+        return False
+    options, is_plain = _options_in(words, request, len(request.answers))
+    if is_plain:
+        ctx.agents.requests.answer(request.id, len(request.answers), options, ctx.origin)
+    return is_plain
+
+
+def offer_as_answer(ctx: Context, agent: Agent, held: Order) -> Reply | None:
+    """For a prompt that waits behind a question. Not where a yes could be the answer itself."""
+    if (request := _question_seen(ctx, agent)) is None:
+        return None
+    asked = request.questions[number := len(request.answers)]
+    if asked.accepts != "words" or any(yes_or_no(option.label.split(",")[0]) for option in asked.options):
+        return None
+    closing = "I'm holding your message. Is it your answer?"
+    headline = first_that_fits(
+        f"{agent.name} asks: {gist(asked.text, 19)} {closing}", f"{agent.name} has a question open. {closing}"
+    )
+    return yes_no_question(
+        Reply(headline, agent_id=agent.id),
+        ("Yes", Call("question.held", {"request": request.id, "number": number, "order": held.id})),
+        ("No", Call(DECLINE.name, {"say": f"All right. It goes once you have answered {agent.name}."})),
+    )
+
+
+@handlers.button("question.held")
+def _answer_with_held(ctx: Context, arguments: Arguments) -> None:
+    if (order := ctx.agents.orders.find(arguments["order"])) is None or order.state is not Stage.QUEUED:
+        raise RequestClosed("That message is no longer held.")
+    _answer(ctx, arguments, order.text)
+    ctx.agents.orders.withdraw(order)
 
 
 @handlers.button("question.guess")

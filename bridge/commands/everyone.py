@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bridge.commands.agent_lifecycle import ended_together
-from bridge.commands.telling import awaits_an_answer
+from bridge.commands.telling import awaits_an_answer, send_prompt
 from bridge.commands.usage import carry_on, means_carry_on_at_reset
 from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
@@ -31,7 +31,9 @@ def _together(ctx: Context, arguments: Arguments) -> Reply | None:
     def act(name: str) -> None:
         if yes_or_no(words) is not None and not awaits_an_answer(ctx, ctx.roster.named(name)):
             raise CrewError("a bare yes or no could answer something else there, so I didn't send it.")
-        ctx.handlers.commands[command.intent].run(ctx, replace(command, agent=name))
+        # Words for several agents answer no one's question.
+        run = send_prompt if command.intent is Intent.TELL else ctx.handlers.commands[command.intent].run
+        run(ctx, replace(command, agent=name))
 
     # Words meant for everyone would take a plan's agent off its task, but a "stop" is meant for it too.
     left_out = in_plans if command.agent == ALL and command.intent is not Intent.INTERRUPT else []

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from bridge.commands.agent_questions import question_reply, question_words
+from bridge.commands.agent_questions import has_seen, question_reply, question_words
 from bridge.conversation.confirming import command_button, run_or_confirm, way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
@@ -117,13 +117,10 @@ def _describe_approval(ctx: Context, command: Command) -> str:
 
 def unseen_request(ctx: Context, request: Request) -> str | None:
     """A typed "approve" was meant for what the person had in front of them."""
-    message, agent = ctx.message, ctx.roster.get(request.agent_id)
+    agent = ctx.roster.get(request.agent_id)
     if len(ctx.agents.requests.open(agent)) > 1:
         return f"{agent.name} has several requests open."
-    cards = [entry for entry in ctx.outbox.cards(f"request:{request.id}:0") if entry.chat.main == message.chat.main]
-    return (
-        None if any(ctx.features.was_seen(card, message) for card in cards) else "You may not have seen this request."
-    )
+    return None if has_seen(ctx, request) else "You may not have seen this request."
 
 
 def _request_targets(ctx: Context, command: Command) -> list[str]:

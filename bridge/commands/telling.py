@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bridge.commands.agent_questions import answer_with_a_pick, offer_as_answer
 from bridge.commands.permissions import held_by_request
 from bridge.commands.usage import carry_on, means_carry_on_at_reset
 from bridge.conversation import roll_calls
@@ -39,6 +40,10 @@ _FATES = {
 
 @handlers.command(Intent.TELL, help="Send an agent a prompt", describe="send this to {agent}", also=("all",))
 def tell(ctx: Context, command: Command) -> Reply | None:
+    return None if answer_with_a_pick(ctx, ctx.agent(command), command.text or "") else send_prompt(ctx, command)
+
+
+def send_prompt(ctx: Context, command: Command) -> Reply | None:
     agent, words = ctx.agent(command), command.text or ""
     if means_carry_on_at_reset(ctx, agent, words):
         return carry_on(ctx, agent)
@@ -113,9 +118,7 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         ctx, event, _FATES.get(Hold(event.why), Fate.QUEUED if order.kind is Kind.PROMPT else Fate.AFTER_TURN)
     ):
         return
-    elif event.why == Hold.DIALOG and (
-        asking := held_by_request(ctx, agent, _UNTIL_ANSWERED.get(order.kind, _UNTIL_ANSWERED[Kind.PROMPT]))
-    ):
+    elif event.why == Hold.DIALOG and (asking := _behind_a_request(ctx, agent, order)):
         ctx.answer(asking)
     elif headline := _HOLDS.get(Hold(event.why)):
         ctx.answer(Reply(headline.format(agent.name), buttons=_screen_button(ctx, agent), agent_id=agent.id))
@@ -123,6 +126,11 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         ctx.answer(_receipt(ctx, order, f"Queued for {agent.name}.", QUEUED))
     else:
         ctx.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
+
+
+def _behind_a_request(ctx: Context, agent: Agent, order: Order) -> Reply | None:
+    offer = offer_as_answer(ctx, agent, order) if order.kind is Kind.PROMPT else None
+    return offer or held_by_request(ctx, agent, _UNTIL_ANSWERED.get(order.kind, _UNTIL_ANSWERED[Kind.PROMPT]))
 
 
 @handlers.event(events.OrderUnsure)

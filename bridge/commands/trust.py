@@ -80,12 +80,8 @@ def _allowance(ctx: Context, terms: TrustTerms, agent: Agent | None) -> Allowanc
     if terms.sort == "this":
         found = allowance_like(_request_meant(ctx, agent))
     elif terms.sort == "command":
-        # A transcript has capitals of its own, and a phone's keyboard adds one.
-        words = (
-            terms.words.lower()
-            if ctx.message.spoken
-            else re.sub(r"^[A-Z][a-z]+\b", lambda one: one[0].lower(), terms.words)
-        )
+        # A phone's keyboard adds a capital.
+        words = re.sub(r"^[A-Z][a-z]+\b", lambda one: one[0].lower(), terms.words)
         found = Allowance(Covers.COMMAND, prefix) if (prefix := command_words(words.removesuffix(" *"))) else None
     else:
         found = Allowance(Covers(terms.sort))

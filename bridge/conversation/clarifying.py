@@ -1,5 +1,6 @@
 """Runs what was understood, or asks for the name, the words or the time that is missing."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -32,6 +33,11 @@ _ASK_FOR_TEXT = {
     Intent.FETCH: "Which file?",
     Intent.VOICE: "When should I speak: always, never, or when spoken to?",
 }
+_REPEATS_OR_A_CLOCK = re.compile(
+    r"\b(every|each|twice|(dai|hour|week|month|night)ly|\w+days|weekends|(morning|evening)s|at \d+)\b"
+    r"|\d(:\d| ?[ap]m| \*)",
+    re.IGNORECASE,
+)
 Reader = Callable[[str, float, ZoneInfo], object]
 
 
@@ -153,7 +159,8 @@ def ask_for_time(intent: Intent, question: UnreadableTime) -> Reply:
 
 
 def is_a_schedule(ctx: Context) -> bool:
-    return _is_read_by(read_schedule, ctx)
+    """Unasked, a part of the day is not enough: "good morning" is a greeting."""
+    return bool(_REPEATS_OR_A_CLOCK.search(ctx.message.text)) and _is_read_by(read_schedule, ctx)
 
 
 def _is_read_by(read: Reader, ctx: Context) -> bool:

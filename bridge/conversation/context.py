@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bridge.conversation.chat_memory import ChatMemory, Memory
+from bridge.messages.chat import Chat
 from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import Kind, Message
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from bridge.conversation.handlers import Handlers
 
 _CLOSING_CHARACTERS = 300
-_QUESTION = re.compile(r"\?[*_)]*(\s|$)")
+_QUESTION = re.compile(r"\?[*_)]*(\s|$)|\b(let me know|tell me) (which|whether)\b|\bpick one\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Context:
             self.announce(reply)
         else:
             self.notifier.answer(self.cause, reply)
+            self._note_if_it_asks(self.cause.chat, reply)
 
     def ask(self, question: Reply) -> None:
         """For what an agent waits on. Where it might be asked while nobody is reading, it goes out as news."""
@@ -120,10 +122,13 @@ class Context:
         for chat in self.notifier.announce(reply, self.cause, delay, in_topic=not is_for_a_plan):
             if reply.agent_id and not reply.silent and self.chats.of(chat).last_agent != reply.agent_id:
                 self.chats.change(chat, last_agent=reply.agent_id, named_by_person=False)
-            is_question = _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])
             focus = self.chats.of(chat, self.cause.sender if self.cause else "").focus
-            if reply.turn_id and (is_question or reply.agent_id in (focus, chat.agent_id)):
-                self.chats.change(chat, agent_asked_at=time.time())
+            self._note_if_it_asks(chat, reply, is_listener=reply.agent_id in (focus, chat.agent_id))
+
+    def _note_if_it_asks(self, chat: Chat, reply: Reply, *, is_listener: bool = False) -> None:
+        """Whatever the agent that the person is talking to says may be answered."""
+        if reply.turn_id and (is_listener or _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])):
+            self.chats.change(chat, agent_asked_at=time.time())
 
     def refuse(self, error: CrewError) -> None:
         self.answer(Reply(error.cause, error.cure, brief=not error.cure))

@@ -11,7 +11,7 @@ from bridge.conversation.running import Press
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Reply
 from bridge.wording.phrases import duration, listed
-from core.agents import Agent
+from core.agents import Agent, State
 from core.kinds.request import RequestKind
 from intents import Command, Intent, Reading, World, yes_or_no
 
@@ -20,6 +20,8 @@ TOGETHER_SECONDS = 30
 # A message that comes this soon after an answer may have been begun before it.
 TYPING_SECONDS, SPEAKING_SECONDS = 8, 20
 _ENTRIES_LOOKED_AT = 15
+_SEVERAL = "That could answer more than one question."
+_AMBIGUOUS = Reply(f"{_SEVERAL} Reply to the one you mean, or say it again in full.")
 
 
 @dataclass(frozen=True)
@@ -60,17 +62,37 @@ def find_speaker(ctx: Context) -> Speaker | None:
 
 
 def _is_an_agent_speaking(entry: OutboxEntry) -> bool:
-    is_request = entry.is_open and (entry.reply.card or "").startswith("request:")
-    return bool(entry.reply.agent_id and (entry.reply.turn_id or is_request))
+    return bool(entry.reply.agent_id and (entry.reply.turn_id or questions.is_a_request(entry)))
+
+
+def _together_since(ctx: Context, latest: OutboxEntry) -> float:
+    """What was shown after this time may be what the message answers, as well as the latest."""
+    message, latest_at = ctx.message, latest.shown_at or 0
+    is_hasty = message.sent_at - latest_at < (SPEAKING_SECONDS if message.spoken else TYPING_SECONDS)
+    return max(ctx.memory.moved_on_at, latest_at - (ctx.settings.follow_up_seconds if is_hasty else TOGETHER_SECONDS))
 
 
 def _rivals(ctx: Context, agent: Agent, spoken: list[OutboxEntry]) -> tuple[Agent, ...]:
-    """Only those that the person has said nothing since."""
-    message, latest_at = ctx.message, spoken[0].shown_at or 0
-    is_hasty = message.sent_at - latest_at < (SPEAKING_SECONDS if message.spoken else TYPING_SECONDS)
-    since = max(ctx.memory.moved_on_at, latest_at - (ctx.settings.follow_up_seconds if is_hasty else TOGETHER_SECONDS))
+    since = _together_since(ctx, spoken[0])
     ids = dict.fromkeys(entry.reply.agent_id or 0 for entry in spoken if (entry.shown_at or 0) > since)
     return tuple(other for other in map(ctx.roster.get, ids) if other.is_live and other.id != agent.id)
+
+
+def others_speaking(ctx: Context, agent_id: int) -> list[Agent]:
+    """Those that have spoken since this agent, or together with it."""
+    speaker = find_speaker(ctx)
+    return [one for one in (speaker.agent, *speaker.rivals) if one.id != agent_id] if speaker else []
+
+
+def answer_in_turn(ctx: Context) -> Press | Reply | None:
+    if len(found := questions.answers_in_turn(ctx)) < 2:
+        return found[0][1] if found else None
+    askers = dict.fromkeys(entry.reply.agent_id or 0 for entry, _ in reversed(found) if questions.is_a_request(entry))
+    if len(askers) < len(found):
+        return _AMBIGUOUS
+    agents = [ctx.roster.get(agent_id) for agent_id in askers]
+    asking = Reply(f"{_SEVERAL} Is it for {listed([agent.name for agent in agents], 'or')}?")
+    return ask_whom_to_send(ctx, asking, agents, has_default=False)
 
 
 def world_with_speaker(ctx: Context) -> World:
@@ -92,10 +114,22 @@ def follow_up(ctx: Context, speaker: Speaker, reading: Reading) -> Press | Reply
             return _beside_a_request(ctx, agent)
         if speaker.entry.is_open and not speaker.doubt and not reading.doubtful:
             return questions.answer_by_reply(ctx, speaker.entry)
-    if speaker.doubt or reading.doubtful:
-        asking = Reply(f"{speaker.doubt} Send that to {agent.name}?".strip(), agent_id=agent.id)
+    if (doubt := speaker.doubt or _crossing(ctx, speaker)) or reading.doubtful:
+        asking = Reply(f"{doubt} Send that to {agent.name}?".strip(), agent_id=agent.id)
         return ask_whom_to_send(ctx, asking, [agent], also=suggestion_button(ctx, reading))
     return pass_on(ctx, agent)
+
+
+def _crossing(ctx: Context, speaker: Speaker) -> str:
+    """Why these words may answer something other than what the agent last asked. Empty if they cannot."""
+    agent, shown = speaker.agent, speaker.entry.reply.turn_id
+    if questions.answers_one_since(ctx, _together_since(ctx, speaker.entry)):
+        return f"{agent.name} has spoken since I asked."
+    latest = ctx.agents.turns.last_reply(agent) if agent.state is State.IDLE else None
+    # Its latest answer can have gone to another chat, or have been held at the desk.
+    is_elsewhere = latest and latest.id != shown and not ctx.outbox.cards(f"turn:{latest.id}", ctx.message.chat)
+    is_bare = yes_or_no(ctx.message.text) is not None
+    return f"{agent.name} has said more since, which was not shown here." if is_elsewhere and is_bare else ""
 
 
 def _beside_a_request(ctx: Context, agent: Agent) -> Reply | None:

@@ -20,7 +20,6 @@ DECLINE = Call("decline")
 QUESTION_SECONDS = 3600
 UNATTENDED_SECONDS = 86400
 NOT_YOURS = Reply("That question is for someone else, so I did nothing.", "Tap its button if you mean to answer it.")
-_AMBIGUOUS = Reply("That could answer more than one question. Tap a button, or reply to the one you mean.")
 
 
 def yes_no_question(
@@ -100,7 +99,7 @@ def answer_by_reply(ctx: Context, entry: OutboxEntry) -> Press | Reply | None:
     return press if press is None or _was_asked(ctx, entry) else NOT_YOURS
 
 
-def answer_in_turn(ctx: Context) -> Press | Reply | None:
+def answers_in_turn(ctx: Context) -> list[tuple[OutboxEntry, Press]]:
     """Only a question that had been shown can be answered, and those since the person last spoke come first."""
     memory, fresh, older = ctx.memory, [], []
     for entry in open_questions(ctx):
@@ -111,9 +110,19 @@ def answer_in_turn(ctx: Context) -> Press | Reply | None:
             elif memory.focus in (None, entry.reply.agent_id):
                 older.append(entry)
     for entries in (fresh, older):
-        if presses := [press for entry in entries if (press := _as_answer(ctx, entry, is_fresh=entries is fresh))]:
-            return presses[0] if len(presses) == 1 else _AMBIGUOUS
-    return None
+        if found := [(one, press) for one in entries if (press := _as_answer(ctx, one, is_fresh=entries is fresh))]:
+            return found
+    return []
+
+
+def answers_one_since(ctx: Context, since: float) -> bool:
+    """Whether the message would answer a question of the bot's own, had no agent spoken after it."""
+    own = (entry for entry in open_questions(ctx) if not is_a_request(entry) and (entry.shown_at or 0) > since)
+    return any(ctx.features.was_seen(entry, ctx.message) and _as_answer(ctx, entry) for entry in own)
+
+
+def is_a_request(entry: OutboxEntry) -> bool:
+    return entry.is_open and (entry.reply.card or "").startswith("request:")
 
 
 def answers_someone_elses(ctx: Context) -> bool:

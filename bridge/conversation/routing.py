@@ -8,7 +8,7 @@ from bridge.conversation.clarifying import is_a_schedule, run_or_clarify
 from bridge.conversation.confirming import run_or_confirm
 from bridge.conversation.context import Context
 from bridge.conversation.dictation import command_in_dictation, pass_on, with_quote
-from bridge.conversation.follow_ups import find_speaker, follow_up, world_with_speaker
+from bridge.conversation.follow_ups import answer_in_turn, find_speaker, follow_up, world_with_speaker
 from bridge.conversation.late import run_slash
 from bridge.conversation.meant_work import offer_earlier_agent
 from bridge.conversation.offers import offer_suggestion, offer_to_send
@@ -81,7 +81,7 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
     if slash and own_slash:
         run_slash(ctx, Slash(slash[1].casefold(), slash[2] or ""))
         return None
-    if not is_slash_command and not entry and (answer := questions.answer_in_turn(ctx)):
+    if not is_slash_command and not entry and (answer := answer_in_turn(ctx)):
         return _take(ctx, answer)
     if (listener := ctx.focused_agent) and not is_slash_command:
         if (command := command_in_dictation(ctx, listener, reading)) is None:
@@ -99,7 +99,7 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         return _not_understood(ctx, reading)
     if earlier := offer_earlier_agent(ctx, reading):
         return earlier
-    run_or_clarify(ctx, replace(reading, commands=tuple(_quoting(ctx, command) for command in reading.commands)))
+    run_or_clarify(ctx, replace(reading, commands=tuple(_in_full(ctx, command) for command in reading.commands)))
     return None
 
 
@@ -153,7 +153,11 @@ def _take(ctx: Context, answer: Press | Agent | Reply | None) -> Reply | None:
     return pass_on(ctx, answer) if isinstance(answer, Agent) else answer
 
 
-def _quoting(ctx: Context, command: Command) -> Command:
+def _in_full(ctx: Context, command: Command) -> Command:
+    """With all that it takes from this message, since a later one may be what carries it out."""
+    if command.intent is Intent.TRUST and command.text and ctx.message.spoken:
+        # A transcript has capitals of its own.
+        return replace(command, text=command.text.lower())
     is_task = command.intent in (Intent.TELL, Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_WRITE)
     return replace(command, text=with_quote(ctx, command.text)) if is_task and command.text else command
 

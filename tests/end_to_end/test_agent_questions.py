@@ -28,11 +28,11 @@ def test_questions_are_answered_by_tap_by_option_and_in_the_persons_own_words(ri
     phone.ask("tell Alex MOCK_ASK2", "Which colour?")
     phone.ask("status", "Alex needs your answer")
     phone.ask("the third one", "Which sizes?")
-    phone.ask("medium and large", "Tool finished")
+    phone.ask("Alex, medium and large", "Tool finished")
     assert '"Which colour?"="Blue", "Which sizes?"="Medium, Large"' in last_result(rig)
 
     colour = phone.ask("tell Alex MOCK_ASK", "Which colour?")
-    phone.ask("tell Alex to wait for me", "holding your message")
+    phone.ask("tell Alex to wait for me", "holding your message. Is it your answer?")
     phone.ask("approve", "needs an answer")
     phone.say("kill the colour, use the theme's", reply_to=colour)
     rig.expect_prompt("wait for me")
@@ -50,5 +50,6 @@ def test_an_answer_that_fits_two_agents_questions_goes_to_neither(rig):
     phone.ask("green", "more than one question")
     phone.ask("green", "Betty: Tool finished", reply_to=asked["Betty"])
     assert asked["Alex"].buttons
-    phone.ask("blue", "Alex: Tool finished")
-    assert '="Blue"' in last_result(rig)
+    phone.ask("tell Alex to use the theme's", "Is it your answer?")
+    phone.ask("yes", "Alex: Tool finished")
+    assert '="use the theme\'s"' in last_result(rig)

@@ -1,71 +1,12 @@
-"""Trust and leaving the desk, in speech alone. The agents are rows in the store, and take every decision."""
+"""Trust and leaving the desk, in speech alone."""
 
-import asyncio
 import time
-from functools import partial
-
-import pytest
 
 from bridge.messages.chat import Chat
 from core import events
 from core.agents import State
-from core.kinds.reports import Asked
 from core.kinds.request import Outcome
-
-PAT = Chat("telegram", "1")
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():
-            await asyncio.sleep(0.01)
-
-
-class Day:
-    def __init__(self, bot, folder):
-        self.bot, self.agents = bot, bot.ctx.agents
-        bot.outbox.subscribe(bot.outbox.settle)
-        project = bot.ctx.crew.projects.add(folder)
-        self.alex, self.betty = (self.agents.roster.enlist(project, folder, "", None) for _ in range(2))
-
-    @property
-    def last(self):
-        return self.bot.outbox.latest(PAT, 1)[0].reply
-
-    async def say(self, *sentences):
-        for sentence in sentences:
-            await until(partial(self.bot.ctx.inbox.is_finished, self.bot.send(PAT, audio=sentence)))
-            self.hand_over()
-        return self.last.voiced
-
-    def hand_over(self):
-        for request in self.agents.requests.recent():
-            if request.outcome:
-                self.agents.requests.close(request, request.outcome)
-
-    def ask(self, agent, command, **more):
-        payload = {"tool_name": "Bash", "tool_input": {"command": command}, **more}
-        self.agents.requests.receive(self.agents.roster.get(agent.id), Asked(time.time(), str(time.time()), payload))
-        self.hand_over()
-        return self.agents.requests.recent()[-1].id
-
-    def outcome(self, request_id):
-        return self.agents.requests.get(request_id).outcome
-
-    def is_allowed(self, agent, command):
-        if (outcome := self.outcome(request_id := self.ask(agent, command))) is None:
-            self.agents.requests.deny(request_id, None, None)
-            self.hand_over()
-        return outcome is Outcome.ALLOWED
-
-
-@pytest.fixture
-def play(bot, tmp_path):
-    async def begin(story):
-        (tmp_path / "zephyr").mkdir()
-        await story(Day(bot, tmp_path / "zephyr"))
-
-    return lambda story: bot.play(lambda: begin(story))
+from tests.bridge.conversation.conftest import PAT
 
 
 def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(play, monkeypatch):
@@ -171,5 +112,14 @@ def test_while_the_person_is_away_an_answer_for_the_dashboard_reaches_the_phone_
         assert finish_a_turn() == [True, True]
         await day.say("I'm back at my desk.")
         assert finish_a_turn() == [True, False]
+
+    play(story)
+
+
+def test_a_rule_that_was_spoken_can_be_confirmed_by_a_tap(play):
+    async def story(day):
+        await day.say("Stop asking me about NPM Test.")
+        assert "I'll allow any “npm test” command" in await day.tap("Yes")
+        assert day.is_allowed(day.alex, "npm test")
 
     play(story)
