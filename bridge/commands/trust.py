@@ -30,6 +30,10 @@ LONGEST_HOURS = 24
 _RECENT_SECONDS = 600
 _MOST_SPOKEN = 3
 _EXAMPLE = "Say the command as it is typed: “stop asking me about npm test”."
+_TIMES = "Say it again with “for two hours”, “until 5 pm” or “until it's done”."
+_NO_END = f"I can't tell when that would end. {_TIMES}"
+# As in "for 30" and "while I'm driving".
+_NO_PROGRAM = re.compile(r"([\d.:]+|while|whilst|during|as long as)(\s|$)", re.IGNORECASE)
 _STILL_ASKED = "I'll still ask about dangerous ones, questions and plans."
 
 
@@ -75,6 +79,8 @@ def _meant(ctx: Context, command: Command) -> Request | _Grant:
 
 
 def _allowance(ctx: Context, terms: TrustTerms, agent: Agent | None) -> Allowance:
+    if terms.sort == "command" and _NO_PROGRAM.match(terms.words):
+        raise AnswerRefused(_NO_END)
     if terms.sort == "vague":
         raise AnswerRefused(f"I can't tell which requests you mean. {_EXAMPLE}")
     if terms.sort == "this":
@@ -121,11 +127,10 @@ def _end_of(ctx: Context, words: str) -> float:
         end = read_quiet(words, now, ctx.settings.zone)
     except UnreadableTime:
         end = None
-    cure = "Say it again with “for two hours”, “until 5 pm” or “until it's done”."
     if not isinstance(end, float):
-        raise AnswerRefused(f"I can't tell when that would end. {cure}")
+        raise AnswerRefused(_NO_END)
     if end > now + LONGEST_HOURS * 3600 + 1:
-        raise LimitExceeded(f"Trust lasts {LONGEST_HOURS} hours at most. {cure}")
+        raise LimitExceeded(f"Trust lasts {LONGEST_HOURS} hours at most. {_TIMES}")
     return end
 
 

@@ -18,6 +18,7 @@ from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
 from bridge.wording.tasks import choices_aloud, label, with_work
 from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, understand, yes_or_no
+from intents.permissions import mode_in
 from intents.times import UnreadableTime
 
 handlers = Handlers()
@@ -25,6 +26,7 @@ MOST_BUTTONS = 12
 _ASK_FOR_TEXT = {
     Intent.TELL: "What should I tell {agent}?",
     Intent.MODEL: "Which model for {agent}?",
+    Intent.MODE: "Which mode for {agent}: default, accept edits, plan or auto?",
     Intent.SCHEDULE: "When should digests come?",
     Intent.TEAMMATE: "What is the task?",
     Intent.PLAN_WRITE: "What should the plan be for?",
@@ -33,6 +35,7 @@ _ASK_FOR_TEXT = {
     Intent.FETCH: "Which file?",
     Intent.VOICE: "When should I speak: always, never, or when spoken to?",
 }
+_LONGEST_MODE = 3
 _REPEATS_OR_A_CLOCK = re.compile(
     r"\b(every|each|twice|(dai|hour|week|month|night)ly|\w+days|weekends|(morning|evening)s|at \d+)\b"
     r"|\d(:\d| ?[ap]m| \*)",
@@ -139,9 +142,15 @@ def _filled(ctx: Context, arguments: Arguments, words: str) -> Reading | None:
 def _answer(ctx: Context, question: OpenQuestion) -> Call | None:
     if not question.is_fresh:
         return None
-    if _filled(ctx, question.arguments, ctx.message.text) is not None:
-        return Call("slot", {**question.arguments, "choice": ctx.message.text})
-    return DECLINE if yes_or_no(ctx.message.text) is False else None
+    words, stored = ctx.message.text, question.arguments["reading"]
+    wants_a_mode = (
+        stored["gap"]["slot"] == "text" and stored["commands"][stored["gap"]["index"]]["intent"] == Intent.MODE
+    )
+    # Any other text is the person's own words, so anything will do.
+    fits = not wants_a_mode or (mode_in(words) and len(words.split()) <= _LONGEST_MODE)
+    if fits and _filled(ctx, question.arguments, words) is not None:
+        return Call("slot", {**question.arguments, "choice": words})
+    return DECLINE if yes_or_no(words) is False else None
 
 
 @handlers.button("slot")

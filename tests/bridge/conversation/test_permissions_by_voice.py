@@ -5,6 +5,7 @@ import time
 from bridge.messages.chat import Chat
 from core import events
 from core.agents import State
+from core.kinds.kind import Mode
 from core.kinds.request import Outcome
 from tests.bridge.conversation.conftest import PAT
 
@@ -85,6 +86,8 @@ REFUSED = {
     "Stop asking me about npm test in zephyr.": "I can't tell which requests you mean.",
     "Stop asking me about make; make install": "A rule covers one plain command",
     "Trust Alex for three days.": "Trust lasts 24 hours at most.",
+    "Trust Alex for 30.": "I can't tell when that would end.",
+    "Trust Alex while I'm driving.": "I can't tell when that would end.",
     "Always allow that.": "No request is open.",
     "Put Alex in bypass mode.": "takes bypass mode only when it starts",
 }
@@ -121,5 +124,22 @@ def test_a_rule_that_was_spoken_can_be_confirmed_by_a_tap(play):
         await day.say("Stop asking me about NPM Test.")
         assert "I'll allow any “npm test” command" in await day.tap("Yes")
         assert day.is_allowed(day.alex, "npm test")
+
+    play(story)
+
+
+def test_the_question_which_mode_takes_a_mode_and_lets_a_command_or_a_no_pass(play):
+    async def story(day):
+        assert (await day.type("/mode Alex")).startswith("Which mode for Alex")
+        assert "Alex and Betty" in await day.type("status")
+        assert "nothing done" in await day.type("no")
+        for mode in ("plan", "accept edits", "auto"):
+            await day.type("/mode Alex")
+            await day.type(mode)
+        assert [order.text for order in day.agents.orders.unfinished(day.alex)] == [
+            Mode.PLAN,
+            Mode.ACCEPT_EDITS,
+            Mode.AUTO,
+        ]
 
     play(story)
