@@ -86,7 +86,8 @@ def test_follow_ups_go_to_whoever_has_just_spoken_and_a_stray_yes_never_waits(ri
     first, second = phone.say("tell Betty to add a table"), phone.say("tell Betty to add a column")
     wait_for(lambda: (first.reactions, second.reactions) == (["👍"], ["👀"]), "one in each queue")
     phone.ask("actually stop Betty and have her use a flag instead", "Betty: Scripted reply: use a flag instead")
-    assert all(f"not delivered:\\n\\nadd a {thing}" in str(phone) for thing in ("table", "column"))
+    held = phone.expect("holding 2 messages that waited for Betty").text
+    assert "add a table" in held and "add a column" in held
     phone.say("MOCK_HOLD again")
     rig.expect_prompt("MOCK_HOLD again")
     phone.ask("stop", "Betty is interrupted")
