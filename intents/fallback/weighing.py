@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
-from intents.commands import Command, Intent, Outcome, Reading
+from intents.commands import RISKY, Command, Intent, Outcome, Reading
 from intents.fallback.classifier import softmax
 from intents.fallback.evidence import Evidence, evidence_for, evidence_for_nothing
 from intents.fallback.proposals import Odds, Proposal, Source
@@ -68,7 +68,7 @@ def _together(alike: list[tuple[float, Proposal]]) -> Choice:
 
 def _needed_to_run(proposal: Proposal) -> float:
     """Only the grammar's own reading of a risky command runs unasked. With no rule, only a question or a task does."""
-    if is_risky(proposal.reading.commands):
+    if any(command.intent in (*RISKY, Intent.DENY) for command in proposal.reading.commands):
         return _TO_RUN if proposal.source is Source.GRAMMAR else float("inf")
     if proposal.source is Source.GRAMMAR:
         return _TO_RUN_BY_GRAMMAR

@@ -145,6 +145,7 @@ def _name_taken_back(message: Message) -> tuple[int, int] | None:
         at for at, token in enumerate(message.tokens) if token.hesitant
     }
     between = message.covered("correction", "correction_link", "dismay")
+    markers |= {at - 1 for at in markers if message.words[at - 1] == POSSESSIVE}
     for slot in ("agent", "project", "role"):
         named = [span for span in message.within(slot) if span.cost <= 0.5 and not span.pronoun]
         for first, second in product((span for span in named if span.end in markers), named):

@@ -115,7 +115,8 @@ def _clauses(message: Message, start: int, limit: int, with_free_text: bool) -> 
 def completed(message: Message, clause: Clause) -> Clause:
     """With the text of its model, file or time, and the costs that come from its rule."""
     rule, value = clause.rule, clause.slot(*VALUES)
-    text = clause.text or rule.fixed_text or (message.quote(value.start, value.end) if value else None)
+    said = None if clause.slot("model") else clause.text  # "Switch her to Haiku to save money".
+    text = said or rule.fixed_text or (message.quote(value.start, value.end) if value else None)
     cost = clause.cost + _STRENGTH_COST.get(rule.strength, 0.0) - _FILLED_REWARD * len(clause.placement)
     others = ("all", "project") if rule.definition.or_project else ("all",)
     for slot in rule.definition.needs:

@@ -19,6 +19,8 @@ from tests.intents.crew import meaning
         ("tell Alex and Betty to rebase", "run: tell Alex rebase + tell Betty rebase"),
         ("stop Alex and ask him what he changed", "run: interrupt Alex + tell Alex what he changed"),
         ("Alex's context is huge, compact him", "run: compact Alex"),
+        ("commit Betty's, sorry, Alex's changes", "run: commit Alex"),
+        ("switch Alex to haiku to save some quota", "run: model Alex haiku"),
         ("kill Betty not Alex", "run: kill Betty"),
         ("switch Betty to Opus, sorry, I meant Alex", "run: model Alex Opus"),
         ("deny that and tell him to wait", "run: deny Oscar + tell Oscar wait"),
