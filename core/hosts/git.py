@@ -112,6 +112,13 @@ class Git:
         """None before the first commit."""
         return await self.resolve("HEAD")
 
+    async def branch(self) -> str | None:
+        """The one that is checked out."""
+        return await self.line("branch", "--show-current") or None
+
+    async def top(self) -> "Git":
+        return self.at(Path(await self.line("rev-parse", "--show-toplevel")))
+
     async def is_ancestor(self, commit: str, of: str) -> bool:
         return not (await self.call("merge-base", "--is-ancestor", commit, of, accept=(0, 1))).status
 
@@ -133,11 +140,12 @@ class Git:
 
     @contextlib.asynccontextmanager
     async def with_scratch_index(self, *, empty: bool = False) -> AsyncIterator["Git"]:
-        """git on a copy of the index, so that the person's own is left as it was."""
+        """git on a copy of the index, so that the person's own is left as it was. An empty one is never sparse."""
+        git = self.having({"core.sparseCheckout": "false"}) if empty else self
         async with self.host.scratch_folder() as scratch:
             if not empty:
                 await self.host.copy(await self.own_path("index"), scratch / "index")
-            yield replace(self, variables={**self.variables, "GIT_INDEX_FILE": str(scratch / "index")})
+            yield replace(git, variables={**self.variables, "GIT_INDEX_FILE": str(scratch / "index")})
 
     async def add(self, *arguments: str, accept: Collection[int] = (0,)) -> None:
         """Also what has been written outside a sparse checkout's folders, which git would pass over."""

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from core.errors import CrewError, ToolUnusable
 from core.hosts.git import NO_HOOKS, Git
 from core.hosts.programs import Ending
-from core.work.snapshots import path_list
+from core.work.snapshots import Changes, path_list, raw_changes, tree_changes
 
 LOCK_PATIENCE_SECONDS = 10
 MOST_NAMED = 20
@@ -34,7 +34,7 @@ def listing(paths: Collection[str]) -> str:
 
 
 async def changes_between(git: Git, old: str, new: str) -> dict[str, Change]:
-    return _changes(await git.names("diff-tree", "-r", "--no-renames", "--ignore-submodules=none", old, new))
+    return _blobs(await tree_changes(git, old, new))
 
 
 async def checkout_of(git: Git, branch: str) -> Git | None:
@@ -120,7 +120,7 @@ async def commit_tree(git: Git, branch: str, tree: str, message: str, also_paren
         # Inside the repository, so that settings which are included by `gitdir:` still apply.
         own = shared / f"crewcall-{secrets.token_hex(4)}"
         try:
-            if await current_branch(git) != branch:
+            if await git.branch() != branch:
                 files = {"HEAD": f"ref: refs/heads/{branch}", "commondir": "..", "MERGE_HEAD": also_parent}
                 for name in filter(files.get, files):
                     await git.host.write(own / name, f"{files[name]}\n")
@@ -130,10 +130,6 @@ async def commit_tree(git: Git, branch: str, tree: str, message: str, also_paren
             await scratch.run("commit", "--quiet", "--file=-", stdin=message.encode(), ending=Ending.FINISHED)
         finally:
             await git.host.remove(own)
-
-
-async def current_branch(git: Git) -> str | None:
-    return (await git.line("symbolic-ref", "--quiet", "HEAD", accept=(0, 1))).removeprefix("refs/heads/") or None
 
 
 async def stage_as_in(git: Git, commit: str, paths: Collection[str]) -> None:
@@ -160,7 +156,7 @@ async def _on_disk(git: Git, old: str, paths: Collection[str]) -> dict[str, str 
         return {}
     found = {path: await git.host.status(git.folder / path, follow_links=False) for path in paths}
     files = [path for path, status in found.items() if status and not status.is_folder]
-    async with git.having({**NO_HOOKS, "core.sparseCheckout": "false"}).with_scratch_index(empty=True) as scratch:
+    async with git.having(NO_HOOKS).with_scratch_index(empty=True) as scratch:
         await scratch.run("read-tree", old)
         await scratch.run("update-index", "--add", "--replace", "--info-only", "-z", "--stdin", stdin=path_list(files))
         entries = (entry.split("\t", 1) for entry in await scratch.names("ls-files", "--stage"))
@@ -169,15 +165,12 @@ async def _on_disk(git: Git, old: str, paths: Collection[str]) -> dict[str, str 
 
 
 async def _staged(git: Git, commit: str) -> dict[str, Change]:
-    return _changes(await git.names("diff-index", "--cached", "--no-renames", "--ita-invisible-in-index", commit, "--"))
+    raw = await git.names("diff-index", "--cached", "--no-renames", "--ita-invisible-in-index", commit, "--")
+    return _blobs(raw_changes(raw))
 
 
-def _changes(raw: list[str]) -> dict[str, Change]:
-    def blobs(about: str) -> Change:
-        before, after = (blob if blob.strip("0") else None for blob in about.split()[2:4])
-        return before, after
-
-    return {path: blobs(about) for about, path in zip(raw[::2], raw[1::2], strict=True)}
+def _blobs(changes: Changes) -> dict[str, Change]:
+    return {path: (old.partition(" ")[2] or None, new.partition(" ")[2] or None) for path, (old, new) in changes.items()}
 
 
 async def _for_paths(git: Git, paths: Collection[str], *command: str) -> None:

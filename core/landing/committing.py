@@ -172,7 +172,7 @@ async def _settle(git: Git, pending: Pending, terms: Terms, made: str) -> None:
         await git.run("update-ref", "-m", "crewcall: take back", *([ref, parent] if parent else ["-d", ref]), made)
         cause = f"A hook added files that are not {terms.owner}'s to the commit, so I took the commit back."
         raise CrewError(cause, checkout.listing(added))
-    if is_on_branch and await checkout.current_branch(git) == terms.branch:
+    if is_on_branch and await git.branch() == terms.branch:
         staged = await checkout.staged_apart(git, agreed) & await checkout.staged_apart(git, changes)
         await checkout.stage_as_in(git, made, agreed.keys() - staged)
 

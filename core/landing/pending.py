@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.errors import CrewError
 from core.hosts.git import Git
-from core.landing.checkout import current_branch, listing
+from core.landing.checkout import listing
 from core.work import Work, Works
 from core.work.snapshots import path_list
 
@@ -39,16 +39,16 @@ class Pending:
 
 async def look_at(works: Works, work: Work) -> Pending:
     await work.project.check_folder(host := works.git(work).host)
-    source = await _top(Git(host, work.project.path))
+    source = await Git(host, work.project.path).top()
     if work.is_shared and work.folder:
-        git, paths = await _top(source.at(work.folder)), await works.ownership(work)
-        branch = await current_branch(git) if paths.own else work.branch
+        git, paths = await source.at(work.folder).top(), await works.ownership(work)
+        branch = await git.branch() if paths.own else work.branch
         head = await git.resolve(f"refs/heads/{branch}" if branch else "HEAD")
         tree = await _tree_with(git, head, paths.own) if paths.own else None
         return Pending(work, git, source.folder, branch, head, tree, paths.own, paths.mixed, paths.others)
     # Its own worktree, wherever it has wandered since.
     own = work.agent.folder if work.agent and work.folder else None
-    if own and await host.is_folder(own) and (git := await _top(source.at(own))).folder != source.folder:
+    if own and await host.is_folder(own) and (git := await source.at(own).top()).folder != source.folder:
         status = await git.names("status", "--porcelain", "--no-renames", "-uall", "--ignore-submodules=none")
         files = tuple(dict.fromkeys(entry[3:] for entry in status))
         is_merging = bool(await git.resolve("MERGE_HEAD"))
@@ -57,7 +57,7 @@ async def look_at(works: Works, work: Work) -> Pending:
         is_same = tree and not is_merging and tree == await git.line("rev-parse", "HEAD^{tree}")
         if is_same and not any([await host.is_folder(git.folder / name) for name in files]):
             tree, files = None, ()
-        return Pending(work, git, source.folder, await current_branch(git), await git.head(), tree, files)
+        return Pending(work, git, source.folder, await git.branch(), await git.head(), tree, files)
     branch = (work.agent and work.agent.branch) or work.branch
     return Pending(work, source, source.folder, branch, await source.resolve(f"refs/heads/{branch}"))
 
@@ -69,12 +69,8 @@ async def side_branch(pending: Pending) -> str:
     return await pending.git.free_branch_name(f"crewcall/{agent.name.lower()}-{agent.id}") if agent else ""
 
 
-async def _top(git: Git) -> Git:
-    return git.at(Path(await git.line("rev-parse", "--show-toplevel")))
-
-
 async def _tree_with(git: Git, head: str | None, paths: tuple[str, ...]) -> str:
-    async with git.having({"core.sparseCheckout": "false"}).with_scratch_index(empty=True) as scratch:
+    async with git.with_scratch_index(empty=True) as scratch:
         await scratch.run("read-tree", head or "--empty")
         await scratch.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=path_list(paths))
         return await scratch.line("write-tree")

@@ -96,7 +96,7 @@ class PlanBranch:
 
     async def _commit_file(self, parent: str, content: bytes, subject: str) -> str:
         blob = await self.git.line("hash-object", "-w", f"--path={self.file}", "--stdin", stdin=content)
-        async with self.git.having({"core.sparseCheckout": "false"}).with_scratch_index(empty=True) as git:
+        async with self.git.with_scratch_index(empty=True) as git:
             await git.run("read-tree", parent)
             await git.run("update-index", "--add", "--cacheinfo", "100644", blob, self.file)
             tree = await git.line("write-tree")

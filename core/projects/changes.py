@@ -28,10 +28,9 @@ class Changes:
 
 async def changes_in(host: Host, folder: Path) -> Changes:
     folder = await host.real_path(folder)
-    top = Path(await Git(host, folder).line("rev-parse", "--show-toplevel"))
     files: list[ChangedFile] = []
     patch: bytes | None = b""
-    async for prefix, checkout in checkouts(Git(host, top)):
+    async for prefix, checkout in checkouts(await Git(host, folder).top()):
         if prefix and not checkout.folder.is_relative_to(folder):
             continue
         async with (checkout if prefix else checkout.at(folder)).with_scratch_index() as git:

@@ -89,7 +89,7 @@ class Review:
 async def review_of(works: Works, work: Work) -> Review:
     git, turns = works.git(work), await works.checkpoints_of(work)
     now = await take_snapshot(git.host, work.folder) if work.folder else None
-    git = git.at(Path(now.top if now else await git.line("rev-parse", "--show-toplevel")))
+    git = git.at(Path(now.top)) if now else await git.top()
     tip = now.head if now else await git.resolve(f"refs/heads/{work.branch}")
     authors: dict[str, Author] = {}
     commits, has_landed, sources = [], False, []
@@ -152,7 +152,7 @@ async def _from_turns(
 
 
 async def _tree(git: Git, entries: Mapping[str, str]) -> str:
-    async with git.having({"core.sparseCheckout": "false"}).with_scratch_index(empty=True) as scratch:
+    async with git.with_scratch_index(empty=True) as scratch:
         await fill_index(scratch, entries)
         return await scratch.line("write-tree")
 

@@ -70,9 +70,13 @@ async def take_snapshot(host: Host, folder: Path) -> Snapshot:
 
 
 async def tree_changes(git: Git, old: str, new: str) -> dict[str, Sequence[str]]:
-    parts = (
-        await git.names("diff-tree", "-r", "--no-renames", "--ignore-submodules=none", old, new) if old != new else []
-    )
+    if old == new:
+        return {}
+    return raw_changes(await git.names("diff-tree", "-r", "--no-renames", "--ignore-submodules=none", old, new))
+
+
+def raw_changes(parts: list[str]) -> dict[str, Sequence[str]]:
+    """From git's raw diff format, with no renames."""
     changes: dict[str, Sequence[str]] = {}
     for about, path in zip(parts[::2], parts[1::2], strict=True):
         old_mode, new_mode, old_object, new_object, _ = about[1:].split()

@@ -189,7 +189,7 @@ class Undos:
         }
         await self.host.make_folder(staging, 0o700)
         await self.host.create(staging / ".gitignore", "*\n")
-        async with git.having({"core.sparseCheckout": "false"}).with_scratch_index(empty=True) as scratch:
+        async with git.with_scratch_index(empty=True) as scratch:
             await fill_index(scratch, due)
             await scratch.run("checkout-index", "--all", f"--prefix={_STAGING}/files/")
         await self._shell(git.folder, _DELETE, [[path] for path, wanted in due.items() if not wanted])

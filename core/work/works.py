@@ -90,7 +90,7 @@ class Works:
             seen = [one.after.branch for one in self.checkpoints.of(agent.id) if one.after]
             branch = seen[-1] if seen else row["base"]
         else:
-            branch = (folder and await _branch_of(git.at(folder))) or agent.branch
+            branch = (folder and await git.at(folder).branch()) or agent.branch
         return _work(row, project, agent.task or "", folder, branch, is_shared, agent=agent)
 
     async def of_plan(self, plan: Plan) -> Work:
@@ -188,7 +188,7 @@ class Works:
         """Recorded as the work begins. For work that an earlier release began, it is worked out from the history."""
         if row := self._row(key):
             return row
-        base, start = await _branch_of(git), await git.head()
+        base, start = await git.branch(), await git.head()
         if branch and (tip := await git.resolve(f"refs/heads/{branch}")):
             ahead = {
                 name: int(await git.line("rev-list", "--count", f"refs/heads/{name}..{tip}"))
@@ -224,10 +224,6 @@ def agent_key(agent: Agent) -> str:
 
 def plan_key(plan: Plan) -> str:
     return f"plan:{plan.id}"
-
-
-async def _branch_of(git: Git) -> str | None:
-    return await git.line("branch", "--show-current") or None
 
 
 def _work(
