@@ -1,4 +1,4 @@
-"""The text of a file that a person saved."""
+"""The text of a file that a person saved, and of its name."""
 
 import math
 from dataclasses import dataclass
@@ -27,3 +27,8 @@ def decode_text(content: bytes) -> Decoded | None:
         if best is not None:
             return Decoded(str(best), best.encoding, best.bom)
     return None
+
+
+def printable(path: str) -> str:
+    """A file's name can hold line breaks, and bytes that are not text."""
+    return "".join(character if character.isprintable() else "?" for character in path[-300:])

@@ -10,9 +10,9 @@ from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Handlers
 from bridge.wording.phrases import at_most, listed
-from bridge.wording.work import shown
 from core.agents import Agent, Profile
 from core.errors import CrewError, UnknownAgent
+from core.text import printable
 from core.work.review import review_of
 from intents import ALL, Command, Intent
 from intents.commands import NEW
@@ -83,7 +83,7 @@ async def _changes(ctx: Context, giver: Agent, *, in_full: bool) -> tuple[str, s
     except CrewError:
         return "", ""
     doubts = {"own": "", "mixed": " (maybe not by it alone)", "others": " (not from its turns)"}
-    lines = [f"{shown(file.path)} +{file.added} -{file.removed}{doubts[file.author]}" for file in review.files]
+    lines = [f"{printable(file.path)} +{file.added} -{file.removed}{doubts[file.author]}" for file in review.files]
     patch = await review.patch() if in_full and lines else b""
     diff = "(Too large to quote.)" if patch is None else patch.decode(errors="replace")
     return "\n".join(at_most(MOST_FILES, lines)), diff

@@ -28,22 +28,28 @@ MOST_BUTTONS = 8
     Intent.HISTORY, help="Past work, and what is not merged", describe="show the history", reads_only=True
 )
 async def history(ctx: Context, command: Command) -> Reply:
-    unlanded = (await ctx.crew.works.unlanded())[::-1]
+    only = ctx.crew.projects.named(command.project).id if command.project else None
+    there = f" in {aloud(command.project)}" if command.project else ""
+    unlanded = [one for one in (await ctx.crew.works.unlanded())[::-1] if only in (None, one[0].project.id)]
     if (command.text or "").strip().casefold() in ("unmerged", "unlanded", "not merged"):
-        return _unmerged(ctx, unlanded)
+        return _unmerged(ctx, unlanded) if unlanded else Reply(f"Nothing{there} is waiting to be merged or committed.")
     period = past_period(command.text or "", datetime.now(ctx.settings.zone))
     start, end, words = (
         (period[0].timestamp(), period[1].timestamp(), period[2]) if period else (0, time.time(), "so far")
     )
     standings = {work.key: standing for work, standing in unlanded}
-    agents = ctx.roster.at_work_between(start, end)
+    agents = [agent for agent in ctx.roster.at_work_between(start, end) if only in (None, agent.project_id)]
     plans = [
         plan
         for plan in ctx.plans.records.latest(200)
-        if plan.started_at < end and (plan.started_at >= start or plan in ctx.plans.records.open_plans())
+        if only in (None, plan.project_id)
+        and plan.started_at < end
+        and (plan.started_at >= start or plan in ctx.plans.records.open_plans())
     ]
     if not (agents or plans):
-        return Reply(f"I have no record of any work {words}.", f"I keep prompts for {ctx.settings.keep_days:g} days.")
+        return Reply(
+            f"I have no record of any work{there} {words}.", f"I keep prompts for {ctx.settings.keep_days:g} days."
+        )
     tasks = {agent.id: _tasks(ctx, agent, start, end) if period else agent.task for agent in agents[:MOST_LISTED]}
     lines = [_plan_line(ctx, plan, standings) for plan in plans[:MOST_LISTED]]
     lines += [_agent_line(ctx, agent, tasks.get(agent.id), standings) for agent in agents[:MOST_LISTED]]
@@ -74,8 +80,6 @@ def _resume(ctx: Context, arguments: Arguments) -> None:
 
 
 def _unmerged(ctx: Context, unlanded: list[tuple[Work, Standing]]) -> Reply:
-    if not unlanded:
-        return Reply("Nothing is waiting to be merged or committed.")
     headline = first_that_fits(not_merged([work for work, _ in unlanded]))
     told = [
         f"{capitalised(owner(work))} has {waiting(standing)}" + (f", for {work.title}." if work.title else ".")

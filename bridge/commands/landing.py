@@ -9,11 +9,11 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import AboutCommand, Act, Arguments, Handlers, Proposal
 from bridge.conversation.meant_work import about_work, work_of
 from bridge.conversation.questions import yes_no_question
-from bridge.messages.reply import Call, Reply
+from bridge.messages.reply import Button, Call, Reply
 from bridge.wording import landing as words
-from bridge.wording.phrases import aloud
+from bridge.wording.phrases import aloud, first_that_fits, listed
 from core.errors import CrewError
-from core.landing.jobs import Deed, Terms
+from core.landing.jobs import Deed, Job, Terms
 from core.landing.previews import Preview
 from core.projects import Project
 from core.work import Work
@@ -22,13 +22,20 @@ from intents import Command, Intent
 handlers = Handlers()
 UNCHECKED = "unchecked"
 """The text of a merge that skips a check which was only proposed."""
+BASE = "base"
+"""The text of a push that names the base branch, as "push main" does."""
 LONGEST_BODY = 20_000
 LONGEST_MESSAGE = 10_000
 _UNDER_WAY = {
-    Deed.CHECK: "Running the check.",
     Deed.MERGE: "Merging.",
     Deed.PUSH: "Pushing.",
     Deed.PULL_REQUEST: "Pushing.",
+}
+_CALLED = {
+    "check": (Deed.CHECK, Deed.MERGE),
+    "merge": (Deed.MERGE,),
+    "push": (Deed.PUSH, Deed.PULL_REQUEST),
+    "clone": (Deed.ADD_PROJECT,),
 }
 
 
@@ -42,13 +49,48 @@ def describing(verb: str) -> AboutCommand[str]:
 
 
 def start(ctx: Context, terms: Terms) -> Reply | None:
-    if ahead := ctx.crew.landing.submit(terms, ctx.origin):
+    job = ctx.crew.landing.submit(terms, ctx.origin)
+    buttons = (_cancel_button("Cancel", job),)
+    if ahead := ctx.crew.landing.jobs.ahead_of(job):
         is_waiting = ahead[-1].origin != ctx.origin
-        return Reply("That comes next, after what I'm doing in that project.") if is_waiting else None
-    if terms.deed is Deed.MERGE and terms.check:
-        return Reply("Running the check on the merged result.", silent=True)
+        return Reply(f"That comes after {words.job_name(ahead[-1].terms)}.", buttons=buttons) if is_waiting else None
+    if terms.check:
+        where = " on the merged result" * (terms.deed is Deed.MERGE)
+        return Reply(f"Running the check{where}.", silent=True, buttons=buttons)
     said = "Cloning." if terms.url else _UNDER_WAY.get(terms.deed)
     return Reply(said, silent=True, brief=True, reaction="👍") if said else None
+
+
+def cancel_named(ctx: Context, command: Command) -> Reply | None:
+    """For "cancel the check", whose text is a key of `_CALLED`."""
+    unfinished, deeds = ctx.crew.landing.jobs.unfinished(), _CALLED.get(command.text or "", ())
+    jobs = [job for job in unfinished if job.terms.deed in deeds and command.agent in (None, job.terms.owner)]
+    if len(jobs) > 1:
+        names = [words.job_name(job.terms) for job in jobs]
+        buttons = tuple(_cancel_button(f"Cancel {name}", job) for name, job in zip(names, jobs, strict=True))
+        return Reply(first_that_fits(f"Which one: {listed(names, 'or')}?", "Which one?"), buttons=buttons)
+    if not jobs:
+        raise CrewError(f"I'm running no {command.text}{f' for {command.agent}' * bool(command.agent)}.")
+    cancel(ctx, jobs[0])
+    return None
+
+
+def cancel(ctx: Context, job: Job) -> None:
+    """How it ends is told where it was asked for."""
+    ctx.answer(Reply(f"Stopping {words.job_name(job.terms)}.", silent=True, brief=True, reaction="👍"))
+    ctx.crew.landing.cancel(job)
+
+
+def _cancel_button(label: str, job: Job) -> Button:
+    return Button(label, Call("land.cancel", {"job": job.id, "origin": job.origin}))
+
+
+@handlers.button("land.cancel")
+def _cancel_tapped(ctx: Context, arguments: Arguments) -> None:
+    for job in ctx.crew.landing.jobs.unfinished():
+        if (job.id, job.origin) == (arguments["job"], arguments["origin"]):
+            return cancel(ctx, job)
+    raise CrewError("That has ended already.")
 
 
 @handlers.command(Intent.COMMIT, help="Commit an agent's work", describe=describing("commit"), targets=about_work)
@@ -102,8 +144,12 @@ async def merge(ctx: Context, command: Command) -> Proposal:
 
 @handlers.proposal(Intent.PUSH, help="Push its branch", describe=describing("push"), targets=about_work)
 async def push(ctx: Context, command: Command) -> Proposal:
-    follows_merge = replace(command, intent=Intent.MERGE) in ctx.earlier
-    preview = await ctx.crew.landing.previews.push(await work_of(ctx, command), follows_merge=follows_merge)
+    merges, of_base = [one for one in ctx.earlier if one.intent is Intent.MERGE], command.text == BASE
+    if of_base and merges and not command.project:
+        command = merges[-1]
+    follows_merge = any((one.agent, one.project) == (command.agent, command.project) for one in merges)
+    work = await work_of(ctx, command)
+    preview = await ctx.crew.landing.previews.push(work, follows_merge=follows_merge, of_base=of_base)
     follows_commit = any(one.intent is Intent.COMMIT for one in ctx.earlier)
     return _proposal(ctx, preview, partial(words.push_question, follows_commit=follows_commit))
 
@@ -148,4 +194,5 @@ def _proposal(ctx: Context, preview: Preview, question: Callable[[Preview], word
     terms, (deed, paragraphs) = preview.terms, question(preview)
     where = (terms.work, terms.branch, terms.onto, terms.base, terms.remote.address if terms.remote else None)
     what = (terms.head, terms.tree, terms.check, terms.setup, str(terms.has_gh), *preview.commits)
+    deed += words.secrets_warning(preview)
     return Proposal(deed, "\n\n".join(filter(None, paragraphs)), [*where, *what], lambda: start(ctx, terms))

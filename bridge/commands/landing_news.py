@@ -15,7 +15,7 @@ from bridge.wording.tasks import HANDED_OVER
 from bridge.wording.work import owner
 from core import events
 from core.agents import Agent, Profile
-from core.landing.jobs import Deed, Job, Terms
+from core.landing.jobs import CANCELLED, Deed, Job, Terms
 from core.landing.remotes import without_credentials
 from core.work.works import agent_key
 from intents import Command, Intent
@@ -66,7 +66,10 @@ def _ended(ctx: Context, event: events.JobEnded) -> None:
         is_on_base = terms.deed is Deed.COMMIT and terms.onto == terms.base
         steps = _NEXT.get(Deed.MERGE if is_on_base else terms.deed, ()) if terms.work else ()
         buttons = [button for label, intent in steps for button in _button(ctx, label, terms, intent)]
-        reply = Reply(*words.success(job, project), buttons=tuple(buttons))
+        headline, detail = words.success(job, project)
+        reply = Reply(
+            "It was too late to cancel. " * job.progress.is_unwanted + headline, detail, buttons=tuple(buttons)
+        )
     ctx.answer(replace(reply, agent_id=agent.id if agent and agent.is_live else None))
     if agent and ctx.cause and ctx.memory.last_agent != agent.id:
         ctx.remember(last_agent=agent.id, named_by_person=False)
@@ -74,6 +77,8 @@ def _ended(ctx: Context, event: events.JobEnded) -> None:
 
 def _failure(ctx: Context, job: Job) -> Reply:
     terms, progress = job.terms, job.progress
+    if progress.cause == CANCELLED:
+        return Reply(*words.cancelled(job))
     headline = f"{words.not_done(terms)} {progress.cause}".strip()
     if terms.deed is Deed.PULL_REQUEST and progress.is_prepared and terms.remote:
         link = terms.remote.compare_link(terms.base, terms.onto) or ""

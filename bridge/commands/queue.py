@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from bridge.commands import landing
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.follow_ups import find_speaker
@@ -213,6 +214,8 @@ def _too_late(ctx: Context, order: Order) -> Reply:
 )
 def unqueue(ctx: Context, command: Command) -> Reply | None:
     """With a name, or for a reminder, it is the latest that still waits. Otherwise it is the person's very latest."""
+    if command.text:
+        return landing.cancel_named(ctx, command)
     is_a_reminder = names_a_reminder(ctx.message.text)
     waiting = [item for item in _waiting(ctx, command.agent) if item.is_a_reminder or not is_a_reminder]
     over = [
@@ -226,8 +229,12 @@ def unqueue(ctx: Context, command: Command) -> Reply | None:
     given = [
         (message, item)
         for item in (waiting if is_named and waiting else waiting + over)
-        if (message := _own(ctx, item))
+        if (message := _own(ctx, item.origin))
     ]
+    for job in () if is_named else ctx.crew.landing.jobs.unfinished()[-1:]:
+        if (asked := _own(ctx, job.origin)) and all(message.id < asked.id for message, _ in given):
+            landing.cancel(ctx, job)
+            return None
     if not given:
         return Reply(
             "There is nothing of yours to take back.", "Say “what's queued” to hear what waits." * bool(waiting)
@@ -244,8 +251,8 @@ def unqueue(ctx: Context, command: Command) -> Reply | None:
     return _act(ctx, {"action": "cancel", "keys": [item.key for item in items]})
 
 
-def _own(ctx: Context, item: Item) -> Message | None:
-    given, mine = ctx.inbox.of_origin(item.origin), ctx.message
+def _own(ctx: Context, origin: str | None) -> Message | None:
+    given, mine = ctx.inbox.of_origin(origin), ctx.message
     is_here = given and (given.chat == mine.chat or (given.chat.main == mine.chat.main and not mine.chat.agent_id))
     return given if given and is_here and given.sender == mine.sender else None
 

@@ -11,9 +11,10 @@ from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.meant_work import about_work, work_of
 from bridge.messages.reply import Attachment, Button, Call, Reply
 from bridge.wording.phrases import aloud, at_most, capitalised, clipped, count, first_that_fits, listed
-from bridge.wording.work import file_name, owner, shown
+from bridge.wording.work import file_name, owner
 from core.projects.changes import LARGEST_PATCH
 from core.projects.project_files import FileUnavailable, named_in
+from core.text import printable
 from core.work import Work
 from core.work.review import FileChange, Review, review_of
 from intents import Command, Intent
@@ -68,7 +69,7 @@ async def _more(ctx: Context, arguments: Arguments) -> Reply:
 async def _whole(work: Work, review: Review) -> Reply:
     name, files, notes = owner(work), _in_order(review), []
     if review.commits:
-        subjects = [f"• {shown(subject)[:100]}" for subject in review.commits]
+        subjects = [f"• {printable(subject)[:100]}" for subject in review.commits]
         heading = f"{count(len(subjects), 'commit')} on {work.branch or 'no branch'}, not on {work.base or 'the base'}:"
         notes += [heading, *at_most(MOST_COMMITS_LISTED, subjects)]
     elif review.has_landed:
@@ -76,12 +77,12 @@ async def _whole(work: Work, review: Review) -> Reply:
     elif not (work.is_shared or work.folder or work.plan) and files:
         notes.append("It has been merged." if work.outcome else "Its worktree is gone. That is from its checkpoints.")
     if review.left_out:
-        notes.append(f"Too large to compare: {', '.join(at_most(5, list(map(shown, review.left_out))))}")
+        notes.append(f"Too large to compare: {', '.join(at_most(5, list(map(printable, review.left_out))))}")
     if not files:
         return Reply(_nothing(work, review), "\n".join(notes), agent_id=work.agent.id if work.agent else None)
     if (patch := await review.patch()) is None:
         notes.append(f"The patch is over {LARGEST_PATCH // 1_000_000} MB, so it is not attached.")
-    elif secret := [shown(file.path) for file in files if file.may_hold_secrets]:
+    elif secret := [printable(file.path) for file in files if file.may_hold_secrets]:
         notes.append(f"Not in the patch, since it may hold secrets: {', '.join(at_most(5, secret))}")
     authors = Counter(file.author for file in files)
     by = f"by {name}" if authors["own"] == len(files) else f"where {name} works"
@@ -120,10 +121,10 @@ async def _page(work: Work, review: Review, headline: str, first: int = 0) -> Re
     names = Counter(PurePath(file.path).name for file in files)
     labels = [name if names[name := PurePath(file.path).name] == 1 else file.path for file in files]
     buttons = [
-        Button(shown(label)[-40:], Call("review.file", {"work": work.key, "path": file.path}))
+        Button(printable(label)[-40:], Call("review.file", {"work": work.key, "path": file.path}))
         for label, file in zip(labels, files, strict=True)
     ]
-    lines = [" ".join(filter(None, [shown(file.path), await _size(file), _remarks(work, file)])) for file in files]
+    lines = [" ".join(filter(None, [printable(file.path), await _size(file), _remarks(work, file)])) for file in files]
     if rest:
         lines.append(f"…and {rest:,} more")
         buttons.append(Button("More files", Call("review.page", {"work": work.key, "first": first + len(files)})))
@@ -141,14 +142,14 @@ async def _one(ctx: Context, work: Work, file: FileChange) -> Reply:
         footer = f"The whole diff is over {LARGEST_PATCH // 1_000_000} MB, so it is not attached."
     attached = Attachment("changes.patch", patch.encode(errors="surrogateescape"))
     return Reply(
-        first_that_fits(f"{shown(file.path)}: {ending}.", f"{file_name(file.path)}: {size}."),
+        first_that_fits(f"{printable(file.path)}: {ending}.", f"{file_name(file.path)}: {size}."),
         body,
         "code",
         footer,
         spoken=f"{file_name(file.path)}: {size}.",
         attachment=None if is_whole or is_cut else attached,
         agent_id=work.agent.id if work.agent else None,
-        about=f"the changes to {shown(str(file.source.git.folder / file.path.removeprefix(file.source.prefix)))}",
+        about=f"the changes to {printable(str(file.source.git.folder / file.path.removeprefix(file.source.prefix)))}",
     )
 
 
@@ -188,7 +189,7 @@ async def _size(file: FileChange) -> str:
 
 def _remarks(work: Work, file: FileChange) -> str:
     remarks = [
-        f"was {shown(file.old_path)}" if file.status == "R" else _STATUSES.get(file.status),
+        f"was {printable(file.old_path)}" if file.status == "R" else _STATUSES.get(file.status),
         {"mixed": f"maybe not by {owner(work)} alone", "others": f"not from {owner(work)}'s turns"}.get(file.author),
     ]
     return f"({said})" if (said := ", ".join(filter(None, remarks))) else ""

@@ -13,12 +13,15 @@ from bridge.conversation.questions import QUESTION_SECONDS, confirmation
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import at_most, clipped, count, first_that_fits, listed, spoken_time
 from bridge.wording.voice_notes import as_many_as_fit
-from bridge.wording.work import file_name, shown
+from bridge.wording.work import file_name
 from core import events
 from core.agents import Agent
 from core.errors import UnknownAgent
+from core.text import printable
+from core.work import Outcome
 from core.work.checkpoints import Kind
 from core.work.undo import UndoPlan
+from core.work.works import agent_key
 from intents import Command, Intent
 
 handlers = Handlers()
@@ -84,6 +87,7 @@ def _proposal(ctx: Context, plan: UndoPlan) -> Proposal | Reply:
     else:
         ending = f", but leave {_some(kept)}, which someone else may have changed" if kept else ""
     ending += ", from a checkpoint that may be too old" * (target.is_late and target.kind is Kind.TURN)
+    ending += ", without undoing the merge" * (ctx.crew.works.outcome(agent_key(plan.agent)) is Outcome.LANDED)
     whole, short = (f"{deed} in {files}{ending}" for files in (_some(list(plan.changes)), _some(list(plan.changes), 0)))
     deed = first_that_fits(whole, short)
     return Proposal(deed, detail, [plan.fingerprint], lambda: ctx.crew.works.undos.start(plan, ctx.origin))
@@ -185,4 +189,4 @@ def _some(paths: Sequence[str], most: int = 2) -> str:
 
 
 def _listing(paths: Sequence[str]) -> str:
-    return ", ".join(at_most(MOST_LISTED, [shown(path) for path in paths]))
+    return ", ".join(at_most(MOST_LISTED, [printable(path) for path in paths]))

@@ -1,10 +1,12 @@
 """What a merge, a push, a pull request or a discard is about to do, and how a job has ended."""
 
 from bridge.wording.phrases import aloud, at_most, clipped, count, listed
+from bridge.wording.work import file_name
 from core.landing.checkout import listing
 from core.landing.forge import PullRequest
 from core.landing.jobs import Deed, Job, Terms
 from core.landing.previews import Preview
+from core.work.review import may_hold_secrets
 
 Question = tuple[str, list[str]]
 """The deed, which is spoken, and the paragraphs under it."""
@@ -24,7 +26,12 @@ def merge_question(preview: Preview) -> Question:
     ticks = [f"Your uncommitted {path}, which the plan began from, gets the plan's ticks." for path in preview.replaced]
     goes = "worktree and branch go once the agent has ended" if work.agent else "branch is then removed"
     after = "" if work.is_shared else f"Its {goes}."
-    return f"merge {_work(preview)} into {terms.base}{condition}", [*_contents(preview), check, *ticks, after]
+    behind = ""
+    if preview.behind:
+        upstream, commits = preview.behind
+        condition = f", which is {count(commits, 'commit')} behind {upstream}, {condition.lstrip(', ')}"
+        behind = f"That is as of the last fetch. {terms.base} can't be pushed until it has those."
+    return f"merge {_work(preview)} into {terms.base}{condition}", [behind, *_contents(preview), check, *ticks, after]
 
 
 def push_question(preview: Preview, *, follows_commit: bool) -> Question:
@@ -87,8 +94,10 @@ def success(job: Job, project: str) -> tuple[str, str]:
         case Deed.CHECK:
             return f"The check passes {f'on {work}' if terms.work else f'in {aloud(project)}'}.", terms.check or ""
         case Deed.MERGE:
+            if not progress.merged:
+                return f"{terms.base} has {work} already, so I merged nothing.", ""
             tidied = f" The branch {terms.onto} is tidied away." * (progress.is_tidied and terms.onto == terms.branch)
-            detail = f"{terms.base} is at {(progress.merged or commit)[:10]}, and the merge is not pushed.{tidied}"
+            detail = f"{terms.base} is at {progress.merged[:10]}, and the merge is not pushed.{tidied}"
             return f"Merged {work} into {terms.base}.{' The check passed.' * bool(terms.check)}", detail
         case Deed.PULL_REQUEST if terms.has_gh:
             return f"The pull request with {work} is open. I'll say how its checks end.", link
@@ -107,6 +116,21 @@ def success(job: Job, project: str) -> tuple[str, str]:
             )
     made = f"{'Cloned' if terms.url else 'Made'} {aloud(link)}."
     return f"{made} Say “start an agent for {aloud(link)}”.", terms.folder
+
+
+def job_name(terms: Terms) -> str:
+    if terms.deed is Deed.ADD_PROJECT:
+        return "the clone" if terms.url else "the new project"
+    return f"the {terms.deed.replace('_', ' ')}" + f" of {whose(terms)} work" * bool(terms.work)
+
+
+def cancelled(job: Job) -> tuple[str, str]:
+    terms, progress, headline = job.terms, job.progress, f"Cancelled {job_name(job.terms)}."
+    is_committed = progress.commit and terms.tree and not terms.is_new_branch
+    detail = f"What was uncommitted is now committed on {terms.onto}." if is_committed else ""
+    if terms.remote and progress.commit:
+        return f"{headline} I can't tell whether {terms.remote.name} had taken it by then.", detail
+    return headline + f" I did not move {terms.base}." * (terms.deed is Deed.MERGE), detail
 
 
 def not_done(terms: Terms) -> str:
@@ -137,10 +161,20 @@ def _files(preview: Preview) -> str:
     return count(len(preview.files), "uncommitted file")
 
 
+def secrets_warning(preview: Preview) -> str:
+    """For the end of a question, since a listener does not hear the list of files."""
+    secret = [file_name(path) for path in preview.files if may_hold_secrets(path)]
+    return f", though {secret[0]} may hold secrets" if secret and preview.terms.deed is not Deed.DISCARD else ""
+
+
 def _work(preview: Preview) -> str:
-    parts = [count(preview.commit_count, "commit")] * bool(preview.commit_count)
-    parts += [_files(preview)] * bool(preview.files)
-    return f"{whose(preview.terms)} {listed(parts) or 'work'}"
+    terms, own = preview.terms, preview.commit_count - preview.earlier
+    parts = [count(own, "commit")] * bool(own) + [_files(preview)] * bool(preview.files)
+    work = f"{whose(terms)} {listed(parts) or 'work'}"
+    if not preview.earlier:
+        return work
+    earlier = f"{count(preview.earlier, 'commit')} of {terms.branch if preview.pending.work.is_shared else terms.base}"
+    return f"{work}, with {earlier}," if parts else earlier
 
 
 def _commits(preview: Preview) -> list[str]:

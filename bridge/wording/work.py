@@ -4,6 +4,7 @@ import time
 from zoneinfo import ZoneInfo
 
 from bridge.wording.phrases import aloud, capitalised, clipped, count, listed, spoken_time
+from core.text import printable
 from core.work import Standing, Work
 
 
@@ -37,10 +38,5 @@ def not_merged(works: list[Work]) -> str:
     return f"Not merged yet: the work of {whose}."
 
 
-def shown(path: str) -> str:
-    """A file's name can hold line breaks, and bytes that are not text."""
-    return "".join(character if character.isprintable() else "?" for character in path[-300:])
-
-
 def file_name(path: str) -> str:
-    return clipped(shown(path.rstrip("/").rpartition("/")[2]), 4, 60)
+    return clipped(printable(path.rstrip("/").rpartition("/")[2]), 4, 60)

@@ -12,6 +12,9 @@ from pathlib import Path, PurePath
 from core.errors import CrewError, ToolUnusable
 from core.hosts.git import NO_HOOKS, Git
 from core.hosts.programs import Ending
+from core.projects.submodules import GITLINK
+from core.text import printable
+from core.work.restoring import restore
 from core.work.snapshots import Changes, path_list, raw_changes, tree_changes
 
 LOCK_PATIENCE_SECONDS = 10
@@ -30,7 +33,7 @@ class InTheWay(CrewError):
 
 def listing(paths: Collection[str]) -> str:
     named = sorted(paths)[:MOST_NAMED] + [f"…and {len(paths) - MOST_NAMED} more"] * (len(paths) > MOST_NAMED)
-    return "\n".join(named).encode(errors="replace").decode()
+    return "\n".join(map(printable, named))
 
 
 async def changes_between(git: Git, old: str, new: str) -> dict[str, Change]:
@@ -82,7 +85,8 @@ async def staged_apart(git: Git, changes: Mapping[str, Change], *also_known: str
 async def advance(git: Git, branch: str, old: str, new: str, replaceable: Mapping[str, str]) -> None:
     """Only ever forward, and with the files of the checkout that has the branch, if one does."""
     if (there := await checkout_of(git, branch)) is None:
-        # Unlike update-ref, this refuses a branch that is being rebased.
+        await require_not_rebasing(git, branch)
+        # Unlike update-ref, this refuses a branch that someone has begun to use since.
         options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
         await git.having({"protocol.file.allow": "always"}).run("fetch", *options, ".", f"{new}:refs/heads/{branch}")
         return
@@ -112,6 +116,15 @@ async def require_nothing_under_way(git: Git) -> None:
             raise CrewError(f"A {what} is under way in your checkout.", f"Finish or abort it in {git.folder} first.")
 
 
+async def require_not_rebasing(git: Git, branch: str) -> None:
+    """Meanwhile its checkout is on no branch."""
+    shared = git.folder / await git.line("rev-parse", "--git-common-dir")
+    for pattern in ("rebase-*/head-name", "worktrees/*/rebase-*/head-name"):
+        for file in await git.host.files_in(shared, pattern):
+            if (await git.host.read_text(file) or "").strip() == f"refs/heads/{branch}":
+                raise CrewError(f"A rebase of {branch} is under way in your checkout.", "Finish or abort it first.")
+
+
 async def commit_tree(git: Git, branch: str, tree: str, message: str, also_parent: str | None = None) -> None:
     """By `git commit` in this folder, where the hooks have their tools, but with an index and a HEAD of its own."""
     shared = git.folder / await git.line("rev-parse", "--git-common-dir")
@@ -137,17 +150,15 @@ async def stage_as_in(git: Git, commit: str, paths: Collection[str]) -> None:
     await _for_paths(git, paths, "reset", "--quiet", commit)
 
 
-async def put_back(git: Git, old: str, tree: str) -> None:
-    """Undoes the changes from `old` to `tree` in each file that is still as `tree` has it."""
-    changes = await changes_between(git, old, tree)
+async def put_back(git: Git, old: str, tree: str) -> list[str]:
+    """Undoes the changes from `old` to `tree` in each file that is still as `tree` has it. Returns those not back."""
+    changes = _blobs(entries := await tree_changes(git, old, tree))
     now = await _on_disk(git, old, changes.keys() - await staged_apart(git, changes))
-    paths = [path for path in now if now[path] in (changes[path][1], None)]
+    paths = [path for path in now if now[path] in (changes[path][1], None) and entries[path][0][:6] != GITLINK]
     await stage_as_in(git, old, paths)
-    await git.host.remove(*(git.folder / path for path in paths if now[path] and changes[path][0] is None))
-    # Without --force, this leaves alone whatever has taken a deleted file's place.
-    for force, restored in ((["--force"], [path for path in paths if now[path]]), ([], paths)):
-        names = path_list([path for path in restored if changes[path][0]])
-        await git.run("checkout-index", "--quiet", *force, "-z", "--stdin", stdin=names, accept=(0, 1, 128))
+    due = [path for path in paths if now[path] or entries[path][0]]
+    await restore(git, {path: (entries[path][1] if now[path] else "", entries[path][0]) for path in due})
+    return [path for path, blob in (await _on_disk(git, old, changes)).items() if blob != changes[path][0]]
 
 
 async def _on_disk(git: Git, old: str, paths: Collection[str]) -> dict[str, str | None]:
@@ -170,7 +181,9 @@ async def _staged(git: Git, commit: str) -> dict[str, Change]:
 
 
 def _blobs(changes: Changes) -> dict[str, Change]:
-    return {path: (old.partition(" ")[2] or None, new.partition(" ")[2] or None) for path, (old, new) in changes.items()}
+    return {
+        path: (old.partition(" ")[2] or None, new.partition(" ")[2] or None) for path, (old, new) in changes.items()
+    }
 
 
 async def _for_paths(git: Git, paths: Collection[str], *command: str) -> None:

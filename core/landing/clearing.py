@@ -43,11 +43,17 @@ class Clearer:
         if not job.progress.commit:
             if (pending.head, pending.tree) != (terms.head, terms.tree):
                 raise Changed
-            parent = ("-p", terms.head) if terms.head else ()
-            kept = terms.tree and await git.line("commit-tree", *parent, "-m", "Discarded work", terms.tree)
-            job = self.jobs.note(job, commit=kept or terms.head)
+            # The worktree may have left its own branch, which goes too.
+            tip = None if work.is_shared else await git.resolve(f"refs/heads/{terms.onto}")
+            tips, kept = list(dict.fromkeys(filter(None, [terms.head, tip]))), terms.head
+            if terms.tree or tips[1:]:
+                parents, tree = (word for one in tips for word in ("-p", one)), terms.tree or f"{terms.head}^{{tree}}"
+                kept = await git.line("commit-tree", *parents, "-m", "Discarded work", tree)
+            job = self.jobs.note(job, commit=kept)
         if work.is_shared:
-            await checkout.put_back(git, terms.head or await git.empty_tree(), terms.tree or "")
+            if left := await checkout.put_back(git, terms.head or await git.empty_tree(), terms.tree or ""):
+                cause = "I could not put every file back, since something else is in its place."
+                raise CrewError(cause, f"{checkout.listing(left)}\n\nWhat I removed is in {job.progress.commit}.")
         else:
             await self._remove(pending, terms.onto)
         self.works.mark(work, Outcome.DISCARDED, None)
@@ -64,6 +70,8 @@ class Clearer:
             return False
         is_merged = [await pending.git.is_ancestor(tip, base) for base in await self.works.bases(work)]
         if not (any(is_merged) or tip == merged_elsewhere) or (self._is_in_use(work) and not work.is_shared):
+            return False
+        if await pending.keep_submodule_commits():
             return False
         self.works.mark(work, Outcome.LANDED, tip)
         await self._remove(pending, branch or "")

@@ -50,6 +50,9 @@ class Committer:
         elif terms.onto != terms.branch and await git.resolve(f"refs/heads/{terms.onto}") != made:
             made = await self._commit(git, pending, replace(terms, head=made, tree=None))
         assert made, "terms are only made for a work that has a commit or files"
+        if unkept := await pending.keep_submodule_commits():
+            cure = f"Your checkout has not filled it. Push the commits in {pending.git.folder / unkept[0]} first."
+            raise CrewError("A submodule has commits that are only in the worktree.", cure)
         if terms.tree:
             await _settle(git.having(NO_HOOKS), pending, terms, made)
         return await self._squash(git, pending, terms, made) if await self.must_squash(pending, terms) else made
@@ -100,7 +103,8 @@ class Committer:
             changes = await checkout.changes_between(git, head or await git.empty_tree(), tree)
             if staged := await checkout.staged_apart(git, changes):
                 raise checkout.InTheWay(git.folder, staged)
-        elif await git.resolve("MERGE_HEAD"):
+        # A cherry-pick or a stash leaves markers too, but no MERGE_HEAD.
+        if await git.resolve("MERGE_HEAD") or await git.run("ls-files", "--unmerged"):
             await _require_no_markers(git, tree)
         if terms.onto != terms.branch:
             if await checkout.checkout_of(git, terms.onto):

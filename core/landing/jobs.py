@@ -1,15 +1,26 @@
 """What the person has agreed to, stored until it has been done, with how far it has got."""
 
+import asyncio
+import contextlib
 import json
 import time
+from collections.abc import AsyncIterator
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from core.errors import CrewError
 from core.landing.remotes import Remote
 from core.store import Repair, Store
+
+CANCELLED = "It was cancelled."
+
+
+class Cancelled(CrewError):
+    def __init__(self) -> None:
+        super().__init__(CANCELLED)
 
 
 class Deed(StrEnum):
@@ -57,6 +68,9 @@ class Terms:
 
 @dataclass(frozen=True)
 class Progress:
+    is_begun: bool = False
+    is_unwanted: bool = False
+    """The person has asked to cancel it. `cause` says whether that came in time."""
     commit: str | None = None
     """That holds all of the work. After a discard, that holds what was thrown away."""
     merged_onto: str | None = None
@@ -88,6 +102,7 @@ class Jobs:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._cancellable: dict[int, asyncio.Timeout] = {}
 
     def add(self, terms: Terms, origin: str | None) -> Job:
         columns = {"project_id": terms.project_id, "origin": origin, "terms": json.dumps(asdict(terms))}
@@ -99,6 +114,9 @@ class Jobs:
     def unfinished(self) -> list[Job]:
         return self._where("ended_at IS NULL")
 
+    def ahead_of(self, job: Job) -> list[Job]:
+        return self._where("ended_at IS NULL AND project_id IS ? AND id < ?", job.terms.project_id, job.id)
+
     def before(self, job: Job) -> list[Job]:
         """Those that the same message asked for first, in the same project."""
         return self._where("origin = ? AND project_id = ? AND id < ?", job.origin, job.terms.project_id, job.id)
@@ -107,6 +125,29 @@ class Jobs:
         progress = replace(self.get(job.id).progress, **changes)
         self._store.update("landing_jobs", job.id, progress=json.dumps(asdict(progress)))
         return replace(job, progress=progress)
+
+    def cancel(self, job: Job) -> None:
+        def stop() -> None:
+            if (part := self._cancellable.get(job.id)) and not part.expired():
+                part.reschedule(0)
+
+        self.note(job, is_unwanted=True)
+        self._store.after_commit(stop)
+
+    @contextlib.asynccontextmanager
+    async def cancellable(self, job: Job) -> AsyncIterator[None]:
+        """For a part that can be long, and that leaves the person's checkout alone. Any other is let finish."""
+        if self.get(job.id).progress.is_unwanted:
+            raise Cancelled
+        try:
+            async with asyncio.timeout(None) as self._cancellable[job.id]:
+                yield
+        except TimeoutError:
+            if self._cancellable[job.id].expired():
+                raise Cancelled from None
+            raise
+        finally:
+            del self._cancellable[job.id]
 
     def end(self, job: Job) -> None:
         self._store.update("landing_jobs", job.id, ended_at=time.time())

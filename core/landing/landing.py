@@ -19,7 +19,7 @@ from core.landing.checks import failing_part
 from core.landing.clearing import Clearer
 from core.landing.committing import Changed, Committer
 from core.landing.forge import Forge, PullRequest
-from core.landing.jobs import Deed, Job, Jobs, Terms
+from core.landing.jobs import Cancelled, Deed, Job, Jobs, Terms
 from core.landing.merging import Merger
 from core.landing.pending import Pending, look_at, side_branch
 from core.landing.persons_git import Fixable, persons_git
@@ -71,19 +71,23 @@ class Landing:
             self._kick(job.terms.project_id)
         self.pull_requests.open()
 
-    def submit(self, terms: Terms, origin: str | None) -> list[Job]:
-        """It ends in a `JobEnded`. Returns the jobs that it has to wait for."""
-        ahead = [job for job in self.jobs.unfinished() if job.terms.project_id == terms.project_id]
-        if any(
-            (one.terms.deed, one.terms.work, one.terms.folder) == (terms.deed, terms.work, terms.folder)
-            for one in ahead
-        ):
+    def submit(self, terms: Terms, origin: str | None) -> Job:
+        """It ends in a `JobEnded`."""
+        ahead = [job.terms for job in self.jobs.unfinished() if job.terms.project_id == terms.project_id]
+        if any((one.deed, one.work, one.folder) == (terms.deed, terms.work, terms.folder) for one in ahead):
             raise CrewError("I'm doing that already, and will say how it ends.")
         if terms.deed is Deed.CHECK:
             self._keep_check(terms)
-        self.jobs.add(terms, origin)
+        job = self.jobs.add(terms, origin)
         self._store.after_commit(partial(self._kick, terms.project_id))
-        return ahead
+        return job
+
+    def cancel(self, job: Job) -> None:
+        """One that has begun ends at its next part that can be cancelled, if any is left."""
+        if job.progress.is_begun:
+            self.jobs.cancel(job)
+        else:
+            self._end(job, Cancelled())
 
     def is_answer_due(self, origin: str) -> bool:
         return any(job.origin == origin for job in self.jobs.unfinished())
@@ -137,9 +141,8 @@ class Landing:
 
     def _kick(self, project_id: int | None) -> None:
         async def work_through() -> None:
-            for job in self.jobs.unfinished():
-                if job.terms.project_id == project_id:
-                    await self.carry_out(job)
+            while job := next((one for one in self.jobs.unfinished() if one.terms.project_id == project_id), None):
+                await self.carry_out(self.jobs.note(job, is_begun=True))
 
         self._background.kick(("landing", project_id), work_through)
 
@@ -155,7 +158,7 @@ class Landing:
         terms = job.terms
         work = await self._works.get(terms.work) if terms.work else None
         if terms.deed is Deed.CHECK or work is None:
-            return await self._check(terms, project, work)
+            return await self._check(job, project, work)
         if terms.deed is Deed.DISCARD:
             return await self._clearer.discard(job, work)
         pending = await look_at(self._works, work)
@@ -165,9 +168,11 @@ class Landing:
             if terms.deed is Deed.MERGE:
                 await self._merge(job, pending, commit)
             elif terms.remote:
-                git = (await persons_git(self._worktrees, pending.source)).at(pending.git.folder)
-                await push(git, terms.remote, commit, terms.onto)
-                job = self.jobs.note(job, is_prepared=True)
+                if not job.progress.is_prepared:
+                    git = (await persons_git(self._worktrees, pending.source)).at(pending.git.folder)
+                    async with self.jobs.cancellable(job):
+                        await push(git, terms.remote, commit, terms.onto)
+                    job = self.jobs.note(job, is_prepared=True)
                 self.jobs.note(job, link=await self._link(terms, pending))
         except CrewError:
             # The files are still in the checkout, and a failed attempt should not become part of the next.
@@ -186,7 +191,8 @@ class Landing:
 
     async def _merge(self, job: Job, pending: Pending, commit: str) -> None:
         await self._merger.merge(job, pending, commit)
-        self._keep_check(job.terms)
+        if self.jobs.get(job.id).progress.merged:
+            self._keep_check(job.terms)
         self._works.mark(pending.work, Outcome.LANDED, commit)
         with contextlib.suppress(CrewError):
             self.jobs.note(job, is_tidied=await self._clearer.tidy(pending.work))
@@ -194,21 +200,25 @@ class Landing:
     async def _link(self, terms: Terms, pending: Pending) -> str | None:
         assert terms.remote and terms.work, "a push has both"
         if terms.deed is Deed.PUSH:
-            return None if terms.onto == terms.base else self.pull_requests.url_of(terms.work)
+            is_open = terms.onto != terms.base and not self.pull_requests.merged_head(terms.work)
+            return self.pull_requests.url_of(terms.work) if is_open else None
         if not terms.has_gh:
             return terms.remote.compare_link(terms.base, terms.onto)
         forge = Forge(self._host, pending.source)
         return await forge.create(terms.remote, terms.onto, terms.base, terms.title, terms.body)
 
-    async def _check(self, terms: Terms, project: Project, work: Work | None) -> None:
+    async def _check(self, job: Job, project: Project, work: Work | None) -> None:
         """Where the files are. Work that is only on a branch gets a scratch checkout."""
+        terms, worktree = job.terms, None
         async with contextlib.AsyncExitStack() as stack:
             if (folder := work.folder if work else project.path) is None:
                 if not (work and (tip := await Git(self._host, project.path).resolve(f"refs/heads/{work.branch}"))):
                     raise CrewError("That work's branch is gone, so there is nothing to check.")
                 worktree = await stack.enter_async_context(self._committer.scratch_checkout(project, tip))
-                await self._committer.set_up(worktree, terms.setup)
                 folder = worktree.folder
+            await stack.enter_async_context(self.jobs.cancellable(job))
+            if worktree:
+                await self._committer.set_up(worktree, terms.setup)
             elif terms.is_proposed and work and not work.is_shared:
                 await self._worktrees.run_command(terms.setup or "true", folder)
             done = await self._worktrees.run_command(terms.check or "", folder)
@@ -226,7 +236,8 @@ class Landing:
         draft = folder.parent / f".crewcall-new-{job.id}" / folder.name
         try:
             if not job.progress.is_prepared:
-                await new_projects.prepare(self._worktrees, draft, job.terms.url)
+                async with self.jobs.cancellable(job):
+                    await new_projects.prepare(self._worktrees, draft, job.terms.url)
                 self.jobs.note(job, is_prepared=True)
             await new_projects.put_in_place(self._host, draft, folder)
         except CrewError:

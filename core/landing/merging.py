@@ -9,7 +9,7 @@ from core.hosts.git import NO_HOOKS, Git
 from core.landing import checkout
 from core.landing.checks import failing_part
 from core.landing.committing import Committer
-from core.landing.jobs import Job, Jobs, Terms
+from core.landing.jobs import Cancelled, Job, Jobs, Terms
 from core.landing.pending import Pending
 from core.landing.persons_git import Fixable, commit_refused, has_commit_rules, persons_git, require_signing
 from core.projects import submodules
@@ -34,12 +34,15 @@ class Merger:
             if job.progress.merged and job.progress.merged_onto == tip:
                 await checkout.advance(git, base, tip, job.progress.merged, replaceable)
             else:
-                merged = await self._merged_and_checked(git, job.terms, pending, tip, commit)
+                merged = await self._merged_and_checked(git, job, pending, tip, commit)
+                if self.jobs.get(job.id).progress.is_unwanted:
+                    raise Cancelled
                 job = self.jobs.note(job, merged_onto=tip, merged=merged)
         if tip is None:
             raise CrewError(f"The branch {base} is gone, so I did not merge.")
 
-    async def _merged_and_checked(self, git: Git, terms: Terms, pending: Pending, tip: str, commit: str) -> str:
+    async def _merged_and_checked(self, git: Git, job: Job, pending: Pending, tip: str, commit: str) -> str:
+        terms = job.terms
         wants_commit = await git.line("config", "merge.ff", accept=(0, 1)) in ("false", "no", "off", "0")
         is_ahead = await git.is_ancestor(tip, commit) and not (wants_commit and terms.branch != terms.base)
         if is_ahead and not terms.check:
@@ -49,12 +52,14 @@ class Merger:
             there = git.at(worktree.root)
             if not is_ahead:
                 await _merge_files(there.having(NO_HOOKS), worktree, terms, commit)
-            if terms.check or await has_commit_rules(git):
-                await self.committer.set_up(worktree, terms.setup or project.setup)
-            if not is_ahead:
-                await self._commit_merge(there, terms)
-            merged = await there.head() or ""
-            if terms.check and (done := await worktrees.run_command(terms.check, worktree.folder)).status:
+            async with self.jobs.cancellable(job):
+                if terms.check or await has_commit_rules(git):
+                    await self.committer.set_up(worktree, terms.setup or project.setup)
+                if not is_ahead:
+                    await self._commit_merge(there, terms)
+                merged = await there.head() or ""
+                done = await worktrees.run_command(terms.check, worktree.folder) if terms.check else None
+            if done and done.status:
                 where = "in a fresh checkout of your work" + ("" if is_ahead else f", merged with {terms.base}")
                 request = f"The check `{terms.check}` fails {where}. Put that right. It said:"
                 raise Fixable("The check fails on the merged result.", failing_part(done.output), request)

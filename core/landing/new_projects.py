@@ -16,6 +16,8 @@ from core.projects.worktrees import COMMAND_SECONDS, Worktrees
 _USER, _HOST, _PATH = r"\w[\w.%+~-]*@", r"\w[\w.-]*", r"[\w~/][\w.%+~/@-]*"
 _URL = re.compile(rf"(https?|ssh|git)://({_USER})?{_HOST}(:\d+)?/{_PATH}|{_USER}{_HOST}:{_PATH}|(file://)?/{_PATH}")
 _WITHOUT_SCHEME = re.compile(rf"\w[\w-]*(\.[\w-]+)+/{_PATH}")
+# Over HTTP a token can stand in the user's place, and is longer than a user's name.
+_SECRET = r"://[^/\s]*:[^/\s]*@|https?://(?=[^/\s@]*[\d_-])[^/\s@]{20,}@"
 _LONGEST_URL = 1000
 
 
@@ -28,11 +30,11 @@ class NewProject:
 def read_new_project(words: str) -> NewProject:
     """A URL, or else a name. Neither can then be taken for an option, or lead out of the root."""
     words = words.strip().rstrip(".!?,").strip("\"'“”‘’<>`")
-    if re.search(r"://[^/\s]*:[^/\s]*@", words[:_LONGEST_URL]):
+    if re.search(_SECRET, words[:_LONGEST_URL]):
         cure = (
             "It would be stored where agents can read it. Use ssh or a git credential helper, and send the plain URL."
         )
-        raise ProjectNameRefused("That URL has a password in it, so I did not clone it.", cure)
+        raise ProjectNameRefused("That URL has a password or a token in it, so I did not clone it.", cure)
     if not re.search("[/:]", words):
         return NewProject(_folder_name("-".join(words.lower().split()) if " " in words else words))
     url = f"https://{words}" if _WITHOUT_SCHEME.fullmatch(words[:_LONGEST_URL]) else words

@@ -6,6 +6,7 @@ from pathlib import Path
 from core.errors import CrewError
 from core.hosts.git import Git
 from core.landing.checkout import listing
+from core.projects import submodules
 from core.work import Work, Works
 from core.work.snapshots import path_list
 
@@ -29,11 +30,22 @@ class Pending:
     def has_worktree(self) -> bool:
         return not self.work.is_shared and self.git.folder != self.source
 
+    async def keep_submodule_commits(self) -> list[str]:
+        """What the agent committed in a worktree's submodule is nowhere else. Returns those with nowhere to go."""
+        return [
+            prefix
+            async for prefix, inner in submodules.checkouts(self.git)
+            if prefix
+            and self.has_worktree
+            and not await submodules.keep_commits(inner, self.source / prefix, self.branch or "")
+        ]
+
     def require_unmixed(self) -> None:
         if self.mixed and (agent := self.work.agent):
             raise CrewError(
                 f"{agent.name}'s changes are mixed with yours or another agent's, so I changed nothing.",
-                f"In {self.git.folder}:\n{listing(self.mixed)}\n\nCommit those yourself, or tell {agent.name} to.",
+                f"In {self.git.folder}:\n{listing(self.mixed)}\n\n"
+                f"What a hook or a formatter changes counts as yours. Commit those yourself, or tell {agent.name} to.",
             )
 
 

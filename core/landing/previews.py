@@ -26,6 +26,10 @@ class Preview:
     commits: tuple[str, ...] = ()
     """The newest that would be merged, published or thrown away, each as its short id and its subject."""
     commit_count: int = 0
+    earlier: int = 0
+    """How many of those commits may not be the work's: the base branch's, or any in the person's own checkout."""
+    behind: tuple[str, int] | None = None
+    """The base branch's upstream, and how many commits it had at the last fetch that the merge would lack."""
     squashes: bool = False
     replaced: tuple[str, ...] = ()
     """The person's uncommitted plan file, which gets the plan's ticks."""
@@ -61,7 +65,8 @@ class Previews:
         pending, terms = await self._begin(Deed.MERGE, work)
         git, who = pending.git, _who(terms)
         if not terms.base or not (base := await git.resolve(f"refs/heads/{terms.base}")):
-            raise CrewError(f"{who} began on no branch that is still there, so I don't know what to merge into.")
+            cause = f"{who} began on no branch that is still there, so I don't know what to merge into."
+            raise CrewError(cause, "Check out the branch that should get the work, and ask again.")
         if not terms.head or not (terms.tree or await _has_commits(git, terms.head, base)):
             raise CrewError(f"{who} has nothing that is not on {terms.base} already.")
         if terms.branch == terms.base:
@@ -72,24 +77,28 @@ class Previews:
         if there := await checkout.checkout_of(git, terms.base):
             await checkout.require_nothing_under_way(there)
             harmless = await checkout.require_way_clear(there, fork, terms.tree or terms.head or "", replaceable)
+        else:
+            await checkout.require_not_rebasing(git, terms.base)
         terms = await self._with_check(terms, work.project, work) if checked or work.project.check else terms
         preview = await self._with_commits(Preview(terms, pending), base)
-        return replace(preview, replaced=tuple(path for path in harmless if path in replaceable))
+        replaced = tuple(path for path in harmless if path in replaceable)
+        return replace(preview, replaced=replaced, behind=await _behind(git, terms))
 
-    async def push(self, work: Work, *, follows_merge: bool = False) -> Preview:
-        """Of the base branch, once the work has been merged into that."""
-        pending, terms = await self._begin(Deed.PUSH, work)
+    async def push(self, work: Work, *, follows_merge: bool = False, of_base: bool = False) -> Preview:
+        """Of the base branch, if that is asked for or once the work has been merged into it."""
+        pending, terms = await (self._look if of_base else self._begin)(Deed.PUSH, work)
         git, base = pending.git, await pending.git.resolve(f"refs/heads/{terms.base}")
         is_waiting = terms.tree or (terms.head and (not base or await _has_commits(git, terms.head, base)))
-        if follows_merge or not (is_waiting or terms.branch == terms.base):
-            if not (follows_merge or work.outcome is Outcome.LANDED or terms.head not in (None, work.start)):
+        if follows_merge or of_base or not (is_waiting or terms.branch == terms.base):
+            has_landed = work.outcome is Outcome.LANDED or terms.head not in (None, work.start)
+            if not (base and (follows_merge or of_base or has_landed)):
                 raise CrewError(f"{_who(terms)} has nothing to push.")
             terms = replace(
                 terms, branch=terms.base, onto=terms.base, head=base, tree=None, follows_merge=follows_merge
             )
         elif terms.branch == terms.base and not (aside := await _on_side_branch(pending, terms)).is_new_branch:
             # Its pull request is open.
-            terms = aside if await _has_commits(git, aside.onto, base or "HEAD") else terms
+            terms = aside if await _has_commits(git, f"refs/heads/{aside.onto}", base or "HEAD") else terms
         terms = replace(terms, remote=(remote := await remote_for(git, terms.onto, terms.base)))
         there = await git.resolve(f"refs/remotes/{remote.name}/{terms.onto}")
         preview = await self._with_commits(Preview(terms, pending), there or f"--remotes={remote.name}")
@@ -102,7 +111,8 @@ class Previews:
         git, remote = pending.git, await remote_for(pending.git, terms.branch, terms.base)
         terms = replace(terms, remote=remote, base=await _pull_request_base(git, remote, terms))
         terms = await _on_side_branch(pending, terms) if terms.branch == terms.base else terms
-        base = await git.resolve(f"refs/remotes/{remote.name}/{terms.base}") or await git.resolve(terms.base)
+        base = await git.resolve(f"refs/remotes/{remote.name}/{terms.base}")
+        base = base or await git.resolve(f"refs/heads/{terms.base}")
         if not (terms.head and base and (terms.tree or await _has_commits(git, terms.head, base))):
             raise CrewError(f"{_who(terms)} has nothing for a pull request into {terms.base}.")
         found, fault = None, ""
@@ -127,6 +137,10 @@ class Previews:
         own = (pending.work.agent and pending.work.agent.branch) or terms.branch
         if not (pending.has_worktree or pending.head):
             raise CrewError(f"{_who(terms)} has no worktree or branch left.")
+        there = await checkout.checkout_of(pending.git, own)
+        if there and not (pending.has_worktree and there.folder == pending.git.folder):
+            cause = f"That branch is checked out in {there.folder.name}, so I discarded nothing."
+            raise CrewError(cause, f"Switch away from {own} in {there.folder}, and ask again.")
         bases = await self.works.bases(work)
         return replace(await self._with_commits(Preview(replace(terms, onto=own), pending), *bases), squashes=False)
 
@@ -179,7 +193,9 @@ class Previews:
         count = int(await git.line("rev-list", "--count", *tips, "--not", *known))
         commits = tuple(line.rstrip() for line in lines.encode(errors="replace").decode().splitlines())
         squashes = await self.committer.must_squash(preview.pending, terms)
-        return replace(preview, commits=commits, commit_count=count, squashes=squashes)
+        others = terms.head if preview.pending.work.is_shared else await git.resolve(f"refs/heads/{terms.base}")
+        own = int(await git.line("rev-list", "--count", *tips, "--not", *known, others)) if others and count else count
+        return replace(preview, commits=commits, commit_count=count, earlier=count - own, squashes=squashes)
 
 
 def _who(terms: Terms) -> str:
@@ -188,6 +204,13 @@ def _who(terms: Terms) -> str:
 
 async def _has_commits(git: Git, tip: str, base: str) -> bool:
     return not await git.is_ancestor(tip, base)
+
+
+async def _behind(git: Git, terms: Terms) -> tuple[str, int] | None:
+    base = f"refs/heads/{terms.base}"
+    upstream = await git.line("for-each-ref", "--format=%(upstream)", base) or f"refs/remotes/origin/{terms.base}"
+    count = int(await git.line("rev-list", "--count", "--ignore-missing", upstream, "--not", base, terms.head or base))
+    return (upstream.split("/", 2)[2], count) if count else None
 
 
 async def _on_side_branch(pending: Pending, terms: Terms) -> Terms:

@@ -100,6 +100,16 @@ def is_own(path: str, committed: str, now: str, checkpoints: Sequence[Checkpoint
     return False
 
 
+def moved_from_others(uncommitted: Changes, checkpoints: Sequence[Checkpoint]) -> set[str]:
+    """Where these moved a file that was in no commit and that they did not write, such as the person's notes."""
+    known, moved = {old for old, _ in uncommitted.values()}, set()
+    for changes in (one.changes or {} for one in checkpoints):
+        taken = {old for old, new in changes.values() if not new} - known
+        moved |= {path for path, (_, new) in changes.items() if new in taken}
+        known |= {new for _, new in changes.values()} - taken
+    return moved
+
+
 def _encoded(columns: dict[str, object]) -> dict[str, object]:
     return {
         name: json.dumps(value, default=asdict) if name in _JSON and value is not None else value

@@ -20,6 +20,10 @@ Author = Literal["own", "mixed", "others"]
 _ENV_FILE = re.compile(r"(^|/)(\.env(\.(?!example$|sample$|template$)[^/]*|rc)?|[^/]*\.env)$", re.IGNORECASE)
 
 
+def may_hold_secrets(path: str) -> bool:
+    return bool(_ENV_FILE.search(path))
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Two trees of one repository. `prefix` is a submodule's place."""
@@ -54,7 +58,7 @@ class FileChange:
 
     @property
     def may_hold_secrets(self) -> bool:
-        return any(_ENV_FILE.search(path) for path in (self.path, self.old_path))
+        return may_hold_secrets(self.path) or may_hold_secrets(self.old_path)
 
     def pathspecs(self, magic: str = "literal") -> list[str]:
         return [f":({magic}){path.removeprefix(self.source.prefix)}" for path in (self.old_path, self.path)]
@@ -133,8 +137,9 @@ async def _from_turns(
             is_mixed = last != old or turn.is_late or path in doubted or authors.get(path) == "mixed"
             entries[path], authors[path] = (first, new), "mixed" if is_mixed else "own"
     entries = {path: pair for path, pair in entries.items() if pair[0] != pair[1]}
-    if now and (mixed := [path for path in entries if authors[path] == "mixed"][:1000]):
-        # What may never have been the agent's, and is as it was again, is no change of its.
+    is_discarded = work.outcome is Outcome.DISCARDED
+    if now and (mixed := [path for path in entries if is_discarded or authors[path] == "mixed"][:1000]):
+        # What was discarded, or may never have been the agent's, is no change of its once it is as it was.
         listed = await git.names("ls-tree", "-r", now.tree, "--", *(f":(literal){path}" for path in mixed))
         current = {path: " ".join(about.split()[::2]) for about, _, path in (line.partition("\t") for line in listed)}
         for path in mixed:

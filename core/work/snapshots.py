@@ -57,7 +57,11 @@ async def take_snapshot(host: Host, folder: Path) -> Snapshot:
     branch = None if about["branch.head"] == "(detached)" else about["branch.head"]
     if head and not any(found[sort] for sort in ("?", "changed", "deleted", "staged")):
         return Snapshot(top, head, head, branch, (), found["!"])
-    new, left_out = await _new_files(git, found["?"])
+    # git does not list a folder that has taken a tracked file's place.
+    for path in found["deleted"]:
+        if (there := await host.status(git.folder / path, follow_links=False)) and there.is_folder:
+            found["?"].append(f"{path}/")
+    new, left_out = await _new_files(git, list(dict.fromkeys(found["?"])))
     kept, too_large = await _within_budget(git, [*found["changed"], *new])
     async with host.scratch_folder() as scratch:
         await host.copy(folder / index, scratch / "index")

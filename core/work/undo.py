@@ -6,32 +6,24 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from core import events
 from core.agents import Agent, Agents
 from core.agents.orders import Kind as OrderKind
 from core.agents.orders import Stage
 from core.background import Background
-from core.errors import CrewError, ToolUnusable
+from core.errors import CrewError
 from core.hosts import Host
-from core.hosts.git import GIT_SECONDS, Git
-from core.hosts.programs import Ending
+from core.hosts.git import Git
 from core.projects.submodules import GITLINK
 from core.store import EventLog, Store
 from core.work.checkpoints import Checkpoint, Checkpoints, Kind
 from core.work.recorder import Recorder
-from core.work.snapshots import Changes, Snapshot, fill_index, is_among, take_snapshot, tree_changes
+from core.work.restoring import restore
+from core.work.snapshots import Changes, Snapshot, is_among, take_snapshot, tree_changes
 
-_STAGING = ".crewcall-undo"
-_AT_A_TIME = 200
 _MOST_NAMED = 50
-_DELETE = 'for file do rm -f "./$file" || exit; rmdir -p "./${file%/*}" 2>/dev/null; done; :'
-# A file is renamed into place, so it is never half there.
-_MOVE = f"""while [ $# -gt 0 ]; do new={_STAGING}/files/$2
-    {{ [ "$1" = - ] || chmod "$1" "$new"; }} && case $2 in */*) mkdir -p "./${{2%/*}}";; esac &&
-    {{ [ ! -d "./$2" ] || rm "./$2"; }} && mv -f "$new" "./$2" || exit; shift 2
-done"""
 
 
 class CannotUndo(CrewError):
@@ -154,7 +146,6 @@ class Undos:
                 cause = str(error)
             entries: Changes = {}
             with contextlib.suppress(CrewError, OSError):
-                await self.host.remove(top / _STAGING)
                 await self.recorder.keep(after := await take_snapshot(self.host, top))
                 entries = await tree_changes(Git(self.host, top), undo.before.tree, after.tree)
             # Only what is seen to be back is said to be.
@@ -178,44 +169,14 @@ class Undos:
 
     async def _restore(self, git: Git, agreed: Snapshot, changes: Changes) -> None:
         """Only files that are still as the person was shown them. So a second run does only what the first did not."""
-        staging = git.folder / _STAGING
-        await self.host.remove(staging)
         now = await take_snapshot(self.host, git.folder)
         since, unseen = await tree_changes(git, agreed.tree, now.tree), {*now.left_out, *now.ignored}
         due = {
-            path: wanted
-            for path, (_, wanted) in changes.items()
+            path: pair
+            for path, pair in changes.items()
             if path not in since and not (is_among(path, unseen) and await self.host.exists(git.folder / path))
         }
-        await self.host.make_folder(staging, 0o700)
-        await self.host.create(staging / ".gitignore", "*\n")
-        async with git.with_scratch_index(empty=True) as scratch:
-            await fill_index(scratch, due)
-            await scratch.run("checkout-index", "--all", f"--prefix={_STAGING}/files/")
-        await self._shell(git.folder, _DELETE, [[path] for path, wanted in due.items() if not wanted])
-        written = [path for path, wanted in due.items() if wanted and await self._has_room(git.folder, path, changes)]
-        await self._shell(git.folder, _MOVE, [[await self._mode(git.folder / p, due[p]), p] for p in written])
-
-    async def _has_room(self, top: Path, path: str, changes: Changes) -> bool:
-        """Nothing is written through a link, or over something that the snapshot does not hold."""
-        for parent in PurePath(path).parents[:-1]:
-            if (status := await self.host.status(top / parent, follow_links=False)) and not status.is_folder:
-                return False
-        status = await self.host.status(top / path, follow_links=False)
-        return status is None or bool(changes[path][0] and not status.is_folder)
-
-    async def _mode(self, file: Path, entry: str) -> str:
-        """A private file stays private. git knows only whether it can be run."""
-        status = await self.host.status(file, follow_links=False)
-        if not (status and status.is_file and entry.startswith("100")):
-            return "-"
-        return f"{status.mode & 0o666 | ((status.mode & 0o444) >> 2 if entry.startswith('100755') else 0):o}"
-
-    async def _shell(self, top: Path, script: str, arguments: list[list[str]]) -> None:
-        for first in range(0, len(arguments), _AT_A_TIME):
-            words = ["/bin/sh", "-c", script, "sh", *(w for one in arguments[first : first + _AT_A_TIME] for w in one)]
-            if (done := await self.host.run(words, top, seconds=GIT_SECONDS, ending=Ending.TERMINATED)).status:
-                raise ToolUnusable("A file could not be written.", done.errors.strip()[-500:])
+        await restore(git, due)
 
     def _add_note(self, agent: Agent, what: str, paths: list[str]) -> None:
         named = json.dumps(paths[:_MOST_NAMED]) + (" and more" if len(paths) > _MOST_NAMED else "")

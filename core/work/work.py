@@ -25,7 +25,7 @@ class Work:
     branch: str | None
     """It may have been deleted since. In a shared checkout it is the one checked out, which is usually `base`."""
     base: str | None
-    """The branch that it began from, and lands on. None if HEAD was detached."""
+    """The branch that it began from, and lands on. If there is no such branch, the one that is checked out now."""
     start: str | None
     """The commit that it began at. None in a repository that had none."""
     is_shared: bool

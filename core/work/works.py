@@ -14,7 +14,7 @@ from core.plans.branch import topic_of
 from core.plans.records import Plan, PlanRecords
 from core.projects import Project, Projects
 from core.store import EventLog, Row, Store
-from core.work.checkpoints import Checkpoint, Checkpoints, is_own
+from core.work.checkpoints import Checkpoint, Checkpoints, is_own, moved_from_others
 from core.work.recorder import Recorder
 from core.work.snapshots import take_snapshot, uncommitted_in
 from core.work.undo import Undos
@@ -91,13 +91,16 @@ class Works:
             branch = seen[-1] if seen else row["base"]
         else:
             branch = (folder and await git.at(folder).branch()) or agent.branch
-        return _work(row, project, agent.task or "", folder, branch, is_shared, agent=agent)
+        base = row["base"] if is_shared and branch == row["base"] else await _base(git, row["base"], agent.branch)
+        return _work(row, project, agent.task or "", folder, branch, base, is_shared, agent=agent)
 
     async def of_plan(self, plan: Plan) -> Work:
-        project = self._projects.get(plan.project_id)
-        row = await self._beginning(plan_key(plan), Git(self._host, project.path), plan.branch, plan.started_at)
+        git = Git(self._host, (project := self._projects.get(plan.project_id)).path)
+        row = await self._beginning(plan_key(plan), git, plan.branch, plan.started_at)
         title = topic_of(plan.file).replace("-", " ") or plan.file
-        return _work(row, project, title, None, plan.branch, False, plan=plan)
+        return _work(
+            row, project, title, None, plan.branch, await _base(git, row["base"], plan.branch), False, plan=plan
+        )
 
     async def ownership(self, work: Work) -> Ownership:
         """In a worktree of its own, everything is the agent's."""
@@ -109,6 +112,7 @@ class Works:
             return Ownership(tuple(sorted({*uncommitted, *now.left_out})))
         found = {path: is_own(path, old, new, checkpoints) for path, (old, new) in uncommitted.items()}
         found |= dict.fromkeys(now.left_out)
+        found |= {path: False for path in moved_from_others(uncommitted, checkpoints) if found.get(path)}
         return Ownership(*(tuple(path for path in found if found[path] is sort) for sort in (True, False, None)))
 
     async def standing(self, work: Work) -> Standing:
@@ -226,15 +230,24 @@ def plan_key(plan: Plan) -> str:
     return f"plan:{plan.id}"
 
 
+async def _base(git: Git, began_on: str | None, own: str | None) -> str | None:
+    """If it began on no branch, or that has been renamed or deleted since, the one that is checked out now."""
+    with contextlib.suppress(CrewError):
+        if not (began_on and await git.resolve(f"refs/heads/{began_on}")) and (now := await git.branch()) != own:
+            return now or began_on
+    return began_on
+
+
 def _work(
     row: Row,
     project: Project,
     title: str,
     folder: Path | None,
     branch: str | None,
+    base: str | None,
     is_shared: bool,
     agent: Agent | None = None,
     plan: Plan | None = None,
 ) -> Work:
     outcome = row["outcome"] and Outcome(row["outcome"])
-    return Work(row["key"], project, title, folder, branch, row["base"], row["start"], is_shared, agent, plan, outcome)
+    return Work(row["key"], project, title, folder, branch, base, row["start"], is_shared, agent, plan, outcome)

@@ -94,6 +94,7 @@ def test_no_name_or_url_is_an_option_or_leaves_the_root():
         "-u@localhost:a",
         "ssh://-oProxyCommand=x/a",
         "ext::sh -c x",
+        f"https://ghp_{'hush' * 9}@localhost/a/b.git",
     )
     for words in (*refused, "http://localhost/a/../", "http://localhost/-x", "http://pat:hush@localhost/a", "x" * 81):
         with pytest.raises(CrewError) as refusal:
