@@ -70,7 +70,8 @@ def cancel_named(ctx: Context, command: Command) -> Reply | None:
         buttons = tuple(_cancel_button(f"Cancel {name}", job) for name, job in zip(names, jobs, strict=True))
         return Reply(first_that_fits(f"Which one: {listed(names, 'or')}?", "Which one?"), buttons=buttons)
     if not jobs:
-        raise CrewError(f"I'm running no {command.text}{f' for {command.agent}' * bool(command.agent)}.")
+        cause = f"I'm running no {command.text}" + f" for {command.agent}" * bool(command.agent)
+        raise CrewError(f"{cause}.", "To stop what an agent is running, say “stop” and its name.")
     cancel(ctx, jobs[0])
     return None
 
@@ -95,11 +96,16 @@ def _cancel_tapped(ctx: Context, arguments: Arguments) -> None:
 
 @handlers.command(Intent.COMMIT, help="Commit an agent's work", describe=describing("commit"), targets=about_work)
 async def commit(ctx: Context, command: Command) -> Act:
-    message = ctx.notifier.redactor.clean((command.text or "").replace("\0", "").strip())
-    if len(message) > LONGEST_MESSAGE:
-        raise CrewError("That is too long for a commit message.", f"The limit is {LONGEST_MESSAGE:,} characters.")
+    message = _message(ctx, command.text or "")
     preview = await ctx.crew.landing.previews.commit(await work_of(ctx, command), message)
     return lambda: start(ctx, preview.terms)
+
+
+def _message(ctx: Context, given: str) -> str:
+    if len(given := given.replace("\0", "").strip()) > LONGEST_MESSAGE:
+        raise CrewError("That is too long for a commit message.", f"The limit is {LONGEST_MESSAGE:,} characters.")
+    quoted = re.fullmatch(r"""["“]([^"“”]+)["”]\.?|'([^']+)'""", given)
+    return ctx.notifier.redactor.clean(quoted[1] or quoted[2] if quoted else given)
 
 
 @handlers.command(
@@ -190,7 +196,7 @@ async def discard(ctx: Context, command: Command) -> Proposal:
 
 def _proposal(ctx: Context, preview: Preview, question: Callable[[Preview], words.Question]) -> Proposal:
     if given := next((one.text for one in ctx.earlier if one.intent is Intent.COMMIT), None):
-        preview = replace(preview, terms=replace(preview.terms, message=ctx.notifier.redactor.clean(given)))
+        preview = replace(preview, terms=replace(preview.terms, message=_message(ctx, given)))
     terms, (deed, paragraphs) = preview.terms, question(preview)
     where = (terms.work, terms.branch, terms.onto, terms.base, terms.remote.address if terms.remote else None)
     what = (terms.head, terms.tree, terms.check, terms.setup, str(terms.has_gh), *preview.commits)

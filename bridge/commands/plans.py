@@ -77,7 +77,10 @@ def _plans_meant(ctx: Context, command: Command) -> list[Plan]:
         name = ctx.crew.projects.named(command.project).name
         plans = [plan for plan in plans if ctx.crew.projects.get(plan.project_id).name == name]
     if not plans:
-        raise UnknownPlan(f"No plan is running{f' in {aloud(command.project)}' if command.project else ''}.")
+        where = f" in {aloud(command.project)}" if command.project else ""
+        discard = f"To throw away a finished one, say “discard the {aloud(command.project or '')} plan's branch”."
+        is_cancel = command.intent is Intent.PLAN_CANCEL and command.project
+        raise UnknownPlan(f"No plan is running{where}.", discard if is_cancel else "")
     wanted = {Intent.PLAN_PAUSE: PlanStatus.RUNNING, Intent.PLAN_RESUME: PlanStatus.PAUSED}.get(command.intent)
     return [plan for plan in plans if plan.status is wanted] or plans
 

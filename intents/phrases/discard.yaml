@@ -1,4 +1,6 @@
 needs: [agent]
+takes: [project]
+or: project
 finds: any
 default: last agent
 examples:
@@ -18,6 +20,8 @@ say: |
   (throw|toss|chuck) {agent} <all_of_it> (away|out|in the (bin|trash))
   (throw|toss|chuck) (everything|all|what) {agent} (away|out)
   discard {agent}
+  <discard> {project} <plan> <all_of_it>
+  <discard> <all_of_it> {project} <plan>
   discard (<all_of_it>|everything)
 loose: |
   <discard> (worktree|work tree|branch)

@@ -1,5 +1,5 @@
 mood: question
-takes: [text]
+takes: [text, project]
 examples:
   - what did we do yesterday
   - what's not merged yet

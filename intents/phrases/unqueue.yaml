@@ -22,5 +22,14 @@ say: |
   take <message> back
   do not send (that|the|my) last [one]
   retract (that|it)
+  (cancel|abort|call off) (check|checks|test run) => check
+  (cancel|abort|call off) merge => merge
+  (cancel|abort|call off) push => push
+  (cancel|abort|call off) clone => clone
 bare: |
+  stop (the|that) check => check
+  (cancel|abort) the tests => check
+  stop ((the|that) merge|merging) => merge
+  stop ((the|that) push|pushing) => push
+  stop ((the|that) clone|cloning) => clone
   (scratch that|strike that|[i] take (that|it) back|(scratch|cancel|take back) (that|the|my) last one)

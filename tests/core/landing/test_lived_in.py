@@ -19,6 +19,14 @@ async def test_a_question_tells_the_persons_commits_and_the_remotes_from_the_age
         "Push Alex's 1 commit and 1 uncommitted file, with 1 commit of main, to origin, though .env may hold secrets?"
     )
 
+    assert (await shop.say("push main")).headline == "Push 1 commit of main to origin?"
+    assert (await shop.say("push Alex's work to main")).headline.startswith("Push Alex's 1 commit")
+    await shop.say('commit Alex with the message "Add the key"')
+    assert shop.sh("git log -1 --format=%s", alex.folder) == "Add the key"
+    await shop.agree("make a new project called atlas")
+    assert (await shop.say("what's not merged in atlas")).headline.startswith("Nothing in atlas is waiting")
+    assert (await shop.say("what's not merged in zephyr")).headline == "Not merged yet: the work of Alex."
+
     betty = await shop.agent()
     shop.sh("git branch -qM main trunk; git switch -qc mine; git commit -q --allow-empty -m Mine")
     shop.sh("git branch main trunk; git update-ref -d refs/remotes/origin/main")
@@ -61,6 +69,16 @@ async def test_nothing_that_is_removed_was_only_there(shop):
     await shop.turn(third, "mkdir docs; mv notes b.txt docs")
     refusal = await shop.say(f"discard {third.name}'s work")
     assert "mixed with yours" in refusal.headline and ":\ndocs/notes\n\n" in refusal.detail
+
+
+async def test_a_plans_branch_is_discarded_in_words(shop):
+    project, records, branch = shop.crew.projects.named("zephyr"), shop.crew.plans.records, "crewcall/plan-ab12"
+    shop.sh(f"git switch -qc {branch}; touch done; git add .; git commit -qm Done; git switch -q main")
+    plan = records.add({}, b"", capacity=1, project_id=project.id, file="PLAN.md", context="", branch=branch)
+    records.note(plan, status="completed")
+    assert "“discard the zephyr plan's branch”" in (await shop.say("discard the zephyr plan")).detail
+    assert (await shop.agree("discard the zephyr plan's branch")).headline == "Discarded the plan's work."
+    assert shop.sh("git branch") == "* main"
 
 
 async def test_a_discard_leaves_the_checkout_as_it_was_or_says_what_it_could_not(shop):
