@@ -2,16 +2,17 @@ import argparse
 import sys
 from contextlib import closing
 
-from tests.rig.faults.run import fault_run
+from tests.rig.faults.run import CLAUDE_ALONE, fault_run
 from tests.rig.rig import Rig
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description="Send messages through faults.")
 parser.add_argument("--messages", type=int, default=500)
 parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--kinds", nargs="+", default=CLAUDE_ALONE, help="An agent of each.")
 arguments = parser.parse_args()
 
 with closing(Rig()) as rig:
-    outcome = fault_run(rig, arguments.messages, arguments.seed)
+    outcome = fault_run(rig, arguments.messages, arguments.seed, arguments.kinds)
     for name, figure in outcome.figures.items():
         print(f"{name:42} {figure}")
     for name, cases in outcome.violations.items():

@@ -5,14 +5,17 @@ import re
 from collections.abc import Iterable
 
 HIDDEN = "[secret]"
-_CLAUDE_LOGINS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "GEMINI_API_KEY")
+_LOGINS = (
+    *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"),
+    *("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY", "CODEX_API_KEY"),
+)
 # Anything shorter would be found in ordinary words.
 _SHORTEST = 8
 
 
 class Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
-        whole = [*secrets, *(os.environ.get(name, "") for name in _CLAUDE_LOGINS)]
+        whole = [*secrets, *(os.environ.get(name, "") for name in _LOGINS)]
         # In a URL, a bot token's colon may be escaped.
         parts = {part for secret in whole for part in (secret, secret.partition(":")[2]) if len(part) >= _SHORTEST}
         pattern = "|".join(map(re.escape, sorted(parts, key=len, reverse=True))) or "(?!)"

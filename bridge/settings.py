@@ -16,6 +16,7 @@ from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource
 
 from bridge.env_file import SettingsError, read_env_file
 from bridge.home import expand_path, find_home
+from core.kinds.names import KindName
 
 BOT_TOKEN = r"[0-9]+:[A-Za-z0-9_-]+"
 
@@ -132,7 +133,7 @@ class Settings(BaseSettings):
     project_roots: Annotated[tuple[Folder, ...], NoDecode, _listed(r"[,:;]")] = ()
     keep_days: Annotated[int, Field(ge=2, le=36_500)] = 30
     tmux_socket: Folder | None = None
-    default_kind: Annotated[Literal["claude", "codex", "gemini"], Lowered] | None = None
+    default_kind: Annotated[KindName, Lowered] | None = None
     claude_command: CommandLine = ("claude",)
     codex_command: CommandLine = ("codex",)
     gemini_command: CommandLine = ("gemini",)

@@ -172,7 +172,6 @@ class Crew:
                 self.teammates.files.add_hooked_task(agent.project_id, event.at, *news)
 
     async def _check_machine(self) -> Environment:
-        _, environment = await asyncio.gather(
-            self.agents.kinds.default.check(), check_environment(self.host, self.options.glm)
-        )
-        return environment
+        kinds = self.agents.kinds
+        _, environment = await asyncio.gather(kinds.require_any(), check_environment(self.host, self.options.glm))
+        return environment.with_installed({kind.name for kind in kinds.installed})

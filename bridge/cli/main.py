@@ -70,7 +70,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="crewcall")
 def main() -> None:
-    """Run Claude Code agents in tmux by Telegram voice note."""
+    """Run coding agents in tmux by Telegram voice note."""
     # Replies hold curly quotes and ticks, which must not be fatal in a locale that lacks them.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
         sys.stdout.reconfigure(errors="replace")

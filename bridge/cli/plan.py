@@ -64,7 +64,8 @@ def _json_line(file: str, read: PlanFile) -> str:
 def _table(file: str, read: PlanFile) -> str:
     rows = [("line", "done", "id", "waits for", "title")]
     for task, depends_on in zip(read.tasks, _dependency_ids(read), strict=True):
-        notes = (f" (priority {task.priority})" if task.priority else "") + (f" ({task.role})" if task.role else "")
+        worker = task.role or task.kind or read.kind
+        notes = (f" (priority {task.priority})" if task.priority else "") + (f" ({worker})" if worker else "")
         rows.append((str(task.line), "x" if task.done else "", task.id, ", ".join(depends_on), task.title + notes))
     widths = [min(32, max(map(len, column))) for column in zip(*rows, strict=True)]
     summary = f"{file}: {read.format}, {sum(task.done for task in read.tasks)} of {len(read.tasks)} done"

@@ -7,6 +7,7 @@ import click
 from bridge.home import database_path
 from bridge.settings import load_settings
 from bridge.setup.repositories import add_project, current_projects
+from core.kinds.names import KIND_NAMES
 from core.projects import Projects
 from core.store import Store
 
@@ -21,10 +22,13 @@ def project() -> None:
 @click.option("--name", help="What to call it. Default: the folder's name.")
 @click.option("--setup", metavar="CMD", help="Prepares a fresh worktree of the project.")
 @click.option("--check", metavar="CMD", help="Tests the project.")
-def add(path: Path, name: str | None, setup: str | None, check: str | None) -> None:
+@click.option("--kind", type=click.Choice([*KIND_NAMES, "default"], case_sensitive=False), help="Of its new agents.")
+def add(path: Path, name: str | None, setup: str | None, check: str | None, kind: str | None) -> None:
     """Add a folder, or change what is given for one that is known."""
     with _projects() as projects:
         added = add_project(projects, path, name, setup, check)
+        if kind:
+            projects.set_kind(added, None if kind == "default" else kind)
     click.echo(f"Added {added.name} ({added.path})")
 
 

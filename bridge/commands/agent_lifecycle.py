@@ -9,6 +9,7 @@ from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.questions import yes_no_question
 from bridge.conversation.roll_calls import Fate
 from bridge.messages.reply import Call, Priority, Reply
+from bridge.wording.agents import runs_on
 from bridge.wording.phrases import aloud, count, duration, listed, some_of
 from core import events
 from core.agents import Agent, Profile, Reason, State
@@ -70,11 +71,12 @@ def _last_of_its_name(ctx: Context, command: Command) -> Agent:
 def _ready(ctx: Context, event: events.AgentReady) -> None:
     agent = ctx.agent_of(event)
     resumed = ", with the conversation as it was" if event.resumed else ""
-    model = ", on GLM" if agent.profile.glm else ""
+    model = runs_on(ctx.crew, agent)
     own = ", in its own worktree" if agent.profile.worktree else ""
     headline = f"{agent.name} is ready in {aloud(agent.project)}{own}{model}{resumed}."
     if not (is_watched_elsewhere(event.origin) or roll_calls.takes(ctx, event, Intent.RESUME, Fate.BACK)):
-        ctx.answer(Reply(headline, _where_it_works(ctx, agent), agent_id=agent.id))
+        notes = filter(None, [_where_it_works(ctx, agent), ctx.agents.kind_of(agent).caveat])
+        ctx.answer(Reply(headline, "\n".join(notes), agent_id=agent.id))
     open_topic(ctx, agent)
 
 

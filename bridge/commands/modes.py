@@ -28,6 +28,8 @@ def _wanted(ctx: Context, command: Command) -> Mode:
     offered = listed([MODE_NAMES[one] for one in kind.modes], "or")
     if (wanted := _BY_NAME.get(mode_in(command.text or "") or "")) is None:
         raise AnswerRefused(f"I know no such mode. Say {offered}.")
+    if wanted is Mode.AUTO and wanted not in kind.modes:
+        raise Refused(f"{kind.title} has no auto mode. I can switch to {offered}.")
     if wanted not in kind.modes:
         cause = f"{kind.title} takes {MODE_NAMES[wanted]} mode only when it starts. I can switch to {offered}."
         raise Refused(cause, "CREWCALL_PERMISSION_MODE sets the mode of new agents.")

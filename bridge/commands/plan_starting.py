@@ -7,9 +7,10 @@ from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import DECLINE, chosen, yes_no_question
 from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import aloud, at_most, count, numbered
+from bridge.wording.phrases import aloud, at_most, count, listed, numbered
 from bridge.wording.voice_notes import with_choices, with_steps
 from core import events
+from core.plans.board import Task
 from core.plans.drafts import FILE, save_draft
 from core.plans.files.reading import read_plan
 from core.plans.proposal import Proposal, Terms
@@ -22,7 +23,13 @@ MOST_FILES_LISTED = 30
 MOST_TASKS_LISTED = 10
 
 
-@handlers.command(Intent.PLAN_RUN, help="Run a project's plan file", describe="run the {project} plan", reads_only=True)
+@handlers.command(
+    Intent.PLAN_RUN,
+    help="Run a project's plan file",
+    describe="run the {project} plan",
+    reads_only=True,
+    also=("kind",),
+)
 async def plan_run(ctx: Context, command: Command) -> Reply:
     """`text`, when there is any, is the file that the person chose."""
     project = ctx.crew.projects.named(command.project or "")
@@ -33,8 +40,8 @@ async def plan_run(ctx: Context, command: Command) -> Reply:
         cure = f"Write a PLAN.md with a checklist, or say “plan” and what you want “for {aloud(project.name)}”."
         return Reply(f"I found no plan file in {aloud(project.name)}.", cure)
     if len(files) > 1:
-        return _which_file(project, files)
-    return _offer(await ctx.plans.proposals.propose(project, files[0]))
+        return _which_file(project, files, command.kind)
+    return _offer(await ctx.plans.proposals.propose(project, files[0], command.kind))
 
 
 @handlers.command(Intent.PLAN_WRITE, help="Have a planner write one", describe="have this planned for {project}")
@@ -44,7 +51,7 @@ def plan_write(ctx: Context, command: Command) -> Reply:
     return Reply(f"A planner is studying {aloud(project.name)}. I'll show you the plan before anything is saved.")
 
 
-def _which_file(project: Project, files: list[str]) -> Reply:
+def _which_file(project: Project, files: list[str], kind: str | None) -> Reply:
     question = f"{aloud(project.name)} has {count(len(files), 'plan')}. Which one?"
     return Reply(
         question,
@@ -52,23 +59,27 @@ def _which_file(project: Project, files: list[str]) -> Reply:
         spoken=with_choices(question, [file.removesuffix(".md") for file in files]),
         footer=f"…and {len(files) - MOST_FILES_LISTED} more, by name." if len(files) > MOST_FILES_LISTED else "",
         buttons=tuple(
-            Button(file[-60:], Call("plan.choose", {"project": project.name, "file": file}), closes=True)
+            Button(file[-60:], Call("plan.choose", {"project": project.name, "file": file, "kind": kind}), closes=True)
             for file in files[:MOST_FILES]
         ),
-        question=Call("plan.choose", {"project": project.name, "files": files, "closes": True}),
+        question=Call("plan.choose", {"project": project.name, "files": files, "kind": kind, "closes": True}),
     )
 
 
 @handlers.button("plan.choose")
 def _chosen(ctx: Context, arguments: Arguments) -> None:
-    perform(ctx, [Command(Intent.PLAN_RUN, project=arguments["project"], text=arguments["file"])])
+    perform(
+        ctx,
+        [Command(Intent.PLAN_RUN, project=arguments["project"], text=arguments["file"], kind=arguments.get("kind"))],
+    )
 
 
 @handlers.answer("plan.choose")
 def _chosen_in_words(ctx: Context, question: OpenQuestion) -> Call | None:
     project, files = question.arguments["project"], question.arguments["files"]
     number = chosen(ctx, question, files)
-    return None if number is None else Call("plan.choose", {"project": project, "file": files[number]})
+    kind = question.arguments.get("kind")
+    return None if number is None else Call("plan.choose", {"project": project, "file": files[number], "kind": kind})
 
 
 def _offer(proposal: Proposal) -> Reply:
@@ -78,9 +89,10 @@ def _offer(proposal: Proposal) -> Reply:
         return Reply(f"Every task of the {name} plan is done.", "\n".join([proposal.file, *carried_on]))
     done = len(proposal.tasks) - len(to_do)
     workers = count(proposal.workers, "GLM teammate" if all(task.role for task in to_do) else "agent")
+    kinds = sorted({task.kind.title() for task in to_do if task.kind}) if all(task.kind for task in to_do) else []
     size = (
         f"The {name} plan has {count(len(to_do), 'task')} to do{f' and {done} done' if done else ''}, "
-        f"for up to {workers} at once."
+        f"for up to {workers} at once{f', on {listed(kinds)}' if kinds else ''}."
     )
     warnings = proposal.reading.warnings
     warned = f"There {'is' if len(warnings) == 1 else 'are'} {count(len(warnings), 'warning')} about its file. "
@@ -89,7 +101,7 @@ def _offer(proposal: Proposal) -> Reply:
         "\n".join(
             [
                 proposal.file,
-                *at_most(MOST_TASKS_LISTED, [f"{task.label} {task.title[:100]}" for task in to_do]),
+                *at_most(MOST_TASKS_LISTED, [_listed(task) for task in to_do]),
                 *carried_on,
                 *(f"Warning: {warning}" for warning in warnings[:MOST_TASKS_LISTED]),
             ]
@@ -98,6 +110,10 @@ def _offer(proposal: Proposal) -> Reply:
         reads_on=True,
     )
     return yes_no_question(asking, ("Yes, start", Call("plan.start", asdict(proposal.terms))))
+
+
+def _listed(task: Task) -> str:
+    return f"{task.label} {task.title[:100]}" + (f" ({task.kind.title()})" if task.kind else "")
 
 
 @handlers.button("plan.start")

@@ -189,4 +189,5 @@ def availability(ctx: Context) -> list[str]:
         + ("✓" if found.glm_available else f"✗ ({found.glm_fault})"),
         "- Codex " + ("✓" if found.codex_available else "✗ (not installed)"),
         "- Gemini " + ("✓" if found.gemini_available else "✗ (no API key)"),
+        f"- Agents can be: {', '.join(kind.title for kind in ctx.agents.kinds.installed) or 'none is installed'}",
     ]

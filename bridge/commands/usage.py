@@ -9,9 +9,11 @@ from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.questions import yes_no_question
+from bridge.conversation.running import perform
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.agents import WINDOWS, failure, on_task
 from bridge.wording.phrases import (
+    capitalised,
     clock_time,
     count,
     dollars,
@@ -31,6 +33,7 @@ from core.errors import RequestClosed
 from core.health.limit_stops import RETRY_SECONDS
 from core.origins import CARRY_ON
 from intents import Command, Intent
+from intents.commands import NEW
 from intents.replies import asks_to_carry_on_at_reset
 
 handlers = Handlers()
@@ -69,22 +72,32 @@ def _sentence(agent: Agent) -> str:
 @handlers.command(Intent.USAGE, help="Subscription limits and cost", describe="check usage", reads_only=True)
 def usage(ctx: Context, command: Command) -> Reply:
     agents = ctx.agents
-    limits = [limit for limit in agents.limits() if not limit.resets_at or limit.resets_at > time.time()]
-    spent = [f"{limit.percent_used:.0f} percent of the {WINDOWS[limit.window]} limit" for limit in limits]
+    kinds = [kind for kind in agents.kinds if kind is agents.kinds.default or agents.limits(kind.name)]
+    limits = {
+        f"the {'' if kinds == [kind] else kind.title + ' '}{WINDOWS[limit.window]} limit": limit
+        for kind in kinds
+        for limit in agents.limits(kind.name)
+        if not limit.resets_at or limit.resets_at > time.time()
+    }
+    spent = [f"{limit.percent_used:.0f} percent of {name}" for name, limit in limits.items()]
     resets = [
-        f"The {WINDOWS[limit.window]} limit resets {clock_time(limit.resets_at, ctx.settings.zone)}."
-        for limit in limits
+        f"{capitalised(name)} resets {clock_time(limit.resets_at, ctx.settings.zone)}."
+        for name, limit in limits.items()
         if limit.resets_at
     ]
-    costs = [f"{agent.name}: {dollars(agent.gauges.dollars)}{on_task(agent, ', on')}" for agent in agents.roster.live()]
+    costs = [f"{agent.name}: {_cost(ctx, agent)}{on_task(agent, ', on')}" for agent in agents.roster.live()]
     opening = f"You have used {listed(spent)}." if spent else "I have no reading of subscription limits."
-    notes = resets or [f"{agents.kinds.default.title} reports limits after a reply, and never with an API key."]
+    notes = resets or ["An agent that reports limits does so after a reply, and never with an API key."]
+    estimators = listed([kind.title for kind in agents.kinds if kind.reports_cost])
     return Reply(
         f"{opening} Cost so far: {dollars(agents.dollars_spent())}.",
-        "\n".join(
-            [*notes, *costs, f"Cost is {agents.kinds.default.title}'s estimate at API prices, over all agents so far."]
-        ),
+        "\n".join([*notes, *costs, f"Cost is {estimators}'s estimate at API prices, over all its agents so far."]),
     )
+
+
+def _cost(ctx: Context, agent: Agent) -> str:
+    kind = ctx.agents.kind_of(agent)
+    return dollars(agent.gauges.dollars) if kind.reports_cost else f"{kind.title} reports no cost"
 
 
 def means_carry_on_at_reset(ctx: Context, agent: Agent, words: str) -> bool:
@@ -115,6 +128,17 @@ def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
         raise RequestClosed(f"{agents[0].name} is no longer stopped by a limit.")
     for agent in stopped:
         ctx.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
+
+
+@handlers.button("hand_to_kind")
+def _hand_to_kind(ctx: Context, arguments: Arguments) -> None:
+    """Each is kept from carrying on at the reset, or two would do the same work."""
+    agents, stops = _served(ctx, arguments), ctx.crew.health.limit_stops
+    if not (stopped := [one for one in agents if stops.of(one) and not (one.is_mid_task or one.profile.managed)]):
+        raise RequestClosed(f"{agents[0].name} is no longer stopped by a limit.")
+    for agent in stopped:
+        stops.stay_stopped(agent, ctx.origin)
+    perform(ctx, [Command(Intent.HANDOVER, agent.name, to=NEW, kind=arguments["kind"]) for agent in stopped])
 
 
 @handlers.event(events.LimitStopped)
@@ -153,7 +177,9 @@ def _limit_question(ctx: Context, agents: list[Agent], event: events.LimitStoppe
     reply = Reply(
         f"{some_of([one.name for one in agents], 'agent')}{hit}{resets} Carry on when it resets?",
         event.said,
-        footer=f"Unless you say no, {kind.title} may carry on by itself." if resets_at else "",
+        footer=f"Unless you say no, {kind.title} may carry on by itself."
+        if resets_at and kind.carries_on_at_reset
+        else "",
     )
     question = yes_no_question(
         reply,
@@ -163,6 +189,13 @@ def _limit_question(ctx: Context, agents: list[Agent], event: events.LimitStoppe
     buttons = [*question.buttons, retry_button(ctx, *agents)]
     if kind.can_use_glm and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
+    # A plan waits for its own agents.
+    own = [one for one in agents if not one.profile.managed]
+    if others := [other for other in ctx.agents.kinds.installed if own and other is not kind]:
+        calls = {other.title: Call("hand_to_kind", {"agent": agent.tag, "kind": other.name}) for other in others}
+        buttons += [Button(f"Hand over to {title}", call, closes=True) for title, call in calls.items()]
+        offer = f"Or say “hand {own[0].name}'s work over to a new {others[0].name.title()} agent”."
+        question = replace(question, footer=f"{question.footer} {offer}".strip())
     return replace(question, buttons=tuple(buttons), agent_id=None if agents[1:] else agent.id)
 
 

@@ -112,7 +112,7 @@ def _name(ctx: Context, trouble: Trouble) -> str:
 
 
 def _window(trouble: Trouble) -> str:
-    return WINDOWS.get(trouble.data["window"], "usage")
+    return f"{trouble.data.get('program', '')} {WINDOWS.get(trouble.data['window'], 'usage')}".lstrip()
 
 
 def all_well_timetable(ctx: Context, now: float) -> Timetable:

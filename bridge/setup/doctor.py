@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 
 from bridge.assembly import crew_options, local_host
@@ -26,9 +27,12 @@ from bridge.setup.repositories import current_projects
 from bridge.setup.service_managers import agent_file, failure_file, privacy_warning, unit_file
 from bridge.speech.errors import ModelUnavailable
 from core.errors import CrewError
+from core.hosts import Tmux
 from core.hosts.local import LocalHost
 from core.hosts.versions import require_git, require_tmux
-from core.kinds.claude.installation import Installation
+from core.kinds.kind import AgentKind
+from core.kinds.kinds import Kinds
+from core.kinds.registry import make_kinds
 from core.landing.forge import INSTALL_GH
 from core.lifecycle.machine_check import check_environment
 from core.projects.registry import find_repositories
@@ -144,8 +148,14 @@ def _project_folders(settings: Settings) -> list[Path]:
 async def missing_tools(settings: Settings) -> list[CrewError]:
     """What stands in the way of a first agent."""
     host = local_host(settings)
-    checks = (require_git(host), require_tmux(host), Installation(host, settings.claude_command).require_claude())
-    return [found for found in await asyncio.gather(*checks, return_exceptions=True) if isinstance(found, CrewError)]
+    kinds = await _kinds(settings)
+    checks = (
+        require_git(host),
+        require_tmux(host),
+        kinds.require_any() if kinds.installed else kinds.default.examine(),
+    )
+    found = await asyncio.gather(*checks, return_exceptions=True)
+    return list({fault.cause: fault for fault in found if isinstance(fault, CrewError)}.values())
 
 
 def check_git(settings: Settings) -> Finding:
@@ -162,12 +172,19 @@ def check_tmux(settings: Settings) -> Finding:
     return ok(asyncio.run(require_tmux(local_host(settings))))
 
 
-def check_claude(settings: Settings) -> Finding:
-    installation = Installation(local_host(settings), settings.claude_command)
-    version = asyncio.run(installation.require_claude())
-    # Not the working directory, whose own Claude Code settings the person may not trust.
-    asyncio.run(installation.require_login(Path("/")))
-    return ok(f"{version}, logged in, at {asyncio.run(installation.command())[0]}")
+def check_kind(kind: AgentKind, is_default: bool, settings: Settings) -> Finding:
+    try:
+        found = asyncio.run(kind.examine())
+    except CrewError as error:
+        return (failed if is_default else note)(error.cause, error.cure)
+    return note(f"{found}.", kind.caveat) if kind.caveat else ok(found)
+
+
+async def _kinds(settings: Settings) -> Kinds:
+    folder = settings.home / "run"
+    kinds = make_kinds(Tmux(local_host(settings), folder), folder, crew_options(settings).kinds)
+    await kinds.refresh()
+    return kinds
 
 
 def check_whisper(settings: Settings) -> Finding:
@@ -185,9 +202,7 @@ def check_voice(settings: Settings) -> Finding:
 def check_other_models(settings: Settings) -> Finding:
     found = asyncio.run(check_environment(local_host(settings), crew_options(settings).glm))
     glm = "available" if found.glm_available else found.glm_fault
-    codex = "available" if found.codex_available else "not installed"
-    gemini = "available" if found.gemini_available else "no API key"
-    return note(f"GLM: {glm}. Codex: {codex}. Gemini: {gemini}. None is required.")
+    return note(f"GLM: {glm}. It is not required.")
 
 
 def check_sleep(settings: Settings) -> Finding:
@@ -245,14 +260,15 @@ def check_allowed_users(settings: Settings) -> Finding | None:
 
 Check = Callable[[Settings], Finding | None]
 
-_CHECKS: tuple[tuple[str, Check], ...] = (
+_FIRST_CHECKS: tuple[tuple[str, Check], ...] = (
     ("Settings", check_settings),
     ("Home folder", check_home),
     ("Database", check_database),
     ("git", check_git),
     ("gh", check_gh),
     ("tmux", check_tmux),
-    ("Claude Code", check_claude),
+)
+_LAST_CHECKS: tuple[tuple[str, Check], ...] = (
     ("Telegram", check_token),
     ("Webhook", check_webhook),
     ("Allowed users", check_allowed_users),
@@ -267,7 +283,11 @@ _CHECKS: tuple[tuple[str, Check], ...] = (
 
 
 def examine(settings: Settings) -> Iterator[tuple[str, Finding]]:
-    for subject, check in _CHECKS:
+    kinds = asyncio.run(_kinds(settings))
+    of_kinds: list[tuple[str, Check]] = [
+        (kind.title, partial(check_kind, kind, kind is kinds.default)) for kind in kinds
+    ]
+    for subject, check in (*_FIRST_CHECKS, *of_kinds, *_LAST_CHECKS):
         if finding := _attempt(check, settings):
             yield subject, finding
 

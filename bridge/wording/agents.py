@@ -9,6 +9,7 @@ from bridge.wording.requests import spoken_action, warning
 from bridge.wording.summary import closing_question
 from core.agents import Agent, Reason, State
 from core.crew import Crew
+from core.kinds.kind import FIRST_KIND
 from core.kinds.request import RequestKind
 from core.permissions.hazards import hazards_of
 
@@ -113,6 +114,14 @@ def activity(agent: Agent) -> str | None:
     return next((words for words, tools in _ACTIVITIES.items() if tool in tools.split()), f"using its {tool} tool")
 
 
+def runs_on(crew: Crew, agent: Agent) -> str:
+    """Such as ", on Codex". Claude Code goes without saying, until another kind is in use."""
+    if agent.profile.glm:
+        return ", on GLM"
+    in_use = {agent.kind, crew.agents.kinds.default.name, *(other.kind for other in crew.agents.roster.live())}
+    return "" if in_use == {FIRST_KIND} else f", on {crew.agents.kind_of(agent).title}"
+
+
 def agent_line(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
     facts = [doing_in_full(crew, agent, zone)]
     if agent.state in (State.WAITING, State.IDLE):
@@ -121,7 +130,7 @@ def agent_line(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
         facts.append(f"now {now}")
     if context := agent.context:
         facts.append(f"context {context.percent_used}%")
-    kind = ", on GLM" if agent.profile.glm else ", adopted" if agent.profile.adopted else ""
+    kind = runs_on(crew, agent) + ", adopted" * agent.profile.adopted
     return f"{agent.name} ({agent.project}{kind}) {', '.join(facts)}"
 
 

@@ -10,7 +10,7 @@ from core import events
 from core.agents.agent import Agent, Profile, Reason, State
 from core.agents.desk import Desk
 from core.agents.ending import Ending
-from core.agents.follower import Follower
+from core.agents.follower import Follower, limits_fact
 from core.agents.orders import Kind, Order, Orders, Stage
 from core.agents.requests import Requests
 from core.agents.roster import Roster
@@ -126,7 +126,7 @@ class Agents:
     def create(self, project: Project, origin: str | None, profile: Profile, folder: Path | None = None) -> Agent:
         project.require_folder()
         self._require_room()
-        kind = self._kind_for(profile)
+        kind = self._kind_for(project, profile)
         if profile.glm:
             self._require_glm(kind)
         profile = replace(profile, kind=kind.name)
@@ -265,9 +265,9 @@ class Agents:
     async def changes(self, agent: Agent) -> Changes:
         return await changes_in(self._host, await self.folder_of(agent))
 
-    def limits(self) -> list[Limit]:
-        """The subscription's limits, as any agent last saw them."""
-        return [Limit(**limit) for limit in self._store.fact("limits", [])]
+    def limits(self, kind: str | None = None) -> list[Limit]:
+        """The limits of that kind's subscription, or the default's, as any agent last saw them."""
+        return [Limit(**limit) for limit in self._store.fact(limits_fact(kind or self.kinds.default.name), [])]
 
     def dollars_spent(self) -> float:
         return float(self._store.fact("dollars", 0))
@@ -286,10 +286,11 @@ class Agents:
         if now.ending not in (None, Reason.RELAUNCHING):
             raise AgentEnded(f"{agent.name} is already shutting down.")
 
-    def _kind_for(self, profile: Profile) -> AgentKind:
+    def _kind_for(self, project: Project, profile: Profile) -> AgentKind:
         if profile.kind:
             return self.kinds[profile.kind]
-        return next((kind for kind in self.kinds if profile.glm and kind.can_use_glm), self.kinds.default)
+        usual = self.kinds[project.kind] if project.kind else self.kinds.default
+        return next((kind for kind in self.kinds if profile.glm and kind.can_use_glm), usual)
 
     def _require_glm(self, kind: AgentKind) -> None:
         if not kind.can_use_glm:

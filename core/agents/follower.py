@@ -17,7 +17,7 @@ from core.agents.tasks import Tasks
 from core.agents.turns import Turns
 from core.kinds import reports
 from core.kinds.gauges import Gauges
-from core.kinds.kind import Batch, Hold
+from core.kinds.kind import FIRST_KIND, Batch, Hold
 from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
 from core.origins import DESK
@@ -262,12 +262,16 @@ class Follower:
         if (spent := gauges.dollars - agent.gauges.dollars) > 0:
             self.store.set_fact("dollars", self.store.fact("dollars", 0) + spent)
         if gauges.limits and gauges.limits != agent.gauges.limits:
-            self.store.set_fact("limits", [asdict(limit) for limit in gauges.limits])
+            self.store.set_fact(limits_fact(agent.kind), [asdict(limit) for limit in gauges.limits])
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
         # Whoever started it at the desk may have left by the time that a turn ends.
         is_for_anyone = agent.origin == DESK and isinstance(event, events.TurnFinished | events.TurnFailed)
         self.event_log.record(replace(event, agent_id=agent.id, origin=None if is_for_anyone else agent.origin))
+
+
+def limits_fact(kind: str) -> str:
+    return "limits" if kind == FIRST_KIND else f"limits:{kind}"
 
 
 def refusal(agent: Agent) -> str:

@@ -11,6 +11,7 @@ from core.health.limit_stops import SPENT_PERCENT, LimitStop, LimitStops
 from core.health.stalls import Stalls
 from core.health.troubles import Trouble, TroubleKind, Troubles
 from core.hosts import Host
+from core.kinds.kind import FIRST_KIND
 from core.store import EventLog, Store
 
 CONTEXT_MARKS = (80, 95)
@@ -137,14 +138,17 @@ def _full_contexts(agents: Agents, now: float) -> Iterator[Trouble]:
 def _spent_limits(agents: Agents, stops: Sequence[LimitStop], now: float) -> Iterator[Trouble]:
     """An agent that ran into the limit has said so itself, which leaves only the reset to tell."""
     is_hit = False
-    for limit in agents.limits():
+    for kind, limit in [(one, its) for one in agents.kinds for its in agents.limits(one.name)]:
         if (limit.resets_at and limit.resets_at <= now) or limit.percent_used < NEAR_LIMIT_PERCENT:
             continue
         data = {"window": limit.window, "percent": round(limit.percent_used), "resets_at": limit.resets_at}
-        yield (near := Trouble(f"limit:{limit.window}:near", TroubleKind.LIMIT_NEAR, now, None, data))
+        key = f"limit:{limit.window}"
+        if kind.name != FIRST_KIND:
+            key, data["program"] = f"{key}:{kind.name}", kind.title
+        yield (near := Trouble(f"{key}:near", TroubleKind.LIMIT_NEAR, now, None, data))
         if limit.percent_used >= 100 or (stops and limit.percent_used >= SPENT_PERCENT):
             is_hit = True
-            yield Trouble(f"limit:{limit.window}:hit", TroubleKind.LIMIT_HIT, now, None, data, near.key, bool(stops))
+            yield Trouble(f"{key}:hit", TroubleKind.LIMIT_HIT, now, None, data, near.key, bool(stops))
     resets = [stop.resets_at for stop in stops if stop.resets_at and stop.resets_at > now]
     if resets and not is_hit:
         unnamed = {"window": None, "resets_at": max(resets)}

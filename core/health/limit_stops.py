@@ -57,7 +57,7 @@ class LimitStops:
         return stop
 
     def stay_stopped(self, agent: Agent, origin: str | None) -> None:
-        """Neither crewcall nor Claude Code itself will carry on."""
+        """Neither crewcall nor its own program will carry on."""
         if (stop := self.of(agent)) is None:
             raise RequestClosed(f"{agent.name} is no longer stopped by a limit.")
         self._save(agent.id, replace(stop, carries_on=False, for_all=False))
@@ -93,9 +93,11 @@ class LimitStops:
                 self._save(event.agent_id, None)
 
     def _reset_after(self, stop: LimitStop) -> float | None:
-        if self._agents.roster.get(stop.agent_id).profile.glm:
+        if (agent := self._agents.roster.get(stop.agent_id)).profile.glm:
             return None
-        spent = (limit.resets_at or 0 for limit in self._agents.limits() if limit.percent_used >= SPENT_PERCENT)
+        spent = (
+            limit.resets_at or 0 for limit in self._agents.limits(agent.kind) if limit.percent_used >= SPENT_PERCENT
+        )
         return max((resets_at for resets_at in spent if resets_at > stop.at), default=None)
 
     def _save(self, agent_id: int, stop: LimitStop | None) -> None:

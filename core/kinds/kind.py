@@ -153,6 +153,8 @@ class AgentKind(Protocol):
     """How the person removes a rule that the program has saved."""
     can_use_glm: bool
     reports_cost: bool
+    carries_on_at_reset: bool
+    """By itself, after a usage limit."""
     modes: Sequence[Mode]
     """Those that a running agent can be put in."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from core.errors import Refused
+from core.errors import CrewError, Refused
 from core.kinds.kind import AgentKind
 
 
@@ -24,6 +24,18 @@ class Kinds:
     def default(self) -> AgentKind:
         """The one that the settings name, or else the first that is installed."""
         return self[self._preferred] if self._preferred else next(iter(self.installed or self))
+
+    async def require_any(self) -> None:
+        """One that can run an agent is enough. With none, the default's fault is raised."""
+        await self.refresh()
+        faults = []
+        for kind in dict.fromkeys([self.default, *self.installed]):
+            try:
+                await kind.check()
+                return
+            except CrewError as fault:
+                faults.append(fault)
+        raise faults[0]
 
     async def refresh(self) -> None:
         """Inside a transaction the host cannot be asked what is installed."""

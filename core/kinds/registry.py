@@ -1,4 +1,4 @@
-"""The only list of the kinds of agent."""
+"""Makes a driver for each kind of agent. Nothing else imports one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from core.agents import Agent, Agents, Reason, State
 from core.background import Background
 from core.errors import CoordinatorStopping, CrewError
 from core.events import Event
-from core.kinds.kind import Hold
+from core.kinds.kind import FIRST_KIND, Hold
 from core.lifecycle.machine_check import Environment
 from core.lifecycle.state import CoordinatorState, StateFiles, Stats, Status, describe, load_state
 from core.lifecycle.updates import Updates
@@ -203,4 +203,6 @@ class Coordinator:
         active = [agent.name for agent in agents] + self.others_active()
         state = describe(self.session, self._updates.version, active, self._updates.last_checked)
         tasks = {agent.name: agent.task for agent in agents if agent.task}
+        if any(agent.kind != FIRST_KIND for agent in agents):
+            state["agent_kinds"] = {agent.name: agent.kind for agent in agents}
         return state | {"agent_tasks": tasks} if tasks else state

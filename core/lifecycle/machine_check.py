@@ -1,7 +1,8 @@
 """Which other models and tools this machine can use. None of them is required."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
@@ -22,6 +23,10 @@ class Environment:
     zai_endpoint: str = ""
     glm_fault: str | None = "not checked yet"
     has_secrets_file: bool = False
+
+    def with_installed(self, kinds: Collection[str]) -> "Environment":
+        codex, gemini = self.codex_available or "codex" in kinds, self.gemini_available or "gemini" in kinds
+        return replace(self, codex_available=codex, gemini_available=gemini)
 
 
 async def check_environment(host: Host, glm: GlmSettings) -> Environment:

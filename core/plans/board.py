@@ -49,6 +49,8 @@ class Task:
     priority: int = 0
     role: str | None = None
     """Set when a GLM teammate is to do it."""
+    kind: str | None = None
+    """Of its agent. None leaves that to the project and the settings."""
     type: TaskType = TaskType.IMPLEMENTATION
     status: TaskStatus = TaskStatus.CREATED
     hold: Hold | None = None

@@ -40,6 +40,7 @@ class Terms:
     fingerprint: str
     last_run: int | None
     continues: int | None
+    kind: str | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Proposal:
     """The latest run of this very file."""
     continues: Plan | None
     """That run, if its branch is still there."""
+    kind: str | None = None
+    """The one that the person asked for, ahead of the file's own."""
 
     @property
     def to_do(self) -> list[Task]:
@@ -64,8 +67,8 @@ class Proposal:
 
     @property
     def terms(self) -> Terms:
-        runs = (plan.id if plan else None for plan in (self.last_run, self.continues))
-        return Terms(self.project.id, self.file, _fingerprint(self.content, self.state), *runs)
+        last, continues = (plan.id if plan else None for plan in (self.last_run, self.continues))
+        return Terms(self.project.id, self.file, _fingerprint(self.content, self.state), last, continues, self.kind)
 
 
 @dataclass
@@ -81,7 +84,7 @@ class Proposals:
     """A large plan takes seconds to read, and a yes should not wait for that again."""
     _latest_at: float = 0
 
-    async def propose(self, project: Project, file: str) -> Proposal:
+    async def propose(self, project: Project, file: str, kind: str | None = None) -> Proposal:
         await self.branches.follow_moved_projects()
         # git does not follow a link to a folder.
         file = str((await self.host.resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name)
@@ -98,12 +101,16 @@ class Proposals:
             branch = await PlanBranch.of(self.branches.worktrees, project, continues)
             ticked = await branch.ticked(ToolState(state.tag))
         results = self.records.results(continues) if continues and continues.reads_headings else {}
-        tasks, widest = await asyncio.to_thread(_arranged, reading, self.options.role, ticked, results)
+        tasks, widest = await asyncio.to_thread(
+            _arranged, reading, self.options.role, kind or reading.kind, ticked, results
+        )
         capacity = min(reading.capacity or self.options.capacity, self.options.pool)
         if not any(task.role for task in tasks.values()):
             capacity = min(capacity, self.agents.room + len(self.agents.roster.live()))
         workers = min(capacity, widest)
-        proposal = Proposal(project, file, content, state, reading, tasks, capacity, workers, last, continues)
+        proposal = Proposal(project, file, content, state, reading, tasks, capacity, workers, last, continues, kind)
+        for name in {task.kind for task in proposal.to_do if task.kind}:
+            await self.agents.kinds[name].check()
         for role in {task.role for task in proposal.to_do if task.role}:
             await self.teammates.check_role(project, role)
         self._latest, self._latest_at = proposal, time.monotonic()
@@ -117,7 +124,7 @@ class Proposals:
         if _fingerprint(*await self._read(project, terms.file)) != terms.fingerprint:
             raise PlanRefused(*_CHANGED)
         latest = self._latest
-        proposal = latest if latest and latest.terms == terms else await self.propose(project, terms.file)
+        proposal = latest if latest and latest.terms == terms else await self.propose(project, terms.file, terms.kind)
         if replace(proposal.terms, file=terms.file) != terms:
             raise PlanRefused(*_CHANGED)
         return proposal
@@ -151,13 +158,14 @@ def _fingerprint(content: bytes, state: ToolState) -> str:
 
 
 def _arranged(
-    reading: PlanFile, role: str | None, ticked: Collection[str], results: dict[str, str]
+    reading: PlanFile, role: str | None, kind: str | None, ticked: Collection[str], results: dict[str, str]
 ) -> tuple[dict[str, Task], int]:
     """With the most open tasks at one depth."""
     tasks = arrange(
         Task(
             *(task.key, task.id, task.title, task.details, task.depends_on, task.priority),
-            role=task.role or role,
+            role=task.role or (None if task.kind or kind else role),
+            kind=None if task.role else task.kind or kind,
             type=TaskType.CONTEXT_GATHERING if task.role in _GATHERING_ROLES else TaskType.IMPLEMENTATION,
             status=TaskStatus.COMPLETED if task.done or task.key in ticked else TaskStatus.CREATED,
             result=results.get(task.key, "") if task.key in ticked else "",

@@ -94,7 +94,9 @@ class Runner:
         with self.store.transaction():
             # With no room for an agent, the run stays as it is and is tried again.
             if self.records.run(run.id).phase is Phase.PREPARING and (task.role or self.agents.room > 0):
-                worker = self.workers.start(branch.project, task.role, task.title, prompt, run.origin, folder)
+                worker = self.workers.start(
+                    branch.project, task.role, task.title, prompt, run.origin, folder, task.kind
+                )
                 self.engine.move_run(run, Phase.WORKING, **worker)
 
     async def _finish(self, run: Run, owner: str) -> None:

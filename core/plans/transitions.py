@@ -131,6 +131,7 @@ def _start_fix(board: Board, task: Task, error: str) -> Board:
         priority=max(other.priority for other in board.tasks.values()) + 1,
         # A role that only reads could fix nothing.
         role="coder" if task.role and task.type is TaskType.CONTEXT_GATHERING else task.role,
+        kind=task.kind,
         type=TaskType.ERROR_FIX,
         status=TaskStatus.PENDING,
         height=task.height,

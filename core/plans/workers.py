@@ -26,7 +26,7 @@ SILENT_SECONDS = 600
 LONGEST_REPORT = 4000
 _NO_FAULT_OF_THE_TASK = {
     "rate_limit": "A usage limit was hit.",
-    "authentication_failed": "Claude Code's log-in was refused.",
+    "authentication_failed": "The agent's log-in was refused.",
     "billing_error": "The account has a billing problem.",
 }
 
@@ -40,13 +40,20 @@ class Workers:
     teammates: Teammates
 
     def start(
-        self, project: Project, role: str | None, title: str, prompt: str, origin: str, worktree: Path | None = None
+        self,
+        project: Project,
+        role: str | None,
+        title: str,
+        prompt: str,
+        origin: str,
+        worktree: Path | None = None,
+        kind: str | None = None,
     ) -> dict[str, int]:
         """A teammate if there is a role, and otherwise an agent. Returns its id, as `teammate_id` or `agent_id`."""
         if role:
             return {"teammate_id": self.teammates.start(project, role, prompt, origin, folder=worktree, team=False).id}
         # Edits are accepted where a worktree holds them. Anything else is asked.
-        profile = Profile(permission_mode="acceptEdits" if worktree else "default", managed=True)
+        profile = Profile(permission_mode="acceptEdits" if worktree else "default", managed=True, kind=kind)
         self.coordinator.start(origin, quietly=True)
         agent = self.agents.create(project, origin, profile, worktree)
         self.agents.tasks.set(agent, textwrap.shorten(title[:LONGEST_TITLE], _TITLE_CHARACTERS, placeholder="…"))

@@ -25,6 +25,8 @@ class Project:
     check: str | None = None
     has_folder: bool = field(default=True, compare=False)
     """At the last refresh."""
+    kind: str | None = None
+    """Of its new agents."""
 
     def require_folder(self) -> None:
         """Goes by the last refresh. Work that runs later than its message uses `check_folder`."""
@@ -99,6 +101,9 @@ class Projects:
             )
         return self.get(project_id)
 
+    def set_kind(self, project: Project, kind: str | None) -> None:
+        self._store.update("projects", project.id, kind=kind)
+
     def add_found(self, folder: Path) -> Project:
         """Under its parent's name too, if its own is taken."""
         try:
@@ -143,4 +148,6 @@ def _as_spoken(name: str) -> str:
 
 
 def _project(row: Row) -> Project:
-    return Project(row["id"], row["name"], Path(row["path"]), row["setup"], row["check"], bool(row["has_folder"]))
+    return Project(
+        row["id"], row["name"], Path(row["path"]), row["setup"], row["check"], bool(row["has_folder"]), row["kind"]
+    )

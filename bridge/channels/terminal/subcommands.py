@@ -14,6 +14,7 @@ from core import events
 from core.agents import Agent, Profile, State
 from core.crew import Crew
 from core.errors import CrewError
+from core.kinds.kind import FIRST_KIND
 from core.origins import DESK
 from core.projects.locating import project_around, project_holding
 from core.teammates.team import read_subtasks
@@ -119,4 +120,6 @@ async def find_pane(crew: Crew, request: Mapping[str, Any], send: Send) -> None:
 async def _start_agent(crew: Crew, request: Mapping[str, Any]) -> Agent:
     folder = await crew.host.real_path(Path(request["folder"]))
     project = await project_around(crew.host, crew.projects, folder)
-    return crew.create_agent(project, None, DESK, Profile(arguments=tuple(map(str, request["arguments"]))), folder)
+    return crew.create_agent(
+        project, None, DESK, Profile(arguments=tuple(map(str, request["arguments"])), kind=FIRST_KIND), folder
+    )

@@ -70,6 +70,7 @@ class ClaudeCode:
     name = "claude"
     title = "Claude Code"
     caveat = ""
+    reports_cost = carries_on_at_reset = True
     login_cure = LOG_IN
     rules_cure = "remove it with /permissions at the terminal."
     modes = modes.CYCLE

@@ -40,8 +40,7 @@ class Codex:
     caveat = ""
     login_cure = LOG_IN
     rules_cure = "it lasts until the conversation is cleared, or the agent ends."
-    can_use_glm = False
-    reports_cost = False
+    can_use_glm = reports_cost = carries_on_at_reset = False
     modes: Sequence[Mode] = settings.SWITCHABLE
 
     def __init__(self, tmux: Tmux, mailbox: Path, command: Sequence[str]) -> None:

@@ -26,9 +26,9 @@ from core.kinds.timeline import in_order
 
 log = logging.getLogger(__name__)
 CONTEXT_WINDOW = 1_048_576
-# Idle this long with no word of the turn's end, there will be none.
-_LAST_SIGN_SECONDS = 5
-_DIALOG_DUE_SECONDS = 10
+# Idle this long with no word of the turn's end, there will be none. Drawing a huge prompt freezes the screen as it was.
+_LAST_SIGN_SECONDS = 60
+_DUE_SECONDS = 10
 _BY_A_HOOK = ("Agent execution blocked: ", "Agent execution stopped: ")
 # Tools are reported under the names that Claude Code has for them.
 _TOOLS = {
@@ -146,8 +146,8 @@ class Decoder:
         is_dialog_due = turn and turn.waiting and not turn.asking
         is_settling = turn is not None and bool(
             turn.stopped_at
-            or turn.prompt
-            or (is_dialog_due and evidence.looked_at < turn.waiting_since + _DIALOG_DUE_SECONDS)
+            or (turn.prompt and evidence.looked_at < turn.began + _DUE_SECONDS)
+            or (is_dialog_due and evidence.looked_at < turn.waiting_since + _DUE_SECONDS)
         )
         return Batch(self._reports, asdict(cursor), has_more, is_settling)
 

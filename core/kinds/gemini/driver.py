@@ -59,8 +59,7 @@ class GeminiCli:
     caveat = ""
     login_cure = LOG_IN
     rules_cure = "it ends with the session."
-    can_use_glm = False
-    reports_cost = False
+    can_use_glm = reports_cost = carries_on_at_reset = False
     modes: Sequence[Mode] = (Mode.DEFAULT, Mode.ACCEPT_EDITS, Mode.PLAN)
 
     def __init__(self, tmux: Tmux, mailbox: Path, command: Sequence[str]) -> None:
@@ -313,7 +312,8 @@ class GeminiCli:
 
     async def interrupt(self, session: Session, *, is_stopping: bool) -> bool | None:
         terminal = self._terminal(session)
-        if (await terminal.look_until(lambda screen: screen.is_idle, 3 if is_stopping else 0)).is_idle:
+        screen = await terminal.look_until(lambda now: now.is_idle, 3 if is_stopping else 0)
+        if screen.is_idle or not (screen.dialog or screen.is_busy or self._cursor(session).turn):
             return True if is_stopping else None
         has_stopped = await terminal.cancel()
         self._on_news(session.tag)

@@ -1,6 +1,7 @@
 """What is typed into Gemini CLI's input box, and how to know it again on the screen."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from core.hosts import Host
@@ -43,7 +44,27 @@ def pasted(text: str) -> str:
 
 def is_folded(screen: Screen) -> bool:
     """A long paste is drawn as its size."""
-    return bool(_FOLDED.fullmatch((screen.draft or "").strip()))
+    return bool(_FOLDED.fullmatch((screen.draft or "").strip())) and not screen.is_shell
+
+
+def text_before(screen: Screen, text: str) -> str | None:
+    """What the box holds ahead of this text. None if it does not end with it."""
+    draft = (screen.draft or "").rstrip()
+    if (folded := _FOLDED.search(draft)) and folded.end() == len(draft):
+        return draft[: folded.start()]
+    starts = (at for at in range(len(draft)) if draft[at:].startswith(text.lstrip()[:1]))
+    return next((draft[:at] for at in starts if skeleton(draft[at:]) == skeleton(text)), None)
+
+
+def shows_copies(screen: Screen, text: str) -> bool:
+    """One or more, and nothing else. A Gemini that was frozen takes every paste that it was sent meanwhile."""
+    draft, ours = screen.draft or "", skeleton(text)
+    if folded := [found[0] for found in _FOLDED.finditer(draft)]:
+        return not _FOLDED.sub("", draft).strip() and all(
+            shows_exactly(replace(screen, draft=one), text) for one in folded
+        )
+    copies = len(skeleton(draft)) // len(ours) if ours else 1
+    return shows_exactly(screen, text * max(copies, 1))
 
 
 def shows_exactly(screen: Screen, text: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from core.errors import Refused
 from core.hosts import Pane, Tmux
 from core.hosts.tmux import Keyboard
-from core.kinds.gemini.input_box import is_folded, pasted, shows_exactly
+from core.kinds.gemini.input_box import is_folded, pasted, shows_copies, shows_exactly, text_before
 from core.kinds.gemini.screen import Screen, read_screen
 from core.kinds.kind import Held, Hold, Mode, Progress, Step
 from core.kinds.terminal import PaneTerminal
@@ -48,15 +48,12 @@ class Terminal(PaneTerminal[Screen]):
         async with self.keyboard() as keyboard:
             _require_free(screen := await self.look_alone(keyboard), text)
             await self.erase(keyboard, screen)
+            if screen.is_shell:
+                await keyboard.press("Escape")
+                await self.look_until(lambda now: not now.is_shell)
             if not progress(Step.TYPING):
                 return False
-            await keyboard.paste(pasted(text))
-            screen = await self.look_until(lambda now: now.dialog or _holds(now, text), DRAW_SECONDS)
-            if screen.dialog or not screen.draft:
-                raise Held(Hold.DIALOG if screen.dialog else Hold.UNRESPONSIVE)
-            if not _holds(screen, text):
-                await self.erase(keyboard, screen)
-                raise Refused("Gemini CLI's input box did not show those words as I typed them, so I took them back.")
+            screen = await self._paste_alone(keyboard, text, progress)
             if not progress(Step.SUBMITTING):
                 await self.erase(keyboard, screen)
                 return False
@@ -70,10 +67,10 @@ class Terminal(PaneTerminal[Screen]):
 
     async def take_back(self, text: str, seconds: float = 0) -> bool:
         """False unless the box holds just this."""
-        if not shows_exactly(await self.look_until(lambda now: shows_exactly(now, text), seconds), text):
+        if not shows_copies(await self.look_until(lambda now: shows_copies(now, text), seconds), text):
             return False
         async with self.keyboard() as keyboard:
-            if is_there := shows_exactly(screen := await self.look_alone(keyboard), text):
+            if is_there := shows_copies(screen := await self.look_alone(keyboard), text):
                 await self.erase(keyboard, screen)
         return is_there
 
@@ -118,10 +115,31 @@ class Terminal(PaneTerminal[Screen]):
                 screen = await self._look_for_other_mode(screen.mode)
         return screen.mode
 
+    async def _paste_alone(self, keyboard: Keyboard, text: str, progress: Progress) -> Screen:
+        """Returns once the box holds this and nothing else. Keys that were on their way can land ahead of it."""
+        await keyboard.paste(pasted(text))
+        screen = await self.look_until(
+            lambda now: now.dialog or _holds(now, text) or text_before(now, text) is not None, DRAW_SECONDS
+        )
+        if screen.dialog or not screen.draft:
+            raise Held(Hold.DIALOG if screen.dialog else Hold.UNRESPONSIVE)
+        if _holds(screen, text) and not screen.is_busy:
+            return screen
+        theirs = "" if shows_copies(screen, text) else text_before(screen, text)
+        await self.erase(keyboard, screen)
+        if theirs is None and not screen.is_busy:
+            raise Refused("Gemini CLI's input box did not show those words as I typed them, so I took them back.")
+        if theirs:
+            await keyboard.paste(theirs)
+        progress(Step.WITHDRAWN)
+        raise Held(Hold.TYPING)
+
     async def _press_enter(self, keyboard: Keyboard, screen: Screen, text: str) -> bool:
         """Again only if it was seen to add a line."""
         for attempt in range(1, 4):
             await asyncio.sleep(AFTER_PASTE_SECONDS * attempt**2)
+            if (await self.look()).draft != screen.draft:
+                return False
             await keyboard.press("Enter")
             before, screen = screen, await self._look_for_change(screen)
             if not _holds(screen, text) or screen.draft == before.draft or screen.is_busy:
@@ -149,5 +167,5 @@ def _require_free(screen: Screen, text: str) -> None:
         raise Held(Hold.BUSY if screen.limit else Hold.DIALOG)
     if not screen.is_idle:
         raise Held(Hold.BUSY)
-    if screen.is_shell or ((screen.draft or "").strip() and not shows_exactly(screen, text)):
+    if (screen.draft or "").strip() and not shows_copies(screen, text):
         raise Held(Hold.DRAFT)

@@ -9,6 +9,7 @@ from core.plans.files.boxes import Box, starts_with_box
 from core.plans.files.dependencies import References, all_dependencies, read_waves, take_prose_dependencies
 from core.plans.files.graph import check_task_count, unique_keys, warn_of_repeated_ids
 from core.plans.files.markdown_lines import Line, markdown_lines, require_line_count
+from core.plans.files.marks import kind_of
 from core.plans.files.outline import Outline, outline_of, warn_of_missed_tasks
 from core.plans.files.plan_file import (
     MAX_TASKS,
@@ -29,6 +30,7 @@ _CAPACITY = re.compile(
     r"|recommended[*_ ]*+:[*_ ]*+(\d{1,4})[*_ ]*+(?:engineer|agent))",
     re.IGNORECASE,
 )
+_KIND = re.compile(r"[-*_ ]*+(?:agents?|kind)[*_ ]*+:(.{1,40})$", re.IGNORECASE)
 _MAYBE_TASK = re.compile(r"^[^\w\n]{0,40}?(?:\d{1,9}\. )?(?:\[.?\]|☐|[Tt]ask \d|\|)", re.MULTILINE)
 # What a parent says is repeated for each child, so it is cut short.
 _LONGEST_INHERITED = 4000
@@ -68,7 +70,9 @@ def read_markdown(text: str, path: PurePosixPath, warnings: Warnings, state: Too
         return [] if task.done else [edit for box in finished if not box.done for edit in box.edits_to_tick(text)]
 
     capacity = _capacity(outline, warnings)
-    return Reading(PlanFile(format_, title, context, tasks, capacity, warnings.in_order()), edits_to_tick)
+    return Reading(
+        PlanFile(format_, title, context, tasks, capacity, warnings.in_order(), _kind(outline)), edits_to_tick
+    )
 
 
 def _outline(lines: list[Line], path: PurePosixPath, warnings: Warnings, state: ToolState) -> tuple[Outline, Format]:
@@ -142,6 +146,7 @@ def _task(
     if box.marks.unread_priority:
         warnings.add(box.line, f"has the priority {quoted(box.marks.unread_priority)}, which is not understood.")
     nearest_first = [one.marks for one in reversed([*parents, box])]
+    worker = next((marks for marks in nearest_first if marks.role or marks.kind), box.marks)
     return PlanTask(
         key=key,
         id=box.id,
@@ -150,9 +155,15 @@ def _task(
         depends_on=depends_on,
         done=box.done,
         priority=next((marks.priority for marks in nearest_first if marks.priority is not None), 0),
-        role=next((marks.role for marks in nearest_first if marks.role), None),
+        role=worker.role,
+        kind=None if worker.role else worker.kind,
         line=box.line,
     )
+
+
+def _kind(outline: Outline) -> str | None:
+    named = (kind_of(found[1]) for line in outline.prose if not line.is_code and (found := _KIND.match(line.text)))
+    return next(filter(None, named), None)
 
 
 def _capacity(outline: Outline, warnings: Warnings) -> int | None:

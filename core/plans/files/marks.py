@@ -4,12 +4,16 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from core.kinds.names import KIND_NAMES
+
 _DEPENDS = r"depends?(?:[ -](?:up)?on)?|dependent on|dependenc(?:y|ies)|deps?|blocked by"
+_KIND = rf"(?:{'|'.join(KIND_NAMES)})(?:[ -](?:code|cli))?"
 _FIELD_NAME = rf"{_DEPENDS}|priority|engineer|agent|unity"
 _MARK = re.compile(
     rf"""`[^`]*`
     | \\?\[[ ]?(?P<tag>P|US\d+)[ ]?\\?\]
     | \\?\[(?P<glm>GLM[^\[\]\\]{{0,30}})\\?\](?!\()
+    | \\?\[(?P<kind>{_KIND})\\?\](?![(\[])
     | [*_]?[(\[][ ]?(?P<name>{_DEPENDS}|priority)\b[ :=]*+(?P<value>(?:[^()\[\]]|\([^()]*+\))*+)[)\]](?:[*_](?!\w))?
     | \|[ *]*+(?P<field>{_FIELD_NAME})[ *]*+:[ *]*+(?P<setting>[^|]*+)""",
     re.IGNORECASE | re.VERBOSE,
@@ -35,6 +39,7 @@ class Marks:
     parallel: bool = False
     priority: int | None = None
     role: str | None = None
+    kind: str | None = None
     dependencies: list[Dependencies] = field(default_factory=list)
     for_details: list[str] = field(default_factory=list)
     unread_priority: str = ""
@@ -49,7 +54,7 @@ class Marks:
             self.priority = priority_of(value)
             self.unread_priority = value if self.priority is None else ""
         elif name in ("engineer", "agent"):
-            self.role = role_of(value) or self.role
+            self.role, self.kind = role_of(value) or self.role, kind_of(value) or self.kind
         elif name != "unity":
             self.dependencies.append(Dependencies(value, line, is_formal=line is None))
 
@@ -67,6 +72,8 @@ def read_marks(text: str) -> Marks:
             return mark[0]
         if mark["glm"]:
             marks.role = role_of(mark["glm"])
+        elif mark["kind"]:
+            marks.kind = kind_of(mark["kind"])
         elif mark["field"]:
             marks.take_field(mark["field"], mark["setting"])
         elif mark["name"]:
@@ -91,6 +98,10 @@ def priority_of(written: str) -> int | None:
         return 2 - int(written[1])
     written = {"normal": "medium", "urgent": "critical"}.get(written, written)
     return _PRIORITY_WORDS.index(written) - 1 if written in _PRIORITY_WORDS else None
+
+
+def kind_of(agent: str) -> str | None:
+    return re.split("[ -]", name)[0] if re.fullmatch(_KIND, name := agent.strip("`*_. ").lower()) else None
 
 
 def role_of(engineer: str) -> str | None:

@@ -40,6 +40,7 @@ class PlanTask:
     priority: int = 0
     role: str | None = None
     line: int = 0
+    kind: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class PlanFile:
     tasks: tuple[PlanTask, ...]
     capacity: int | None = None
     warnings: tuple[str, ...] = ()
+    kind: str | None = None
+    """For the tasks that name no worker."""
 
 
 @dataclass(frozen=True)

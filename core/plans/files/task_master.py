@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from core.plans.files import graph
-from core.plans.files.marks import priority_of, read_marks, role_of
+from core.plans.files.marks import kind_of, priority_of, read_marks, role_of
 from core.plans.files.plan_file import (
     LINE_BREAK,
     MAX_TASKS,
@@ -191,6 +191,7 @@ def _task(written: object, line: int, warnings: Warnings) -> PlanTask:
         done=status in _DONE + _SET_ASIDE,
         priority=priority_of(_text(fields.get("priority"))) or 0,
         role=role_of(_text(fields.get("engineer"))) or read_marks(title).role,
+        kind=kind_of(_text(fields.get("engineer"))) or read_marks(title).kind,
         line=line,
     )
 

@@ -10,7 +10,7 @@ from tests.rig.faults.traffic import Witness, write_notes
 from tests.rig.faults.typist import Typist
 from tests.rig.rig import READY, START_UP_SECONDS
 
-AGENTS = 3
+CLAUDE_ALONE = ("claude",) * 3
 SECONDS_BETWEEN_MESSAGES = 0.2
 # With nothing new for this long after the last fault, what is missing counts as lost.
 PATIENCE_SECONDS = 45
@@ -27,10 +27,12 @@ class Outcome:
         return not any(self.violations.values())
 
 
-def fault_run(rig, messages, seed):
+def fault_run(rig, messages, seed, kinds=CLAUDE_ALONE):
+    for kind in kinds:
+        rig.add_kind(kind)
     project = rig.add_project("billing-api")
     chance, began = random.Random(seed), time.monotonic()
-    notes = write_notes(messages, agents := _start_agents(rig), chance)
+    notes = write_notes(messages, agents := _start_agents(rig, kinds), chance)
     typist = Typist(rig, agents, random.Random(seed))
     rig.model.reply_with(witness := Witness(notes))
     saboteur, tapped = Saboteur(rig, random.Random(chance.random())), set()
@@ -70,11 +72,11 @@ def fault_run(rig, messages, seed):
     return Outcome(audit.figures() | faults | {"seconds": round(time.monotonic() - began)}, violations)
 
 
-def _start_agents(rig):
+def _start_agents(rig, kinds):
     rig.start()
-    for _ in range(AGENTS):
-        rig.phone.say("/create billing api")
-    names = sorted(READY.search(rig.phone.expect(READY, START_UP_SECONDS).text)[1] for _ in range(AGENTS))
+    for kind in kinds:
+        rig.phone.say(f"start a {kind} agent for billing api")
+    names = sorted(READY.search(rig.phone.expect(READY, 2 * START_UP_SECONDS).text)[1] for _ in kinds)
     rig.remember_processes()
     return names
 

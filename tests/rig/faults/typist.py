@@ -34,6 +34,6 @@ class Typist:
         self._next_at = time.monotonic() + chance.uniform(*(KEY_SECONDS if self._burst else PAUSE_SECONDS))
 
     def leave(self):
-        """A draft on top of a stash would hold every prompt, rightly, until they came back."""
+        """A draft that cannot be set aside would hold every prompt, rightly, until they came back."""
         for pane in self._panes:
-            self._rig.tmux("send-keys", "-t", pane, "C-u", "C-u")
+            self._rig.tmux("send-keys", "-t", pane, *["C-u", "BSpace"] * 10)

@@ -142,7 +142,7 @@ def _read_prompt(body, session_id):
         elif item.get("role") == "user":
             # A prompt whose turn failed or was interrupted stays in the history, ahead of the next.
             texts = [piece for piece in _pieces(item["content"]) if not _INJECTED.match(piece)] or texts
-    conversation = {"tools": ["some"], "messages": [], "input": body["input"]}
+    conversation = {"tools": ["some"], "messages": [{"role": "user", "content": texts}], "input": body["input"]}
     newest = texts[-1] if texts else ""
     return Prompt(time.time(), session_id, newest, texts, results, body["model"], API_KEY, conversation)
 

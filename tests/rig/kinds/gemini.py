@@ -122,9 +122,8 @@ def _read_prompt(body, model):
                 texts.append(part["text"])
                 first = first or part["text"]
     newest = next((text for text in reversed(texts) if not text.startswith("<hook_context>")), "")
-    # Gemini sends a prompt whose turn was cancelled again, in the history ahead of the next.
-    texts = texts[texts.index(newest) :] if newest else texts
-    return Prompt(time.time(), first, newest, texts, results, model, API_KEY, {"tools": ["some"], "messages": []})
+    messages = [{"role": "user", "content": text} for text in texts]
+    return Prompt(time.time(), first, newest, texts, results, model, API_KEY, {"tools": ["some"], "messages": messages})
 
 
 def _parts(block):

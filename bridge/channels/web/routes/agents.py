@@ -16,6 +16,7 @@ from bridge.wording.agents import activity
 from core.agents import Agent, Profile, State
 from core.agents.orders import Kind
 from core.errors import AgentEnded, ToolUnusable
+from core.kinds.names import KindName
 from core.projects.changes import Changes
 
 router = APIRouter(tags=["agents"])
@@ -31,6 +32,8 @@ class AgentView(Body):
     reason: str | None
     since: datetime
     folder: str
+    kind: str
+    kind_title: str
     glm: bool
     ending: bool
     mid_task: bool
@@ -43,6 +46,7 @@ class AgentView(Body):
 class NewAgent(InProject):
     prompt: str | None = None
     glm: bool = False
+    kind: KindName | None = None
 
 
 class Prompt(Body):
@@ -79,6 +83,8 @@ def agent_view(site: Site, agent: Agent) -> AgentView:
         reason=agent.reason,
         since=moment(agent.since),
         folder=str(agent.folder),
+        kind=agent.kind,
+        kind_title=agents.kind_of(agent).title,
         glm=agent.profile.glm,
         ending=agent.is_live and agent.ending is not None,
         mid_task=agent.is_mid_task,
@@ -99,7 +105,8 @@ async def list_agents(site: TheSite) -> list[AgentView]:
 async def create_agent(wanted: NewAgent, site: TheSite, caller: TheCaller) -> AgentView:
     project = await usable_project(site.crew, wanted.project_id)
     with caller.acting() as origin:
-        return agent_view(site, site.crew.create_agent(project, wanted.prompt, origin, Profile(glm=wanted.glm)))
+        profile = Profile(glm=wanted.glm, kind=wanted.kind)
+        return agent_view(site, site.crew.create_agent(project, wanted.prompt, origin, profile))
 
 
 @router.get("/agents/{agent_id}")

@@ -81,6 +81,8 @@ class Overview(Body):
     teammates: list[TeammateView]
     replies: list[ReplyView]
     timezone: str | None
+    kinds: dict[str, str]
+    """The titles of those that are installed, by name."""
 
 
 @router.get("/overview", tags=["events"])
@@ -89,6 +91,7 @@ async def get_overview(site: TheSite) -> Overview:
     return Overview(
         lifecycle=await get_lifecycle(site),
         projects=await list_projects(site),
+        kinds={kind.name: kind.title for kind in site.crew.agents.kinds.installed},
         agents=await list_agents(site),
         ended=[agent_view(site, agent) for agent in ended[:RESUMABLE]],
         requests=await list_requests(site.crew),

@@ -176,3 +176,13 @@ def test_public_samples():
     assert (len(task_master), task_master["6"]) == (34, "4 5")
     assert [task.id for task in sample("kiro-tasks.md", PUBLIC).tasks] == ["1.1", "2.1", "2.2", "2.3", "2.3", "3"]
     assert waits(sample("speckit-tasks.md", PUBLIC))["T004a"] == "T002 T003 T004"
+
+
+def test_a_task_or_the_whole_plan_names_its_kind_of_agent():
+    plan = read_plan(
+        b"**Agent:** Gemini CLI\n\n- [ ] One [Codex]\n- [ ] Two [GLM]\n- [ ] Read [Claude](docs)\n"
+        b"- [ ] Four\n  - Agent: claude code\n",
+        "PLAN.md",
+    )
+    assert (plan.kind, [task.kind for task in plan.tasks]) == ("gemini", ["codex", None, None, "claude"])
+    assert [task.title for task in plan.tasks[::2]] == ["One", "Read [Claude](docs)"]

@@ -90,5 +90,5 @@ export function agentCard(agent) {
 }
 
 function whereLine(agent, age) {
-  return el("p.muted", { title: agent.folder }, `${agent.project}${agent.glm ? " · GLM" : ""} · `, age);
+  return el("p.muted", { title: agent.folder }, `${agent.project} · ${agent.glm ? "GLM" : agent.kind_title} · `, age);
 }

@@ -7,7 +7,7 @@ import { capitalised, count } from "./text.js";
 const TONES = { ACTIVE: "good", STARTING: "busy", STOPPING: "warn", STOPPED: "plain" };
 
 export function header() {
-  const [form, select, power] = ["new-agent", "project", "power"].map(byId);
+  const [form, select, kind, power] = ["new-agent", "project", "kind", "power"].map(byId);
   let overview;
 
   async function toggle() {
@@ -21,7 +21,7 @@ export function header() {
   select.addEventListener("change", () => localStorage.setItem("project", select.value));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    busyWhile(form, () => post("/agents", { project_id: Number(select.value) }));
+    busyWhile(form, () => post("/agents", { project_id: Number(select.value), kind: kind.value || null }));
   });
 
   const showProjects = onChange((projects) => {
@@ -32,6 +32,12 @@ export function header() {
     for (const control of form.elements) control.disabled = !projects.length;
   });
 
+  const showKinds = onChange((kinds) => {
+    const options = Object.entries(kinds).map(([name, title]) => el("option", { value: name }, title));
+    kind.replaceChildren(el("option", { value: "" }, "Usual kind"), ...options);
+    kind.parentElement.hidden = options.length < 2;
+  });
+
   return (now) => {
     overview = now;
     const { status } = now.lifecycle;
@@ -39,5 +45,6 @@ export function header() {
     setText(power, status === "STOPPED" ? "Start" : "Stop");
     power.hidden = status === "STOPPING";
     showProjects(now.projects);
+    showKinds(now.kinds);
   };
 }
