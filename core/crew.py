@@ -16,6 +16,7 @@ from core.events import Event, PlanStatusChanged, TeamNewsHeard
 from core.glm.settings import GlmSettings
 from core.health import Health, HealthOptions
 from core.hosts import Host, Tmux
+from core.hosts.versions import require_tmux
 from core.kinds.registry import KindOptions, make_kinds
 from core.landing.jobs import Jobs
 from core.landing.landing import Landing
@@ -172,6 +173,7 @@ class Crew:
                 self.teammates.files.add_hooked_task(agent.project_id, event.at, *news)
 
     async def _check_machine(self) -> Environment:
+        await require_tmux(self.host)
         kinds = self.agents.kinds
         _, environment = await asyncio.gather(kinds.require_any(), check_environment(self.host, self.options.glm))
         return environment.with_installed({kind.name for kind in kinds.installed})

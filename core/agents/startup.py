@@ -19,6 +19,7 @@ from core.agents.tasks import Retitle
 from core.agents.turns import Turns
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
 from core.hosts import Tmux
+from core.hosts.versions import require_tmux
 from core.kinds.kind import Hold, Launch, Startup
 from core.kinds.kinds import Kinds
 from core.projects import Projects
@@ -59,6 +60,7 @@ class Starter:
     turns: Turns
     follower: Follower
     ending: Ending
+    _has_tmux: bool = False
 
     async def bring_up(self, agent: Agent) -> None:
         """Returns when the agent is ready, has failed, or needs the person. It can be called again at any point."""
@@ -94,6 +96,7 @@ class Starter:
         await self.follower.catch_up(agent.id)
 
     async def _open_pane(self, agent: Agent) -> None:
+        self._has_tmux = self._has_tmux or bool(await require_tmux(self.tmux.host))
         await self.kinds[agent.kind].check()
         if agent.profile.worktree:
             await self._prepare_worktree(agent)

@@ -101,7 +101,7 @@ class ClaudeCode:
         return False
 
     async def examine(self) -> str:
-        version = await self._installation.require_claude()
+        version = await self._installation.require_version()
         # Not the working directory, whose own settings the person may not trust.
         await self._installation.require_login(Path("/"))
         return f"{version}, logged in, at {(await self._installation.command())[0]}"

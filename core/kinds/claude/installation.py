@@ -9,7 +9,6 @@ from packaging.version import Version
 
 from core.errors import ToolUnusable
 from core.hosts import Host
-from core.hosts.versions import require_tmux
 
 # The oldest on which the tests of prompts, requests and ends of turns pass. docs/setup.md says what fails before it.
 OLDEST_VERSION = Version("2.1.330")
@@ -25,7 +24,6 @@ class Installation:
         self._command = command
         self._version: str | None = None
         self._logged_in = False
-        self._has_tmux = False
 
     async def command(self) -> list[str]:
         # Its installer's place, which is on no PATH until the person's next log-in.
@@ -35,11 +33,6 @@ class Installation:
         return [program, *self._command[1:]]
 
     async def require_version(self) -> str:
-        """Claude Code's version. An agent also needs the tmux that it runs in."""
-        self._has_tmux = self._has_tmux or bool(await require_tmux(self._host))
-        return await self.require_claude()
-
-    async def require_claude(self) -> str:
         command = await self.command()
         if self._version is None:
             answer = await self._host.run([*command, "--version"], Path("/"))

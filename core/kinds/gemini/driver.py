@@ -16,7 +16,6 @@ from typing import Any
 from core.errors import Refused, ToolUnusable
 from core.hosts import Tmux
 from core.hosts.programs import Ending, Keep
-from core.hosts.versions import require_tmux
 from core.kinds.gemini.answering import Answering
 from core.kinds.gemini.decoder import Cursor, Decoder, Evidence
 from core.kinds.gemini.home import Homes
@@ -87,7 +86,6 @@ class GeminiCli:
         return False
 
     async def check(self) -> str:
-        await require_tmux(self._host)
         self.caveat = caveat_for(version := await self._installation.version())
         return version
 
