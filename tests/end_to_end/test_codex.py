@@ -26,7 +26,10 @@ def test_requests_controls_and_a_plan_from_the_phone(rig):
     codex, phone = rig.add_kind("codex"), rig.phone
     project, before = rig.add_project("zephyr", trusted=False), tomllib.loads(codex.configuration.read_text())
     rig.start()
-    phone.tap(phone.ask("start a Codex agent for zephyr", "do you trust the folder", 60), "Yes")
+    asked = phone.ask("start a Codex agent for zephyr", "do you trust the folder", 60)
+    # As at a real desk, Codex can now learn the terminal's colours, and draws its input box another way.
+    rig.tmux("set-option", "-g", "window-style", "bg=#202020,fg=#eeeeee")
+    phone.tap(asked, "Yes")
     phone.expect("Alex is ready in zephyr", 60)
     rig.remember_processes()
 
@@ -58,6 +61,14 @@ def test_requests_controls_and_a_plan_from_the_phone(rig):
     sizes = phone.ask("the second one", "Which sizes?")
     phone.ask("2 of each", '["2 of each"]', reply_to=sizes)
     assert '["Green"]' in rig.model.prompts[-1].tool_results[0].content
+
+    # Its newest models ask and tell without waiting, and go on.
+    aside = json.dumps({"questions": [{"title": "Which port?", "options": ["Lisbon", "Oslo"]}]})
+    asked = phone.ask(f"/tell Alex MOCK_TOOL request_user_input_async {aside}", "Which port?")
+    phone.expect("accepted")
+    phone.tap(asked, "Oslo")
+    phone.expect("Scripted reply: > Which port?\nOslo")
+    phone.ask('/tell Alex MOCK_TOOL send_message_to_user_async {"message": "Mind the gap."}', "Mind the gap.")
 
     phone.ask("switch Alex to Opus", "There are: GPT-6.3-Astra")
     phone.ask("switch Alex to gpt 6 sol", "Alex is now on GPT-6-Sol")

@@ -10,11 +10,10 @@ from core.errors import Refused, ToolUnusable
 from core.hosts import Host
 from core.kinds.codex import settings
 from core.kinds.codex.prompts import Prompts
-from core.kinds.codex.requests import COMMAND, PATCH, PLAN, QUESTIONS, result_for
+from core.kinds.codex.requests import ASIDE, COMMAND, PATCH, PLAN, QUESTIONS, result_for
 from core.kinds.codex.server import AppServer, Thread
 from core.kinds.codex.terminal import Terminal
-from core.kinds.codex.transcript import ANSWER_TO_PLAN
-from core.kinds.kind import Held, Mode, Session
+from core.kinds.kind import Mode, Session
 from core.kinds.request import Outcome, Request
 
 ANSWER_SECONDS = 8
@@ -37,6 +36,8 @@ class Answers:
             return None if session.pid and await self.host.process(session.pid) else False
         if request.payload["method"] == PLAN:
             return session.cursor.get("plan") == request.key and settings.mode_of(thread.settings) is Mode.PLAN
+        if request.payload["method"] == ASIDE:
+            return request.key in session.cursor["questions"]
         is_known = all(one.is_followed for one in self.server.threads.values() if one.is_subagent)
         return request.key in self.server.requests or (None if request.is_background and not is_known else False)
 
@@ -48,8 +49,12 @@ class Answers:
             thread = await self.server.reach(session.id, 30)
             if request.payload["method"] == PLAN:
                 return await self._answer_plan(session, thread, request, mode, terminal)
-            return await self._answer(thread, request)
-        except (ToolUnusable, Held):
+            if request.payload["method"] != ASIDE:
+                return await self._answer(thread, request)
+            if words := _as_message(request):
+                await self.prompts.send_answer(thread, request.key, words)
+            return request.outcome
+        except ToolUnusable:
             return Outcome.UNSURE if request.outcome in _DECIDED_HERE else request.outcome
 
     async def _answer(self, thread: Thread, request: Request) -> Outcome:
@@ -85,11 +90,11 @@ class Answers:
     ) -> Outcome:
         """The turn is over, and only the terminal asks. So this does what its dialog would."""
         assert request.outcome
-        name, words = ANSWER_TO_PLAN + request.key, request.reason if request.outcome is Outcome.DENIED else None
+        words = request.reason if request.outcome is Outcome.DENIED else None
         if is_approval := request.outcome in (Outcome.ALLOWED, Outcome.ALWAYS):
             words = _IMPLEMENT
         if thread.is_busy or session.cursor.get("plan") != request.key:
-            is_ours = words is None or await self.prompts.was_begun(name)
+            is_ours = words is None or await self.prompts.answer_to(request.key)
             return request.outcome if is_ours else Outcome.ELSEWHERE
         if _PLAN_DIALOG in (screen := await terminal.look()).text and screen.selected:
             await terminal.press("Escape")
@@ -97,11 +102,18 @@ class Answers:
             wanted = Mode.ACCEPT_EDITS if request.outcome is Outcome.ALWAYS else Mode.DEFAULT
             await settings.switch_mode(self.server, thread, mode if mode is Mode.ACCEPT_EDITS else wanted)
         if words:
-            await self.prompts.send_once(session, words, name)
+            await self.prompts.send_answer(thread, request.key, words)
         return request.outcome
 
     async def _lines(self, thread: Thread, offset: int) -> list[bytes]:
         return (await self.host.read_lines(thread.transcript, offset, 10 * _RECENT_BYTES))[0]
+
+
+def _as_message(request: Request) -> str | None:
+    if request.outcome is not Outcome.ANSWERED:
+        return request.reason
+    pairs = zip(request.questions, request.answers, strict=True)
+    return "\n\n".join(f"> {question.text}\n{answer}" for question, answer in pairs)
 
 
 def _agrees(lines: list[bytes], request: Request) -> bool | None:

@@ -9,7 +9,7 @@ from core.hosts.mailbox import Mailbox
 from core.kinds import reports
 from core.kinds.codex.launcher import explain_exit
 from core.kinds.codex.prompts import Prompts
-from core.kinds.codex.requests import can_be_answered
+from core.kinds.codex.requests import PLAN, can_be_answered
 from core.kinds.codex.rpc import Json
 from core.kinds.codex.server import AppServer, Thread
 from core.kinds.codex.transcript import Cursor, Unprompted, begin_compacting, decode
@@ -49,7 +49,7 @@ class Follower:
             return Batch(found, asdict(cursor), has_more=True)
         if not cursor.turn and (following := await self._next_thread(session, cursor)):
             cursor.offsets.setdefault(str(following.transcript), 0)
-            cursor.plan = None
+            cursor.plan, cursor.questions = None, []
             return Batch([*found, self._started(following)], asdict(cursor), has_more=True)
         if thread:
             if cursor.turn and thread.compacting not in (None, cursor.turn.compacted):
@@ -83,9 +83,9 @@ class Follower:
         )
         found: list[Report] = []
         for report in decoded:
-            if isinstance(report, reports.Asked) and report.key != cursor.plan:
-                # The conversation has gone on since that plan.
-                found.append(reports.TurnEnded(report.at, None))
+            if isinstance(report, reports.Asked) and report.key not in (cursor.plan, *cursor.questions):
+                # The conversation has gone on since.
+                found += [reports.TurnEnded(report.at, None)] if report.payload["method"] == PLAN else []
             elif not isinstance(report, Unprompted):
                 found.append(report)
             elif (text := await self.prompts.that_began(report.turn)) is not None:

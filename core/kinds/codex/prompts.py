@@ -9,6 +9,7 @@ from pathlib import Path
 
 from core.hosts import Host
 from core.kinds.codex.server import AppServer, Thread
+from core.kinds.codex.transcript import OUR_ANSWER, OUR_PROMPT
 from core.kinds.kind import Held, Hold, Progress, Session, Step
 
 COMMAND = re.compile(r"/[^\s/]*(\s|$)")
@@ -58,39 +59,41 @@ class Prompts:
             raise Held(Hold.DIALOG if thread.is_waiting else Hold.BUSY)
         return thread
 
-    async def send(self, session: Session, text: str, progress: Progress, name: str = "") -> bool:
+    async def send(self, session: Session, text: str, progress: Progress) -> bool:
         thread = await self.idle_thread(session)
-        offset = await self.host.size(thread.transcript)
-        sending = Sending(name or str(uuid.uuid4()), text, str(thread.transcript), offset)
-        await self.host.write(self.note, json.dumps(asdict(sending)))
-        if not progress(Step.SUBMITTING):
-            return False
-        await self._start_turn(thread, sending)
-        return True
+        sending = await self._write_down(thread, f"{OUR_PROMPT}{uuid.uuid4()}", text)
+        if is_wanted := progress(Step.SUBMITTING):
+            await self._start_turn(thread, sending)
+        return is_wanted
 
     async def send_again(self, session: Session, text: str) -> None:
-        if (sending := await self._last()) is None or sending.text != text or sending.turn:
-            return
-        await self.idle_thread(session)
-        await asyncio.sleep(_IN_FLIGHT_SECONDS)
-        await self.idle_thread(session)
-        written = await self.host.read(Path(sending.transcript), _SEARCHED_BYTES, sending.offset) or b""
-        if sending.id.encode() not in written and len(written) < _SEARCHED_BYTES:
-            await self.send(session, text, lambda step: True, sending.id)
+        if (sending := await self._last()) and sending.text == text and not sending.turn:
+            await self.idle_thread(session)
+            if await self._is_lost(sending):
+                thread = await self.idle_thread(session)
+                await self._start_turn(thread, await self._write_down(thread, sending.id, text))
 
-    async def send_once(self, session: Session, text: str, name: str) -> None:
-        """For a prompt that no order stands for."""
-        if await self.was_begun(name):
-            await self.send_again(session, text)
-        else:
-            await self.send(session, text, lambda step: True, name)
+    async def send_answer(self, thread: Thread, key: str, text: str) -> None:
+        """It joins a turn that is running. Safe to repeat."""
+        if not (sending := await self.answer_to(key)) or (not sending.turn and await self._is_lost(sending)):
+            await self._start_turn(thread, await self._write_down(thread, OUR_ANSWER + key, text))
 
-    async def was_begun(self, name: str) -> bool:
-        return (sending := await self._last()) is not None and sending.id == name
+    async def answer_to(self, key: str) -> Sending | None:
+        return sending if (sending := await self._last()) and sending.id == OUR_ANSWER + key else None
 
     async def that_began(self, turn: str) -> str | None:
         async with self._starting:
             return sending.text if (sending := await self._last()) and sending.turn == turn else None
+
+    async def _write_down(self, thread: Thread, name: str, text: str) -> Sending:
+        sending = Sending(name, text, str(thread.transcript), await self.host.size(thread.transcript))
+        await self.host.write(self.note, json.dumps(asdict(sending)))
+        return sending
+
+    async def _is_lost(self, sending: Sending) -> bool:
+        await asyncio.sleep(_IN_FLIGHT_SECONDS)
+        written = await self.host.read(Path(sending.transcript), _SEARCHED_BYTES, sending.offset) or b""
+        return sending.id.encode() not in written and len(written) < _SEARCHED_BYTES
 
     async def _start_turn(self, thread: Thread, sending: Sending) -> None:
         words = [{"type": "text", "text": sending.text}]

@@ -16,7 +16,8 @@ PATCH = "item/fileChange/requestApproval"
 QUESTIONS = "item/tool/requestUserInput"
 ACCESS = "item/permissions/requestApproval"
 FORM = "mcpServer/elicitation/request"
-PLAN = "plan"
+# These two are no requests of the server's. The model goes on after asking an aside, and a plan ends its turn.
+ASIDE, PLAN = "aside", "plan"
 _OWN_SETTINGS = re.compile(r"\.codex(?:/|\b)|CODEX_HOME|--dangerously-bypass|danger-full-access|--yolo")
 _SHELL = re.compile(r"(?:/usr(?:/local)?|/opt/homebrew)?/bin/(?:ba|z|da)?sh")
 _DECISIONS = {Outcome.ALLOWED: "accept", Outcome.ALWAYS: "acceptForSession", Outcome.DENIED: "decline"}
@@ -42,6 +43,9 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
     )
     if method == PLAN:
         return replace(ask, kind=RequestKind.PLAN, particulars=params["plan"])
+    if method == ASIDE:
+        asked = (Question(one["title"], tuple(map(Option, one.get("options") or ()))) for one in params["questions"])
+        return replace(ask, kind=RequestKind.QUESTION, questions=tuple(asked), is_background=True)
     if method == QUESTIONS:
         return replace(ask, kind=RequestKind.QUESTION, questions=tuple(map(_question, params["questions"])))
     if method == COMMAND:

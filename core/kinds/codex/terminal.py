@@ -14,10 +14,11 @@ from core.kinds import kind
 from core.kinds.kind import Held, Hold, Progress, Step, essence
 
 REDRAW_SECONDS = 5
+# The same mark before an earlier prompt, or a dialog's option, shares its style with what follows.
+_BOX_MARK = re.compile(r"(?:\x1b\[[\d;]*m)*[›!]\x1b\[(?![\d;]*m(?:\x1b\[[\d;]*m| )*\d+\. )")
 _PLACEHOLDER = re.compile(r"›(?:\x1b\[[\d;]*m| )*\x1b\[(?:0;)?2m")
 _OPTION = re.compile(r"^ *[›>] \d+\. .+", re.MULTILINE)
 _TIMER = re.compile(r"^.*\(\d[\dhms ]*(?:• esc to interrupt)?\).*$", re.MULTILINE)
-_MOST_FOOTER_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,14 @@ class Screen:
 
 
 def read_screen(coloured: str) -> Screen:
-    """The input box lies between the last two rules, just above the footer."""
-    lines = (text := without_colour(coloured)).rstrip().split("\n")
-    rules = [number for number, line in enumerate(lines) if line.startswith("──")]
-    top, bottom = rules[-2:] if len(rules) > 1 else (0, 0)
-    if not bottom or len(lines) - bottom > _MOST_FOOTER_LINES + 1 or not lines[top + 1].startswith(("›", "!")):
+    """The input box lies between two rules, or is shaded where Codex knows the terminal's colours."""
+    drawn, lines = coloured.split("\n"), (text := without_colour(coloured)).rstrip().split("\n")
+    top = max((number for number, line in enumerate(lines) if line.startswith(("›", "!"))), default=None)
+    if top is None or not _BOX_MARK.match(drawn[top]):
         return Screen(coloured, text, text, None)
-    is_empty = _PLACEHOLDER.search(coloured.split("\n")[top + 1])
-    draft = "" if is_empty else "\n".join(lines[top + 1 : bottom]).removeprefix("›").strip()
+    edges = [number for number in range(top, len(lines)) if not lines[number].strip("─ ")]
+    bottom = max(edges, default=len(lines))
+    draft = "" if _PLACEHOLDER.search(drawn[top]) else "\n".join(lines[top:bottom]).removeprefix("›").strip()
     return Screen(coloured, text, "\n".join(lines[:top]), draft)
 
 

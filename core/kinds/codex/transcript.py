@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.kinds import reports
+from core.kinds.codex.requests import ASIDE, PLAN
 from core.kinds.codex.rpc import Json
 from core.kinds.codex.usage import read_failure, read_gauges
 from core.kinds.reports import Report
 
 log = logging.getLogger(__name__)
-ANSWER_TO_PLAN = "plan-"
-"""Begins the id of the prompt by which crewcall approves a plan, or says what is wrong with it."""
+OUR_PROMPT, OUR_ANSWER = "crewcall-prompt-", "crewcall-answer-"
+"""They begin the ids of crewcall's messages. A plan, and a question that does not wait, are answered by a message."""
 # By the names that crewcall has words for. The first that a script calls stands for it.
 _TOOLS = {
     "apply_patch": "Edit",
@@ -40,6 +41,7 @@ class Turn:
     compacted: str | None = None
     """The item of its last compaction."""
     plan: str | None = None
+    reply: str | None = None
     count: Json | None = None
     """Its last count of tokens."""
 
@@ -55,6 +57,8 @@ class Cursor:
     turn: Turn | None = None
     plan: str | None = None
     """The last turn, if that ended with a plan to approve."""
+    questions: list[str] = field(default_factory=list)
+    """Those that it has asked without waiting, since anything was last typed at the desk."""
     asked: list[str] = field(default_factory=list)
     """The requests that were last reported."""
     calls: list[str] = field(default_factory=list)
@@ -103,7 +107,7 @@ def _read(cursor: Cursor, at: float, payload: Json) -> Iterator[Report]:
         case {"type": "task_started", "turn_id": str(turn_id)}:
             cursor.turn, cursor.plan = Turn(turn_id, "turn_attribution" in payload), None
         case {"type": "item_completed", "item": item}:
-            yield from _read_item(turn, at, item)
+            yield from _read_item(cursor, turn, at, item)
         case {"type": "custom_tool_call" | "function_call", "name": str(name), "call_id": str(call)}:
             called = re.search(r"\btools\.(\w+)", str(payload.get("input", ""))) if name == "exec" else None
             tool, turn.has_acted = _TOOLS.get(name := called[1] if called else name, name), True
@@ -126,17 +130,26 @@ def _read(cursor: Cursor, at: float, payload: Json) -> Iterator[Report]:
             yield reports.TurnInterrupted(at)
 
 
-def _read_item(turn: Turn, at: float, item: Json) -> Iterator[Report]:
+def _read_item(cursor: Cursor, turn: Turn, at: float, item: Json) -> Iterator[Report]:
     text = "".join(part.get("text", "") for part in item.get("content") or () if isinstance(part, dict))
     match item["type"]:
         case "UserMessage":
             is_first, turn.has_prompt = not turn.has_prompt, True
             yield reports.Said(at, "user", text, item["id"], None, is_first)
-            is_answer = str(item.get("client_id")).startswith(ANSWER_TO_PLAN)
+            if not str(item.get("client_id")).startswith((OUR_PROMPT, OUR_ANSWER)):
+                cursor.questions = []
+            is_answer = str(item.get("client_id")).startswith(OUR_ANSWER)
             yield reports.Working(at) if is_answer else reports.PromptTaken(at, text, True, starts_turn=is_first)
         case "AgentMessage" if text.strip():
             turn.has_acted = True
-            yield reports.Said(at, "assistant", text.strip(), item["id"], item["id"])
+            # A message to the person in mid-turn is told with the turn's answer, as one reply.
+            if item.get("delivery") == "async" and not item.get("questions"):
+                turn.reply = turn.reply or item["id"]
+            reply = turn.reply if item.get("phase") != "commentary" else None
+            yield reports.Said(at, "assistant", text.strip(), item["id"], reply or item["id"])
+            if questions := item.get("questions"):
+                cursor.questions = [*cursor.questions, item["id"]]
+                yield reports.Asked(at, item["id"], {"method": ASIDE, "params": {"questions": questions}})
         case "Plan":
             turn.has_acted, turn.plan = True, item["text"].strip()
             yield reports.Said(at, "assistant", item["text"].strip(), item["id"], item["id"])
@@ -152,7 +165,7 @@ def _read_end(cursor: Cursor, turn: Turn, at: float, payload: Json) -> Iterator[
         yield reports.NotCompacted(at, failure.said) if turn.is_compacting and not turn.is_for_model else failure
     elif turn.plan is not None:
         cursor.plan = turn.id
-        yield reports.Asked(at, turn.id, {"method": "plan", "params": {"plan": turn.plan}})
+        yield reports.Asked(at, turn.id, {"method": PLAN, "params": {"plan": turn.plan}})
     elif turn.has_prompt or turn.has_acted:
         yield reports.TurnEnded(at, payload.get("last_agent_message"))
     elif turn.is_for_model:
