@@ -34,7 +34,14 @@ def _concern(ctx: Context, command: Command) -> str | None:
     ended = _named(ctx, ctx.roster.owned(), ctx.crew.teammates.live())
     paused = [f"the {plan_name(ctx.crew, plan)}" for plan in _running_plans(ctx)]
     effects = [f"ends {ended}"] * bool(ended) + [f"pauses {some_of(paused, 'plan', 1)}"] * bool(paused)
-    return f"That {', and '.join(effects)}." if effects else None
+    return f"{_how_to_interrupt(ctx)}That {', and '.join(effects)}." if effects else None
+
+
+def _how_to_interrupt(ctx: Context) -> str:
+    """A bare "stop" is often meant for the agent that has just been set to work."""
+    is_bare = ctx.message.text.strip(" .!").casefold() == "stop"
+    meant = [agent.name for agent in ctx.roster.working() if agent.id == ctx.memory.last_agent]
+    return f"To interrupt, say “stop {meant[0]}”. A plain “stop” is for everything. " if is_bare and meant else ""
 
 
 def _details(ctx: Context, command: Command) -> str:

@@ -164,3 +164,13 @@ def test_a_greeting_or_a_number_is_not_taken_for_a_schedule(talk):
             assert "digest" in (await t.type(words)).lower()
 
     talk(story)
+
+
+def test_a_bare_stop_says_how_to_interrupt_the_agent_that_was_just_told_something(talk):
+    async def story(t):
+        await t.type("tell Betty to rename the settings")
+        t.agents.roster.move(t.betty, State.WORKING)
+        assert (await t.type("stop")).startswith("To interrupt, say “stop Betty”.")
+        assert await t.type("stop everything") == "That ends Alex and Betty. Stop the coordinator?"
+
+    talk(story)
