@@ -122,8 +122,11 @@ class Outbox:
         self._written(entry.id)
 
     def add_buttons(self, entry: OutboxEntry, buttons: tuple[Button, ...]) -> None:
-        """As an edit that nobody waits for. An entry whose file has been sent, and dropped here, is left as it is."""
-        if not entry.reply.attachment:
+        """As an edit that nobody waits for.
+
+        An entry is left as it is if its file has been sent and dropped here, or if it shares its message with others.
+        """
+        if not (entry.reply.attachment or self._store.one("SELECT 1 FROM outbox WHERE id = ? AND is_shared", entry.id)):
             reply = replace(entry.reply, buttons=(*entry.reply.buttons, *buttons))
             self.revise(entry, reply)
             self._store.update("outbox", entry.id, priority=_edit_priority(entry, reply))
@@ -259,6 +262,12 @@ class Outbox:
         self._store.execute(
             "UPDATE outbox SET maybe_sent = 1, shown_at = coalesce(shown_at, ?) WHERE id = ?", time.time(), entry.id
         )
+
+    def note_attempt_together(self, entries: list[OutboxEntry]) -> None:
+        with self._store.transaction():
+            for entry in entries:
+                self.note_attempt(entry)
+                self._store.update("outbox", entry.id, is_shared=True)
 
     def note_not_shown(self, entry: OutboxEntry) -> None:
         """The last attempt is known not to have been shown, so no “yes” can be an answer to it."""

@@ -139,8 +139,7 @@ class Sender:
         first, silent = entries[0], all(entry.reply.silent for entry in entries)
         send = partial(send_part, self._bot, int(first.chat.id), Part(piece), silent=silent, plain=False)
         limit.spend()
-        for entry in entries:
-            self.outbox.note_attempt(entry)
+        self.outbox.note_attempt_together(entries)
         try:
             ref = await self.topics.send(first.chat, send)
         except TelegramError as error:

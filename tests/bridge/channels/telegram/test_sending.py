@@ -145,6 +145,13 @@ def test_a_shared_answer_that_grows_leaves_the_others_standing(chat):
     assert chat.send(*grown) == ["One.\n\nTwo.", "One.\n\nMore.", "Two.\n\nMore."]
 
 
+def test_a_shared_answer_is_not_sent_again_for_the_sake_of_buttons(chat):
+    chat.send(answer("One."), answer("Two."))
+    for words in ("One.", "Two."):
+        chat.outbox.add_buttons(chat.outbox.cards(words)[0], QUESTION.buttons)
+    assert chat.send(Reply("Three.")) == ["One.\n\nTwo.", "Three."]
+
+
 def test_shared_answers_that_are_refused_go_one_by_one(chat, fake_telegram):
     fake_telegram.fail_next("sendMessage", 400, "Bad Request: can't parse entities")
     assert chat.send(answer("One."), answer("Two.")) == ["One.", "Two."]
