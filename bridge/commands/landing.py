@@ -21,7 +21,7 @@ from intents import Command, Intent
 
 handlers = Handlers()
 UNCHECKED = "unchecked"
-"""The text of a merge that skips a check which was only proposed."""
+"""Ends the text of a merge that skips a check which was only proposed."""
 BASE = "base"
 """The text of a push that names the base branch, as "push main" does."""
 LONGEST_BODY = 20_000
@@ -144,7 +144,8 @@ def _use_check(ctx: Context, arguments: Arguments) -> Reply | None:
 
 @handlers.proposal(Intent.MERGE, help="Check work and merge it", describe=describing("merge"), targets=about_work)
 async def merge(ctx: Context, command: Command) -> Proposal:
-    preview = await ctx.crew.landing.previews.merge(await work_of(ctx, command), checked=command.text != UNCHECKED)
+    checked = not (command.text or "").endswith(UNCHECKED)
+    preview = await ctx.crew.landing.previews.merge(await work_of(ctx, command), checked=checked)
     return _proposal(ctx, preview, words.merge_question)
 
 

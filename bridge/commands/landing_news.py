@@ -32,10 +32,10 @@ def next_steps(
     ctx: Context, work: str, agent: str | None, project: str | None, *, has_remote: bool = True
 ) -> tuple[Button, ...]:
     def button(label: str, intent: Intent) -> Button:
-        return command_button(ctx, label, Command(intent, agent, project))
+        return command_button(ctx, label, Command(intent, agent, project, text=None if agent else work))
 
-    check = Button("Check", Call("land.check", {"work": work}))
-    steps = (button("Review", Intent.DIFF), check, button("Merge", Intent.MERGE))
+    review, check = Button("Review", Call("review.page", {"work": work})), Call("land.check", {"work": work})
+    steps = (review, Button("Check", check), button("Merge", Intent.MERGE))
     return (*steps, button("Pull request", Intent.PULL_REQUEST)) if has_remote else steps
 
 
@@ -65,7 +65,7 @@ def _ended(ctx: Context, event: events.JobEnded) -> None:
         project = ctx.crew.projects.get(terms.project_id).name if terms.project_id else ""
         is_on_base = terms.deed is Deed.COMMIT and terms.onto == terms.base
         steps = _NEXT.get(Deed.MERGE if is_on_base else terms.deed, ()) if terms.work else ()
-        buttons = [button for label, intent in steps for button in _button(ctx, label, terms, intent)]
+        buttons = [_button(ctx, label, terms, intent) for label, intent in steps]
         headline, detail = words.success(job, project)
         reply = Reply(
             "It was too late to cancel. " * job.progress.is_unwanted + headline, detail, buttons=tuple(buttons)
@@ -88,14 +88,16 @@ def _failure(ctx: Context, job: Job) -> Reply:
     asking = _offer_to_hand_over(ctx, headline, progress.cure, progress.request, terms.work, terms.project_id)
     if terms.deed is Deed.MERGE and terms.is_proposed:
         return replace(
-            asking, buttons=(*asking.buttons, *_button(ctx, "Merge unchecked", terms, Intent.MERGE, UNCHECKED))
+            asking, buttons=(*asking.buttons, _button(ctx, "Merge unchecked", terms, Intent.MERGE, UNCHECKED))
         )
     return asking
 
 
-def _button(ctx: Context, label: str, terms: Terms, intent: Intent, text: str | None = None) -> list[Button]:
-    project = None if terms.owner else ctx.crew.projects.get(terms.project_id or 0).name
-    return [command_button(ctx, label, Command(intent, terms.owner or None, project, text=text))]
+def _button(ctx: Context, label: str, terms: Terms, intent: Intent, text: str = "") -> Button:
+    if terms.owner:
+        return command_button(ctx, label, Command(intent, terms.owner, text=text or None))
+    project = ctx.crew.projects.get(terms.project_id or 0).name
+    return command_button(ctx, label, Command(intent, project=project, text=f"{terms.work} {text}"))
 
 
 def _agent(ctx: Context, work: str | None) -> Agent | None:
@@ -172,8 +174,8 @@ def _checks_ended(ctx: Context, event: events.ChecksEnded) -> None:
         reply = _offer_to_hand_over(ctx, f"The check {headline}", event.log, request, event.work, event.project_id)
         reply = replace(reply, footer=event.url)
     elif event.outcome == "passed":
-        terms = Terms(Deed.MERGE, event.project_id, owner=agent.name if agent else "")
-        buttons = tuple(_button(ctx, "Merge", terms, Intent.MERGE))
+        terms = Terms(Deed.MERGE, event.project_id, event.work, owner=agent.name if agent else "")
+        buttons = (_button(ctx, "Merge", terms, Intent.MERGE),)
         reply = Reply(
             f"The checks have passed on {which}.", event.url, buttons=buttons, agent_id=agent.id if agent else None
         )

@@ -175,7 +175,7 @@ def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
     plan, why = ctx.plans.records.plan(event.plan_id), event.why
     board, name = ctx.plans.records.board(plan.id), plan_name(ctx.crew, plan)
     project = ctx.crew.projects.get(plan.project_id).name
-    discard = command_button(ctx, "Discard", Command(Intent.DISCARD, project=project))
+    discard = command_button(ctx, "Discard", Command(Intent.DISCARD, project=project, text=plan_key(plan)))
     resume = (Button("Resume", _steering_call(plan, Intent.PLAN_RESUME)),)
     match plan.status:
         case PlanStatus.COMPLETED:

@@ -1,5 +1,6 @@
 """Whose work a command is about."""
 
+import re
 import time
 
 from bridge.conversation.context import Context
@@ -15,6 +16,8 @@ from intents import Command, Intent, KnownAgent, Reading, World, understand
 
 MOST_SEARCHED = 300
 _HOLDERS_SEARCHED = 10
+# A project can have several plans, so the buttons of each have its key as their command's text.
+_PLAN_KEY = re.compile(r"plan:\d+")
 
 
 class UnclearWork(CrewError):
@@ -32,7 +35,9 @@ async def work_of(ctx: Context, command: Command) -> Work:
     """
     works = ctx.crew.works
     if command.project and not command.agent:
-        return await _in_project(ctx, command.project)
+        if command.intent not in (Intent.DIFF, Intent.COMMIT) and (plan := _PLAN_KEY.match(command.text or "")):
+            return await works.get(plan[0])
+        return await _in_project(ctx, command.project, plans_only=command.intent is Intent.DISCARD)
     if agent := agent_of(ctx, command):
         if agent.profile.managed and command.intent is not Intent.DIFF:
             raise CrewError(f"{agent.name} works for a plan, which merges that work itself.", "Name the plan instead.")
@@ -80,18 +85,20 @@ def _one_meant(ctx: Context, holders: dict[str, Agent], *, with_tasks: bool) -> 
     return holders.get(found.commands[0].agent or "") if found and found.commands and not found.gap else None
 
 
-async def _in_project(ctx: Context, name: str) -> Work:
+async def _in_project(ctx: Context, name: str, *, plans_only: bool) -> Work:
     """Its plan's, unless that has landed and an agent's has not."""
     works, project = ctx.crew.works, ctx.crew.projects.named(name)
     unlanded = [work for work, _ in await works.unlanded() if work.project.id == project.id]
     if plans := [work for work in unlanded if work.plan]:
         return plans[-1]
-    if len(unlanded) > 1:
+    if len(unlanded) > 1 and not plans_only:
         raise UnclearWork(unlanded)
-    if unlanded:
+    if unlanded and not plans_only:
         return unlanded[0]
     if plan := next((plan for plan in ctx.plans.records.latest() if plan.project_id == project.id), None):
         return await works.of_plan(plan)
+    if plans_only:
+        raise CrewError(f"No plan has run in {aloud(project.name)}.", "For an agent's work, say its name.")
     agents = (*reversed(ctx.roster.live()), *ctx.roster.resumable())
     if agent := next((one for one in agents if one.project_id == project.id and not one.profile.managed), None):
         return await works.of_agent(agent)

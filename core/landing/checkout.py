@@ -44,7 +44,10 @@ async def checkout_of(git: Git, branch: str) -> Git | None:
     """Wherever the branch is checked out."""
     entries = (entry.split("\n") for entry in (await git.run("worktree", "list", "--porcelain")).split("\n\n"))
     found = (lines[0].removeprefix("worktree ") for lines in entries if f"branch refs/heads/{branch}" in lines)
-    return next((git.at(Path(folder)) for folder in found), None)
+    if (folder := next(map(Path, found), None)) and not await git.host.is_folder(folder):
+        cure = f"It was {folder}. If it is gone for good, run `git worktree prune`, and ask again."
+        raise CrewError(f"{branch} is checked out in a folder that is gone.", cure)
+    return git.at(folder) if folder else None
 
 
 async def require_way_clear(git: Git, old: str, new: str, replaceable: Mapping[str, str]) -> list[str]:
@@ -58,6 +61,8 @@ async def require_way_clear(git: Git, old: str, new: str, replaceable: Mapping[s
         {entry[3:] for entry in status} & changes.keys(),
         await staged_apart(git, changes, *replaceable.values()),
     )
+    # git moves no branch while any file has a conflict, as after a stash that did not apply.
+    blocked |= {entry[3:] for entry in status if "U" in entry[:2] or entry[:2] in ("AA", "DD")} - changes.keys()
     # git counts on overwriting what is ignored, so the folder itself is asked about each new file.
     added = [path for path, (before, _) in changes.items() if before is None]
     for path in added:

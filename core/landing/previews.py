@@ -137,10 +137,10 @@ class Previews:
         own = (pending.work.agent and pending.work.agent.branch) or terms.branch
         if not (pending.has_worktree or pending.head):
             raise CrewError(f"{_who(terms)} has no worktree or branch left.")
-        there = await checkout.checkout_of(pending.git, own)
-        if there and not (pending.has_worktree and there.folder == pending.git.folder):
-            cause = f"That branch is checked out in {there.folder.name}, so I discarded nothing."
-            raise CrewError(cause, f"Switch away from {own} in {there.folder}, and ask again.")
+        for folder in await self.committer.worktrees.other_checkouts(work.project):
+            if await pending.git.host.is_folder(folder) and await pending.git.at(folder).branch() == own:
+                cause = f"That branch is checked out in {folder.name}, so I discarded nothing."
+                raise CrewError(cause, f"Switch away from {own} in {folder}, and ask again.")
         bases = await self.works.bases(work)
         return replace(await self._with_commits(Preview(replace(terms, onto=own), pending), *bases), squashes=False)
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from bridge.assembly import make_context
 from bridge.conversation.conversation import Conversation
 from bridge.messages.chat import Chat
-from bridge.messages.message import Message
+from bridge.messages.message import Kind, Message
 from bridge.settings import Settings
 from core.agents import Profile, Reason, State
 from core.background import Background
@@ -97,6 +97,12 @@ class Workshop:
 
     def send(self, words):
         return self._conversation.receive(Message(CHAT, time.time(), text=words))
+
+    def tap(self, label):
+        """The latest button that has this label."""
+        entries = self.ctx.outbox.latest(CHAT, 100)[::-1]
+        token = next(one.token(button) for one in entries for button in one.reply.buttons if button.label == label)
+        return self._conversation.receive(Message(CHAT, time.time(), Kind.TAP, token))
 
     async def say(self, words):
         """Returns the last reply, once all that the words set off has ended."""

@@ -43,7 +43,9 @@ async def test_a_base_that_is_being_rebased_is_left_and_one_that_was_renamed_is_
 
     shop.sh("git commit -q --allow-empty -m Mine; git rebase -q --exec false HEAD^ || :")
     assert (await shop.say("merge Alex")).headline == "A rebase of main is under way in your checkout."
-    shop.sh("git rebase --abort; git branch -m trunk")
+    shop.sh("git rebase --abort; echo 2 > b.txt; git stash -q; echo 3 > b.txt; git commit -qam 3; git stash pop || :")
+    assert ":\nb.txt\n" in (await shop.say("merge Alex")).detail
+    shop.sh("git reset -q; git branch -m trunk")
     assert (await shop.agree("merge Alex")).headline == "Merged Alex's work into trunk."
     assert shop.sh("cat a.txt") == "both"
     await shop.turn(alex, "echo more > a.txt")
@@ -71,14 +73,28 @@ async def test_nothing_that_is_removed_was_only_there(shop):
     assert "mixed with yours" in refusal.headline and ":\ndocs/notes\n\n" in refusal.detail
 
 
-async def test_a_plans_branch_is_discarded_in_words(shop):
-    project, records, branch = shop.crew.projects.named("zephyr"), shop.crew.plans.records, "crewcall/plan-ab12"
-    shop.sh(f"git switch -qc {branch}; touch done; git add .; git commit -qm Done; git switch -q main")
-    plan = records.add({}, b"", capacity=1, project_id=project.id, file="PLAN.md", context="", branch=branch)
-    records.note(plan, status="completed")
+async def test_a_plans_button_is_for_that_plan_and_its_branch_is_discarded_in_words(shop):
+    project, records = shop.crew.projects.named("zephyr"), shop.crew.plans.records
+
+    def finish_plan(name):
+        shop.sh(f"git switch -qc crewcall/{name}; touch {name}; git add .; git commit -qm Done; git switch -q main")
+        about = {"project_id": project.id, "file": f"{name}.md", "context": "", "branch": f"crewcall/{name}"}
+        records.note(records.add({}, b"", capacity=1, **about), status="completed")
+
+    shop.sh("touch loose", (await shop.agent(worktree=True)).folder)
+    assert (await shop.say("discard the zephyr plan's branch")).headline == "No plan has run in zephyr."
+    shop.set_check("true")
+    finish_plan("first")
+    await shop.say("run the tests on the zephyr plan")
+    finish_plan("second")
+    shop.tap("Merge")
+    await shop.until(lambda: shop.last.question)
+    await shop.say("yes")
+    assert shop.sh("ls").split() == ["a.txt", "b.txt", "first"]
+
     assert "“discard the zephyr plan's branch”" in (await shop.say("discard the zephyr plan")).detail
     assert (await shop.agree("discard the zephyr plan's branch")).headline == "Discarded the plan's work."
-    assert shop.sh("git branch") == "* main"
+    assert shop.sh("git branch") == "+ crewcall/alex-1\n* main"
 
 
 async def test_a_discard_leaves_the_checkout_as_it_was_or_says_what_it_could_not(shop):
@@ -102,9 +118,9 @@ async def test_a_check_a_merge_and_a_push_can_be_cancelled(shop):
     shop.sh("echo two > a.txt", alex.folder)
     shop.set_check("echo $$ >> ~/checks; exec sleep 600")
 
-    async def cancelled(words):
+    async def cancelled(words, how=shop.send):
         left = len(jobs.unfinished()) - 1
-        shop.send(words)
+        how(words)
         await shop.until(lambda: len(jobs.unfinished()) == left)
         return shop.last.headline
 
@@ -120,6 +136,10 @@ async def test_a_check_a_merge_and_a_push_can_be_cancelled(shop):
         main,
         "2",
     ]
+
+    shop.send("check Alex's work")
+    await shop.until(lambda: len(shop.sh("cat ~/checks").split()) == 2)
+    assert await cancelled("Cancel", shop.tap) == "Cancelled the check of Alex's work."
 
     with socket.create_server(("127.0.0.1", 0)) as silent:
         shop.sh(f"git remote set-url origin http://127.0.0.1:{silent.getsockname()[1]}/a/b.git")
