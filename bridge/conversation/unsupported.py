@@ -41,7 +41,7 @@ def _parts(command: Command, gap: Gap | None) -> Iterator[tuple[Part, str]]:
     if command.kind not in (None, "claude"):
         yield "kind", f"run {str(command.kind).title()} agents"
     if command.agent == ALL:
-        yield "all", f"{command.intent} all agents at once"
+        yield "all", "do that for all agents at once"
 
 
 def _refusal(deed: str, commands: Sequence[Command]) -> Reply:

@@ -136,7 +136,7 @@ def _name(message: Message, parse: Parse, clause: Clause, slot: Slot) -> Span | 
     if slot == "agent":
         named = clause.slot("agent", "all") if "agent" in definition.takes else None
         is_open = definition.implies_agent and not clause.slot("project")
-        return named or (_spoken_of(message, clause) if is_open else None)
+        return named or ((_everyone(message, clause) or _spoken_of(message, clause)) if is_open else None)
     if slot == "project" and definition.or_project:
         return None if clause.slot("agent") else clause.slot("project")
     if slot not in definition.takes:
@@ -148,6 +148,15 @@ def _name(message: Message, parse: Parse, clause: Clause, slot: Slot) -> Span | 
         earlier = [span for span in message.within(slot, 0, clause.start) if not span.cost and not span.pronoun]
         return earlier[0] if len(earlier) == 1 and len(parse.clauses) == 1 else None
     return clause.slot(slot)
+
+
+def _everyone(message: Message, clause: Clause) -> Span | None:
+    """ "Commit everyone's changes" is not about the agent last spoken of, as "commit all changes" is."""
+    for span in message.clearly_named("all", clause.start, clause.end):
+        words = message.quote(span.start, span.end)
+        if span.names == (ALL,) and re.search(r"(?i)every|agent", words) and words not in (clause.text or ""):
+            return span
+    return None
 
 
 def _spoken_of(message: Message, clause: Clause) -> Span | None:

@@ -11,6 +11,7 @@ classes:
 also: mode | permission | permissions | over | back | instead | use | using | run | running | onto | be | go
 say: |
   <switch> {agent} (in|into|to|on|onto|mode) {mode}
+  <switch> {all} (in|into|to) {mode}
   <enable> {mode} (for|on|in|with) {agent}
   (turn|switch) {mode} on {agent}
   (<switch>|<enable>) {mode} (for|on) {agent}

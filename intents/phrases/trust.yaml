@@ -19,6 +19,7 @@ also: >-
   anymore | any more | every time | you can
 say: |
   trust {agent}
+  trust {all}
   trust {agent} (with|to|on|about) {text}
   <always> <allow> {agent}
   <always> <allow> (everything|all|anything)

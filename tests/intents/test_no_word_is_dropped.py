@@ -77,3 +77,18 @@ def test_no_word_that_changes_the_meaning_is_dropped(kind: str) -> None:
     chance, sentences = Random(kind), SENTENCES[kind]
     sample = (chance.choice(_TALK).format(each) for each in chance.sample(sentences, min(25, len(sentences))))
     assert not [marked for marked in sample if not is_kept(marked)]
+
+
+@pytest.mark.parametrize(
+    ("text", "agent"),
+    [
+        ("commit everyone's changes", "all"),
+        ("merge everybody's work", "all"),
+        ("trust everyone for an hour", "all"),
+        ("put everyone in plan mode", "all"),
+        ("commit all changes", "Cleo"),
+        ("commit with message thanks everyone", "Cleo"),
+    ],
+)
+def test_everyone_is_never_taken_for_the_agent_last_spoken_of(text, agent):
+    assert [command.agent for command in understand(text, CREW).commands] == [agent]

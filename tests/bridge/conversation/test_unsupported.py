@@ -38,5 +38,5 @@ def test_a_handler_lifts_the_refusal_of_what_it_takes_on():
     handlers.command(Intent.PUSH, help="Push", describe="push", also=("host",))(lambda ctx, command: None)
     assert "push" in menu(handlers)
     assert cannot_do_yet(handlers, [push, replace(push, host="build")]) is None
-    assert "push all agents at once" in cannot_do_yet(handlers, [replace(push, agent=ALL)]).headline
+    assert "for all agents at once" in cannot_do_yet(handlers, [replace(push, agent=ALL)]).headline
     assert "pass that on to Cleo" in cannot_do_yet(handlers, [replace(push, to="Cleo")]).headline
