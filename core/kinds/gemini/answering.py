@@ -27,8 +27,11 @@ class Answering:
         request, outcome = self.request, self.request.outcome
         assert outcome
         await self.terminal.look_alone(self.keyboard)
-        if not (dialog := await self._dialog(await self.terminal.look_settled())):
-            return outcome if outcome in (Outcome.INTERRUPTED, Outcome.ENDED) else Outcome.ELSEWHERE
+        screen = await self.terminal.look_until(lambda now: not now.is_unclear, DRAW_SECONDS)
+        if not (dialog := await self._dialog(screen)):
+            if outcome in (Outcome.INTERRUPTED, Outcome.ENDED):
+                return outcome
+            return Outcome.UNSURE if screen.is_unclear else Outcome.ELSEWHERE
         if outcome is Outcome.ANSWERED:
             return await self._answer_questions(dialog)
         if request.kind is RequestKind.PLAN and outcome is Outcome.DENIED:

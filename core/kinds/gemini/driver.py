@@ -50,6 +50,7 @@ _DECODED_ON_THE_LOOP = 20_000
 _APPROVAL_MODES: dict[str, str] = {Mode.ACCEPT_EDITS: "auto_edit", Mode.PLAN: "plan", Mode.BYPASS: "yolo"}
 _MODEL = re.compile(r"auto|pro|flash|flash-lite|gem(ini|ma)-\d[\w.-]*")
 _AT_THE_DESK_SECONDS = 60
+_FIRST_HOOK_SECONDS = 45
 
 
 class GeminiCli:
@@ -70,6 +71,7 @@ class GeminiCli:
         self._terminals: dict[str, Terminal] = {}
         self._cursors: dict[str, Mapping[str, Any]] = {}
         """The latest, since a caller's session can be older."""
+        self._box_seen_at: dict[str, float] = {}
         self._on_news: Callable[[str], None] = lambda tag: None
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
@@ -133,6 +135,7 @@ class GeminiCli:
         screen = await self._terminal(session).look()
         shown = screen.for_any_kind()
         if screen.asks_for_trust:
+            self._box_seen_at.pop(session.tag, None)
             return Startup.ASKS_FOR_TRUST, shown
         if screen.asks_to_log_in:
             raise logged_out()
@@ -146,7 +149,8 @@ class GeminiCli:
         if "This folder is untrusted" in screen.text:
             cure = "At the desk, run `gemini` in that folder, and trust it with /permissions."
             raise Refused("Gemini CLI is set not to trust that folder, so my hooks would not run.", cure)
-        if is_slow:
+        # On a busy machine the start alone is slow, and the first hook comes seconds after the box.
+        if time.monotonic() - self._box_seen_at.setdefault(session.tag, time.monotonic()) > _FIRST_HOOK_SECONDS:
             cure = "Remove `hooksConfig` from the project's .gemini/settings.json, and turn its sandbox off."
             raise Refused("Gemini CLI started, but its hooks do not run.", cure)
         return Startup.LOADING, shown
@@ -184,6 +188,7 @@ class GeminiCli:
     async def forget(self, tag: str) -> None:
         self._terminals.pop(tag, None)
         self._cursors.pop(tag, None)
+        self._box_seen_at.pop(tag, None)
         await self._host.remove(self._mailbox.root / tag)
 
     async def read(self, session: Session) -> Batch:

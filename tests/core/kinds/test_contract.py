@@ -38,8 +38,9 @@ class Driven:
         pane = await self._tmux.open(str(self._rig.socket), "tag", "Alex", script)
         self.session = replace(self.session, pane=pane, pid=None, id=new_id or self.session.id)
         stages = []
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(180):
             while Startup.READY not in stages:
+                await asyncio.sleep(0.15)
                 await self._read()
                 stages.append((await self.kind.startup(self.session, on_glm=False, is_slow=False))[0])
                 if stages[-1] is Startup.ASKS_FOR_TRUST:
@@ -75,7 +76,7 @@ class Driven:
                 await asyncio.sleep(0.05)
 
     async def _read(self):
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(0.06)
         # As after a crash before the commit: what was read and not stored comes again.
         lost, batch = await self.kind.read(self.session), await self.kind.read(self.session)
         assert len(batch.reports) >= len(lost.reports)
