@@ -5,6 +5,9 @@ import os
 import re
 import signal
 import tomllib
+from contextlib import suppress
+
+import psutil
 
 from bridge.demo.sandbox import API_KEY
 from tests.rig import processes
@@ -15,11 +18,14 @@ def patch(*lines):
     return "MOCK_TOOL apply_patch " + json.dumps({"patch": "\n".join(lines)})
 
 
-def running(rig, word=""):
-    """Codex's processes in this test, of those whose command has this word."""
-    own = processes.with_home(rig.claude_environment["HOME"])
-    codex = [one for one in own if (processes.executable_name(one) or "").startswith("codex")]
-    return [one for one in codex if processes.is_alive(one) and word in " ".join(one.cmdline())]
+def running(rig, program="codex", word=""):
+    """This test's processes of that program whose command has this word."""
+    found = []
+    for one in processes.with_home(rig.claude_environment["HOME"]):
+        with suppress(psutil.Error):
+            if (processes.executable_name(one) or "").startswith(program) and word in " ".join(one.cmdline()):
+                found.append(one)
+    return found
 
 
 def test_requests_controls_and_a_plan_from_the_phone(rig):
@@ -49,12 +55,12 @@ def test_requests_controls_and_a_plan_from_the_phone(rig):
     phone.ask("interrupt Alex", "Alex is interrupted")
     assert (project / "one").exists() and not (project / "notes.md").exists()
 
-    phone.say("/tell Alex MOCK_BASH sleep 654")
-    command = wait_for(
-        lambda: [one for one in running(rig, "app-server")[0].children(True) if "654" in one.cmdline()], "it"
-    )
+    # By then Codex has it among its background commands, which its own interrupt leaves running.
+    phone.say("/tell Alex MOCK_BASH sleep 1; touch begun; sleep 654")
+    wait_for((project / "begun").exists, "the command to be under way")
+    assert running(rig, "", "sleep 654")
     phone.ask("interrupt Alex", "Alex is interrupted")
-    wait_for(lambda: not processes.is_alive(command[0]), "the command to be stopped")
+    wait_for(lambda: not running(rig, "", "sleep 654"), "the command to be stopped")
     phone.ask("stop trusting Alex", "Alex")
 
     phone.ask("/tell Alex MOCK_ASK2", "Which colour?")
@@ -129,7 +135,7 @@ def test_what_happens_while_the_service_is_down_is_told_once(rig):
     asked = phone.ask("/tell Alex MOCK_BASH touch at-desk", "touch at-desk")
     crash()
     wait_for(lambda: rig.press(name, "y") or (project / "at-desk").exists(), "the desk's yes")
-    wait_for(lambda: "esc to interrupt" not in rig.screen(name), "the turn to end")
+    wait_for(lambda: "Worked for" in rig.screen(name).rpartition("MOCK_BASH touch at-desk")[2], "the turn to end")
     rig.press(name, "C-u")
     at_desk("/clear", "Ask Codex")
     wait_for(lambda: "at-desk" not in rig.screen(name), "a new conversation")
@@ -145,7 +151,7 @@ def test_what_happens_while_the_service_is_down_is_told_once(rig):
     phone.ask("/read Alex", "patch rejected")
 
     conversation = rig.model.prompts[-1].session_id
-    os.kill(running(rig, "app-server")[0].pid, signal.SIGKILL)
+    os.kill(running(rig, word="app-server")[0].pid, signal.SIGKILL)
     phone.expect("Alex died")
     wait_for(lambda: not running(rig), "the terminal UI to end with its server")
     phone.ask("resume Alex", re.compile("Alex is (back|ready)"), 60)

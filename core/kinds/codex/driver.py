@@ -234,11 +234,15 @@ class Codex:
         if not (thread := await server.reach(session.id)).is_busy:
             return True if is_stopping else None
         await server.until(lambda: thread.turn or not thread.is_busy, REDRAW_SECONDS)
-        if turn := thread.turn:
+        turn, commands = thread.turn, thread.commands
+        if turn:
             # It is refused if the turn has just ended.
             with contextlib.suppress(Refused):
                 await server.call("turn/interrupt", threadId=thread.id, turnId=turn)
-        return await server.until(lambda: not thread.is_busy or thread.turn not in (None, turn), _STOP_SECONDS)
+        has_stopped = await server.until(lambda: not thread.is_busy or thread.turn not in (None, turn), _STOP_SECONDS)
+        # Codex itself would leave them running in the background.
+        await server.end_commands(thread.id, commands)
+        return has_stopped
 
     async def stay_stopped(self, session: Session) -> None:
         """Codex never carries on by itself."""

@@ -36,6 +36,8 @@ class Thread:
     """Its model, sandbox and mode, once it is followed."""
     is_followed: bool = False
     turn: str | None = None
+    commands: set[str] = field(default_factory=set)
+    """The items of those that its latest turn has started."""
     compacting: str | None = None
     """The item of a compaction that is running."""
 
@@ -118,6 +120,14 @@ class AppServer:
         message = {"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}
         await self.call("thread/inject_items", threadId=thread_id, items=[message])
 
+    async def end_commands(self, thread_id: str, items: set[str]) -> None:
+        with contextlib.suppress(Refused):
+            for one in (await self.call("thread/backgroundTerminals/list", threadId=thread_id))["data"]:
+                if one["itemId"] in items:
+                    await self.call(
+                        "thread/backgroundTerminals/terminate", threadId=thread_id, processId=one["processId"]
+                    )
+
     def changes_of(self, item_id: str) -> list[Json] | None:
         return self._patches.get(item_id)
 
@@ -199,6 +209,7 @@ class AppServer:
         for turn in (joined.get("initialTurnsPage") or {}).get("data", ()):
             if turn["status"] == "inProgress":
                 thread.turn = thread.turn or turn["id"]
+                thread.commands |= {item["id"] for item in turn["items"] if item["type"] == "commandExecution"}
                 self._patches |= {item["id"]: item["changes"] for item in turn["items"] if "changes" in item}
         # The requests that wait are sent again after the reply.
         await rpc.call("thread/read", threadId=thread.id)
@@ -231,7 +242,9 @@ class AppServer:
             case "thread/settings/updated", {"threadSettings": settings}:
                 thread.settings = settings
             case "turn/started", {"turn": {"id": turn}}:
-                thread.turn = turn
+                thread.turn, thread.commands = turn, set()
+            case "item/started", {"item": {"type": "commandExecution", "id": item}}:
+                thread.commands.add(item)
             case "turn/completed", {"turn": {"id": turn}}:
                 thread.turn, thread.compacting = None if thread.turn == turn else thread.turn, None
                 self._drop_requests(lambda request: request["params"].get("turnId") == turn)
