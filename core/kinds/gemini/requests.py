@@ -83,7 +83,8 @@ def _permission(details: Mapping[str, Any], given: Mapping[str, Any]) -> Ask:
     match details["type"]:
         case "exec":
             command = str(details["command"])
-            programs = tuple(name for name in str(details.get("rootCommand", "")).split(", ") if " " not in name)
+            named = dict.fromkeys(str(details.get("rootCommand", "")).split(", "))
+            programs = tuple(name for name in named if name and " " not in name)
             rule = Rule("calls", programs, "session", prefixes=programs)
             shown = "\n".join([command, *([f"# in {given['dir_path']}"] if given.get("dir_path") else [])])
             return replace(

@@ -10,7 +10,7 @@ from core.hosts.mailbox import HookCall
 from core.kinds import reports
 from core.kinds.gemini.decoder import Cursor, Decoder, Evidence
 from core.kinds.gemini.input_box import shows_copies, shows_exactly, text_before
-from core.kinds.gemini.requests import is_shown
+from core.kinds.gemini.requests import is_shown, read_ask
 from core.kinds.gemini.screen import read_screen
 from core.kinds.kind import Session
 
@@ -64,6 +64,12 @@ class Followed:
 )
 def test_a_command_fits_only_its_own_dialog(command, shown, fits):
     assert is_shown(running(command), dialog(*shown).dialog) is fits
+
+
+def test_always_is_offered_only_if_the_dialog_has_it_and_names_each_program_once():
+    details = {"type": "exec", "command": "ls; ls > a", "rootCommand": "ls, ls, redirection (>)"}
+    assert read_ask({"details": details, "options": ["Allow once"]}).rules == ()
+    assert read_ask({"details": details, "options": ["Allow for this session"]}).rules[0].prefixes == ("ls",)
 
 
 def test_two_changes_to_one_file_are_told_apart_and_an_unknown_sort_fits_nothing():
