@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from intents.commands import Trigger
+from intents.times.meanings import MONTH_NAMES
+from intents.times.moments import ZONE
 from intents.words.grammar import in_class, word_class
 from intents.words.message import CLEARLY_HEARD, Message, Span
 
@@ -30,8 +32,28 @@ DURATION = (
     rf"(?:(?:(?:{_NUMBER} ){{1,2}}(?:and a half |more )?|an? |another |half (?:an? )?|(?:a )?(?:couple|few) (?:of )?"
     rf"|(?:a )?quarter of an ){_UNIT}(?: and a half)?|\d+(?:m|h|mins?|hrs?)(?:\d+m?)?)"
 )
+_MONTH = "(?:" + "|".join(MONTH_NAMES).lower() + "|jan|feb|aug|sept|oct|nov|dec)"
+_NTH = (
+    r"(?:\d\d?(?:st|nd|rd|th)|(?:twenty |thirty )?"
+    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th))"
+)
+_DATE = (
+    rf"(?:(?:on )?(?:{_WEEKDAY} )?"
+    rf"(?:(?:the )?(?:{_NTH}|\d\d?) (?:of )?{_MONTH}|{_MONTH} (?:the )?(?:{_NTH}|\d\d?))(?: 20\d\d)?"
+    rf"|on (?:(?:{_WEEKDAY} )?the {_NTH}|\d+ \d+(?: \d+)?)(?= at )|(?:the )?day after tomorrow"
+    rf"|(?:on )?the (?:{_NTH}|last)(?: day| {_WEEKDAY})? of (?:every|each|the) month)"
+)
+_SOME_DAYS = rf"(?:on |at )?(?:the )?(?:{_WEEKDAY}|weekends?)(?: (?:and |or )?{_WEEKDAY})*"
+# They stay with the time, so that it is read with them or refused.
+_QUALIFIER = (
+    rf"(?:{ZONE}|(?:except|but not|apart from|other than) {_SOME_DAYS}|between {_CLOCK} and {_CLOCK}"
+    rf"|from {_CLOCK} (?:to|until|till) {_CLOCK}|and (?:at )?{_CLOCK}(?! {_UNIT})|(?:to|through) {_WEEKDAY}"
+    rf"|(?:until|till|starting|starting from|from) (?:{_DATE}|(?:on |next )?{_WEEKDAY}|tomorrow|(?:at )?{_CLOCK})"
+    rf"|for (?:the next )?(?:{DURATION}|{_UNIT})|{_NUMBER} times)"
+)
 _TIME = (
-    rf"(?:(?:at|around|at around|at about|by|before|after) {_CLOCK}(?! (?:{_UNIT}|dollars?|bucks|euros?|percent)\b)"
+    rf"(?:{_DATE}"
+    rf"|(?:at|around|at around|at about|by|before|after) {_CLOCK}(?! (?:{_UNIT}|dollars?|bucks|euros?|percent)\b)"
     rf"|(?:in|after|wait) (?:about |like |around |exactly )?{DURATION}(?: (?:and )?{DURATION})?(?: time)?"
     rf"|{DURATION} (?:from now|later)|{_WITH_MERIDIEM}"
     rf"|(?:every|each) (?:single |other |half (?:an )?|{_NUMBER} )?"
@@ -44,7 +66,8 @@ _TIME = (
     r"|later(?: today| on)?|in a (?:little )?(?:bit|while))"
 )
 _TIMES = re.compile(
-    rf"(?<!\S)(?<!until )(?<!till )(?:(?<!for )|(?<=reminder for ))(?<!since ){_TIME}(?: {_TIME})*(?!\S)"
+    rf"(?<!\S)(?<!until )(?<!till )(?:(?<!for )|(?<=reminder for ))(?<!since ){_TIME}"
+    rf"(?: (?:{_TIME}|{_QUALIFIER}))*(?!\S)"
 )
 CARRY_ON_AT_RESET = re.compile(
     r"\W*(?:\w+ ){0,2}?(?:carry on|continue|keep going|go on|resume|pick (?:it )?up|try again)"
@@ -59,6 +82,8 @@ _VAGUE = re.compile(r"later(?: today| on)?|in a \w* ?(?:bit|while)|(?:by|before)
 def deferrals(message: Message) -> Iterator[Span]:
     for start, end, words in matches(_TIMES, message):
         if not message.tokens[start].glued:
+            # "EST" is put right as a typo.
+            end += bool(re.fullmatch(ZONE, "".join(message.words[end : end + 1])))
             is_vague = bool(_VAGUE.fullmatch(words))
             yield Span(start, end, _UNJUDGED * is_vague, trigger=Trigger.OTHER if is_vague else Trigger.TIME)
     courtesies = message.exact("filler")

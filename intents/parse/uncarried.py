@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from intents.commands import Command, Intent
+from intents.commands import Command, Intent, Trigger
 from intents.parse.clauses import Clause
 from intents.parse.confirmation import COPIES, agent_count
 from intents.parse.sentences import Parse, only_reasons
@@ -39,10 +39,12 @@ def _in_a_clause(message: Message, clause: Clause) -> Iterator[Span]:
         message.words[count.start] in COPIES and clause.slot("project")
     ):
         yield count
+    when = clause.slot("when")
     for index in unknown:
         word, before = message.words[index], message.words[index - 1] if index else ""
         is_led_to = in_class("before_a_noun", before) or in_class("before_a_target", before)
         is_a_thing = acts and (is_led_to or clause.intent in _STARTS_WORK)
+        is_a_thing |= bool(when and when.trigger is Trigger.TIME and index in (when.start - 1, when.end))
         if word[0].isdigit() or in_class("count", word) or in_class("narrowing", word) or is_a_thing:
             end = next(at for at in range(index, message.size + 1) if at not in unknown)
             yield Span(index, end)
@@ -62,6 +64,9 @@ def _in_a_remark(message: Message, parse: Parse, start: int, end: int) -> Span |
         return whole
     if not acts:
         return None
+    is_before_a_time = any((when := clause.slot("when")) and when.start == end for clause in parse.clauses)
+    if is_before_a_time and (word in ("on", "next", "every") or word[0].isdigit()):
+        return whole  # "On Christmas Eve at nine".
     times = [span for span in message.within("when", start, end) if span.names or not span.cost or span.start == first]
     bare = [span for slot in (*_OPTIONS, "time") for span in message.clearly_named(slot, start, end)]
     is_all_it_says = end - first - len(indexes([*bare, *times])) <= _MOST_OTHER_WORDS

@@ -109,3 +109,24 @@ def test_the_words_for_a_time():
     for words, why in {"in 40 days": "30 days", "today at 9am": "passed", "every 5 seconds": "once a minute"}.items():
         with pytest.raises(UnreadableTime, match=why):
             read_moment(words, now, BERLIN)
+
+
+def test_no_part_of_a_time_is_dropped(day):
+    for when, answer in {
+        "on November 3 at 9": "On 3 November at 9 am, I'll",
+        "on the 30th at 9am": "On 30 October at 9 am, I'll",
+        "the day after tomorrow at 9": "On Sunday at 9 am, I'll",
+        "on the first of every month": "On the 1st of the month at 8 am",
+        "every day except Sunday at 9": "Every day except Sunday at 9 am",
+        "every Monday to Friday at 9": "(next on Monday at 9 am)",
+        "every 2 hours between 9 and 5": "Every 2 hours from 9 am to 5 pm",
+        "at 5pm EST": "only your own time zone",
+        "at 9 Madrid time": "only your own time zone",
+        "on 11/3 at 9": "I can't use",
+        "on 2026-11-03 at 9": "I can't use",
+        "every weekday at 9 until Friday": "until you cancel it",
+        "every hour for the next three hours": "until you cancel it",
+        "on Christmas Eve at 9": "I can't take “on Christmas Eve” into account",
+    }.items():
+        assert answer in day.say(f"{when} tell Betty to deploy"), when
+    assert day.prompts() == []
