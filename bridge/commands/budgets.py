@@ -18,6 +18,7 @@ from core.errors import CrewError, LimitExceeded, RequestClosed, UnknownAgent
 from core.plans.records import Plan
 from intents import ALL, Command, Intent
 from intents.budgets import Amount, amount_in, asks_about_it, removes_it
+from intents.commands import NEW
 
 handlers = Handlers()
 LARGEST = {"dollars": 10_000, "seconds": 7 * 86400}
@@ -26,7 +27,8 @@ _LAG = "I read the cost after each of the model's replies, so it can go over by 
 
 
 def _describe(ctx: Context, command: Command) -> str:
-    who = f"the {aloud(command.project or '')} plan" if not command.agent else command.agent.replace(ALL, "everyone")
+    plan = f"the {aloud(command.project or '')} plan"
+    who = {ALL: "everyone", NEW: "it", None: plan}.get(command.agent, command.agent)
     if asks_about_it(words := command.text or ""):
         return f"show {who}'s budget"
     return f"remove {who}'s budget" if removes_it(words) else f"give {who} a budget of {clipped(words, 6, 40)}"
@@ -37,6 +39,7 @@ def _describe(ctx: Context, command: Command) -> str:
     help="Stop an agent or a plan at a cost or a time",
     describe=_describe,
     details=lambda ctx, command: "",
+    targets=lambda ctx, command: [] if command.agent in (None, ALL, NEW) else [ctx.agent(command).tag],
     also=("all",),
 )
 def budget(ctx: Context, command: Command) -> Reply:
@@ -62,7 +65,7 @@ def budget(ctx: Context, command: Command) -> Reply:
     ]
     notes = [_LAG] * (amount.unit == "dollars" and len(lacking) < len(subjects))
     if isinstance(subjects[0], Plan) and not lacking:
-        notes.append("Tasks that are running by then will finish." + " GLM teammates are not counted." * bool(notes))
+        notes.append("Its agents will be interrupted, but a GLM teammate finishes its task.")
     return _saying(lines, " ".join(notes))
 
 
@@ -75,6 +78,10 @@ def _saying(lines: list[str], note: str = "") -> Reply:
 def _subjects(ctx: Context, command: Command) -> list[Agent] | list[Plan]:
     if not command.agent:
         return [ctx.plans.records.plan(plan_end(ctx, command.project).state["plan"])]
+    if command.agent == NEW:
+        if not (started := ctx.roster.with_origin(ctx.message.origin)):
+            raise CrewError("No agent was started, so I set no budget.")
+        return [max(started, key=lambda agent: agent.id)]
     if command.agent != ALL:
         if (agent := ctx.agent(command)).profile.managed:
             raise CrewError(f"{agent.name} works for a plan, which would prompt it again.", "Give the plan a budget.")

@@ -18,6 +18,7 @@ from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
 from bridge.wording.tasks import choices_aloud, label, with_work
 from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, understand, yes_or_no
+from intents.budgets import with_its_budget
 from intents.permissions import mode_in
 from intents.times import UnreadableTime
 
@@ -45,7 +46,7 @@ Reader = Callable[[str, float, ZoneInfo], object]
 
 
 def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
-    if refusal := cannot_do_yet(ctx.handlers, reading.commands, reading.gap):
+    if refusal := cannot_do_yet(ctx.handlers, reading.commands, (reading.gap, *reading.later_gaps)):
         return ctx.answer(refusal)
     if reading.uncarried and reading.gap:
         return ctx.answer(Reply(f"{left_out(reading)} I did nothing."))
@@ -58,7 +59,8 @@ def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> N
         return ctx.answer(_ask(ctx, reading, reading.gap, spoken=spoken or ctx.message.spoken))
     risky = [command for command in reading.commands if command.intent in RISKY]
     doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(ctx, one) for one in risky)
-    return run_or_confirm(ctx, reading.commands, doubtful=doubtful, why=left_out(reading))
+    commands = [part for command in reading.commands for part in with_its_budget(command)]
+    return run_or_confirm(ctx, commands, doubtful=doubtful, why=left_out(reading))
 
 
 def _means_the_new_agent(ctx: Context, reading: Reading, gap: Gap) -> bool:

@@ -6,6 +6,7 @@ from bridge.conversation.handlers import Handlers, Part
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, clipped, first_that_fits
 from intents import ALL, Command, Gap, Intent, Reading
+from intents.commands import Slot
 
 _DEEDS = {
     Intent.READ_ON: "read an answer out in full",
@@ -15,12 +16,12 @@ _DEEDS = {
 }
 
 
-def cannot_do_yet(handlers: Handlers, commands: Sequence[Command], gap: Gap | None = None) -> Reply | None:
-    """With a `gap`, it spares the person a question whose answer would only be refused."""
+def cannot_do_yet(handlers: Handlers, commands: Sequence[Command], gaps: Sequence[Gap | None] = ()) -> Reply | None:
+    """With `gaps`, it spares the person a question whose answer would only be refused."""
     for index, command in enumerate(commands):
         if (handler := handlers.commands.get(command.intent)) is None:
             return _refusal(_DEEDS.get(command.intent, "do that"), commands)
-        for part, deed in _parts(command, gap if gap and gap.index == index else None):
+        for part, deed in _parts(command, {gap.slot for gap in gaps if gap and gap.index == index}):
             if part not in handler.also:
                 return _refusal(deed, commands)
     return None
@@ -32,11 +33,10 @@ def left_out(reading: Reading) -> str:
     return f"I can't take “{words}” into account." if words else ""
 
 
-def _parts(command: Command, gap: Gap | None) -> Iterator[tuple[Part, str]]:
-    unclear = gap.slot if gap else None
-    if command.to or unclear == "to":
+def _parts(command: Command, unclear: set[Slot]) -> Iterator[tuple[Part, str]]:
+    if command.to or "to" in unclear:
         yield "to", f"pass that on to {command.to or 'another agent'}"
-    if command.host or unclear == "host":
+    if command.host or "host" in unclear:
         yield "host", f"work on another machine{f' ({aloud(command.host)})' if command.host else ''}"
     if command.kind not in (None, "claude"):
         yield "kind", f"run {str(command.kind).title()} agents"

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
+from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.questions import DECLINE, yes_no_question
 from bridge.later.conditions import Verdict, check, is_busy
@@ -15,6 +16,7 @@ from core.agents import Agent, Reason
 from core.agents.follower import COMPACTING
 from core.plans.board import PlanStatus
 from core.plans.records import Plan
+from intents import Intent
 from intents.budgets import Unit
 
 KIND = "budget"
@@ -90,7 +92,7 @@ def _watch(ctx: Context, deferral: Deferral, now: float) -> Verdict:
     """It acts for itself, and never falls due: one that is found late must stop the work, and not ask whether to."""
     budget = Budget(**deferral.state)
     subject, used = budget.subject(ctx), budget.used(ctx, now)
-    is_at_work = is_busy(ctx, subject) if isinstance(subject, Agent) else _would_go_on(subject)
+    is_at_work = is_busy(ctx, subject) if isinstance(subject, Agent) else _would_go_on(ctx, subject)
     is_past_its_time = budget.unit == "seconds" and used >= budget.size
     if _is_over(subject, now) or (is_past_its_time and _has_lapsed(budget, subject, is_at_work)):
         return _end(ctx, deferral)
@@ -115,8 +117,9 @@ def _watch(ctx: Context, deferral: Deferral, now: float) -> Verdict:
     return now + LOOK_SECONDS if is_at_work or is_settling else None
 
 
-def _would_go_on(plan: Plan) -> bool:
-    return plan.status is PlanStatus.RUNNING or bool(plan.resumes_at or plan.waits_for_quota)
+def _would_go_on(ctx: Context, plan: Plan) -> bool:
+    is_unfinished = plan.resumes_at or plan.waits_for_quota or ctx.plans.runs_of_busy_agents(plan)
+    return plan.status is PlanStatus.RUNNING or bool(is_unfinished)
 
 
 def _is_over(subject: Agent | Plan, now: float) -> bool:
@@ -176,7 +179,8 @@ def _stop(ctx: Context, deferral: Deferral, budget: Budget, used: float) -> None
     ctx.announce(replace(asking, buttons=(*asking.buttons, unlimited)))
     origin = ctx.origin if ctx.cause and ctx.features.keeps_history else None
     if isinstance(subject, Plan):
-        ctx.plans.pause(subject, origin)
+        if (names := ctx.plans.interrupt(subject, origin)) and origin:
+            roll_calls.begin(ctx, Intent.INTERRUPT, dict.fromkeys(names, roll_calls.Fate.SILENT))
     elif budget.cut_short and not subject.ending:
         ctx.agents.interrupt(subject, origin)
 

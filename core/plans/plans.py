@@ -18,7 +18,7 @@ from core.plans.files.on_host import find_plans
 from core.plans.options import PlanOptions
 from core.plans.prompts import LONGEST_CONTEXT
 from core.plans.proposal import Proposal, Proposals
-from core.plans.records import Phase, Plan, PlanRecords
+from core.plans.records import Phase, Plan, PlanRecords, Run
 from core.plans.runner import Runner
 from core.plans.transitions import STOPPED, Choice, PlanInput, Trigger
 from core.plans.workers import WorkerReports, Workers
@@ -52,6 +52,7 @@ class Plans:
         self._log = log
         self._background = background
         self._coordinator = coordinator
+        self._agents = agents
         self._teammates = teammates
         self._host = host = worktrees.host
         self.records = records = PlanRecords(store)
@@ -98,6 +99,26 @@ class Plans:
         """Tasks that are running finish, and no more start."""
         self.records.note_pause(plan)
         return self._engine.handle(plan.id, PlanInput(Trigger.TASK_PAUSED, text=why), origin)
+
+    def runs_of_busy_agents(self, plan: Plan) -> list[Run]:
+        """Those whose agent is at work, or about to be."""
+        tasks, runs = self.records.board(plan.id).tasks, self.records.open_runs(plan.id)
+        return [run for run in runs if run.phase in (Phase.PREPARING, Phase.WORKING) and not tasks[run.key].role]
+
+    def interrupt(self, plan: Plan, origin: str | None) -> list[str]:
+        """Pauses it, and its agents' tasks too. Returns who is interrupted, and kept for a resume."""
+        names = []
+        with self._store.transaction():
+            self.pause(plan, origin)
+            for run in self.runs_of_busy_agents(plan):
+                agent = self._agents.roster.get(run.agent_id) if run.agent_id else None
+                # One whose prompt is still on its way would start work after an interrupt, so it is dismissed.
+                is_kept = bool(agent and agent.is_live and not self._agents.orders.waiting(agent))
+                self._engine.handle(plan.id, PlanInput(Trigger.TASK_PAUSED, run.key, keeps_agent=is_kept), origin)
+                if agent and is_kept and agent.is_mid_task:
+                    self._agents.interrupt(agent, origin)
+                    names.append(agent.name)
+        return names
 
     def resume(self, plan: Plan, origin: str | None) -> bool:
         """False if it was not paused."""

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from intents.names.deferrals import DURATION, matches
 from intents.names.matching import name_index
+from intents.times.normalising import with_digits
 from intents.words.grammar import in_class, word_class
 from intents.words.message import Message, Span, indexes
 
@@ -105,6 +106,9 @@ def amounts(message: Message) -> Iterator[Span]:
     for index, token in enumerate(message.tokens):
         if token.word.isdigit() and not set("$£€").isdisjoint(token.before[-1:] + message.text[token.end :][:1]):
             yield Span(*_whole_word(message, index, index + 1))
+    # The ten of "cap Alex at ten" is no time of day, though it lacks its unit.
+    if message.words[:1] in (["cap"], ["limit"], ["budget"]) and with_digits(message.words[-1]).isdigit():
+        yield Span(message.size - 1, message.size)
 
 
 def hosts(message: Message) -> Iterator[Span]:

@@ -6,7 +6,7 @@ from core import events
 from core.agents import Profile, Reason, State
 from core.agents.orders import Kind
 from core.kinds.gauges import Gauges
-from core.plans.board import PlanStatus, Task
+from core.plans.board import PlanStatus, Task, TaskStatus
 from intents.budgets import Amount, amount_in
 
 
@@ -108,6 +108,40 @@ def test_a_plan_is_paused_at_the_cost_of_all_its_agents_and_goes_on_with_more(da
     assert day.say("what's the budget for the zephyr plan") == "The zephyr plan's budget of $5.00 has $5.00 left."
 
 
+def test_a_plans_agent_is_interrupted_at_the_limit_and_kept_for_its_task(day):
+    records, alex = day.ctx.plans.records, day.roster.named("Alex")
+    columns = {"project_id": alex.project_id, "file": "PLAN.md", "context": "", "branch": "plan", "origin": None}
+    plan = records.add({"1": Task("1", status=TaskStatus.IN_PROGRESS)}, b"", capacity=1, **columns)
+    records.add_run(plan.id, "1")
+    records.note_run(records.open_runs()[-1], agent_id=alex.id, phase="working")
+    day.begin("Alex")
+    day.say("cap the zephyr plan at five dollars")
+    day.say("pause the zephyr plan")
+    assert "so I'm pausing it" in reports(day, "Alex", 6)
+    assert (interrupts(day), records.board(plan.id).tasks["1"].status) == (1, TaskStatus.PAUSED)
+    stops(day, "Alex")
+    day.tap("$5.00 more")
+    assert [(run.agent_id, run.phase) for run in records.open_runs()] == [(alex.id, "preparing")]
+
+
+@pytest.mark.parametrize(
+    ("words", "prompts", "budget"),
+    [
+        ("with a budget of $5", [], "$5.00"),
+        ("with a budget of $2.50 and fix the login", ["fix the login"], "$2.50"),
+        ("with a budget of an hour and a half to fix it", ["fix it"], "1 hour 30 minutes"),
+        ("to fix it, and cap it at ten dollars", ["fix it, and cap it at ten dollars"], "$10.00"),
+        ("to add a timeout and cap it at 5 minutes", ["add a timeout and cap it at 5 minutes"], None),
+    ],
+)
+def test_a_budget_can_come_with_a_new_agent(day, words, prompts, budget):
+    day.say(f"every night at two start an agent in zephyr {words}")
+    day.wake_at("2026-10-24 02:00")
+    assert day.prompts() == [f"Dexter: {prompt}" for prompt in prompts]
+    expected = f"Dexter's budget of {budget} has" if budget else "There are no budgets."
+    assert day.say("show the budgets").startswith(expected)
+
+
 def test_what_cannot_be_kept_to_is_refused_in_words(day):
     day.roster.change_profile(day.roster.named("Betty"), **vars(Profile(kind="gemini")))
     day.roster.change_profile(day.roster.named("Cleo"), managed=True)
@@ -115,6 +149,8 @@ def test_what_cannot_be_kept_to_is_refused_in_words(day):
         "give Betty five dollars": "Gemini CLI reports no cost, so I set no budget for Betty.",
         "cap Cleo at five dollars": "Cleo works for a plan",
         "cap Alex at ten euros": "I can't use “ten euros”",
+        "cap Alex at 10": "I can't use “10” as a budget",
+        "kill Cleo and start an agent on my server": "I can't work on another machine",
         "lower Alex's budget by 3 dollars": "I can't use",
         "/budget Alex $0": "I can't use",
         "/budget Alex $20000": "too large",
