@@ -49,6 +49,11 @@ def yes_or_no(text: str) -> bool | None:
     return meanings.pop() if len(meanings) == 1 and not message.cut_short else None
 
 
+def backs_out(text: str) -> bool:
+    """True of "never mind" and "cancel that", but not of a bare "no"."""
+    return yes_or_no(text) is False and bool(_with_phrases(text).of_class("backing_out"))
+
+
 def choose(text: str, options: Sequence[str], *, several: bool = False) -> tuple[int, ...]:
     """The indexes that the message picks; empty unless it is wholly a pick."""
     if verbatim := [i for i, option in enumerate(options) if option.strip().casefold() == text.strip().casefold()]:
@@ -180,8 +185,7 @@ def agent_meant(answer: str, candidates: Sequence[str], world: World, *, spoken:
 def _given_text(answer: str) -> _Given | None:
     """Any words will do, a bare "no" included, but for a slash command and backing out."""
     words = answer.strip()
-    backs_out = yes_or_no(words) is False and _with_phrases(words).of_class("backing_out")
-    return None if backs_out or read_slash(words, World(), spoken=False).commands else ((words,), True)
+    return None if backs_out(words) or read_slash(words, World(), spoken=False).commands else ((words,), True)
 
 
 def _given_name(answer: str, gap: Gap, intent: Intent, world: World, spoken: bool) -> _Given | None:

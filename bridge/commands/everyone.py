@@ -35,8 +35,8 @@ def _together(ctx: Context, arguments: Arguments) -> Reply | None:
         run = send_prompt if command.intent is Intent.TELL else ctx.handlers.commands[command.intent].run
         run(ctx, replace(command, agent=name))
 
-    # Words meant for everyone would take a plan's agent off its task, but a "stop" is meant for it too.
-    left_out = in_plans if command.agent == ALL and command.intent is not Intent.INTERRUPT else []
+    # Words meant for several would take a plan's agent off its task, but a "stop" is meant for it too.
+    left_out = in_plans if command.intent is not Intent.INTERRUPT else []
     fates = roll_calls.attempt(ctx, [name for name in names if name not in left_out], act)
     note = _PLAN_GOES_ON if in_plans and command.intent is Intent.INTERRUPT else ""
     roll_calls.begin(ctx, command.intent, fates | dict.fromkeys(left_out, Fate.IN_A_PLAN), note=note)

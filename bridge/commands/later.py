@@ -1,28 +1,35 @@
 """Commands with a `when`, reminders, and being told when something ends. `bridge/later/` carries them out."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import groupby
 
+from bridge.commands.queue import pick
 from bridge.conversation.confirming import asking, bound_call, details_of, still_meant
 from bridge.conversation.context import Context
-from bridge.conversation.handlers import Act, Arguments, Handlers
+from bridge.conversation.follow_ups import find_speaker
+from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.proposals import look, shown_by
-from bridge.conversation.questions import confirmation
+from bridge.conversation.questions import UNATTENDED_SECONDS, confirmation
 from bridge.conversation.running import always_asks, decode_command, perform, put_off
 from bridge.later.conditions import CHECKS, condition_of
-from bridge.later.deferrals import Condition, Deferral, Json
-from bridge.later.firing import action_call, card_of, key_of, offering
+from bridge.later.deferrals import Condition, Deferral, Deferrals, Json
+from bridge.later.firing import action_call, card_of, drop, key_of, offering
 from bridge.later.giving import deed_of, defer, terms_of, when_of
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
 from bridge.wording.voice_notes import as_many_as_fit
 from core.errors import CrewError
 from intents import RISKY, Command, Intent, Trigger
+from intents.queue import other_time
+from intents.replies import backs_out
+from intents.times import UnreadableTime, moment_in
 
 handlers = Handlers()
 # A message that took longer than this to arrive counts its "in ten minutes" from when it was sent.
 DELAYED_SECONDS = 60
+AMEND_SECONDS = 600
 _ASKS_AGAIN = "I'll show you what that comes to by then, and ask again."
 
 
@@ -54,6 +61,7 @@ async def _give(ctx: Context, arguments: Arguments) -> Act:
     groups = groupby(later, lambda one: (one.when, one.awaited))
     links = [await _link(ctx, list(together)) for _, together in groups]
     order = {"now": bound_call(ctx, at_once).arguments, "links": links, "said_at": _said_at(ctx)}
+    order["later"] = [asdict(command) for command in later]
     concerns = [
         concern
         for one in commands
@@ -112,34 +120,73 @@ def _accept(ctx: Context, order: Arguments) -> Reply:
         defer(ctx, link["deed"], link["terms"], Condition(**link["condition"]), order["said_at"])
         for link in order["links"]
     ]
-    return _receipt(ctx, deferrals)
+    return _receipt(ctx, deferrals, order.get("later", []))
 
 
-def _receipt(ctx: Context, deferrals: Sequence[Deferral]) -> Reply:
+def _receipt(ctx: Context, deferrals: Sequence[Deferral], commands: Sequence[Json]) -> Reply:
     """Says back what will happen, and when."""
     first = deferrals[0]
     lines = [line for deferral in deferrals for line in _promise(ctx, deferral)]
     whole = " ".join(lines)
     headline = first_that_fits(whole, *[f"{count(len(deferrals), 'step')} are lined up."][: len(deferrals) - 1])
     reply = Reply(headline, "" if headline == whole else "\n".join(lines), spoken=as_many_as_fit("", lines))
+    keys, now = [key_of(deferral) for deferral in deferrals], time.time()
+    about = {"keys": keys, "commands": [] if keys[1:] else commands, "at": now}
     if len(deferrals) == 1 and _waits_on_an_idle_agent(ctx, first) and not first.only_tells:
         hint = "Or say “do it now”."
         reply = replace(reply, footer=hint, spoken=f"{reply.spoken} {hint}", card=card_of(first, "given"))
-        return offering(reply, {key_of(first): first.deed}, {"now": "Do it now", "cancel": "Cancel it"})
-    return replace(reply, buttons=(Button("Cancel", action_call("cancel", *map(key_of, deferrals))),))
+        reply = offering(reply, {key_of(first): first.deed}, {"now": "Do it now", "cancel": "Cancel it"})
+        return replace(reply, question=Call("later.amend", {**about, "items": [(keys[0], first.deed)], "yes_no": None}))
+    cancel = Button("Cancel", action_call("cancel", *keys))
+    return replace(reply, buttons=(cancel,), question=Call("later.amend", about), expires_at=now + UNATTENDED_SECONDS)
+
+
+@handlers.answer("later.amend")
+def _amend(ctx: Context, question: OpenQuestion) -> Call | None:
+    """Straight after a receipt: "never mind", "make that six", or the "do it now" that it offered."""
+    words, commands = ctx.message.text, question.arguments["commands"]
+    if "items" in question.arguments and (picked := pick(ctx, question)):
+        return picked
+    is_recent = question.is_fresh and time.time() - question.arguments["at"] < AMEND_SECONDS
+    if not (question.is_replied_to or (is_recent and not find_speaker(ctx))):
+        return None
+    if backs_out(words):
+        # As "scratch that", it also takes back a prompt that the same message gave at once.
+        latest = bound_call(ctx, [Command(Intent.UNQUEUE)])
+        return action_call("cancel", *question.arguments["keys"]) if question.is_replied_to else latest
+    if not commands or commands[0]["trigger"] != Trigger.TIME or not (when := other_time(words, commands[0]["when"])):
+        return None
+    try:
+        moment_in(when)
+    except UnreadableTime:
+        return None
+    moved = [{**fields, "when": when} for fields in commands]
+    return Call("later.move", {"key": question.arguments["keys"][0], "commands": moved})
+
+
+@handlers.button("later.move")
+def _move(ctx: Context, arguments: Arguments) -> Reply:
+    """It stays bound to what was agreed."""
+    deferrals = Deferrals(ctx.crew)
+    if (old := next((one for one in deferrals.open() if key_of(one) == arguments["key"]), None)) is None:
+        raise CrewError("That is no longer waiting.")
+    condition = condition_of(ctx, decode_command(arguments["commands"][0]), _said_at(ctx))
+    if ("schedule" in condition.state) != old.recurs:
+        raise CrewError("That would change whether it repeats, so I changed nothing.", "Cancel it, and say it again.")
+    drop(ctx, old)
+    return _receipt(ctx, [defer(ctx, old.deed, old.terms, condition)], arguments["commands"])
 
 
 def _promise(ctx: Context, deferral: Deferral) -> list[str]:
     when, commands = when_of(ctx, deferral), deferral.commands
     if _waits_on_an_idle_agent(ctx, deferral):
-        who = when.removeprefix("when ").removesuffix(" is done")
-        when = f"{who} is idle now. After the next turn"
+        when = f"{when.removeprefix('when ').removesuffix(' done')} idle now. After the next turn"
     elif deferral.follows and deferral.state["agent"] and not when.endswith(" with that"):
         when += " with what is lined up"
     if always_asks(ctx, commands) and "shown" not in deferral.terms:
         return [f"{capitalised(when)}, I'll show you the details and ask whether to {deferral.deed}."]
     lines = [f"{capitalised(when)}, I'll {deferral.deed}."]
-    if deferral.recurs and {command.intent for command in commands} == {Intent.CREATE}:
+    if deferral.recurs and deferral.only_creates:
         lines.append("Each run ends the agent of the run before, unless you have spoken to it.")
     return lines
 

@@ -1,7 +1,7 @@
 """Everything that waits: showing it, taking it back, sending it now, and offering what an interrupt has paused."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bridge.commands import landing
 from bridge.conversation.confirming import command_button
@@ -9,19 +9,20 @@ from bridge.conversation.context import Context
 from bridge.conversation.follow_ups import find_speaker
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import QUESTION_SECONDS, confirmed_if_spoken, yes_no_question
+from bridge.later.budgets import in_force
 from bridge.later.deferrals import Deferral, Deferrals
 from bridge.later.deferrals import Stage as DeferralStage
 from bridge.later.firing import action_call, drop, fire, is_allowed, keep_waiting, key_of, obstacle, offering
 from bridge.later.giving import quoted, when_of
 from bridge.messages.message import Message
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import capitalised, count, first_that_fits, listed, numbered
+from bridge.wording.phrases import capitalised, count, first_that_fits, listed, numbered, some_of
 from bridge.wording.voice_notes import as_many_as_fit
 from core import events
 from core.agents.orders import UNDER_WAY, Kind, Order, Stage
 from core.health.limit_stops import PROMPT as CARRY_ON_PROMPT
 from intents import ALL, RISKY, Command, Intent, Trigger, yes_or_no
-from intents.queue import Action, names_a_reminder, queue_choice
+from intents.queue import REMINDER, Action, described, queue_choice
 
 handlers = Handlers()
 MOST_WITH_BUTTONS = 20
@@ -70,7 +71,10 @@ def queue(ctx: Context, command: Command) -> Reply:
     whose = f" for {command.agent}" if command.agent not in (None, ALL) else ""
     if not (items := _waiting(ctx, command.agent)):
         return Reply(f"Nothing is waiting{whose}.")
-    headline = f"{count(len(items), 'thing')} {'is' if len(items) == 1 else 'are'} waiting{whose}."
+    return _listing(ctx, f"{count(len(items), 'thing')} {'is' if len(items) == 1 else 'are'} waiting{whose}.", items)
+
+
+def _listing(ctx: Context, headline: str, items: list[Item]) -> Reply:
     hint = "Say “cancel number one”, or “send number one now”."
     has_prompts = any(item.key.startswith("order:") for item in items)
     verbs: tuple[tuple[Action, str], ...] = (("cancel", "Cancel {}"), ("now", "Send {} now"))
@@ -93,7 +97,7 @@ def queue(ctx: Context, command: Command) -> Reply:
 
 
 @handlers.answer("queue.pick")
-def _pick(ctx: Context, question: OpenQuestion) -> Call | None:
+def pick(ctx: Context, question: OpenQuestion) -> Call | None:
     (keys, labels), words = zip(*question.arguments["items"], strict=True), ctx.message.text
     if not question.is_fresh:
         return None
@@ -101,6 +105,8 @@ def _pick(ctx: Context, question: OpenQuestion) -> Call | None:
         if not (choice.is_plain or question.is_replied_to) and (ctx.memory.focus or find_speaker(ctx)):
             return None
         action, keys = choice.action, tuple(keys[at] for at in choice.picked)
+        if len(keys) == len(labels) > 1:
+            keys = tuple(key for key in keys if key not in _budgets(ctx)) or keys
     elif question.arguments["yes_no"] and (said := yes_or_no(words)) is not None:
         action = question.arguments["yes_no"][not said]
     else:
@@ -169,6 +175,8 @@ def _on_order(ctx: Context, order: Order | None, action: Action, is_alone: bool)
         said = f"{capitalised(quoted(ctx, order.text))} goes as soon as {agent.name} can take it."
     if not ctx.agents.orders.at(agent, Stage.PAUSED):
         ctx.outbox.close_cards(f"paused:{agent.id}:*", "No longer held.")
+    if not any(ctx.agents.orders.at(one, Stage.PAUSED) for one in ctx.roster.live()):
+        ctx.outbox.close_cards(f"paused:{ALL}:*", "No longer held.")
     return said
 
 
@@ -209,14 +217,39 @@ def _too_late(ctx: Context, order: Order) -> Reply:
     return Reply(_fate(ctx, order), buttons=tuple(stop), agent_id=agent.id)
 
 
+def _budgets(ctx: Context) -> list[str]:
+    """They are listed with the rest, but "cancel everything" is not meant to lift a limit."""
+    return [key_of(one) for one, _ in in_force(ctx)]
+
+
+def _picked(ctx: Context, command: Command) -> list[Item]:
+    """What the words of an `unqueue` describe."""
+    if (wanted := described(command.text or "")) is None:
+        return []
+    budgets = [] if "budget" in wanted.words else _budgets(ctx)
+    items = [item for item in _waiting(ctx, command.agent) if item.key not in budgets]
+    return [item for item in items if wanted.fits(" ".join([item.line, *filter(None, item.names)]))]
+
+
 @handlers.command(
-    Intent.UNQUEUE, help="Take back the latest of those", describe="take back the latest thing you queued"
+    Intent.UNQUEUE,
+    help="Take back the latest of those",
+    describe="take back the latest thing you queued",
+    details=lambda ctx, command: "",
+    targets=lambda ctx, command: [item.key for item in _picked(ctx, command)],
 )
 def unqueue(ctx: Context, command: Command) -> Reply | None:
     """With a name, or for a reminder, it is the latest that still waits. Otherwise it is the person's very latest."""
-    if command.text:
+    wanted = described(command.text or "")
+    if command.text and not wanted:
+        # "Cancel the merge" is one that is under way, or else one that was put off.
+        put_off = _picked(ctx, replace(command, text=f"cancel {command.text}"))
+        if put_off and not ctx.crew.landing.jobs.unfinished():
+            return _offer_to_cancel(ctx, put_off, is_all=False)
         return landing.cancel_named(ctx, command)
-    is_a_reminder = names_a_reminder(ctx.message.text)
+    if wanted and (wanted.is_all or wanted.words - {REMINDER, (command.agent or "").casefold()}):
+        return _offer_to_cancel(ctx, _picked(ctx, command), is_all=wanted.is_all)
+    is_a_reminder = bool(wanted and REMINDER in wanted.words)
     waiting = [item for item in _waiting(ctx, command.agent) if item.is_a_reminder or not is_a_reminder]
     over = [
         _of_order(ctx, order) for order in ctx.agents.orders.latest(_LOOKED_BACK) if order.state not in _OPEN_STAGES
@@ -245,10 +278,19 @@ def unqueue(ctx: Context, command: Command) -> Reply | None:
         return _too_late(ctx, ctx.agents.orders.get(int(items[-1].key.removeprefix("order:"))))
     if keys and not is_named and ctx.memory.moved_on_at > latest.received_at:
         # "That" may be whatever was said since.
-        lines = [item.line for item in items if item.is_waiting]
-        asking = Reply("Take this back?", "\n".join(lines), spoken=as_many_as_fit("", lines, "Take that back?"))
-        return yes_no_question(asking, ("Yes", action_call("cancel", *keys)))
+        return _offer_to_cancel(ctx, [item for item in items if item.is_waiting], is_all=True)
     return _act(ctx, {"action": "cancel", "keys": [item.key for item in items]})
+
+
+def _offer_to_cancel(ctx: Context, items: list[Item], *, is_all: bool) -> Reply:
+    if not items:
+        return Reply("Nothing like that is waiting.", "Say “what's queued” to hear what is.")
+    if items[1:] and not is_all:
+        return _listing(ctx, f"That could be any of {len(items)}.", items)
+    lines, question = [item.line for item in items], "Take these back?" if items[1:] else "Take this back?"
+    asking = Reply(question, "\n".join(lines), spoken=as_many_as_fit("", lines, question))
+    call = action_call("cancel", *(item.key for item in items))
+    return yes_no_question(with_long_detail_as_file(asking, "queue.txt"), ("Yes", call))
 
 
 def _own(ctx: Context, origin: str | None) -> Message | None:
@@ -257,24 +299,33 @@ def _own(ctx: Context, origin: str | None) -> Message | None:
     return given if given and is_here and given.sender == mine.sender else None
 
 
-@handlers.event(events.OrderConcluded, events.PromptsPaused)
+@handlers.event(events.OrderConcluded, events.OrderHeld, events.PromptsPaused)
 def _offer_paused(ctx: Context, event: events.AgentEvent) -> None:
-    """After an interrupt, however it ended."""
-    if isinstance(event, events.OrderConcluded) and ctx.agents.orders.get(event.order_id).kind is not Kind.INTERRUPT:
+    """After an interrupt, however it ended. Those that were given together make one question."""
+    orders, agents = ctx.agents.orders, [ctx.agent_of(event)]
+    if isinstance(event, events.OrderEvent):
+        if orders.get(event.order_id).kind is not Kind.INTERRUPT:
+            return
+        together = orders.of_origin(event.origin, Kind.INTERRUPT) or [orders.get(event.order_id)]
+        if any(one.state in _OPEN_STAGES and one.held_for is None for one in together):
+            return
+        agents = [ctx.roster.get(one) for one in dict.fromkeys(order.agent_id for order in together)]
+    if not (paused := [(agent, order) for agent in agents for order in orders.at(agent, Stage.PAUSED)]):
         return
-    agent = ctx.agent_of(event)
-    if not (paused := ctx.agents.orders.at(agent, Stage.PAUSED)):
-        return
-    items = {f"order:{order.id}": quoted(ctx, order.text) for order in paused}
+    agents = list({agent.id: agent for agent, _ in paused}.values())
+    only = None if agents[1:] else agents[0].id
+    items = {f"order:{one.id}": f"For {to.name}: " * (not only) + quoted(ctx, one.text) for to, one in paused}
     them, lines = "it" if len(paused) == 1 else "them", list(items.values())
-    holding = f"I'm holding {count(len(paused), 'message')} that waited for {agent.name}."
+    whom = some_of([agent.name for agent in agents], "agent")
+    holding = f"I'm holding {count(len(paused), 'message')} that waited for {whom}."
     asking = Reply(
         f"{holding} Still send {them}?",
         numbered(lines),
         spoken=as_many_as_fit(holding, lines, f"Still send {them}?"),
-        card=f"paused:{agent.id}:{event.id}",
-        agent_id=agent.id,
+        card=f"paused:{only or ALL}:{event.id}",
+        agent_id=only,
     )
-    ctx.outbox.close_cards(f"paused:{agent.id}:*", "Asked again below.")
+    for whose in (*(agent.id for agent in agents), *[ALL] * (not only)):
+        ctx.outbox.close_cards(f"paused:{whose}:*", "Asked again below.")
     asking = offering(asking, items, {"now": f"Send {them}", "cancel": f"Drop {them}"}, ("now", "cancel"))
-    (ctx.answer if isinstance(event, events.OrderConcluded) else ctx.announce)(asking)
+    (ctx.answer if isinstance(event, events.OrderEvent) else ctx.announce)(asking)

@@ -20,8 +20,10 @@ from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
 from core.agents import Agent
 from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_no
+from intents.queue import described
 
 _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
+_HAVE_THEIR_OWN_CANCEL = frozenset({Intent.PLAN_CANCEL, Intent.TEAMMATE_CANCEL, Intent.BUDGET, Intent.DENY})
 
 
 def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
@@ -40,7 +42,7 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
         return _to_files(ctx)
     if not message.text.strip():
         return Reply("That message was empty. Say “help” to hear what I can do.")
-    reading = _with_those_it_ends(ctx, reading or read(ctx))
+    reading = _as_taking_back(ctx, _with_those_it_ends(ctx, reading or read(ctx)))
     reply = _to_words(ctx, reading)
     if not only_reads(ctx, reading):
         ctx.remember(moved_on_at=max(message.received_at, ctx.memory.moved_on_at))
@@ -68,6 +70,24 @@ def _with_those_it_ends(ctx: Context, reading: Reading) -> Reading:
     world = ctx.world()
     leaving = [agent for agent in world.agents if names & {agent.name, ALL} and agent not in world.ended]
     return understand(ctx.message.text, replace(world, ended=(*leaving, *world.ended)), spoken=ctx.message.spoken)
+
+
+def _as_taking_back(ctx: Context, reading: Reading) -> Reading:
+    """Whether "cancel the deploy" is about the queue depends on what waits there."""
+    intents, text = [command.intent for command in reading.commands], ctx.message.text
+    if (wanted := described(text)) is None or intents[1:] or _names_a_landing(reading):
+        return reading
+    if intents == [Intent.UNQUEUE] and reading.certain:
+        return replace(reading, commands=(replace(reading.commands[0], text=text),))
+    command, is_open = Command(Intent.UNQUEUE, text=text), reading.follow_up or not reading.certain
+    if not (wanted.is_plain and is_open) or _HAVE_THEIR_OWN_CANCEL.intersection(intents):
+        return reading
+    is_meant = intents == [Intent.UNQUEUE] or ctx.handlers.commands[Intent.UNQUEUE].targets(ctx, command)
+    return Reading(Outcome.RUN, (command,)) if is_meant else reading
+
+
+def _names_a_landing(reading: Reading) -> bool:
+    return any(command.intent is Intent.UNQUEUE and command.text for command in reading.commands)
 
 
 def _to_words(ctx: Context, reading: Reading) -> Reply | None:

@@ -179,7 +179,7 @@ def _stop(ctx: Context, deferral: Deferral, budget: Budget, used: float) -> None
     ctx.announce(replace(asking, buttons=(*asking.buttons, unlimited)))
     origin = ctx.origin if ctx.cause and ctx.features.keeps_history else None
     if isinstance(subject, Plan):
-        if (names := ctx.plans.interrupt(subject, origin)) and origin:
+        if (names := ctx.plans.interrupt(subject, origin, "Its budget is spent.")) and origin:
             roll_calls.begin(ctx, Intent.INTERRUPT, dict.fromkeys(names, roll_calls.Fate.SILENT))
     elif budget.cut_short and not subject.ending:
         ctx.agents.interrupt(subject, origin)

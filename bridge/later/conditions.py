@@ -10,18 +10,19 @@ from bridge.conversation.context import Context
 from bridge.later.deferrals import Condition, Deferral, Json
 from bridge.times import Schedule, read_moment
 from bridge.wording.agents import failure
-from bridge.wording.phrases import aloud, clipped, count
+from bridge.wording.phrases import aloud, clipped, count, listed
 from bridge.wording.plans import plan_name
 from bridge.wording.summary import closing_question
 from core import events
 from core.agents import Agent, State
 from core.agents.follower import COMPACTING
-from core.agents.orders import Kind
+from core.agents.orders import Kind, Stage
 from core.errors import CrewError
 from core.health.limit_stops import SPENT_PERCENT
 from core.plans.board import PlanStatus, TaskStatus
 from core.store.event_log import StoredEvent
 from intents import ALL, Command, Trigger
+from intents.queue import awaited_together
 from intents.times import UnreadableTime
 
 UNNAMED = "that agent"
@@ -67,6 +68,9 @@ def condition_of(ctx: Context, command: Command, said_at: float) -> Condition:
             return plan_end(ctx, command.awaited)
         case Trigger.LIMIT:
             return Condition(Trigger.TIME, "when the limit resets", {"at": _reset_time(ctx, said_at)})
+    if names := awaited_together(command.when or "", ctx.world()):
+        state = {"agent": ALL, "among": [ctx.roster.named(name).id for name in names]}
+        return Condition(Trigger.AGENT, f"when {listed(names)} {'are' if names[1:] else 'is'} done", state)
     raise CrewError(
         f"I can't judge “{clipped(command.when or '', 10, 80)}”, so I did nothing.",
         "I can wait for an agent's next finished turn, a plan, a time, or the usage limit's reset.",
@@ -135,17 +139,25 @@ def turn_end(ctx: Context, name: str | None) -> Condition:
 
 
 def watching(ctx: Context, state: Json, since: int) -> Json:
-    """Only the events after `since` count. `expects` is what the agent is at: a turn, something else, or nothing."""
+    """Only the events after `since` count. `expects` is what the agent is at: a turn, something else, or nothing.
+
+    `prompted_by` is the origin of the prompt whose turn is meant, if there is one.
+    """
     busy = [agent for agent in awaited(ctx, state) if is_busy(ctx, agent)]
     has_a_turn = any(
         (agent.is_mid_task and agent.activity != COMPACTING)
         or any(order.kind is Kind.PROMPT for order in ctx.agents.orders.waiting(agent))
         for agent in busy
     )
+    given = [order.origin for agent in busy for order in ctx.agents.orders.waiting(agent) if order.kind is Kind.PROMPT]
+    if ctx.origin in given and state["agent"] != ALL:
+        state = {**state, "prompted_by": ctx.origin}
     return {**state, "since": since, "expects": "turn" if has_a_turn else "rest" if busy else None}
 
 
 def awaited(ctx: Context, state: Json) -> list[Agent]:
+    if "among" in state:
+        return [ctx.roster.get(agent_id) for agent_id in state["among"]]
     if state["agent"] == ALL:
         return [agent for agent in ctx.roster.live() if not agent.profile.managed]
     return [ctx.roster.get(state["agent"])] if state["agent"] else []
@@ -158,17 +170,23 @@ def is_busy(ctx: Context, agent: Agent) -> bool:
 @check(Trigger.AGENT)
 def _agent_is_done(ctx: Context, deferral: Deferral, now: float) -> Verdict:
     state, agents = deferral.state, awaited(ctx, deferral.state)
-    is_all = state["agent"] == ALL
+    is_all = state["agent"] == ALL and "among" not in state
     has_a_plan = is_all and any(plan.status is PlanStatus.RUNNING for plan in ctx.plans.records.open_plans())
     if has_a_plan or any(is_busy(ctx, agent) for agent in agents):
         return None
     ends = [end for agent in agents if (end := _how_it_ended(ctx, agent, state["since"]))]
     if doubts := [end for end in ends if isinstance(end, Doubt)]:
         return doubts[0]
-    who = "Everyone" if is_all else agents[0].name if agents else "That agent"
+    for agent in agents if ends else ():
+        if ctx.agents.orders.at(agent, Stage.PAUSED):
+            return Doubt(f"A message for {agent.name} is still held", holds=False)
+        if (origin := state.get("prompted_by")) and not ctx.agents.orders.has_got(agent, origin):
+            return Doubt(f"{agent.name} never got the prompt before this")
+    who = "Everyone" if is_all else listed([agent.name for agent in agents]) if agents else "That agent"
+    who += " are" if agents[1:] and not is_all else " is"
     if ends or state["expects"] == "rest":
-        return Due(f"{who} is done", max((end.at for end in ends if isinstance(end, Due) and end.at), default=None))
-    return Doubt(f"{who} is idle, and I saw no turn finish", holds=False) if state["expects"] else None
+        return Due(f"{who} done", max((end.at for end in ends if isinstance(end, Due) and end.at), default=None))
+    return Doubt(f"{who} idle, and I saw no turn finish", holds=False) if state["expects"] else None
 
 
 def _how_it_ended(ctx: Context, agent: Agent, since: int) -> Due | Doubt | None:

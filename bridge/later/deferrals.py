@@ -65,6 +65,10 @@ class Deferral(Condition):
         return "schedule" in self.state
 
     @property
+    def only_creates(self) -> bool:
+        return {command.intent for command in self.commands} - {Intent.BUDGET} == {Intent.CREATE}
+
+    @property
     def only_tells(self) -> bool:
         return all(command.intent in (Intent.REMIND, Intent.NOTIFY) for command in self.commands)
 

@@ -123,6 +123,8 @@ def fire(ctx: Context, deferral: Deferral, why: str = "", *, is_agreed: bool = F
             run(own, as_task(alike))
     for link in Deferrals(ctx.crew).following(deferral):
         state = watching(own, with_new_agent(own, link.state), ctx.crew.events.last_id())
+        if any(command.intent in (Intent.TELL, Intent.HANDOVER) for command in commands):
+            state = {**state, "prompted_by": own.origin}
         Deferrals(ctx.crew).note(link, follows=None, state=state)
 
 
@@ -173,7 +175,7 @@ def _is_running(ctx: Context, origin: str) -> bool:
 
 def _end_last_runs_agents(ctx: Context, deferral: Deferral) -> None:
     """Or a nightly job would fill every place. One that anybody has spoken to, or that asks something, is left."""
-    if deferral.last_run and {command.intent for command in deferral.commands} == {Intent.CREATE}:
+    if deferral.last_run and deferral.only_creates:
         for agent in ctx.roster.with_origin(deferral.last_run):
             if agent.is_live and not (is_busy(ctx, agent) or agent.at_desk or left_asking(ctx.crew, agent)):
                 ctx.agents.kill(agent, ctx.origin)
@@ -208,7 +210,7 @@ def keep_waiting(ctx: Context, deferral: Deferral) -> None:
     """For an agent, that means its next finished turn."""
     ctx.outbox.close_cards(card_of(deferral, "*"), "→ Keep waiting")
     if deferral.kind == Trigger.AGENT and deferral.doubt:
-        state = {**deferral.state, "since": ctx.crew.events.last_id(), "expects": None}
+        state = {**deferral.state, "since": ctx.crew.events.last_id(), "expects": None, "prompted_by": None}
         Deferrals(ctx.crew).move(deferral, Stage.WAITING, doubt="", state=state)
 
 

@@ -84,7 +84,9 @@ def deed_of(ctx: Context, commands: Sequence[Command]) -> str:
     def one(command: Command) -> str:
         if command.intent is Intent.NOTIFY:
             return "let you know"
-        deed = f"tell {command.agent}" if command.intent is Intent.TELL and command.agent != ALL else None
+        deed = (
+            f"tell {'everyone' if command.agent == ALL else command.agent}" if command.intent is Intent.TELL else None
+        )
         is_quoted = command.text and not ctx.handlers.commands[command.intent].details
         return (deed or describe(ctx, [command])) + (f": {quoted(ctx, command.text or '')}" if is_quoted else "")
 

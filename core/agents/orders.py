@@ -139,6 +139,15 @@ class Orders:
         received = self._where("agent_id = ? AND state IN ('received', 'done') AND since >= ?", agent.id, at)
         return [order.origin for order in received if order.kind is Kind.PROMPT and order.origin]
 
+    def has_got(self, agent: Agent, origin: str) -> bool:
+        """Whether a prompt of this origin may have reached it, if only as one that was held and sent again."""
+        ours = self._where("agent_id = ? AND kind = 'prompt' AND origin = ?", agent.id, origin)
+        arrived = "agent_id = ? AND id >= ? AND text = ? AND state IN ('received', 'done', 'unsure')"
+        return any(self._where(arrived, agent.id, order.id, order.text) for order in ours)
+
+    def of_origin(self, origin: str | None, kind: Kind) -> list[Order]:
+        return self._where("origin = ? AND kind = ?", origin, kind)
+
     def has_prompted(self, agent: Agent, since: float) -> bool:
         """Whether anything that starts or joins a turn has been typed since then, or is being typed."""
         states = "state IN ('attempting', 'submitted') OR (state IN ('received', 'done', 'unsure') AND since >= ?)"

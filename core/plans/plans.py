@@ -105,11 +105,11 @@ class Plans:
         tasks, runs = self.records.board(plan.id).tasks, self.records.open_runs(plan.id)
         return [run for run in runs if run.phase in (Phase.PREPARING, Phase.WORKING) and not tasks[run.key].role]
 
-    def interrupt(self, plan: Plan, origin: str | None) -> list[str]:
+    def interrupt(self, plan: Plan, origin: str | None, why: str) -> list[str]:
         """Pauses it, and its agents' tasks too. Returns who is interrupted, and kept for a resume."""
         names = []
         with self._store.transaction():
-            self.pause(plan, origin)
+            self.pause(plan, origin, why)
             for run in self.runs_of_busy_agents(plan):
                 agent = self._agents.roster.get(run.agent_id) if run.agent_id else None
                 # One whose prompt is still on its way would start work after an interrupt, so it is dismissed.

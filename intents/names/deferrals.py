@@ -146,6 +146,7 @@ def _awaited(message: Message, opener: Span, last: int) -> tuple[Trigger, tuple[
             return Trigger.PLAN, project.names if project else (), end
     agent = subject([*message.within("agent", first, last), *message.within("all", first, last)])
     if agent and (end := ending("ends", agent)):
-        alone = not message.of_class("and", agent.end, end)
+        is_a_group = agent in message.within("all") and len(agent.names) > 1
+        alone = not (is_a_group or message.of_class("and", agent.end, end))
         return (Trigger.AGENT, agent.names, end) if alone else (Trigger.OTHER, (), end)
     return Trigger.OTHER, (), min(first + 2, last)

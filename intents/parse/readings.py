@@ -141,11 +141,13 @@ def _answers_nothing(message: Message, clause: Clause) -> bool:
 
 
 def _one_for_each_agent(clause: Clause) -> list[Clause]:
-    """Spells out "tell Alex and Betty" and "kill everyone but Betty". A group that was worked out needs a yes."""
+    """Spells out "tell Alex and Betty" and "kill everyone but Betty". A group needs a yes, unless it is harmless."""
     group = clause.slot("all")
     agents = [span for term, span in clause.placement if term == "agent"]
     if group and (names := group.names_for(clause.intent)) not in ((ALL,), ()):
-        agents, clause = [replace(group, names=(one,), ended=(one,)) for one in names], replace(clause, guessed=True)
+        agents = [replace(group, names=(one,), ended=(one,)) for one in names]
+        is_harmless = clause.intent in (Intent.TELL, Intent.INTERRUPT, Intent.COMPACT) and not group.cost
+        clause = replace(clause, guessed=clause.guessed or not is_harmless)
     rest = tuple(pair for pair in clause.placement if pair[0] not in ("agent", "all"))
     return [replace(clause, placement=(*rest, ("agent", agent))) for agent in agents] or [clause]
 

@@ -176,9 +176,22 @@ def test_the_queue(day):
     assert day.prompts() == ["Alex: add a test", "Cleo: deploy"]
     assert day.say("scratch that", spoken=True) == "Taken back: Cleo won't get “deploy”."
     assert day.say("cancel the reminder", spoken=True) == "Cancelled: I won't remind you: “call the bank”."
-    assert day.say("scratch that", spoken=True).endswith("Take that back?")
+    assert day.say("scratch that", spoken=True).endswith("Take this back?")
     day.say("yes", spoken=True)
     day.begin("Alex")
     assert day.say("scratch that", spoken=True) == "Too late: Alex already has “add a test”."
     day.end("Alex")
     assert day.prompts() == ["Alex: add a test"]
+
+
+def test_a_command_can_wait_for_several_agents(day):
+    day.enlist(1)
+    for name in ("Alex", "Betty", "Dexter"):
+        day.begin(name)
+    assert day.say("when Alex and Betty are done tell Cleo to deploy").startswith("When Alex and Betty are done, tell")
+    day.say("yes")
+    assert "Alex, Betty, Cleo and Dexter are done" in day.say("when everyone in zephyr is done compact Cleo")
+    assert "can't judge" in day.say("when Alex and the tests are done tell Cleo to deploy")
+    assert day.end("Alex") == ""
+    assert day.end("Betty").startswith("Alex and Betty are done, so I'll now tell Cleo")
+    assert day.prompts() == ["Cleo: deploy"]

@@ -6,6 +6,7 @@ from bridge.conversation import roll_calls
 from core import events
 from core.agents import Reason, State
 from core.agents.agents import LONGEST_PROMPT
+from core.agents.orders import Stage
 from core.kinds.kind import Hold
 from intents.reviews import whose_changes
 
@@ -50,11 +51,37 @@ def test_one_reply_names_the_held_the_silent_and_a_plans_agent_across_a_crash(da
     assert day.prompts() == [f"{name}: commit" for name in ("Alex", "Betty", "Cleo", "Dexter")]
 
 
-def test_a_project_is_asked_about_once_and_one_refusal_stops_nobody_else(day):
-    assert day.say("tell all the zephyr agents to rebase") == "Send this to Alex, Betty and Cleo? rebase."
+def test_a_project_leaves_out_a_plans_agent_and_one_refusal_stops_nobody_else(day):
+    day.enlist(1)
+    day.roster.change_profile(day.roster.named("Dexter"), managed=True)
     day.roster.note(day.roster.named("Betty"), ending=Reason.KILLED)
+    assert day.say("tell everyone in zephyr to rebase") == ""
+    said = received(day, "Alex") + received(day, "Cleo")
+    assert all(one in said for one in ("Sent to Alex and Cleo.", "Betty is already shutting down.", "left out Dexter"))
+    assert day.prompts() == ["Alex: rebase", "Cleo: rebase"]
+
+
+def test_what_one_interrupt_holds_for_several_agents_is_one_question(day):
+    for name in ("Alex", "Betty"):
+        day.begin(name)
+        day.say(f"tell {name} to push")
+        day.orders.hold(order_of(day, name), Hold.BUSY)
+    day.say("stop everyone")
+    said = []
+    for agent in day.roster.live():
+        for order in day.orders.waiting(agent):
+            day.orders.mark(order, Stage.PAUSED)
+        said.append(
+            heard_of(day, day.orders.conclude, order_of(day, agent.name), events.InterruptTried(interrupted=True))
+        )
+    assert said[:2] == ["", ""]
+    assert "I'm holding 2 messages that waited for Alex and Betty. For Alex: “push”. For Betty: “push”." in said[2]
     day.say("yes")
-    assert received(day, "Alex") + received(day, "Cleo") == "Sent to Alex and Cleo. Betty is already shutting down."
+    assert [[order.text for order in day.orders.waiting(agent)] for agent in day.roster.live()] == [
+        ["push"],
+        ["push"],
+        [],
+    ]
 
 
 def test_a_deferred_command_means_everyone_who_is_there_by_then(day):
