@@ -29,7 +29,9 @@ _TAKES_BACK = re.compile(
     r"(?:(?:can|could) you )?(?:(?P<plain>cancel|scratch|unschedule|unqueue|call off|take back)"
     r"|drop|remove|delete|forget|clear|empty|stop|get rid of|never mind) (?P<which>.+)"
 )
-_MEANS_ALL = re.compile(r"\b(?:(?<!after )all|everything|both|reminders|(?<!from the )(?<!in the )(?<!off the )queue)\b")
+_MEANS_ALL = re.compile(
+    r"\b(?:(?<!after )all|everything|both|reminders|(?<!from the )(?<!in the )(?<!off the )queue)\b"
+)
 _OF_THE_QUEUE = re.compile(r"\b(?:queued?|reminders?|scheduled|lined up|waiting|(?:nightly|daily|recurring) \w+)\b")
 _FILLING = (
     "a about all at back both clock command commands entry everything for from have i in is it item job jobs just last "

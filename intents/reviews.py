@@ -20,7 +20,8 @@ _DID = r"(?:has |just |had )*(?:changed|did|done|wrote|written|built|made)"
 _ASKS = re.compile(
     rf"(?<!n't )(?<!not )(?<!never )\b{_VERB} (?:of |over |out |through )?(?:all (?:of )?)?"
     rf"(?:(?:what|(?:the )?{_WORK}(?: that)?) (\w+)(?:'s)? {_DID}|(?:the )?{_WORK} (?:by|from|of) (\w+)"
-    rf"|(\w+?)(?:'s)? {_WORK})\b",
+    rf"|(\w+?)(?:'s)? {_WORK})\b"
+    r"|\b(?:pick (?:it )?up|carry on|continue|take over) (?:from )?where (\w+) left off",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"^>.*", re.MULTILINE)
@@ -30,7 +31,7 @@ _THE_ONE_AWAITED = ("he", "she", "it", "his", "her", "its", "their", "the", "tho
 def whose_changes(text: str | None) -> str | None:
     """The word that says so, in lower case, if the text asks for a look at someone's changes."""
     found = _ASKS.search(_QUOTED.sub("", text or "")[:_LOOKED_AT].replace("’", "'"))
-    return (found[1] or found[2] or found[3]).casefold() if found else None
+    return (found[1] or found[2] or found[3] or found[4]).casefold() if found else None
 
 
 def as_handover(command: Command, world: Callable[[], World]) -> Command:

@@ -77,6 +77,8 @@ def _saying(lines: list[str], note: str = "") -> Reply:
 
 def _subjects(ctx: Context, command: Command) -> list[Agent] | list[Plan]:
     if not command.agent:
+        if not ctx.plans.records.open_plans():
+            raise CrewError("No plan is running, so I did nothing.", "Start the plan first, and then give it a budget.")
         return [ctx.plans.records.plan(plan_end(ctx, command.project).state["plan"])]
     if command.agent == NEW:
         if not (started := ctx.roster.with_origin(ctx.message.origin)):

@@ -11,7 +11,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.follow_ups import find_speaker
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.proposals import look, shown_by
-from bridge.conversation.questions import UNATTENDED_SECONDS, confirmation
+from bridge.conversation.questions import UNATTENDED_SECONDS, confirmation, confirmed_if_spoken
 from bridge.conversation.running import always_asks, decode_command, perform, put_off
 from bridge.later.conditions import CHECKS, condition_of
 from bridge.later.deferrals import Condition, Deferral, Deferrals, Json
@@ -144,16 +144,18 @@ def _receipt(ctx: Context, deferrals: Sequence[Deferral], commands: Sequence[Jso
 @handlers.answer("later.amend")
 def _amend(ctx: Context, question: OpenQuestion) -> Call | None:
     """Straight after a receipt: "never mind", "make that six", or the "do it now" that it offered."""
-    words, commands = ctx.message.text, question.arguments["commands"]
+    words, keys, commands = ctx.message.text, question.arguments["keys"], question.arguments["commands"]
     if "items" in question.arguments and (picked := pick(ctx, question)):
         return picked
     is_recent = question.is_fresh and time.time() - question.arguments["at"] < AMEND_SECONDS
-    if not (question.is_replied_to or (is_recent and not find_speaker(ctx))):
+    # Once it has been asked about, the answer is for that question.
+    is_unasked = any(key_of(one) in keys and not one.doubt for one in Deferrals(ctx.crew).open())
+    if not (question.is_replied_to or (is_recent and is_unasked and not find_speaker(ctx))):
         return None
     if backs_out(words):
         # As "scratch that", it also takes back a prompt that the same message gave at once.
         latest = bound_call(ctx, [Command(Intent.UNQUEUE)])
-        return action_call("cancel", *question.arguments["keys"]) if question.is_replied_to else latest
+        return action_call("cancel", *keys) if question.is_replied_to else latest
     if not commands or commands[0]["trigger"] != Trigger.TIME or not (when := other_time(words, commands[0]["when"])):
         return None
     try:
@@ -161,7 +163,11 @@ def _amend(ctx: Context, question: OpenQuestion) -> Call | None:
     except UnreadableTime:
         return None
     moved = [{**fields, "when": when} for fields in commands]
-    return Call("later.move", {"key": question.arguments["keys"][0], "commands": moved})
+    call, is_risky = (
+        Call("later.move", {"key": keys[0], "commands": moved}),
+        any(one["intent"] in RISKY for one in moved),
+    )
+    return confirmed_if_spoken(ctx, f"Change that to “{when}”?", call) if is_risky else call
 
 
 @handlers.button("later.move")

@@ -3,6 +3,7 @@
 For a new kind, write a function under `@check`, and pass a `Condition` of that kind to `giving.defer`.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,6 +28,11 @@ from intents.times import UnreadableTime
 
 UNNAMED = "that agent"
 _OF_A_TURN = (events.AgentWorking, events.AgentIdle, events.AgentEnded, events.TurnFinished, events.TurnFailed)
+_REQUEST = re.compile(
+    r"(?i)\b(?:(?:let me know|tell me) (?:how|which|whether|what)|please (?:confirm|advise|provide|choose|clarify)"
+    r"|waiting (?:for|on) your?|I(?:['’]ll)? need (?:you to|your))\b"
+)
+_ENDING_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -206,10 +212,15 @@ def _judged(ctx: Context, agent: Agent, last: StoredEvent) -> Due | Doubt | None
         return Doubt(failure(ctx.crew, agent, failed.error).rstrip("."), holds=False, agent_id=agent.id)
     if (finished := last.as_a(events.TurnFinished)) is None:
         return None
-    if (turn := ctx.agents.turns.get(finished.turn_id or 0)) and closing_question(turn.text, 25):
+    if (turn := ctx.agents.turns.get(finished.turn_id or 0)) and _ends_by_asking(turn.text):
         return Doubt(f"{agent.name} ended with a question", holds=False, agent_id=agent.id)
     if finished.background:
         left = f"{agent.name} left {count(finished.background, 'task')} running in the background"
         return Doubt(left, holds=False, agent_id=agent.id)
     # An event is recorded late when the service has been down.
     return Due(at=min(last.at, agent.active_at or last.at))
+
+
+def _ends_by_asking(answer: str) -> bool:
+    last_paragraph = answer.rstrip()[-_ENDING_CHARACTERS:].rpartition("\n\n")[2]
+    return bool(closing_question(answer, 25) or _REQUEST.search(last_paragraph))

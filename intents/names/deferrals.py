@@ -47,9 +47,9 @@ _SOME_DAYS = rf"(?:on |at )?(?:the )?(?:{_WEEKDAY}|weekends?)(?: (?:and |or )?{_
 # They stay with the time, so that it is read with them or refused.
 _QUALIFIER = (
     rf"(?:{ZONE}|(?:except|but not|apart from|other than) {_SOME_DAYS}|between {_CLOCK} and {_CLOCK}"
-    rf"|from {_CLOCK} (?:to|until|till) {_CLOCK}|and (?:at )?{_CLOCK}(?! {_UNIT})|(?:to|through) {_WEEKDAY}"
+    rf"|from {_CLOCK} (?:to|until|till) {_CLOCK}|and (?:at )?{_CLOCK}(?! {_UNIT})|(?<=day )(?:to|through) {_WEEKDAY}"
     rf"|(?:until|till|starting|starting from|from) (?:{_DATE}|(?:on |next )?{_WEEKDAY}|tomorrow|(?:at )?{_CLOCK})"
-    rf"|for (?:the next )?(?:{DURATION}|{_UNIT})|{_NUMBER} times)"
+    rf"|for (?:the next )?(?:{DURATION}|{_UNIT})|{_NUMBER} times|my time)"
 )
 _TIME = (
     rf"(?:{_DATE}"
@@ -147,6 +147,6 @@ def _awaited(message: Message, opener: Span, last: int) -> tuple[Trigger, tuple[
     agent = subject([*message.within("agent", first, last), *message.within("all", first, last)])
     if agent and (end := ending("ends", agent)):
         is_a_group = agent in message.within("all") and len(agent.names) > 1
-        alone = not (is_a_group or message.of_class("and", agent.end, end))
+        alone = not (is_a_group or "or" in message.words[agent.end : end] or message.of_class("and", agent.end, end))
         return (Trigger.AGENT, agent.names, end) if alone else (Trigger.OTHER, (), end)
     return Trigger.OTHER, (), min(first + 2, last)

@@ -144,6 +144,10 @@ def _one_for_each_agent(clause: Clause) -> list[Clause]:
     """Spells out "tell Alex and Betty" and "kill everyone but Betty". A group needs a yes, unless it is harmless."""
     group = clause.slot("all")
     agents = [span for term, span in clause.placement if term == "agent"]
+    if (to := clause.slot("to")) and agents[1:] and agents[0].start < to.start < agents[1].start:
+        # "Send Cleo's answer to Alex and Betty".
+        given = (*(pair for pair in clause.placement if pair[0] not in ("agent", "to")), ("agent", agents[0]))
+        return [replace(clause, placement=(*given, ("to", one))) for one in (to, *agents[1:])]
     if group and (names := group.names_for(clause.intent)) not in ((ALL,), ()):
         agents = [replace(group, names=(one,), ended=(one,)) for one in names]
         is_harmless = clause.intent in (Intent.TELL, Intent.INTERRUPT, Intent.COMPACT) and not group.cost

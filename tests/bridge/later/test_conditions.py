@@ -191,7 +191,8 @@ def test_a_command_can_wait_for_several_agents(day):
     assert day.say("when Alex and Betty are done tell Cleo to deploy").startswith("When Alex and Betty are done, tell")
     day.say("yes")
     assert "Alex, Betty, Cleo and Dexter are done" in day.say("when everyone in zephyr is done compact Cleo")
-    assert "can't judge" in day.say("when Alex and the tests are done tell Cleo to deploy")
+    for when in ("when Alex and the tests are done", "when Alex or Betty is done"):
+        assert "can't judge" in day.say(f"{when} tell Cleo to deploy")
     assert day.end("Alex") == ""
     assert day.end("Betty").startswith("Alex and Betty are done, so I'll now tell Cleo")
     assert day.prompts() == ["Cleo: deploy"]

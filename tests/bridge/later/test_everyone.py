@@ -159,6 +159,11 @@ def test_a_handover_waits_for_the_answer_and_quotes_one_of_any_length(answering)
         ("send Cleo's answer to Betty and ask her to check it", ["Betty: check it"]),
         ("/handover Cleo Alex do it", ["Alex: do it"]),
         ("tell everyone what Cleo found", [f"{name}: Take note of this from Cleo." for name in ("Alex", "Betty")]),
+        (
+            "forward what Cleo said to Alex and Betty",
+            [f"{one}: Take note of this from Cleo." for one in ("Alex", "Betty")],
+        ),
+        ("have Betty pick up where Cleo left off", ["Betty: pick up where Cleo left off"]),
         ("hand Cleo over to a new agent", ["Dexter: Carry on with Cleo's work."]),
         ("start an agent in zephyr and have it review Cleo's changes", ["Dexter: review Cleo's changes"]),
     ],

@@ -69,3 +69,17 @@ def test_a_link_waits_for_a_prompt_that_a_correction_has_passed(day):
     day.begin("Betty")
     day.end("Betty")
     assert day.prompts() == ["Betty: review", "Cleo: deploy"]
+
+
+def test_a_request_with_no_question_mark_is_not_done_and_its_answer_is_not_ambiguous(day):
+    day.begin("Alex")
+    day.say("when Alex is done tell Betty to deploy")
+    assert "Alex ended with a question" in day.end("Alex", "The tests fail. Let me know how you want to proceed.")
+    assert day.say("cancel it") == "Cancelled: I won't tell Betty: “deploy”."
+
+
+def test_a_spoken_change_to_a_risky_commands_time_is_confirmed(day):
+    day.say("at 5 kill Betty")
+    day.say("yes")
+    assert day.say("make that six", spoken=True) == "Change that to “at 6”?"
+    assert day.say("yes") == "At 6 pm, I'll kill Betty."
