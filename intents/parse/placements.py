@@ -58,10 +58,8 @@ def with_other_names(message: Message, rule: Rule, placement: Placement, start: 
     opening = min(span.start for _, span in placement)
     variants = [placement]
     if "when" not in filled:
-        deferrals = (
-            span for span in message.within("when", start, end) if _may_put_off(message, rule, span, placement)
-        )
-        variants += [(*placement, ("when", span)) for span in deferrals if not _overlaps(span, placement)]
+        deferrals = (span for span in message.within("when", start, end) if not _overlaps(span, placement))
+        variants += [(*placement, ("when", span)) for span in deferrals if _may_put_off(message, rule, span, placement)]
     if rule.definition.contiguous and rule.free_text:
         return variants  # The "all" of "tell Alex all is well" is text.
     for slot in (slot for slot in rule.definition.takes if slot not in filled):

@@ -33,6 +33,8 @@ def reading_of(message: Message, parse: Parse) -> Reading:
         last = commands[-1] if commands else None
         command, gaps = command_of(message, parse, _following(message, clause, last), len(commands))
         doubt = needs_a_yes(message, parse, clause)
+        if last and not gaps and _adds_a_receiver(last, command, clause):
+            command = replace(last, to=command.agent)
         if last and _instructs_the_receiver(last, clause):
             commands[-1] = replace(last, text=", and ".join(filter(None, [last.text, clause.text])))
             continue
@@ -144,10 +146,6 @@ def _one_for_each_agent(clause: Clause) -> list[Clause]:
     """Spells out "tell Alex and Betty" and "kill everyone but Betty". A group needs a yes, unless it is harmless."""
     group = clause.slot("all")
     agents = [span for term, span in clause.placement if term == "agent"]
-    if (to := clause.slot("to")) and agents[1:] and agents[0].start < to.start < agents[1].start:
-        # "Send Cleo's answer to Alex and Betty".
-        given = (*(pair for pair in clause.placement if pair[0] not in ("agent", "to")), ("agent", agents[0]))
-        return [replace(clause, placement=(*given, ("to", one))) for one in (to, *agents[1:])]
     if group and (names := group.names_for(clause.intent)) not in ((ALL,), ()):
         agents = [replace(group, names=(one,), ended=(one,)) for one in names]
         is_harmless = clause.intent in (Intent.TELL, Intent.INTERRUPT, Intent.COMPACT) and not group.cost
@@ -174,6 +172,12 @@ def _instructs_the_receiver(last: Command, clause: Clause) -> bool:
     return (
         last.intent is Intent.HANDOVER and is_a_prompt and bool(agent and (agent.pronoun or agent.names == (last.to,)))
     )
+
+
+def _adds_a_receiver(last: Command, command: Command, clause: Clause) -> bool:
+    """The "and Betty" of "send Cleo's answer to Alex and Betty" is parsed as another whose answer it is."""
+    to, is_alike = clause.slot("to"), last.intent is command.intent is Intent.HANDOVER and last.to == command.to
+    return is_alike and to is not None and to.end <= clause.start
 
 
 def _restates(fuller: Command, other: Command) -> bool:

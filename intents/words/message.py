@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -122,10 +123,13 @@ class Message:
 
     def pauses_around(self, start: int, end: int) -> tuple[int, int]:
         """The stretch, widened to the nearest punctuation on each side."""
-        pauses = [index for index, token in enumerate(self.tokens) if token.after_pause and not token.hesitant]
-        return max((at for at in pauses if at <= start), default=0), min(
-            (at for at in pauses if at >= end), default=self.size
-        )
+        pauses = self._pauses
+        before, after = bisect_right(pauses, start), bisect_left(pauses, end)
+        return pauses[before - 1] if before else 0, pauses[after] if after < len(pauses) else self.size
+
+    @cached_property
+    def _pauses(self) -> list[int]:
+        return [index for index, token in enumerate(self.tokens) if token.after_pause and not token.hesitant]
 
     def is_queried(self, end: int) -> bool:
         """A question mark follows the stretch that ends here."""
