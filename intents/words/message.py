@@ -1,8 +1,8 @@
 """A message as words, and the stretches of it that are phrases of the grammar or names."""
 
 import sys
-from collections import defaultdict
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
