@@ -20,6 +20,7 @@ from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
 from core.agents import Agent
 from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_no
+from intents.denials import denial_with_reason
 from intents.queue import described
 
 _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
@@ -103,7 +104,9 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         return None
     if not is_slash_command and not entry and (answer := answer_in_turn(ctx)):
         return _take(ctx, answer)
-    if (listener := ctx.focused_agent) and not is_slash_command:
+    if not is_slash_command and (denial := _denial_with_reason(ctx, reading)):
+        reading = denial
+    elif (listener := ctx.focused_agent) and not is_slash_command:
         if (command := command_in_dictation(ctx, listener, reading)) is None:
             return pass_on(ctx, listener)
         reading = command
@@ -121,6 +124,13 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         return earlier
     run_or_clarify(ctx, replace(reading, commands=tuple(_in_full(ctx, command) for command in reading.commands)))
     return None
+
+
+def _denial_with_reason(ctx: Context, reading: Reading) -> Reading | None:
+    is_a_denial = [command.intent for command in reading.commands] in ([], [Intent.DENY])
+    if not reading.follow_up and (reading.certain or not is_a_denial or any(one.when for one in reading.commands)):
+        return None
+    return denial_with_reason(ctx.message.text, world_with_speaker(ctx), spoken=ctx.message.spoken)
 
 
 def _interrupt(agent: Agent) -> tuple[Command]:

@@ -143,3 +143,21 @@ def test_the_question_which_mode_takes_a_mode_and_lets_a_command_or_a_no_pass(pl
         ]
 
     play(story)
+
+
+def test_the_words_after_a_denial_are_its_reason_unless_they_put_it_in_doubt(play):
+    async def story(day):
+        for opening, reason in (
+            ("deny it, ", "use the other folder"),
+            ("Deny Alex. ", "Don't touch the database."),
+            ("reject it ", "because it is the wrong folder"),
+        ):
+            request = day.ask(day.alex, "rm -rf build")
+            await day.type(opening + reason)
+            assert (day.outcome(request), day.agents.requests.get(request).reason) == (Outcome.DENIED, reason)
+        request = day.ask(day.alex, "rm -rf build")
+        for words in ("deny it, if it touches prod", "deny it, just kidding", "deny rules, use them first"):
+            await day.type(words)
+            assert day.outcome(request) is None
+
+    play(story)
