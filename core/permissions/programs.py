@@ -39,6 +39,7 @@ SECRET_FILES = (
     r"\.env(rc|\*|\.(?!example|sample|template|dist)[\w.*-]+)?|[\w-]+(?<!process)\.env"
     r"|\.(ssh|gnupg|aws|kube)(/.*)?|id_(rsa|dsa|ecdsa|ed25519)|[\w.*-]+\.(pem|key|p12|pfx|keystore)"
     r"|\.(netrc|npmrc|pypirc|pgpass|git-credentials)|\.docker/config\.json|gh/hosts\.yml"
+    r"|\.codex/auth\.json|(oauth_creds|gemini-credentials|mcp-oauth-tokens)\.json"
     r"|\.?(secrets?|credentials)\.(json|ya?ml|toml|txt)|\.secrets(/.*)?|etc/shadow|proc/.+/environ"
     r")$"
 )

@@ -4,7 +4,6 @@ import asyncio
 import difflib
 import hashlib
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import starmap
@@ -13,6 +12,7 @@ from typing import Any
 
 from core.hosts import Host
 from core.kinds.kind import Mode
+from core.kinds.own_settings import NAMES_SETTINGS
 from core.kinds.request import Action, Ask, Hazard, Option, Outcome, Question, Request, RequestKind, Rule
 
 _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
@@ -31,9 +31,6 @@ _ACTIONS: dict[str, Action] = {
     "WebSearch": "search",
 }
 _SCOPES = {"localSettings": "own project", "projectSettings": "shared project", "userSettings": "user"}
-_OWN_SETTINGS = re.compile(
-    r"\.claude(\.json|/(settings[\w.]*\.json|hooks\b))|\.mcp\.json|--dangerously-skip-permissions|bypassPermissions"
-)
 # difflib is quadratic at worst.
 _MOST_LINES_COMPARED = 2000
 
@@ -70,7 +67,7 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
         shown = f"{tool} {json.dumps(given, indent=1, ensure_ascii=False)}"
     rules = tuple(map(_rule, payload.get("permission_suggestions") or ()))
     signs = {
-        Hazard.CHANGES_SETTINGS: action != "read" and _OWN_SETTINGS.search(target),
+        Hazard.CHANGES_SETTINGS: action != "read" and NAMES_SETTINGS.search(target),
         Hazard.UNSANDBOXED: given.get("dangerouslyDisableSandbox"),
         Hazard.UNREADABLE: tool == "PowerShell",
     }

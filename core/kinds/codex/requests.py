@@ -9,6 +9,7 @@ from pathlib import PurePath
 from typing import Any
 
 from core.kinds.codex.rpc import Json
+from core.kinds.own_settings import NAMES_SETTINGS
 from core.kinds.request import Ask, Hazard, Option, Outcome, Question, Request, RequestKind, Rule
 
 COMMAND = "item/commandExecution/requestApproval"
@@ -18,7 +19,6 @@ ACCESS = "item/permissions/requestApproval"
 FORM = "mcpServer/elicitation/request"
 # These two are no requests of the server's. The model goes on after asking an aside, and a plan ends its turn.
 ASIDE, PLAN = "aside", "plan"
-_OWN_SETTINGS = re.compile(r"\.codex(?:/|\b)|CODEX_HOME|--dangerously-bypass|danger-full-access|--yolo")
 _SHELL = re.compile(r"(?:/usr(?:/local)?|/opt/homebrew)?/bin/(?:ba|z|da)?sh")
 _DECISIONS = {Outcome.ALLOWED: "accept", Outcome.ALWAYS: "acceptForSession", Outcome.DENIED: "decline"}
 
@@ -60,7 +60,7 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
     else:
         shown = _shown(params["permissions"])
         ask = replace(ask, target="more access", particulars=shown, hazards=(Hazard.UNSANDBOXED,))
-    if _OWN_SETTINGS.search(" ".join([ask.target, *ask.other_files])):
+    if NAMES_SETTINGS.search(" ".join([ask.target, *ask.other_files])):
         ask = replace(ask, hazards=(*ask.hazards, Hazard.CHANGES_SETTINGS))
     return ask
 

@@ -12,12 +12,12 @@ from typing import Any
 
 from core.kinds.gemini.screen import Dialog
 from core.kinds.kind import Mode
+from core.kinds.own_settings import NAMES_SETTINGS
 from core.kinds.prompts import skeleton
 from core.kinds.request import Ask, Hazard, Option, Question, RequestKind, Rule
 
 ONCE, NO = "Allow once", "No, suggest changes"
 REVIEW = "Review your answers:"
-_OWN_SETTINGS = re.compile(r"\.gemini/(settings\.json|trustedFolders\.json|policies\b|hooks\b)|--yolo|mode[= ]yolo")
 _HIDDEN = re.compile(r"\.\.\. (first |last )?\d+ (lines? )?hidden \(Ctrl\+O( to show)?\) \.\.\.")
 _GUTTER = re.compile(r"\d* *[+-]?")
 
@@ -31,7 +31,7 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
         return Ask(kind=RequestKind.PLAN, tool="exit_plan_mode", particulars=payload.get("plan", ""))
     ask = replace(_permission(details, given), takes_reason=False)
     has_always = any(label.startswith(always_label(payload)) for label in payload.get("options", ()))
-    hazards = (Hazard.CHANGES_SETTINGS,) if _OWN_SETTINGS.search(ask.target) else ()
+    hazards = (Hazard.CHANGES_SETTINGS,) if NAMES_SETTINGS.search(ask.target) else ()
     return replace(ask, rules=ask.rules if has_always else (), hazards=hazards)
 
 

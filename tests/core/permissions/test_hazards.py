@@ -98,6 +98,7 @@ WARNED = {
         env | sort
         echo A=1 >> .env.local
         gh auth token
+        cat /home/pat/.gemini/oauth_creds.json
     """,
     "publishes": """
         npm publish
@@ -111,6 +112,8 @@ WARNED = {
         echo x >> ~/.bashrc
         cp mine .git/hooks/pre-commit
         echo {} > .claude/settings.local.json
+        echo {} > .gemini/settings.json
+        cp mine .codex/config.toml
         crewcall say approve
         cd .git/hooks && cp ../../mine pre-commit
     """,
@@ -240,6 +243,8 @@ def test_files_and_other_tools():
     assert hazards("Edit", file_path=f"{FOLDER}/src/app.py") == []
     assert hazards("Read", file_path="/usr/share/dict/words") == []
     assert hazards("Read", file_path="/home/pat/my keys/.aws/credentials") == ["secrets"]
+    assert hazards("Read", file_path="/home/pat/.codex/auth.json") == ["secrets"]
+    assert hazards(command="python -m tools.codex") == []
     assert hazards("Write", file_path=f"{FOLDER}/.env") == ["secrets"]
     assert hazards("Write", file_path=f"{FOLDER}/../shop-two/app.py") == ["writes_outside"]
     assert hazards("Edit", file_path=f"{FOLDER}/.claude/settings.json") == ["changes_settings"]

@@ -49,6 +49,7 @@ def test_trust_in_a_command_covers_only_that_command_in_the_project(params, is_c
         (ask(PATCH, [change("a.py", move_path="/home/pat/a.py")]), Hazard.WRITES_OUTSIDE),
         (ask(PATCH, [change("a.py"), change("b.py", "delete")]), Hazard.DELETES),
         (ask(PATCH, [change("a.py"), change(".codex/config.toml")]), Hazard.CHANGES_SETTINGS),
+        (ask(PATCH, [change(".claude/settings.local.json")]), Hazard.CHANGES_SETTINGS),
         (ask(PATCH, None), Hazard.UNREADABLE),
         (ask(COMMAND, networkApprovalContext={"host": "example.test"}), Hazard.UNREADABLE),
         (ask(ACCESS, permissions={"network": {"enabled": True}}), Hazard.UNSANDBOXED),
