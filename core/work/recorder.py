@@ -23,7 +23,7 @@ from core.errors import CrewError
 from core.hosts import Host
 from core.hosts.git import Git
 from core.kinds import reports
-from core.kinds.request import Outcome
+from core.kinds.request import Outcome, Request, RequestKind
 from core.store import EventLog, Store
 from core.work.checkpoints import Checkpoint, Checkpoints, Kind, ToolRun
 from core.work.snapshots import Snapshot, changes_between, take_snapshot, tree_changes
@@ -109,8 +109,7 @@ class Recorder:
         elif isinstance(event, events.AgentWorking):
             self._running_turn(self._agents.roster.get(event.agent_id))
         elif isinstance(event, events.RequestDecided) and event.outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK):
-            # While it waited for the person, it wrote nothing.
-            self._change_run(event.agent_id, self._agents.requests.get(event.request_id).call, began_at=event.at)
+            self._leave_out_wait(self._agents.requests.get(event.request_id), event.at)
         elif isinstance(event, events.TurnFinished | events.TurnFailed | events.AgentIdle | events.AgentEnded):
             for turn in self._records.where(_RUNNING, event.agent_id):
                 reported = isinstance(event, events.TurnFinished) and self._agents.roster.get(turn.agent_id).active_at
@@ -122,6 +121,17 @@ class Recorder:
             self._change_run(agent.id, report.call, ended_at=report.at)
         elif report.can_write and (running := self._running_turn(agent)):
             self._records.note(running, tools=[*running.tools, ToolRun(report.call, report.at, None, report.file)])
+
+    def _leave_out_wait(self, request: Request, until: float) -> None:
+        """While it waited for the person, it wrote nothing."""
+        for turn in self._records.where(_RUNNING, request.agent_id):
+            running = [run for run in turn.tools if run.call and not run.ended_at]
+            if any(run.call == request.call for run in running):
+                self._change_run(request.agent_id, request.call, began_at=until)
+            elif request.kind is RequestKind.PERMISSION and not request.is_background:
+                # Not every kind says which call asks, and that call may have written before it did.
+                before = [replace(run, ended_at=request.asked_at) if run in running else run for run in turn.tools]
+                self._records.note(turn, tools=[*before, *(replace(run, began_at=until) for run in running)])
 
     def _change_run(self, agent_id: int, call: str, **times: Any) -> None:
         for turn in self._records.where(_RUNNING, agent_id):

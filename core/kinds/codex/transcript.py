@@ -44,6 +44,8 @@ class Turn:
     reply: str | None = None
     count: Json | None = None
     """Its last count of tokens."""
+    scripts: list[str] = field(default_factory=list)
+    """The calls that have returned while their scripts run on, as after a long wait for approval."""
 
 
 @dataclass
@@ -113,7 +115,7 @@ def _read(cursor: Cursor, at: float, payload: Json) -> Iterator[Report]:
             tool, turn.has_acted = _TOOLS.get(name := called[1] if called else name, name), True
             yield reports.Working(at, tool, call=call, can_write=bool(called) or tool not in _WRITE_NOTHING)
         case {"type": "custom_tool_call_output" | "function_call_output", "call_id": str(call)}:
-            yield reports.ToolFinished(at, call)
+            yield from _read_output(turn, at, call, payload.get("output"))
         case {"type": "token_count", "info": {"last_token_usage": last, "total_token_usage": total}}:
             call = f"{turn.id} {total['total_tokens']}"
             yield reports.TokensUsed(at, call, int(last["input_tokens"]), int(last["output_tokens"]))
@@ -128,6 +130,18 @@ def _read(cursor: Cursor, at: float, payload: Json) -> Iterator[Report]:
         case {"type": "turn_aborted"}:
             cursor.turn = None
             yield reports.TurnInterrupted(at)
+
+
+def _read_output(turn: Turn, at: float, call: str, output: object) -> Iterator[Report]:
+    first = output[0].get("text") if isinstance(output, list) and output else output
+    opening = first[:30] if isinstance(first, str) else ""
+    if opening.startswith("Script running"):
+        turn.scripts = [*turn.scripts, call]
+        return
+    ended = [call]
+    if opening.startswith("Script "):
+        ended, turn.scripts = [*turn.scripts, call], []
+    yield from (reports.ToolFinished(at, one) for one in ended)
 
 
 def _read_item(cursor: Cursor, turn: Turn, at: float, item: Json) -> Iterator[Report]:

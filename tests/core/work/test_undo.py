@@ -4,6 +4,7 @@ import pytest
 
 from core.agents import State
 from core.kinds import reports
+from core.kinds.request import Outcome
 from core.work import Ownership, snapshots
 
 pytestmark = pytest.mark.anyio
@@ -97,6 +98,21 @@ async def test_what_others_write_during_a_turn_is_not_taken_for_the_agents(shop)
     shop.crew.agents.roster.move(alex, State.IDLE)
     await shop.agree("undo Alex")
     assert shop.sh("ls").split() == ["a.txt", "b.txt", "c.txt", "e.txt"]
+
+
+async def test_what_the_person_saves_while_a_request_waits_is_theirs_though_it_names_no_call(shop):
+    alex, requests = await shop.agent(), shop.crew.agents.requests
+    await begin_turn(shop, alex)
+    report(shop, alex, reports.Working(time.time(), "Bash", call="unknown to the request", can_write=True))
+    shop.sh("echo his >> a.txt")
+    payload = {"tool_name": "Bash", "tool_input": {"command": "make"}}
+    requests.receive(shop.crew.agents.roster.get(alex.id), reports.Asked(time.time(), "key", payload))
+    shop.sh("sleep 0.05; echo mine >> b.txt; sleep 0.05")
+    requests.allow((request := requests.open(alex)[0]).id, None)
+    requests.close(requests.get(request.id), Outcome.ALLOWED)
+    shop.sh("echo his > c.txt")
+    shop.crew.agents.roster.move(alex, State.IDLE)
+    assert await settled(shop, alex) == Ownership(("a.txt", "c.txt"), ("b.txt",), ())
 
 
 async def test_a_checkpoint_that_a_tool_got_ahead_of_is_not_trusted(shop):

@@ -8,7 +8,7 @@ import pytest
 
 from core.kinds import reports
 from core.kinds.codex.requests import ACCESS, COMMAND, PATCH, QUESTIONS, can_be_answered, read_ask
-from core.kinds.codex.transcript import Cursor, decode
+from core.kinds.codex.transcript import Cursor, Turn, decode
 from core.kinds.codex.usage import read_failure, read_gauges, reset_named_in
 from core.kinds.gauges import Context, Limit
 from core.kinds.request import Hazard
@@ -109,3 +109,14 @@ def test_a_resumed_conversation_ends_no_old_turn_again_and_damaged_lines_are_ski
     damaged = [b'{"type": "event_msg", "pay', line(2027, type="item_completed", item=3)]
     found = decode(Cursor(launched_at=1_790_000_000), [*turn(2026), *damaged, *turn(2027)])
     assert list(map(type, found)) == [reports.Said, reports.Said, reports.TurnEnded]
+
+
+def test_a_script_that_outlasts_its_call_is_finished_only_when_it_says_so():
+    def output(call, said):
+        payload = {"type": "function_call_output", "call_id": call, "output": said}
+        return json.dumps({"timestamp": "2027-01-01T00:00:00Z", "payload": payload}).encode()
+
+    cursor = Cursor(turn=Turn("t"))
+    assert decode(cursor, [output("exec", "Script running with cell ID 1\nWall time 31.0 seconds")]) == []
+    found = decode(cursor, [output("wait", [{"type": "input_text", "text": "Script completed\n"}])])
+    assert [report.call for report in found] == ["exec", "wait"]
