@@ -109,7 +109,8 @@ def test_slash_commands_and_a_stop_that_runs_out_of_patience(rig, outside):
     rig.start(CREWCALL_STOP_WAIT=0.2, Z_AI_API_KEY=ZAI_TOKEN, GLM5_API_ENDPOINT=outside.url)
     phone = rig.phone
 
-    commands = set(re.findall(r"^/(\w+)", phone.ask("/help everything", "/kill").text, re.MULTILINE))
+    phone.ask("/help everything", "/help ·")
+    commands = set(re.findall(r"^/(\w+)", "\n".join(one.text for one in phone.messages), re.MULTILINE))
     assert commands >= {"create", "kill", "context", "status", "up", "down", "tell", "projects", "updates", "help"}
     phone.ask("/updates", "no release address")
     phone.ask("/projects", "no projects yet")

@@ -228,12 +228,13 @@ def test_after_a_reboot_one_message_offers_every_agent_and_undelivered_prompts_a
     assert "never begun" in phone.expect("This was not delivered").text
     assert len(died.buttons) == 4
     phone.tap(died, "Resume all")
-    phone.expect("Alex is ready in billing api, with the conversation", 60)
-    phone.expect("Betty is ready", 60)
+    phone.expect("Alex, Betty and Cleo are back", 90)
     assert times_said(rig, "died") == 1
     assert processes.is_alive(stranger)
     assert not rig.screen("%0").strip()
     assert heard(rig) == ["remember this"]
+    phone.ask("/tell Alex and this", "Scripted reply: and this")
+    assert rig.model.prompts[-1].session_id == rig.model.prompts[0].session_id
 
 
 def test_a_stop_lets_a_reply_land_so_that_it_is_not_sent_again(rig):

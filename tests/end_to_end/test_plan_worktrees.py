@@ -44,6 +44,8 @@ def cut_off(rig, stop):
     process = psutil.Process(int(wait_for(lambda: hanging.exists() and hanging.read_text(), "git to hang", 60)))
     family = [process, process.parent()]
     hanging.unlink()
+    # On a busy machine git can get this far before the service has noted its process.
+    rig.phone.ask("/projects", "project")
     stop()
     wait_for(lambda: all(not one.is_running() or one.status() == "zombie" for one in family), "git to end")
     rig.restart()

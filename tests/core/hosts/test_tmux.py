@@ -48,10 +48,11 @@ async def test_a_call_that_timed_out_never_acts(echo, monkeypatch):
 
 async def test_the_keyboard_shuts_out_other_keys_and_comes_back_if_its_holder_dies(echo, monkeypatch):
     desk, tmux, pane = echo
-    monkeypatch.setattr("core.hosts.tmux.LEASE_SECONDS", 3)
     async with tmux.keyboard(pane) as keyboard:
         await keyboard.paste("a")
-        desk.press("%0", "!")
+        desk.tmux("send-keys", "-t", "%0", "!")
+        # The next key renews the lease, and this one runs out at once.
+        monkeypatch.setattr("core.hosts.tmux.LEASE_SECONDS", 0.001)
         await keyboard.press("b")
         assert shown_after(desk, "z") == "ab"
         # By now others' keys may have joined, so it no longer types.
