@@ -88,9 +88,14 @@ def usage(ctx: Context, command: Command) -> Reply:
     costs = [f"{agent.name}: {_cost(ctx, agent)}{on_task(agent, ', on')}" for agent in agents.roster.live()]
     opening = f"You have used {listed(spent)}." if spent else "I have no reading of subscription limits."
     notes = resets or ["An agent that reports limits does so after a reply, and never with an API key."]
+    total, at_hand = agents.dollars_spent(), [agents.kinds.default, *agents.kinds.installed]
+    if not total and not any(kind.reports_cost for kind in at_hand):
+        return Reply(f"{opening} I have no reading of cost.", "\n".join([*notes, *costs]))
     estimators = listed([kind.title for kind in agents.kinds if kind.reports_cost])
+    in_use = {agent.kind for agent in agents.roster.live()}
+    uncounted = [kind.title for kind in agents.kinds if kind.name in in_use and not kind.reports_cost]
     return Reply(
-        f"{opening} Cost so far: {dollars(agents.dollars_spent())}.",
+        f"{opening} Cost so far: {dollars(total)}{f', not counting {listed(uncounted)}' if uncounted else ''}.",
         "\n".join([*notes, *costs, f"Cost is {estimators}'s estimate at API prices, over all its agents so far."]),
     )
 

@@ -127,7 +127,8 @@ def _spent(digest: Digest) -> Iterator[str]:
     start, end = digest.start, digest.end
     if end.tokens_in > start.tokens_in or end.dollars > start.dollars:
         used = f"{tokens(end.tokens_in - start.tokens_in)} in, {tokens(end.tokens_out - start.tokens_out)} out"
-        yield f"{dollars(end.dollars - start.dollars)} at API prices; {used}"
+        # Some kinds report tokens and no cost.
+        yield f"{dollars(end.dollars - start.dollars)} at API prices; {used}" if end.dollars > start.dollars else used
 
 
 def digest_timetable(ctx: Context) -> Timetable:
