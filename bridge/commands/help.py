@@ -41,8 +41,10 @@ TOPICS = {
         "review changes git merging landing", "diff undo check commit merge push pull_request ci discard history"
     ),
     "later": Topic("reminders waiting queued", "remind notify queue unqueue"),
-    "plans": Topic("plan planning", "plan_run plan_write plan_status plan_pause plan_resume plan_cancel plan_evaluate"),
-    "teammates": Topic("glm", "teammate teammate_cancel canceltask result reasoning"),
+    "plans": Topic(
+        "plan planning", "plan_run plan_write plan_status plan_pause plan_resume plan_cancel plan_evaluate canceltask"
+    ),
+    "teammates": Topic("glm", "teammate teammate_cancel result reasoning"),
     "pings": Topic("notifications digests desk", "digest schedule mute unmute away at_desk"),
     # Also whatever no other topic has.
     "setup": Topic(
