@@ -33,7 +33,7 @@ _OF_THIS_SESSION = re.compile(
 UNIT = "crewcall.service"
 _TEMPLATE = """\
 [Unit]
-Description=crewcall: Claude Code agents by Telegram
+Description=crewcall: coding agents by Telegram
 StartLimitIntervalSec=0
 
 [Service]
