@@ -145,11 +145,18 @@ class Follower:
     def _submitted(self, agent: Agent, report: reports.PromptSubmitted) -> None:
         turn_id = self.turns.add_from_hook(agent, "user", report.text, report.at)
         self._at_work(agent, agent.activity)
+        is_ours = self.orders.matching(agent, report.text, report.at, Stage.RECEIVED, *_AWAITED)
+        if not (agent.is_mid_task or is_ours or self._was_sent(agent, report.text, report.at)):
+            # The transcript has the last word on who began it, but the turn's first request can come sooner.
+            self.roster.note(agent, at_desk=True)
         for order in self.orders.matching(agent, report.text, report.at, *UNDER_WAY)[:1]:
             self.roster.note(agent, at_desk=False, origin=order.origin)
             self.orders.mark(order, Stage.SUBMITTED, turn_id)
             if not agent.is_mid_task:
                 self.roster.note(agent, turn_started_at=self.orders.get(order.id).since)
+
+    def _was_sent(self, agent: Agent, text: str, at: float) -> bool:
+        return any(self.orders.was_just_sent(agent, at, kind, text) for kind in Kind)
 
     def _received(self, agent: Agent, order: Order) -> None:
         self.roster.note(agent, at_desk=False, origin=order.origin)
@@ -160,8 +167,7 @@ class Follower:
             self._received(agent, ours[0])
             self.orders.mark(ours[0], Stage.DONE)
         elif report.starts_turn or not agent.is_mid_task:
-            was_sent = any(self.orders.was_just_sent(agent, report.at, kind, report.text) for kind in Kind)
-            self.roster.note(agent, at_desk=report.is_typed and not was_sent)
+            self.roster.note(agent, at_desk=report.is_typed and not self._was_sent(agent, report.text, report.at))
             # The prompt's line can be written after a request of its turn has been answered.
             self.requests.follow_answerer(agent, since=report.at)
             if not report.is_typed and (agent.origin or "").startswith(DESK):

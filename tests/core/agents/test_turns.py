@@ -15,8 +15,10 @@ from core.hosts import Tmux
 from core.hosts.local import LocalHost
 from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode, ClaudeOptions
 from core.kinds.claude.transcript import read_line
+from core.kinds.kind import Batch
 from core.kinds.kinds import Kinds
-from core.kinds.reports import Asked, Said
+from core.kinds.reports import Asked, PromptSubmitted, Said
+from core.kinds.request import Outcome
 from core.projects import Projects
 from core.store import EventLog, Store
 
@@ -100,6 +102,15 @@ def test_a_turn_whose_question_the_phone_answered_is_the_phones_however_late_its
     conversation.write(user("list the files", 0))
     conversation.turns()
     assert (agents.roster.get(agent.id).at_desk, agents.roster.get(agent.id).origin) == (False, "message:7")
+
+
+def test_a_form_of_a_turn_typed_at_the_desk_is_left_there_however_late_its_prompt_is_written(conversation):
+    agents, agent = conversation.agents, conversation.agent
+    schema = {"properties": {"word": {"type": "string"}}, "required": ["word"]}
+    form = {"hook_event_name": "Elicitation", "mcp_server_name": "garden", "message": "?", "requested_schema": schema}
+    agents._follower._commit(agent, Batch([PromptSubmitted(NOW, "ask the garden"), Asked(NOW + 1, "hook", form)]))
+    (request,) = agents.requests.recent()
+    assert request.hides_dialog and request.outcome is Outcome.ELSEWHERE
 
 
 def test_a_branch_of_the_conversation_has_its_last_reply(conversation):
