@@ -91,6 +91,7 @@ class Agents:
         self.tool_listeners = follower.tool_listeners
         starter = Starter(store, events, kinds, tmux, worktrees, options, roster, orders, turns, follower, ending)
         self._worker = AgentWorker(store, kinds, tmux, roster, orders, requests, follower, starter, ending)
+        self.prompt_listeners = self._worker.prompt_listeners
         self.desk = Desk(store, events, background, tmux, roster, orders, requests, turns, follower, options.desk)
         self._watch = Watch(kinds, tmux, roster, requests, follower, ending)
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -43,6 +43,8 @@ class AgentWorker:
     follower: Follower
     starter: Starter
     ending: Ending
+    prompt_listeners: list[Callable[[Agent], None]] = field(default_factory=list)
+    """Called as the delivery of a prompt begins."""
 
     async def run(self, agent_id: int) -> None:
         """Returns when nothing more can be done for now."""
@@ -195,6 +197,9 @@ class AgentWorker:
             now, current = self.orders.get(order.id), self.roster.current(agent)
             if is_wanted := now.state in (Stage.QUEUED, Stage.TYPING) and current is not None and not current.ending:
                 self.orders.mark(now, Stage(step))
+                if now.state is Stage.QUEUED and now.kind is Kind.PROMPT:
+                    for listener in self.prompt_listeners:
+                        listener(agent)
             return is_wanted
 
         return progress

@@ -35,6 +35,7 @@ _FORMATTER_SECONDS = 3
 _LATE_LOOK_SECONDS = 10
 # For the prompt to reach the model, before git competes for the processor.
 _HEAD_START_SECONDS = 0.03
+_TURN_START_SECONDS = 5
 _RUNNING = "agent_id = ? AND kind = 'turn' AND ended_at IS NULL"
 _UNFINISHED = "kind = 'turn' AND after IS NULL AND changes IS NULL"
 
@@ -56,11 +57,13 @@ class Recorder:
         self._records = records
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._maybe_paused: set[int] = set()
+        self._prompted_at: dict[int, float] = {}
         # Another crewcall may use the same repository.
         self._refs = f"refs/crewcall/{hashlib.sha256(os.fsencode(store.path)).hexdigest()[:8]}/"
         self.first: Callable[[Agent], Awaitable[None]] | None = None
         """What else is done to an agent's files while its tools wait, ahead of any snapshot."""
         event_log.subscribe(self._on_event)
+        agents.prompt_listeners.append(self._on_prompt)
         agents.tool_listeners.append(self._on_tool)
 
     def open(self) -> None:
@@ -84,13 +87,20 @@ class Recorder:
             async with self._agents.kind_of(agent).pausing_tools(agent.session):
                 if self.first:
                     await self.first(agent)
-                if (began := self._agents.roster.get(agent_id).turn_started_at) and time.time() - began < 1:
-                    await asyncio.sleep(_HEAD_START_SECONDS)
-                while self._is_due(agent):
+                while self._is_due(agent) or await self._is_due_once_prompted(agent):
                     taken.append(await self._look(agent))
             for snapshot in filter(None, taken):
                 with contextlib.suppress(CrewError):
                     await self.keep(snapshot)
+
+    async def _is_due_once_prompted(self, agent: Agent) -> bool:
+        if (prompted_at := self._prompted_at.pop(agent.id, None)) is None:
+            return False
+        roster = self._agents.roster
+        await roster.changed.until(lambda: (roster.get(agent.id).active_at or 0) > prompted_at, _TURN_START_SECONDS)
+        if self._is_due(agent):
+            await asyncio.sleep(_HEAD_START_SECONDS)
+        return self._is_due(agent)
 
     async def keep(self, snapshot: Snapshot) -> None:
         """From git's own pruning. The ref names a tree, so no list of branches or commits shows it."""
@@ -115,6 +125,13 @@ class Recorder:
                 reported = isinstance(event, events.TurnFinished) and self._agents.roster.get(turn.agent_id).active_at
                 self._records.note(turn, ended_at=reported or time.time())
                 self.wake(turn.agent_id)
+
+    def _on_prompt(self, agent: Agent) -> None:
+        """Its tools are paused now, since on a busy machine one could run before its turn is seen to begin."""
+        if not (agent.profile.managed or self._agents.roster.get(agent.id).is_mid_task):
+            self._prompted_at[agent.id] = time.time()
+            self._maybe_paused.add(agent.id)
+            self.wake(agent.id)
 
     def _on_tool(self, agent: Agent, report: reports.Working | reports.ToolFinished) -> None:
         if isinstance(report, reports.ToolFinished):
