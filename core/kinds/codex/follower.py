@@ -89,8 +89,13 @@ class Follower:
             elif not isinstance(report, Unprompted):
                 found.append(report)
             elif (text := await self.prompts.that_began(report.turn)) is not None:
-                found.append(reports.PromptRefused(report.at, text, self.server.refusals.get(report.turn, "")))
+                found.append(reports.PromptRefused(report.at, text, await self._reason_for_refusing(report.turn)))
         return found, has_more
+
+    async def _reason_for_refusing(self, turn: str) -> str:
+        """It comes by notification, which the transcript can get ahead of."""
+        await self.server.until(lambda: turn in self.server.refusals, _LONGEST_LAG_SECONDS)
+        return self.server.refusals.get(turn, "")
 
     async def _next_thread(self, session: Session, cursor: Cursor) -> Thread | None:
         """The terminal does not say which conversation it shows: a new one, or an earlier one that has a new turn."""
