@@ -109,9 +109,11 @@ async def test_words_stay_words_and_each_turn_ends_once_in_its_own_way(agent, ri
     Image.new("RGB", (9, 9)).save(picture := rig.cwd / "shot.png")
     for words in ("hello\nthere 👍🏽", f"see\n{picture}", "!touch ran", "/clear", "exit"):
         assert await agent.say(prompt := agent.kind.as_prompt(words))
-        taken = await agent.next(reports.PromptTaken, reports.TurnEnded)
+        # A quick turn can be over before its prompt is in the transcript.
+        both = [await agent.next(reports.PromptTaken, reports.TurnEnded) for _ in range(2)]
+        taken, ended = sorted(both, key=lambda report: isinstance(report, reports.TurnEnded))
         assert (taken.text, taken.is_typed) == (prompt, True)
-        assert words in (await agent.next(reports.TurnEnded)).text and rig.heard()[-1] == prompt
+        assert isinstance(ended, reports.TurnEnded) and words in ended.text and rig.heard()[-1] == prompt
     assert len(rig.heard()) == 5 and not (agent.session.folder / "ran").exists()
     while not (await agent.next(reports.GaugesRead)).gauges.context:
         pass
