@@ -95,9 +95,12 @@ def test_what_a_chat_cannot_take_goes_to_another_or_waits_for_the_person(rig):
         forum.ask("tell Alex MOCK_BASH touch a", "Alex wants to run")
         if not lag:
             forum.ask("status", "needs your permission")
+        refusals = rig.log.count("bot was kicked")
         forum.remove_bot()
         private.tap(private.expect("Alex wants to run", edits=False), "Allow")
         private.expect("Alex: Tool finished")
+        # A refusal that came after the bot was let back in would close the chat again.
+        wait_for(lambda before=refusals: rig.log.count("bot was kicked") > before, "its old question to be refused")
     assert sum("I can't write" in message.text for message in private.messages) == 1
 
     group = Phone(rig.telegram, USER_ID, group_id=-55)
