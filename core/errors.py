@@ -67,3 +67,15 @@ class Refused(ToolUnusable):
 class GlmKeyMissing(ToolUnusable):
     def __init__(self) -> None:
         super().__init__("GLM needs a Z.ai key.", "Set Z_AI_API_KEY in crewcall's .env, and restart it.")
+
+
+class OutOfReach(Exception):
+    """The link to a host is down. It is no `CrewError` or `OSError`, which would be taken for news from the host."""
+
+    def __init__(self, host: str, cause: str, cure: str = "", *, may_have_acted: bool = False) -> None:
+        super().__init__(f"{cause} {cure}".strip())
+        self.host = host
+        self.cause = cause
+        self.cure = cure
+        self.may_have_acted = may_have_acted
+        """False if the call was never sent."""

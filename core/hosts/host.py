@@ -1,14 +1,15 @@
 """The one door to the machine that agents run on: its programs, processes and files.
 
 Every call may be a round trip over a network. So each is awaited, none is made inside a transaction, and a path names
-a file on the host, never on the machine that crewcall runs on.
+a file on the host, never on the machine that crewcall runs on. While the link is down every call raises
+`OutOfReach`, even one that only looks. Every time that a call returns is on crewcall's own clock.
 """
 
 import contextlib
 import signal
 import socket
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +48,22 @@ class Host(ABC):
     environment: Mapping[str, str]
     """The person's own there, less what belongs to crewcall."""
     user_id: int
+    boot: str
+    """Changes exactly when the host has rebooted. Like the two above, it is known once the host has been reached."""
+    clock_offset: float = 0.0
+    """Its clock minus ours, in seconds. It errs low, so that a deadline to which it is added comes early."""
+    is_reachable: bool = True
+
+    @abstractmethod
+    async def reach(self) -> None:
+        """Connects if need be. Raises `OutOfReach`."""
+
+    @abstractmethod
+    def watch_link(self, callback: Callable[[], None]) -> None:
+        """It is called whenever `is_reachable` changes."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
 
     @property
     def user_folder(self) -> Path:
@@ -98,7 +115,7 @@ class Host(ABC):
         process = await self.process(pid) if pid else None
         return process if process and process.started_at <= started_before + 2 else None
 
-    # Files. Looking at one never raises; changing one raises OSError.
+    # Files. Looking at one never raises OSError; changing one does.
 
     @abstractmethod
     async def status(self, path: Path, *, follow_links: bool = True) -> FileStatus | None: ...

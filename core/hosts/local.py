@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 import fcntl
+import functools
 import os
 import shutil
 import signal
 import socket
 import stat
+import subprocess
 import tempfile
 import threading
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping, Sequence
@@ -35,7 +37,17 @@ class LocalHost(Host):
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.environment = environment
         self.user_id = os.getuid()
+        self.boot = _this_boot()
         self._hung_calls: dict[str, Future[Finished]] = {}
+
+    async def reach(self) -> None:
+        pass
+
+    def watch_link(self, callback: Callable[[], None]) -> None:
+        pass
+
+    async def close(self) -> None:
+        pass
 
     def mailbox(self, folder: Path) -> Mailbox:
         return LocalMailbox(folder)
@@ -214,6 +226,15 @@ class LocalHost(Host):
             return DiskSpace(mount, shutil.disk_usage(folder).free)
         except OSError:
             return None
+
+
+@functools.cache
+def _this_boot() -> str:
+    with contextlib.suppress(OSError):
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        return subprocess.check_output(["/usr/sbin/sysctl", "-n", "kern.bootsessionuuid"], text=True, timeout=5).strip()
+    return str(int(psutil.boot_time()))
 
 
 def _links_under(folder: Path | str) -> Iterator[Path]:

@@ -16,6 +16,8 @@ class HookCall:
     name: str
     at: float
     text: str
+    stamp: str = ""
+    """When it was written, by the clock of a host that is not this machine."""
 
     @property
     def event(self) -> str:
@@ -28,7 +30,7 @@ class HookCall:
     @property
     def identity(self) -> str:
         """The name holds a process id, which can come round again."""
-        return f"{self.name} {self.at}"
+        return f"{self.name} {self.stamp or self.at}"
 
     def payload(self) -> Mapping[str, Any]:
         try:

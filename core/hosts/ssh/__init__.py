@@ -1,0 +1,3 @@
+from core.hosts.ssh.host import SshHost
+
+__all__ = ["SshHost"]
