@@ -1,24 +1,34 @@
-// Buttons, badges and confirmations.
+// Buttons, badges, error lines and confirmations.
+import { SETTLE_MS, steadily } from "./clicks.js";
 import { byId, el, setText } from "./dom.js";
 
-const SETTLE_MS = 600;
+const PROBLEM_MS = 20_000;
 
+let shown = null;
+
+/** One line at a time: in the open dialog, or else above the command bar. It goes at the next action, or by itself. */
 export function showProblem(text) {
-  setText(byId("problem"), text);
-  byId("problem").hidden = !text;
+  if (!text && !shown) return;
+  steadily(() => {
+    clearTimeout(shown?.timer);
+    if (shown) setText(shown.line, "");
+    const line = document.querySelector("dialog[open] [role=alert]") ?? byId("problem");
+    shown = text ? { line, timer: setTimeout(showProblem, PROBLEM_MS, "") } : null;
+    if (text) setText(line, text);
+  });
 }
 
-/** Ignores a second press while the first is under way. `disabled` would take the keyboard's focus away. */
-export async function busyWhile(control, work) {
+/** Ignores presses while one is under way, and for `restMs` from its start. `disabled` would take the focus away. */
+export async function busyWhile(control, work, restMs = SETTLE_MS) {
   if (control.ariaDisabled === "true") return;
   control.ariaDisabled = "true";
   showProblem("");
+  const rested = restMs && !control.closest("[data-repeats]") && new Promise((resolve) => setTimeout(resolve, restMs));
   try {
     await work();
+    await rested;
   } catch (error) {
-    const inSheet = control.closest("dialog[open]")?.querySelector("[role=alert]");
-    if (inSheet) setText(inSheet, error.message);
-    else showProblem(error.message);
+    showProblem(error.message);
   } finally {
     control.ariaDisabled = null;
   }
@@ -30,15 +40,7 @@ export function button(label, look, work, attributes = {}) {
   return node;
 }
 
-/** Call the result when `list` has changed: a click aimed at one item must not land on another that took its place. */
-export function clickGuard(list) {
-  let timer;
-  return () => {
-    list.classList.add("settling");
-    clearTimeout(timer);
-    timer = setTimeout(() => list.classList.remove("settling"), SETTLE_MS);
-  };
-}
+export const actions = (...buttons) => el("div.actions", {}, ...buttons);
 
 export function setBadge(node, label, tone) {
   setText(node, label);
@@ -52,6 +54,6 @@ export function confirmed(question, yes) {
   byId("confirm-yes").onclick = () => dialog.close("yes");
   byId("confirm-no").onclick = () => dialog.close();
   dialog.returnValue = "";
-  dialog.showModal();
+  steadily(() => dialog.showModal());
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }

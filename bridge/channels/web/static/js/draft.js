@@ -1,40 +1,65 @@
 // A box whose words are kept until the service has them, and are never sent twice.
+// Boxes of one name hold the same words, in every tab.
 import { newKey } from "./api.js";
 import { busyWhile } from "./controls.js";
 import { el } from "./dom.js";
 import { icon } from "./icons.js";
 
-/** `send(text, key)`. The key stays the same while the words do, so a retry after an outage is harmless. */
-export function keepDraft(form, box, name, send) {
-  const slot = `draft:${name}`;
-  const saved = JSON.parse(sessionStorage.getItem(slot)) ?? { text: "", key: newKey() };
-  let key = saved.key;
-  box.value = saved.text;
+const PREFIX = "draft:";
+// For words that the browser has no room to store.
+const unstored = new Map();
 
-  function save() {
-    key = newKey();
-    if (box.value) sessionStorage.setItem(slot, JSON.stringify({ text: box.value, key }));
-    else sessionStorage.removeItem(slot);
+const draftOf = (name) => unstored.get(name) ?? JSON.parse(localStorage.getItem(PREFIX + name)) ?? { text: "" };
+const boxesOf = (name) => document.querySelectorAll(`[data-draft="${CSS.escape(name)}"]`);
+
+export const hasDraft = (name) => draftOf(name).text.trim() !== "";
+
+/** The key stays the same while the words do, so a retry after an outage is harmless. */
+export function setDraft(name, text, label = draftOf(name).label, key = newKey()) {
+  unstored.delete(name);
+  try {
+    if (text) localStorage.setItem(PREFIX + name, JSON.stringify({ text, key, label }));
+    else localStorage.removeItem(PREFIX + name);
+  } catch {
+    unstored.set(name, { text, key, label });
   }
+  showDraft(name);
+}
 
-  async function deliver() {
-    const text = box.value;
-    if (!text.trim()) return;
-    await send(text, key).catch((error) => {
-      if (error.code !== "already_done") throw error;
-    });
-    if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
-    save();
-  }
+function showDraft(name) {
+  const { text } = draftOf(name);
+  for (const box of boxesOf(name)) if (box.value !== text) box.value = text;
+}
 
-  box.addEventListener("input", save);
+/** Calls `send(text, key)` with whatever is typed, which may be nothing, and then takes that out of the box. */
+export async function spendDraft(name, send) {
+  const { text, key } = draftOf(name);
+  await send(text, key).catch((error) => {
+    if (error.code !== "already_done") throw error;
+  });
+  const now = draftOf(name).text;
+  if (now.startsWith(text)) setDraft(name, now.slice(text.length));
+}
+
+/** `[{ name, text, label }]` for the words whose box is not on the page. */
+export function draftsWithoutBox() {
+  const names = Object.keys(localStorage).filter((slot) => slot.startsWith(PREFIX)).map((slot) => slot.slice(PREFIX.length));
+  return names.filter((name) => hasDraft(name) && !boxesOf(name).length).sort().map((name) => ({ name, ...draftOf(name) }));
+}
+
+/** Keeps what is typed in `box`. The form's submission gives it to `send(text, key)`. */
+export function keepDraft(form, box, name, send, label = box.ariaLabel) {
+  box.dataset.draft = name;
+  box.value = draftOf(name).text;
+  box.addEventListener("input", () => setDraft(name, box.value, label));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    busyWhile(form, deliver);
+    if (hasDraft(name)) busyWhile(form, () => spendDraft(name, send), 0);
   });
 }
 
-export function draftBox(name, label, send) {
+/** `about` says whom the words were for, should they outlast their card. */
+export function draftBox(name, label, send, about = label) {
   const box = el("textarea", { rows: 1, "aria-label": label, placeholder: `${label}…` });
   const form = el("form.draft", {}, box, el("button.round.quiet", { "aria-label": `Send: ${label}` }, icon("send")));
   box.addEventListener("keydown", (event) => {
@@ -43,6 +68,8 @@ export function draftBox(name, label, send) {
     event.preventDefault();
     form.requestSubmit();
   });
-  keepDraft(form, box, name, send);
+  keepDraft(form, box, name, send, about);
   return form;
 }
+
+addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && showDraft(key.slice(PREFIX.length)));

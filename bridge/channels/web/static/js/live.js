@@ -1,13 +1,35 @@
-// Follows the event stream, and fetches the overview whenever something has happened.
-import { get } from "./api.js";
+// Fetches the overview whenever something has happened, and hands it to all that draws from it.
+import { connection, get } from "./api.js";
+import { steadily } from "./clicks.js";
+import { listen } from "./stream.js";
 
 const PAUSE_MS = 150;
-const RETRY_MS = 1500;
-// A tunnel can die without closing. The service sends a heartbeat every 15 seconds.
-const SILENCE_MS = 40_000;
+const HIDDEN_PAUSE_MS = 1500;
+
+const watchers = new Set();
+let latest;
+
+/** Calls `draw(overview)` now and after each change, until `signal` aborts. */
+export function watch(draw, signal) {
+  watchers.add(draw);
+  signal?.addEventListener("abort", () => watchers.delete(draw));
+  if (latest) draw(latest);
+}
+
+export function redraw() {
+  if (!latest) return;
+  steadily(() => {
+    for (const draw of watchers) {
+      try {
+        draw(latest);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  });
+}
 
 export function follow({ onOverview, onConnection }) {
-  let source, timer;
   let isFetching = false;
   let isStale = false;
 
@@ -17,41 +39,20 @@ export function follow({ onOverview, onConnection }) {
     isFetching = true;
     while (isStale) {
       isStale = false;
-      const overview = await get("/overview").catch(lose);
-      try {
-        if (overview) onOverview(overview);
-      } catch (error) {
-        reportError(error);
-      }
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      latest = (await get("/overview").catch(stream.lose)) ?? latest;
+      redraw();
+      await new Promise((resolve) => setTimeout(resolve, document.hidden ? HIDDEN_PAUSE_MS : PAUSE_MS));
     }
     isFetching = false;
   }
 
-  function hear(event) {
-    clearTimeout(timer);
-    timer = setTimeout(lose, SILENCE_MS);
-    onConnection(true);
-    if (event.type !== "heartbeat") refresh();
+  function noteConnection(isUp) {
+    if (connection.isUp === isUp) return;
+    connection.isUp = isUp;
+    steadily(() => onConnection(isUp));
+    if (isUp) refresh();
   }
 
-  function lose() {
-    source.close();
-    onConnection(false);
-    clearTimeout(timer);
-    // An event source cannot tell a refusal from an outage. A call can, and leads to the sign-in page.
-    timer = setTimeout(() => get("/lifecycle").then(connect, lose), RETRY_MS);
-  }
-
-  function connect() {
-    source?.close();
-    source = new EventSource("/api/events");
-    for (const type of ["open", "message", "changed", "heartbeat"]) source.addEventListener(type, hear);
-    source.addEventListener("error", lose);
-  }
-
-  connect();
-  // A project added in a terminal makes no event.
-  addEventListener("focus", refresh);
-  document.addEventListener("visibilitychange", refresh);
+  watch(onOverview);
+  const stream = listen({ onChange: refresh, onConnection: noteConnection });
 }

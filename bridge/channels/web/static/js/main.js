@@ -1,5 +1,6 @@
 import { agentCard } from "./agent-card.js";
 import { post } from "./api.js";
+import { ignoreRepeats } from "./clicks.js";
 import { commandBar } from "./command-bar.js";
 import { button, showProblem } from "./controls.js";
 import { byId, keyedList, setText } from "./dom.js";
@@ -69,8 +70,14 @@ function onOverview(overview) {
   setText(byId("version"), `crewcall ${overview.lifecycle.version}`);
 }
 
+function onConnection(isUp) {
+  byId("offline").hidden = isUp;
+  if (isUp) showProblem("");
+}
+
+ignoreRepeats();
 commandBar(replies.makeRoom, speaker.hearOut);
-follow({ onOverview, onConnection: (isUp) => (byId("offline").hidden = isUp) });
+follow({ onOverview, onConnection });
 setInterval(() => document.querySelectorAll("time[datetime]").forEach((node) => showAge(node)), AGES_EVERY_MS);
 byId("problem").addEventListener("click", () => showProblem(""));
 byId("sign-out").addEventListener("click", async () => {

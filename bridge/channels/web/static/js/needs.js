@@ -1,7 +1,7 @@
 // Everything that waits for the person, each answerable where it is shown.
 import { openAgent, SCREEN_TAB } from "./agent-sheet.js";
 import { post } from "./api.js";
-import { button, clickGuard } from "./controls.js";
+import { actions, button } from "./controls.js";
 import { byId, el, keyedList, onChange, setText } from "./dom.js";
 import { draftBox } from "./draft.js";
 import { needCard, requestCard } from "./request-card.js";
@@ -11,9 +11,7 @@ import { capitalised } from "./text.js";
 export function needsSection() {
   const list = byId("needs-list");
   const show = keyedList(list, (need) => need.key, (need) => ({ node: need.draw() }));
-  const holdClicks = clickGuard(list);
   const react = onChange((keys) => {
-    holdClicks();
     byId("needs").hidden = !keys.length;
     setText(byId("needs-count"), String(keys.length));
     setText(byId("announcer"), [...list.children].map((card) => card.ariaLabel).join(". "));
@@ -41,8 +39,6 @@ function needsIn({ requests, agents, plans, teammates }) {
     ...teammates.filter((one) => one.patch === "offered").map((one) => need(["patch", one.id], () => patchCard(one))),
   ];
 }
-
-const actions = (...buttons) => el("div.actions", {}, ...buttons);
 
 function trustCard({ id, name, project, folder }) {
   const answer = (trusted) => () => post(`/agents/${id}/trust`, { trusted });

@@ -1,6 +1,7 @@
 // What crewcall says, above the command bar.
 import { post } from "./api.js";
-import { button, clickGuard } from "./controls.js";
+import { steadily } from "./clicks.js";
+import { button } from "./controls.js";
 import { byId, el, keyedList, onChange } from "./dom.js";
 import { icon } from "./icons.js";
 import { prose } from "./text.js";
@@ -15,19 +16,17 @@ export function repliesPanel(speak) {
   const identity = (reply) => `${reply.id}@${reply.at}`;
   const dismissed = new Set(JSON.parse(localStorage.getItem("dismissed")) ?? []);
   const show = keyedList(panel, identity, bubble);
-  const holdClicksOnChange = onChange(clickGuard(panel));
   let replies = null;
 
   function dismiss(...gone) {
     for (const reply of gone) dismissed.add(identity(reply));
     localStorage.setItem("dismissed", JSON.stringify([...dismissed].slice(-100)));
-    draw();
+    steadily(draw);
   }
 
   function draw() {
     const shown = replies.filter((reply) => !dismissed.has(identity(reply))).slice(-MOST_SHOWN);
     show(shown);
-    holdClicksOnChange(shown.map(identity));
   }
 
   function bubble(first) {
