@@ -1,6 +1,7 @@
 """Builds core, the conversation's parts and the channels from the settings. Nothing is started here."""
 
 import logging
+from functools import partial
 
 from bridge.channels.channel import Channel
 from bridge.channels.telegram.access import Access
@@ -32,7 +33,9 @@ from core.health import HealthOptions
 from core.hosts import Host
 from core.hosts.environment import persons_environment
 from core.hosts.local import LocalHost
+from core.hosts.ssh import SshHost
 from core.kinds.registry import KindOptions
+from core.machines.records import HostRecord
 from core.plans.options import PlanOptions
 from core.store import Store
 from core.teammates.teammate import TeammateOptions
@@ -51,11 +54,11 @@ def crew_options(settings: Settings) -> CrewOptions:
         return title_after(title, redactor.clean(prompt))
 
     return CrewOptions(
+        settings.home,
+        str(socket),
+        settings.max_agents,
         AgentOptions(
-            settings.home,
-            str(socket),
             settings.permission_mode,
-            settings.max_agents,
             own_program(),
             retitle,
             DeskOptions(settings.desk_wait, settings.desk_idle),
@@ -96,8 +99,13 @@ def local_host(settings: Settings) -> Host:
     return LocalHost(persons_environment(unsettled_environment(), settings.secrets))
 
 
+def other_host(settings: Settings, record: HostRecord) -> Host:
+    environment = local_host(settings).environment
+    return SshHost(record.name, record.destination, settings.ssh_command, settings.home / "ssh", environment)
+
+
 def make_context(settings: Settings, store: Store, background: Background) -> Context:
-    crew = Crew(store, local_host(settings), background, crew_options(settings))
+    crew = Crew(store, local_host(settings), partial(other_host, settings), background, crew_options(settings))
     inbox, outbox, access = Inbox(store), Outbox(store), Access(store, settings.telegram_allowed_users)
     audience = Audience(access.chats_by_user if settings.telegram_bot_token else dict)
     quiet = DoNotDisturb(store, settings.zone, settings.quiet_hours)

@@ -80,7 +80,7 @@ class StayingAwake:
     def __init__(self, crew: Crew, background: Background) -> None:
         self._crew = crew
         self._background = background
-        self._hold = Hold(crew.host)
+        self._hold = Hold(crew.machines.local.host)
         self._refusal: str | None = None
         self._has_warned = False
 

@@ -137,6 +137,7 @@ class Settings(BaseSettings):
     claude_command: CommandLine = ("claude",)
     codex_command: CommandLine = ("codex",)
     gemini_command: CommandLine = ("gemini",)
+    ssh_command: CommandLine = ("ssh",)
     permission_mode: Annotated[PermissionMode, BeforeValidator(_permission_mode)] | None = None
     max_agents: Annotated[int, Field(ge=1, le=32)] = 20
     agent_teams: bool = False

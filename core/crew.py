@@ -1,7 +1,8 @@
 """All of core, put together: what every channel calls."""
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.agents import Agent, Agents, Profile
@@ -24,11 +25,12 @@ from core.lifecycle.coordinator import Coordinator
 from core.lifecycle.machine_check import Environment, check_environment
 from core.lifecycle.state import StateFiles, Status, load_state
 from core.lifecycle.updates import Updates
+from core.machines import Machine, Machines
+from core.machines.records import HostRecord, HostRecords
 from core.plans.options import PlanOptions
 from core.plans.plans import Plans
 from core.plans.records import PlanRecords
 from core.projects import Project, Projects
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.records import TeammateRecords
 from core.teammates.teammate import TeammateOptions
@@ -39,6 +41,9 @@ from core.work.checkpoints import Checkpoints
 
 @dataclass(frozen=True)
 class CrewOptions:
+    home: Path
+    socket: str
+    agent_limit: int
     agents: AgentOptions
     kinds: KindOptions
     project_roots: tuple[Path, ...]
@@ -62,36 +67,46 @@ class Crew:
         *Jobs.REPAIRS,
     )
 
-    def __init__(self, store: Store, host: Host, background: Background, options: CrewOptions) -> None:
+    def __init__(
+        self,
+        store: Store,
+        host: Host,
+        reach: Callable[[HostRecord], Host],
+        background: Background,
+        options: CrewOptions,
+    ) -> None:
+        """`host` is the service's own, and `reach` makes the others."""
         self.store = store
-        self.host = host
+        self._background = background
         self.options = options
         self.events = EventLog(store)
         self.projects = Projects(store, options.project_roots)
         self.encoder = EncoderWorker(options.encoder_idle_seconds)
         self.updates = Updates(store, self.events, options.release_url)
-        self.worktrees = Worktrees(host, options.agents.home)
-        tmux = Tmux(host, options.agents.home / "run")
-        kinds = make_kinds(tmux, options.agents.home / "run", options.kinds)
+        self.machines = machines = Machines(
+            make_machine(host, options.home, options.socket, options.agent_limit, options.kinds),
+            self.projects,
+            HostRecords(store),
+            lambda record: other_machine(reach(record), record, options.kinds),
+        )
         self.agents = Agents(
-            *(store, self.events, background, kinds, tmux, self.worktrees, options.agents),
+            *(store, self.events, background, machines, options.agents),
             may_launch=lambda: load_state(store).status is Status.ACTIVE,
         )
-        files = StateFiles(options.agents.home)
+        files = StateFiles(options.home)
         self.coordinator = Coordinator(
             store, self.events, background, self.agents, files, self.updates, self._check_machine, options.stop_wait
         )
-        self.health = Health(store, self.events, self.agents, host, options.agents.home, options.glm, options.health)
-        self.digests = Digests(store, self.events, self.agents, self.projects, host)
+        self.health = Health(store, self.events, self.agents, machines, options.glm, options.health)
+        self.digests = Digests(store, self.events, self.agents, self.projects, machines)
         self.teammates = Teammates(
             store,
             self.events,
             background,
-            host,
+            machines,
             self.projects,
-            self.worktrees,
             self.encoder,
-            options.agents.home,
+            options.home,
             options.glm,
             options.teammates,
             lambda origin: self.coordinator.start(origin, quietly=True),
@@ -99,13 +114,13 @@ class Crew:
         self.coordinator.add_participant(self.teammates)
         self.events.subscribe(self._note_team_news)
         self.plans = Plans(
-            *(store, self.events, background, self.projects, self.worktrees, self.coordinator, self.agents),
-            *(self.teammates, self.health.limit_stops, options.agents.home, options.plans),
+            *(store, self.events, background, self.projects, machines, self.coordinator, self.agents),
+            *(self.teammates, self.health.limit_stops, options.home, options.plans),
             has_glm=options.glm.key is not None,
         )
-        self.works = Works(store, self.events, background, host, self.projects, self.agents, self.plans.records)
+        self.works = Works(store, self.events, background, machines, self.projects, self.agents, self.plans.records)
         self.landing = Landing(
-            store, self.events, background, self.worktrees, self.projects, self.agents, self.plans.records, self.works
+            store, self.events, background, machines, self.projects, self.agents, self.plans.records, self.works
         )
 
     async def open(self) -> None:
@@ -117,6 +132,10 @@ class Crew:
         self.works.open()
         self.teammates.open()
         self.landing.open()
+        self.machines.listeners.append(self._connect)
+        for machine in self.machines:
+            if not machine.is_local:
+                self._connect(machine)
 
     def close(self) -> None:
         self.agents.close()
@@ -133,7 +152,8 @@ class Crew:
 
     async def refresh_projects(self) -> None:
         """Call before a message or an API call is handled: inside its transaction the host cannot be asked."""
-        await self.projects.refresh(self.host)
+        self.machines.refresh()
+        await self.projects.refresh(self.machines.local.host)
         await self.agents.kinds.refresh()
 
     def create_agent(
@@ -166,6 +186,14 @@ class Crew:
             or self.works.undos.is_answer_due(origin)
         )
 
+    def _connect(self, machine: Machine) -> None:
+        async def connect() -> None:
+            await machine.host.reach()
+            await self.projects.refresh(machine.host)
+            await self.agents.follow(machine)
+
+        self._background.kick(("host", machine.name), connect)
+
     def _note_team_news(self, event: Event) -> None:
         if isinstance(event, TeamNewsHeard):
             agent = self.agents.roster.get(event.agent_id)
@@ -173,7 +201,20 @@ class Crew:
                 self.teammates.files.add_hooked_task(agent.project_id, event.at, *news)
 
     async def _check_machine(self) -> Environment:
-        await require_tmux(self.host)
+        await require_tmux(self.machines.local.host)
         kinds = self.agents.kinds
-        _, environment = await asyncio.gather(kinds.require_any(), check_environment(self.host, self.options.glm))
+        _, environment = await asyncio.gather(
+            kinds.require_any(), check_environment(self.machines.local.host, self.options.glm)
+        )
         return environment.with_installed({kind.name for kind in kinds.installed})
+
+
+def make_machine(host: Host, home: Path, socket: str, limit: int, kinds: KindOptions) -> Machine:
+    tmux = Tmux(host, home / "run")
+    return Machine(tmux, make_kinds(tmux, home / "run", kinds), home, socket, limit)
+
+
+def other_machine(host: Host, record: HostRecord, kinds: KindOptions) -> Machine:
+    """Its agents cannot run on GLM, since the key never leaves this machine."""
+    its_own = replace(kinds, commands=dict(record.commands), glm=None)
+    return make_machine(host, record.home, record.socket, record.limit, its_own)

@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass
 from core import events
 from core.agents import Agent, Agents
 from core.errors import CrewError
-from core.hosts import Host
 from core.hosts.git import Git
 from core.hosts.programs import Keep
+from core.machines import Machines
 from core.projects import Project, Projects
 from core.store import EventLog, Store, StoredEvent
 
@@ -57,7 +57,7 @@ class Digests:
     _events: EventLog
     _agents: Agents
     _projects: Projects
-    _host: Host
+    _machines: Machines
 
     async def gather(self, now: float) -> Digest:
         for agent in self._agents.roster.live():
@@ -87,7 +87,7 @@ class Digests:
 
     async def _changes(self, project: Project, agents: list[Agent], since: float) -> ProjectChanges:
         worktrees = {one.works_in for one in agents if one.project_id == project.id and one.profile.worktree}
-        git, commits, files = Git(self._host, project.path), [], 0
+        git, commits, files = Git(self._machines.of(project).host, project.path), [], 0
         for folder in {project.path, *worktrees}:
             with contextlib.suppress(CrewError):
                 status = ("status", "--porcelain", "--untracked-files=all", "--", ".")

@@ -16,6 +16,10 @@ class UnknownProject(CrewError):
     pass
 
 
+class UnknownHost(CrewError):
+    pass
+
+
 class ProjectPathGone(CrewError):
     pass
 

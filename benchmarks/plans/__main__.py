@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from core.hosts import LOCAL
 from core.plans.board import Board, PlanStatus, Task, TaskStatus, arrange
 from core.plans.engine import Engine
 from core.plans.records import PlanRecords
@@ -53,7 +54,7 @@ def simulate(size: int, shape: Shape, capacity: int, seed: int) -> tuple[float, 
     while True:
         began = time.process_time()
         board = apply(board, given)
-        chosen = decide([board], capacity, capacity)
+        chosen = decide([board], capacity, {LOCAL: capacity}, {board.id: LOCAL})
         costs.append(time.process_time() - began)
         for _, key in chosen:
             board = start(board, key)
@@ -73,7 +74,7 @@ def with_the_store(size: int, shape: Shape) -> tuple[float, float]:
     tasks = (Task(str(one), details="x" * 500, depends_on=tuple(map(str, shape(one, chance)))) for one in range(size))
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "crewcall.db"))) as store:
         records, project = PlanRecords(store), Projects(store).add(Path(folder))
-        engine = Engine(store, EventLog(store), records, 6, lambda: 6, lambda run: None)
+        engine = Engine(store, EventLog(store), records, 6, lambda project: LOCAL, lambda host: 6, lambda run: None)
         plan = records.add(arrange(tasks), b"", capacity=6, project_id=project.id, file="", context="", branch="")
         engine.handle(plan.id, PlanInput(Trigger.EXECUTION_STARTED))
         for _ in range(40):

@@ -28,7 +28,7 @@ WHAT_IT_LACKS = (
 @handlers.command(Intent.ADOPT, help="Follow an agent that is already running", describe="adopt a running session")
 async def adopt(ctx: Context, command: Command) -> Reply | Act:
     crew, running = ctx.crew, await ctx.agents.adoptable()
-    homes = {one: await home_of(crew.host, crew.projects, Path(one.folder)) for one in running}
+    homes = {one: await home_of(crew.machines.local.host, crew.projects, Path(one.folder)) for one in running}
     sessions = [session for session, home in homes.items() if command.project in (None, home.name)]
     choices = [_choice(session, homes[session]) for session in sessions]
     if not sessions:
@@ -63,7 +63,7 @@ def _follow(ctx: Context, arguments: Arguments) -> None:
 
 @handlers.button("adopt")
 async def _chosen(ctx: Context, arguments: Arguments) -> Act:
-    if not await ctx.crew.host.process(arguments["session"]["pid"]):
+    if not await ctx.crew.machines.local.host.process(arguments["session"]["pid"]):
         raise AgentEnded("That session is no longer running.")
     return lambda: _follow(ctx, arguments)
 

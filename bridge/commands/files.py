@@ -16,7 +16,7 @@ MOST_OFFERED = 8
     Intent.FETCH, help="A file from an agent's project", describe="fetch this from {agent}", reads_only=True
 )
 async def fetch(ctx: Context, command: Command) -> Reply:
-    agent, host = ctx.agent(command), ctx.crew.host
+    host = ctx.crew.machines.of(agent := ctx.agent(command)).host
     folder = await ctx.agents.folder_of(agent)
     found = await find_files(host, folder, command.text or "")
     if len(found) > 1:

@@ -57,7 +57,7 @@ async def hand_over(ctx: Context, command: Command) -> Act:
         raise CrewError(f"{command.agent} has that already.", "Name another agent, or say “a new agent”.")
     await ctx.agents.catch_up(live_or_ended(ctx, command))
     giver = live_or_ended(ctx, command)
-    folder = giver.works_in if await ctx.crew.host.is_folder(giver.works_in) else None
+    folder = giver.works_in if await ctx.crew.machines.of(giver).host.is_folder(giver.works_in) else None
     files, diff = await _changes(ctx, giver, in_full=bool(whose_changes(command.text)))
     turn, asked = ctx.agents.turns.last_reply(giver), ctx.agents.turns.last_prompts(giver, 3)
     if not (turn or diff or (asked and command.to == NEW)):

@@ -36,7 +36,7 @@ def projects(ctx: Context, command: Command) -> Reply:
 
 @handlers.proposal(Intent.ADD_PROJECT, help="Clone a URL, or make an empty project", describe="add a project")
 async def new_project(ctx: Context, command: Command) -> Proposal | Reply:
-    wanted, host = read_new_project(command.text or ""), ctx.crew.host
+    wanted, host = read_new_project(command.text or ""), ctx.crew.machines.local.host
     if not wanted.url and re.search(r"\bclone\b", ctx.message.text.replace(command.text or "", ""), re.IGNORECASE):
         return Reply("I need the repository's whole URL.", "For example: clone https://example.com/acme/widgets.git")
     if not (roots := [root for root in ctx.crew.options.project_roots if await host.is_folder(root)]):
@@ -52,7 +52,7 @@ async def new_project(ctx: Context, command: Command) -> Proposal | Reply:
 async def add_project(ctx: Context, words: str) -> Reply | Act:
     if len(words.strip()) > LONGEST_PATH or not re.match(r"[\"'“‘]?(/|~/)[^\0]*$", words.strip()):
         return Reply("Which folder?", HOW_TO_ADD)
-    folder, name = await _folder_and_name(ctx.crew.host, words)
+    folder, name = await _folder_and_name(ctx.crew.machines.local.host, words)
 
     def add() -> Reply:
         added = aloud(ctx.crew.projects.add(folder, name).name)

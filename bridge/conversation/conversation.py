@@ -46,7 +46,7 @@ class Conversation:
         self.ctx = ctx
         self.background = background
         self._speech_input = speech_input
-        self._priming = Priming(ctx.crew.host, background)
+        self._priming = Priming(ctx.crew.machines, background)
         self._awaiting_model: set[int] = set()
 
     def open(self) -> None:
@@ -128,8 +128,8 @@ class Conversation:
         elif first.spoken and first.heard is None:
             await self._listen(first)
         else:
-            folder = ctx.crew.options.agents.uploads
-            whole = await save_files(features.join(pieces), pieces, features.download, ctx.crew.host, folder)
+            local = ctx.crew.machines.local
+            whole = await save_files(features.join(pieces), pieces, features.download, local.host, local.uploads)
             reading = await self._read(whole)
             self._handle(pieces, partial(_respond_unless_cut_off, reading=reading), whole)
 

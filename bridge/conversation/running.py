@@ -169,7 +169,9 @@ def must_wait(ctx: Context, task: Task) -> bool:
         case Command(Intent.CREATE | Intent.RESUME, name):
             # One that is ending still has its name, and its place under the limit.
             ending = [agent.name for agent in crew.agents.roster.live() if agent.ending]
-            return name in ending or (bool(ending) and (name == ALL or crew.agents.room <= 0))
+            return name in ending or (
+                bool(ending) and (name == ALL or any(crew.agents.room(one.name) <= 0 for one in crew.machines))
+            )
         case Command(Intent.INTERRUPT, name):
             return any(_is_getting_a_prompt(ctx, agent) for agent in crew.agents.roster.live() if agent.name == name)
         case Command(Intent.TEAMMATE | Intent.PLAN_WRITE):

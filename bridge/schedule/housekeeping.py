@@ -28,7 +28,7 @@ async def prune(ctx: Context) -> None:
     deferrals.prune(before)
     ctx.inbox.prune(before, keep=[one.origin for one in deferrals.open()])
     ctx.outbox.prune(before)
-    await prune_uploads(crew.host, crew.options.agents.uploads, before)
+    await prune_uploads(crew.machines.local.host, crew.machines.local.uploads, before)
     await asyncio.to_thread(_prune_files, ctx.settings.home, before)
 
 

@@ -72,15 +72,21 @@ def progress(crew: Crew, plan: Plan) -> tuple[str, str]:
     running = [f"{len(doing)} running"] if doing else []
     headline = first_that_fits(*(", ".join([opening, *told]) + closing for told in (doing, doing[:1], running)))
     lines = [line for task in board.tasks.values() if not board.is_over and (line := _line(task, workers))]
-    return headline, "\n".join([*at_most(MOST_LINES, lines), *_waiting(crew, board), f"Branch: {plan.branch}"])
+    return headline, "\n".join(
+        [
+            *at_most(MOST_LINES, lines),
+            *_waiting(crew, board, crew.projects.get(plan.project_id).host),
+            f"Branch: {plan.branch}",
+        ]
+    )
 
 
-def _waiting(crew: Crew, board: Board) -> list[str]:
+def _waiting(crew: Crew, board: Board, host: str) -> list[str]:
     """Why a running plan does nothing."""
     ready = ready_tasks(board)
     if board.status is not PlanStatus.RUNNING or board.having(TaskStatus.IN_PROGRESS) or not ready:
         return []
-    if crew.agents.room <= 0 and all(map(needs_new_agent, ready)):
+    if crew.agents.room(host) <= 0 and all(map(needs_new_agent, ready)):
         return ["It waits for room for an agent. End one, or raise CREWCALL_MAX_AGENTS."]
     return ["It waits for other plans' tasks to finish."]
 

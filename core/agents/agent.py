@@ -64,6 +64,7 @@ class Agent:
     name: str
     project_id: int
     project: str
+    host: str
     folder: Path
     """Where it is started."""
     moved_to: Path | None

@@ -33,13 +33,11 @@ from core.errors import (
     RequestClosed,
 )
 from core.events import Event
-from core.hosts import Tmux
 from core.kinds.gauges import Limit
 from core.kinds.kind import AgentKind, Mode, RunningSession, Screen, essence
-from core.kinds.kinds import Kinds
+from core.machines import Machine, Machines
 from core.projects import Project
 from core.projects.changes import Changes, changes_in
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 
 log = logging.getLogger(__name__)
@@ -65,47 +63,49 @@ class Agents:
         store: Store,
         events: EventLog,
         background: Background,
-        kinds: Kinds,
-        tmux: Tmux,
-        worktrees: Worktrees,
+        machines: Machines,
         options: AgentOptions,
         may_launch: Callable[[], bool],
     ) -> None:
         self._store = store
         self._events = events
         self._background = background
-        self.kinds = kinds
-        self._host = tmux.host
-        self._options = options
+        self._machines = machines
+        self.kinds = machines.local.kinds
+        """For what is true of a kind on any host."""
         self._may_launch = may_launch
         self._looks_to_skip = 0
         self._news = Pulse()
         self.roster = roster = Roster(store, events)
         self.orders = orders = Orders(store, events, roster.changed)
         self.trusts = Trusts(store, events, roster)
-        self.requests = requests = Requests(store, events, kinds, roster, self.trusts)
+        self.requests = requests = Requests(store, events, machines, roster, self.trusts)
         self.turns = turns = Turns(store, events)
-        self._ending = ending = Ending(store, events, background, kinds, tmux, roster, orders, requests, options.socket)
+        self._ending = ending = Ending(store, events, background, machines, roster, orders, requests)
         self.tasks = tasks = Tasks(events, roster, turns, options.retitle)
-        self._follower = follower = Follower(store, events, kinds, roster, orders, requests, turns, tasks, ending)
+        self._follower = follower = Follower(store, events, machines, roster, orders, requests, turns, tasks, ending)
         self.tool_listeners = follower.tool_listeners
-        starter = Starter(store, events, kinds, tmux, worktrees, options, roster, orders, turns, follower, ending)
-        self._worker = AgentWorker(store, kinds, tmux, roster, orders, requests, follower, starter, ending)
+        starter = Starter(store, events, machines, options, roster, orders, turns, follower, ending)
+        self._worker = AgentWorker(store, machines, roster, orders, requests, follower, starter, ending)
         self.prompt_listeners = self._worker.prompt_listeners
-        self.desk = Desk(store, events, background, tmux, roster, orders, requests, turns, follower, options.desk)
-        self._watch = Watch(kinds, tmux, roster, requests, follower, ending)
+        self.desk = Desk(store, events, background, machines, roster, orders, requests, turns, follower, options.desk)
+        self._watch = Watch(machines, roster, requests, follower, ending)
 
     async def open(self) -> None:
         self._events.subscribe(self._on_event)
         self.tasks.fill_in()
-        await self.kinds.refresh()
-        for kind in self.kinds:
+        await self.follow(self._machines.local)
+        self._background.every(WATCH_SECONDS, self._look_at_all)
+
+    async def follow(self, machine: Machine) -> None:
+        """Listens to its agents, and catches up with what they have done meanwhile."""
+        await machine.kinds.refresh()
+        for kind in machine.kinds:
             await kind.listen(self._on_news)
-        for agent in self.roster.live():
+        for agent in self.roster.live_on(machine.name):
             self._on_news(agent.tag)
             self._hand_over_decisions(agent.id)
         self.desk.look_soon()
-        self._background.every(WATCH_SECONDS, self._look_at_all)
 
     async def prune(self, before: float) -> None:
         await self.orders.prune(before)
@@ -114,11 +114,12 @@ class Agents:
         await self.turns.prune(before, self.roster.ids_ended_before(before))
 
     def close(self) -> None:
-        for kind in self.kinds:
-            kind.close()
+        for machine in self._machines:
+            for kind in machine.kinds:
+                kind.close()
 
     def kind_of(self, agent: Agent) -> AgentKind:
-        return self.kinds[agent.kind]
+        return self._machines.kind_of(agent)
 
     async def catch_up(self, agent: Agent) -> None:
         """Reads all that it has reported so far."""
@@ -126,12 +127,12 @@ class Agents:
 
     def create(self, project: Project, origin: str | None, profile: Profile, folder: Path | None = None) -> Agent:
         project.require_folder()
-        self._require_room()
+        self._require_room(machine := self._machines.of(project))
         kind = self._kind_for(project, profile)
         if profile.glm:
             self._require_glm(kind)
         profile = replace(profile, kind=kind.name)
-        return self.roster.enlist(project, folder or project.path, self._options.socket, origin, profile)
+        return self.roster.enlist(project, folder or project.path, machine.socket, origin, profile)
 
     async def adoptable(self) -> list[RunningSession]:
         sessions = [session for kind in self.kinds for session in await kind.running_sessions()]
@@ -160,17 +161,16 @@ class Agents:
         self.roster.change_profile(agent, glm=True)
         self.kill(agent, origin, Reason.RELAUNCHING)
 
-    @property
-    def room(self) -> int:
-        return self._options.limit - len(self.roster.live())
+    def room(self, host: str) -> int:
+        return self._machines.named(host).limit - len(self.roster.live_on(host))
 
     def resume(self, agent: Agent, origin: str | None) -> Agent:
         if any(other.name == agent.name for other in self.roster.live()):
             raise AgentStillLive(f"{agent.name} is already running.")
-        self._require_room()
+        self._require_room(machine := self._machines.of(agent))
         # Whatever started it, it is the person's from now on.
         self.roster.change_profile(agent, managed=False, adopted=False, arguments=())
-        return self.roster.reopen(agent, self._options.socket, origin)
+        return self.roster.reopen(agent, machine.socket, origin)
 
     def kill(self, agent: Agent, origin: str | None, reason: Reason = Reason.KILLED) -> None:
         self._require_live(agent)
@@ -259,12 +259,12 @@ class Agents:
         await self._watch.notice_move(agent)
         agent = self.roster.get(agent.id)
         for folder in (agent.works_in, agent.folder):
-            if await self._host.is_folder(folder):
+            if await self._machines.of(agent).host.is_folder(folder):
                 return folder
         raise ProjectPathGone(f"The folder that {agent.name} worked in is gone.", f"It was {agent.works_in}.")
 
     async def changes(self, agent: Agent) -> Changes:
-        return await changes_in(self._host, await self.folder_of(agent))
+        return await changes_in(self._machines.of(agent).host, await self.folder_of(agent))
 
     def limits(self, kind: str | None = None) -> list[Limit]:
         """The limits of that kind's subscription, or the default's, as any agent last saw them."""
@@ -288,10 +288,11 @@ class Agents:
             raise AgentEnded(f"{agent.name} is already shutting down.")
 
     def _kind_for(self, project: Project, profile: Profile) -> AgentKind:
+        kinds = self._machines.of(project).kinds
         if profile.kind:
-            return self.kinds[profile.kind]
-        usual = self.kinds[project.kind] if project.kind else self.kinds.default
-        return next((kind for kind in self.kinds if profile.glm and kind.can_use_glm), usual)
+            return kinds[profile.kind]
+        usual = kinds[project.kind] if project.kind else kinds.default
+        return next((kind for kind in kinds if profile.glm and kind.can_use_glm), usual)
 
     def _require_glm(self, kind: AgentKind) -> None:
         if not kind.can_use_glm:
@@ -299,10 +300,9 @@ class Agents:
                 raise Refused(f"{kind.title} cannot run on GLM.")
             raise GlmKeyMissing
 
-    def _require_room(self) -> None:
-        if self.room <= 0:
-            limit = self._options.limit
-            raise LimitExceeded(f"The limit on agents is {limit}.", "End one, or raise CREWCALL_MAX_AGENTS.")
+    def _require_room(self, machine: Machine) -> None:
+        if self.room(machine.name) <= 0:
+            raise LimitExceeded(f"The limit on agents is {machine.limit}.", "End one, or raise CREWCALL_MAX_AGENTS.")
 
     def _on_event(self, event: Event) -> None:
         self._looks_to_skip = 0

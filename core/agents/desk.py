@@ -14,9 +14,9 @@ from core.agents.roster import Roster
 from core.agents.turns import Turns
 from core.background import Background, Pulse
 from core.errors import ToolUnusable
-from core.hosts import Tmux
 from core.hosts.tmux import Presence
 from core.kinds.request import Outcome
+from core.machines import Machines
 from core.store import EventLog, Repair, Row, Store
 
 LOOK_SECONDS = 1
@@ -41,7 +41,7 @@ class Desk:
     store: Store
     event_log: EventLog
     background: Background
-    tmux: Tmux
+    machines: Machines
     roster: Roster
     orders: Orders
     requests: Requests
@@ -124,7 +124,7 @@ class Desk:
 
     async def _presence(self, agent: Agent) -> Presence | None:
         try:
-            return await self.tmux.presence(agent.pane) if agent.pane and agent.is_live else None
+            return await self.machines.of(agent).tmux.presence(agent.pane) if agent.pane and agent.is_live else None
         except ToolUnusable:
             return None
 

@@ -13,10 +13,9 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.background import Background
 from core.errors import CrewError, ToolUnusable
-from core.hosts import Tmux
 from core.hosts.host import Process
-from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
+from core.machines import Machines
 from core.store import EventLog, Store
 
 EXIT_SECONDS = 5
@@ -28,15 +27,13 @@ class Ending:
     store: Store
     event_log: EventLog
     background: Background
-    kinds: Kinds
-    tmux: Tmux
+    machines: Machines
     roster: Roster
     orders: Orders
     requests: Requests
-    socket: str
 
     async def process_of(self, agent: Agent) -> Process | None:
-        return await self.tmux.host.running(agent.pid, agent.active_at or agent.launched_at)
+        return await self.machines.of(agent).host.running(agent.pid, agent.active_at or agent.launched_at)
 
     async def is_running(self, agent: Agent) -> bool:
         """Whether its process is there, whatever has become of its pane."""
@@ -55,19 +52,21 @@ class Ending:
                 self.requests.decide(request, Outcome.ENDED)
         await self.roster.changed.until(lambda: not self.requests.unclosed(agent), SIGNAL_SECONDS)
         with contextlib.suppress(ToolUnusable):
-            if agent.ready_at and await self.kinds[agent.kind].ask_to_exit(agent.session):
+            if agent.ready_at and await self.machines.kind_of(agent).ask_to_exit(agent.session):
                 await self.roster.changed.until(is_over, EXIT_SECONDS)
         with contextlib.suppress(ToolUnusable):
             for number in (signal.SIGTERM, signal.SIGKILL):
                 if not is_over():
-                    for child in await self.tmux.host.children(await self.tmux.process_id(agent.pane), recursive=True):
-                        await self.tmux.host.send_signal(child.pid, number)
+                    for child in await self.machines.of(agent).host.children(
+                        await self.machines.of(agent).tmux.process_id(agent.pane), recursive=True
+                    ):
+                        await self.machines.of(agent).host.send_signal(child.pid, number)
                     await self.roster.changed.until(is_over, SIGNAL_SECONDS)
         if not is_over() and agent.pid and await self.is_running(agent):
             # It has outlived its pane, or tmux is out of reach.
-            await self.tmux.host.send_signal(agent.pid, signal.SIGKILL)
+            await self.machines.of(agent).host.send_signal(agent.pid, signal.SIGKILL)
         with contextlib.suppress(ToolUnusable):
-            await self.tmux.close(agent.pane)
+            await self.machines.of(agent).tmux.close(agent.pane)
         return self.retire(agent, Reason.KILLED)
 
     def retire(self, agent: Agent, reason: Reason, failure: CrewError | None = None) -> None:
@@ -89,10 +88,10 @@ class Ending:
                     self.orders.mark(order, Stage.QUEUED)
                 else:
                     self.orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
-            self.store.after_commit(lambda: self.background.spawn(self.kinds[agent.kind].forget(now.tag)))
+            self.store.after_commit(lambda: self.background.spawn(self.machines.kind_of(agent).forget(now.tag)))
             if relaunching:
                 self.roster.change_profile(now, adopted=False, arguments=())
-                self.roster.reopen(now, self.socket, now.origin)
+                self.roster.reopen(now, self.machines.of(now).socket, now.origin)
 
     async def _end_adopted(self, agent: Agent) -> None:
         """The pane and its shell are the person's, so only the agent's program is ended."""
@@ -105,19 +104,21 @@ class Ending:
         if agent.ending is Reason.RELAUNCHING and not await self._may_reopen(agent):
             return
         with contextlib.suppress(ToolUnusable):
-            if await self.is_running(agent) and await self.kinds[agent.kind].ask_to_exit(agent.session):
+            if await self.is_running(agent) and await self.machines.kind_of(agent).ask_to_exit(agent.session):
                 await wait_for_exit(EXIT_SECONDS)
         for number in (signal.SIGTERM, signal.SIGKILL):
             if agent.pid and await self.is_running(agent):
-                await self.tmux.host.send_signal(agent.pid, number)
+                await self.machines.of(agent).host.send_signal(agent.pid, number)
                 await wait_for_exit(SIGNAL_SECONDS)
         self.retire(agent, Reason.KILLED)
 
     async def _may_reopen(self, agent: Agent) -> bool:
         """Not over a draft or a dialog, which would be lost. Its permission mode is carried over."""
         with contextlib.suppress(ToolUnusable):
-            screen = await self.kinds[agent.kind].screen(agent.session)
-            if not (screen.has_unsent_text or screen.has_dialog or await self.kinds[agent.kind].is_busy(agent.session)):
+            screen = await self.machines.kind_of(agent).screen(agent.session)
+            if not (
+                screen.has_unsent_text or screen.has_dialog or await self.machines.kind_of(agent).is_busy(agent.session)
+            ):
                 self.roster.change_profile(agent, permission_mode=screen.permission_mode)
                 return True
         with self.store.transaction():

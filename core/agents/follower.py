@@ -18,8 +18,8 @@ from core.agents.turns import Turns
 from core.kinds import reports
 from core.kinds.gauges import Gauges
 from core.kinds.kind import FIRST_KIND, Batch, Hold
-from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
+from core.machines import Machines
 from core.origins import DESK
 from core.store import EventLog, Store
 from core.store.failures import is_store_failure
@@ -33,7 +33,7 @@ _AWAITED = (*UNDER_WAY, Stage.UNSURE)
 class Follower:
     store: Store
     event_log: EventLog
-    kinds: Kinds
+    machines: Machines
     roster: Roster
     orders: Orders
     requests: Requests
@@ -48,10 +48,10 @@ class Follower:
         """Returns whether another report is about to follow."""
         async with self._readers[agent_id]:
             while (agent := self.roster.get(agent_id)).is_live:
-                batch = await self.kinds[agent.kind].read(agent.session)
+                batch = await self.machines.kind_of(agent).read(agent.session)
                 if batch.reports or batch.cursor != agent.cursor:
                     self._commit(agent, batch)
-                    await self.kinds[agent.kind].acknowledge(agent.session, batch)
+                    await self.machines.kind_of(agent).acknowledge(agent.session, batch)
                 if not batch.has_more:
                     return batch.is_settling
                 await asyncio.sleep(0)

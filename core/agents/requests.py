@@ -8,9 +8,9 @@ from core.agents.agent import Agent, Reason, State
 from core.agents.roster import Roster
 from core.agents.trusts import Term, Trust, Trusts
 from core.errors import EmptyText, RequestClosed
-from core.kinds.kinds import Kinds
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome, Request, RequestKind
+from core.machines import Machines
 from core.permissions.rules import Allowance
 from core.store import EventLog, Row, Store
 
@@ -24,9 +24,9 @@ _RECENT = "id > (SELECT max(id) - 20 FROM requests)"
 
 
 class Requests:
-    def __init__(self, store: Store, events: EventLog, kinds: Kinds, roster: Roster, trusts: Trusts) -> None:
+    def __init__(self, store: Store, events: EventLog, machines: Machines, roster: Roster, trusts: Trusts) -> None:
         self._trusts = trusts
-        self._kinds = kinds
+        self._machines = machines
         self._store = store
         self._events = events
         self._roster = roster
@@ -199,7 +199,7 @@ class Requests:
         return [self._read(row) for row in rows]
 
     def _read(self, row: Row) -> Request:
-        kind = self._kinds[self._roster.get(row["agent_id"]).kind]
+        kind = self._machines.kind_of(self._roster.get(row["agent_id"]))
         return Request(
             **vars(kind.read_ask(payload := json.loads(row["payload"]))),
             id=row["id"],

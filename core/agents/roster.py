@@ -35,7 +35,7 @@ _EVENTS: dict[State, type[events.StateChanged]] = {
     State.ENDED: events.AgentEnded,
 }
 _GAUGES = TypeAdapter(Gauges)
-_SELECT = "SELECT agents.*, projects.name AS project FROM agents JOIN projects ON projects.id = project_id"
+_SELECT = "SELECT agents.*, projects.name AS project, host FROM agents JOIN projects ON projects.id = project_id"
 
 
 def next_call_sign(in_use: Collection[str], last_used: Mapping[str, float]) -> str:
@@ -60,6 +60,9 @@ class Roster:
 
     def live(self) -> list[Agent]:
         return sorted(self._where("state != 'ended'"), key=lambda agent: agent.launched_at)
+
+    def live_on(self, host: str) -> list[Agent]:
+        return [agent for agent in self.live() if agent.host == host]
 
     def working(self) -> list[Agent]:
         return self._where("state != 'ended' AND state = 'working'")  # The first half picks the index.

@@ -18,12 +18,10 @@ from core.agents.roster import Roster
 from core.agents.tasks import Retitle
 from core.agents.turns import Turns
 from core.errors import CrewError, ProjectPathGone, Refused, ToolUnusable
-from core.hosts import Tmux
 from core.hosts.versions import require_tmux
 from core.kinds.kind import Hold, Launch, Startup
-from core.kinds.kinds import Kinds
+from core.machines import Machines
 from core.projects import Projects
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 
 # After this long, whatever is on the screen is shown to the person.
@@ -33,34 +31,25 @@ _LOOK_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class AgentOptions:
-    home: Path
-    socket: str
     permission_mode: str | None
-    limit: int
     program: Path | None = None
     """The `crewcall` to put on agents' PATH."""
     retitle: Retitle = lambda title, prompt: title
     desk: DeskOptions = field(default_factory=DeskOptions)
-
-    @property
-    def uploads(self) -> Path:
-        return self.home / "uploads"
 
 
 @dataclass
 class Starter:
     store: Store
     event_log: EventLog
-    kinds: Kinds
-    tmux: Tmux
-    worktrees: Worktrees
+    machines: Machines
     options: AgentOptions
     roster: Roster
     orders: Orders
     turns: Turns
     follower: Follower
     ending: Ending
-    _has_tmux: bool = False
+    _hosts_with_tmux: set[str] = field(default_factory=set)
 
     async def bring_up(self, agent: Agent) -> None:
         """Returns when the agent is ready, has failed, or needs the person. It can be called again at any point."""
@@ -79,14 +68,17 @@ class Starter:
         except CrewError as error:
             agent = self.roster.get(agent.id)
             self.ending.retire(agent, Reason.FAILED, error)
-            if agent.pane and agent.tag in await self.tmux.tagged_panes(agent.socket):
-                await self.tmux.close(agent.pane)
+            tmux = self.machines.of(agent).tmux
+            if agent.pane and agent.tag in await tmux.tagged_panes(agent.socket):
+                await tmux.close(agent.pane)
         return None
 
     async def _take_over(self, agent: Agent) -> None:
-        session = await self.kinds[agent.kind].adopt(agent.session)
-        is_busy = (seen := await self.kinds[agent.kind].activity(session, may_look=False)) and seen.state != "idle"
-        is_busy = is_busy or await self.kinds[agent.kind].is_busy(session)
+        session = await self.machines.kind_of(agent).adopt(agent.session)
+        is_busy = (
+            seen := await self.machines.kind_of(agent).activity(session, may_look=False)
+        ) and seen.state != "idle"
+        is_busy = is_busy or await self.machines.kind_of(agent).is_busy(session)
         with self.store.transaction():
             where = {"socket": session.pane.socket, "pane": session.pane.id} if session.pane else {}
             self.roster.note(agent, **where, session_id=session.id, transcript=str(session.transcript))
@@ -96,36 +88,39 @@ class Starter:
         await self.follower.catch_up(agent.id)
 
     async def _open_pane(self, agent: Agent) -> None:
-        self._has_tmux = self._has_tmux or bool(await require_tmux(self.tmux.host))
-        await self.kinds[agent.kind].check()
+        machine = self.machines.of(agent)
+        if machine.name not in self._hosts_with_tmux:
+            await require_tmux(machine.host)
+            self._hosts_with_tmux.add(machine.name)
+        await self.machines.kind_of(agent).check()
         if agent.profile.worktree:
             await self._prepare_worktree(agent)
         if (agent := self.roster.get(agent.id)).ending:
             return
-        if not await self.tmux.host.is_folder(agent.folder):
+        if not await machine.host.is_folder(agent.folder):
             raise ProjectPathGone(f"The folder that {agent.name} works in is gone.", f"It was {agent.folder}.")
         # After a crash of the service the pane may be there already.
-        pane = (await self.tmux.tagged_panes(agent.socket)).get(agent.tag)
+        pane = (await machine.tmux.tagged_panes(agent.socket)).get(agent.tag)
         if pane is None:
-            await self.tmux.host.make_folder(self.options.uploads, 0o700)
-            script, new_id = await self.kinds[agent.kind].prepare(agent.session, await self._launch(agent))
+            await machine.host.make_folder(machine.uploads, 0o700)
+            script, new_id = await self.machines.kind_of(agent).prepare(agent.session, await self._launch(agent))
             if new_id:
                 self.roster.note(agent, session_id=new_id, transcript=None, cursor="{}", gauges="{}")
-            pane = await self.tmux.open(agent.socket, agent.tag, agent.name, script)
+            pane = await machine.tmux.open(agent.socket, agent.tag, agent.name, script)
         self.roster.note(agent, pane=pane.id)
 
     async def _prepare_worktree(self, agent: Agent) -> None:
         """Whatever is unmerged there outlives the agent."""
-        project = Projects(self.store).get(agent.project_id)
-        if agent.folder != project.path and await self.tmux.host.is_folder(agent.folder):
+        project, machine = Projects(self.store).get(agent.project_id), self.machines.of(agent)
+        if agent.folder != project.path and await machine.host.is_folder(agent.folder):
             return
         # One that is made again, after it was deleted, is not its folder until it is whole and set up.
         self.roster.note(agent, folder=str(project.path))
-        worktree = await self.worktrees.open(project, f"{agent.name}-{agent.id}", branch=agent.branch)
+        worktree = await machine.worktrees.open(project, f"{agent.name}-{agent.id}", branch=agent.branch)
         if worktree.branch != agent.branch:
             self.roster.change_profile(agent, branch=worktree.branch)
         if project.setup:
-            setup = asyncio.create_task(self.worktrees.run_command(project.setup, worktree.folder))
+            setup = asyncio.create_task(machine.worktrees.run_command(project.setup, worktree.folder))
             setup.add_done_callback(lambda _: self.roster.changed.fire())
             try:
                 await self.roster.changed.until(lambda: setup.done() or self.roster.get(agent.id).ending, None)
@@ -137,19 +132,19 @@ class Starter:
         self.roster.note(agent, folder=str(worktree.folder))
 
     async def _launch(self, agent: Agent) -> Launch:
-        options, host, profile = self.options, self.tmux.host, agent.profile
-        variables = {"CREWCALL_HOME": str(options.home)}
-        if options.program:
+        options, machine, profile = self.options, self.machines.of(agent), agent.profile
+        variables = {"CREWCALL_HOME": str(machine.home)} if machine.is_local else {}
+        if options.program and machine.is_local:
             # Alone in its folder: the rest of crewcall's virtual environment stays off the PATH.
             script = f'#!/bin/sh\nexec {shlex.quote(str(options.program))} "$@"\n'
-            await host.write(options.home / "bin/crewcall", script, 0o700)
-            variables["PATH"] = f"{options.home / 'bin'}{os.pathsep}{host.environment['PATH']}"
+            await machine.host.write(machine.home / "bin/crewcall", script, 0o700)
+            variables["PATH"] = f"{machine.home / 'bin'}{os.pathsep}{machine.host.environment['PATH']}"
         mode = profile.permission_mode or options.permission_mode
-        return Launch(self.turns.has_any(agent), mode, profile.glm, profile.arguments, variables, options.uploads)
+        return Launch(self.turns.has_any(agent), mode, profile.glm, profile.arguments, variables, machine.uploads)
 
     async def _has_settled(self, agent: Agent, *, is_slow: bool) -> bool:
         try:
-            stage, screen = await self.kinds[agent.kind].startup(
+            stage, screen = await self.machines.kind_of(agent).startup(
                 agent.session, on_glm=agent.profile.glm, is_slow=is_slow
             )
         except Refused:

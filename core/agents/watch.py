@@ -11,9 +11,8 @@ from core.agents.follower import Follower
 from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.errors import ToolUnusable
-from core.hosts import Tmux
-from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome
+from core.machines import Machines
 
 _SETTLE_SECONDS = 0.7
 _RESTING_AFTER_SECONDS = 8
@@ -21,8 +20,7 @@ _RESTING_AFTER_SECONDS = 8
 
 @dataclass
 class Watch:
-    kinds: Kinds
-    tmux: Tmux
+    machines: Machines
     roster: Roster
     requests: Requests
     follower: Follower
@@ -48,13 +46,13 @@ class Watch:
 
     async def notice_withdrawn(self, agent: Agent) -> None:
         for request in self.requests.open(agent):
-            is_withdrawn = await self.kinds[agent.kind].is_asking(agent.session, request) is False
+            is_withdrawn = await self.machines.kind_of(agent).is_asking(agent.session, request) is False
             # One that died has not been answered.
             if is_withdrawn and await self.ending.is_running(agent) and self.requests.get(request.id).outcome is None:
                 self.requests.decide(request, Outcome.ELSEWHERE)
 
     async def notice_move(self, agent: Agent) -> None:
-        host, process = self.tmux.host, await self.ending.process_of(agent) if agent.is_live else None
+        host, process = self.machines.of(agent).host, await self.ending.process_of(agent) if agent.is_live else None
         if process and process.folder not in (None, agent.works_in) and await host.is_folder(process.folder or Path()):
             moved_to = None if process.folder == await host.real_path(agent.folder) else process.folder
             if moved_to != agent.moved_to:
@@ -70,7 +68,9 @@ class Watch:
         """One failed look is not a death."""
         missed_before = agent.tag in self._missed_once
         self._missed_once.discard(agent.tag)
-        if await self.ending.is_running(agent) or agent.tag in await self.tmux.tagged_panes(agent.socket):
+        if await self.ending.is_running(agent) or agent.tag in await self.machines.of(agent).tmux.tagged_panes(
+            agent.socket
+        ):
             return False
         if not missed_before:
             self._missed_once.add(agent.tag)
@@ -80,7 +80,9 @@ class Watch:
         if self.requests.unclosed(agent) or time.time() - max(agent.since, agent.active_at or 0) < _SETTLE_SECONDS:
             return
         if (
-            activity := await self.kinds[agent.kind].activity(agent.session, may_look=agent.state is not State.IDLE)
+            activity := await self.machines.kind_of(agent).activity(
+                agent.session, may_look=agent.state is not State.IDLE
+            )
         ) is None:
             return
         seen = State(activity.state)
@@ -90,7 +92,7 @@ class Watch:
             agent = self.roster.get(agent.id)
         if seen is agent.state:
             return
-        screen = await self.kinds[agent.kind].screen(agent.session) if seen is State.WAITING else None
+        screen = await self.machines.kind_of(agent).screen(agent.session) if seen is State.WAITING else None
         await self.follower.catch_up(agent.id)
         now = self.roster.get(agent.id)
         if (now.since, now.active_at) != (agent.since, agent.active_at):

@@ -14,10 +14,9 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.startup import Starter
 from core.errors import CrewError, Refused, ToolUnusable
-from core.hosts import Tmux
 from core.kinds.kind import Held, Hold, Mode, Progress, Step
-from core.kinds.kinds import Kinds
 from core.kinds.request import Outcome, Request
+from core.machines import Machines
 from core.store import Store
 
 RECEIPT_SECONDS = 15
@@ -35,8 +34,7 @@ _EMPTY_QUEUE_SECONDS = 3
 @dataclass
 class AgentWorker:
     store: Store
-    kinds: Kinds
-    tmux: Tmux
+    machines: Machines
     roster: Roster
     orders: Orders
     requests: Requests
@@ -78,19 +76,19 @@ class AgentWorker:
             if (outcome := request.outcome) is None:
                 continue
             if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not request.is_handed_over:
-                while (is_asking := await self.kinds[agent.kind].is_asking(agent.session, request)) is None:
+                while (is_asking := await self.machines.kind_of(agent).is_asking(agent.session, request)) is None:
                     await asyncio.sleep(0.05)
                 if not is_asking:
                     # The desk, or a hook of the person's, was first.
                     self.requests.close(
                         request, Outcome.ELSEWHERE if await self.ending.is_running(agent) else Outcome.ENDED
                     )
-                    await self.kinds[agent.kind].answer(agent.session, self.requests.get(request.id))
+                    await self.machines.kind_of(agent).answer(agent.session, self.requests.get(request.id))
                     continue
                 self.requests.mark_handed_over(request)
             # Left to its turn, a change of mode could be kept waiting by one request after another.
             modes = [Mode(one.text) for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.MODE]
-            shown = await self.kinds[agent.kind].answer(agent.session, request, modes[-1] if modes else None)
+            shown = await self.machines.kind_of(agent).answer(agent.session, request, modes[-1] if modes else None)
             if self.requests.get(request.id).outcome is outcome:
                 with self.store.transaction():
                     self.requests.close(request, shown)
@@ -100,7 +98,7 @@ class AgentWorker:
     def _send_reason(self, agent: Agent, request: Request) -> None:
         refused = f"to {request.action} `{request.target[:200]}`" if request.target else "for an answer"
         if agent.is_live:
-            prompt = self.kinds[agent.kind].as_prompt(f"I refused your request {refused}: {request.reason}")
+            prompt = self.machines.kind_of(agent).as_prompt(f"I refused your request {refused}: {request.reason}")
             self.orders.add(agent, Kind.PROMPT, prompt, agent.origin)
 
     def _hold_orders(self, agent: Agent, why: Hold) -> None:
@@ -140,7 +138,7 @@ class AgentWorker:
                 return await self.roster.changed.wait(0.1)
             if asking:
                 raise Held(Hold.DIALOG)
-            await self.kinds[agent.kind].switch_mode(agent.session, Mode(order.text))
+            await self.machines.kind_of(agent).switch_mode(agent.session, Mode(order.text))
         return self.orders.conclude(order, events.ModeSwitched(mode=order.text))
 
     async def _require_turn(self, agent: Agent, order: Order) -> None:
@@ -152,7 +150,7 @@ class AgentWorker:
             raise Held(Hold.BUSY)
         # An adopted session has no hook to say that a prompt has left the box.
         must_be_idle = order.kind is not Kind.PROMPT or agent.profile.adopted
-        if must_be_idle and (agent.state is State.WORKING or await self.kinds[agent.kind].is_busy(agent.session)):
+        if must_be_idle and (agent.state is State.WORKING or await self.machines.kind_of(agent).is_busy(agent.session)):
             raise Held(Hold.BUSY)
 
     async def _require_own_pane(self, agent: Agent) -> None:
@@ -177,11 +175,11 @@ class AgentWorker:
     async def _type(self, agent: Agent, order: Order) -> None:
         progress = self._progress(agent, order)
         if order.kind is Kind.MODEL:
-            model = await self.kinds[agent.kind].switch_model(agent.session, order.text, progress)
+            model = await self.machines.kind_of(agent).switch_model(agent.session, order.text, progress)
             return self.orders.conclude(order, events.ModelSwitched(model=model))
         if order.kind is Kind.SLASH:
             self.roster.note(agent, at_desk=False, origin=order.origin)
-        has_left = await self.kinds[agent.kind].deliver(agent.session, order.text, progress)
+        has_left = await self.machines.kind_of(agent).deliver(agent.session, order.text, progress)
         is_unconfirmed = (order := self.orders.get(order.id)).state is Stage.ATTEMPTING
         if order.kind is Kind.PROMPT:
             if has_left and is_unconfirmed:
@@ -210,35 +208,37 @@ class AgentWorker:
         order, session = await self._await_receipt(agent, order, seconds), agent.session
         text, age = "/model" if order.kind is Kind.MODEL else order.text, time.time() - order.since
         if order.state is Stage.FAILED:
-            await self.kinds[agent.kind].remove_returned(session, text, 1)
+            await self.machines.kind_of(agent).remove_returned(session, text, 1)
         elif order.state is Stage.TYPING:
-            if not await self.kinds[agent.kind].take_back(session, text):
+            if not await self.machines.kind_of(agent).take_back(session, text):
                 if await self._is_suspended(agent):
                     raise Held(Hold.UNRESPONSIVE)
                 if age < _PASTE_SECONDS:
                     return
             self._progress(agent, order)(Step.WITHDRAWN)
         elif order.state is Stage.ATTEMPTING:
-            if (await self.kinds[agent.kind].screen(session)).has_dialog:
+            if (await self.machines.kind_of(agent).screen(session)).has_dialog:
                 # The text may be in the box behind it.
                 raise Held(Hold.DIALOG)
-            await self.kinds[agent.kind].deliver_again(session, text)
+            await self.machines.kind_of(agent).deliver_again(session, text)
             if age > RECEIPT_SECONDS and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING:
                 self.orders.conclude(order, events.OrderUnsure())
-                await self.kinds[agent.kind].take_back(session, text)
+                await self.machines.kind_of(agent).take_back(session, text)
         elif order.state is Stage.SUBMITTED:
             await self._settle_submitted(agent, order, age)
 
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
         """It has left the input box, and no report says that it was taken or refused."""
         agent, text = self.roster.get(agent.id), order.text
-        is_busy = await self.kinds[agent.kind].is_busy(agent.session)
+        is_busy = await self.machines.kind_of(agent).is_busy(agent.session)
         is_still_running = is_busy and order.began_turn_of(agent)
-        is_refused = not is_still_running and await self.kinds[agent.kind].shows_refusal(agent.session, text)
-        if (not is_still_running and await self.kinds[agent.kind].remove_returned(agent.session, text)) or is_refused:
+        is_refused = not is_still_running and await self.machines.kind_of(agent).shows_refusal(agent.session, text)
+        if (
+            not is_still_running and await self.machines.kind_of(agent).remove_returned(agent.session, text)
+        ) or is_refused:
             await self.follower.catch_up(agent.id)
             if is_refused or is_busy:
-                why = f"{self.kinds[agent.kind].title} does not show a hook's reason in the middle of a turn."
+                why = f"{self.machines.kind_of(agent).title} does not show a hook's reason in the middle of a turn."
                 self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
             else:
                 cause = f"{agent.name} gave that prompt back: it was interrupted, or one of your hooks blocked it."
@@ -266,12 +266,15 @@ class AgentWorker:
             now = self.roster.get(agent.id)
             return now.session_id != agent.session_id or now.active_at != agent.active_at or not now.is_live
 
-        screen, deadline = await self.kinds[agent.kind].screen(agent.session), time.monotonic() + _REACTION_SECONDS
+        screen, deadline = (
+            await self.machines.kind_of(agent).screen(agent.session),
+            time.monotonic() + _REACTION_SECONDS,
+        )
         while not has_reacted() and not screen.has_dialog and time.monotonic() < deadline:
             await self.roster.changed.wait(0.1)
             await self.follower.catch_up(agent.id)
         if (now := self.roster.get(agent.id)).is_live:
-            screen = await self.kinds[agent.kind].screen(agent.session)
+            screen = await self.machines.kind_of(agent).screen(agent.session)
         return events.CommandTyped(
             screen=screen.coloured, reacted=has_reacted(), cleared=now.session_id != agent.session_id
         )
@@ -290,14 +293,14 @@ class AgentWorker:
                 case Kind.KEY:
                     result = await self._press(agent, *order.text.split(" ", 1))
                 case Kind.FILL:
-                    screen = await self.kinds[agent.kind].fill_form(agent.session, order.text)
+                    screen = await self.machines.kind_of(agent).fill_form(agent.session, order.text)
                     still_open = screen.coloured if screen and screen.has_dialog else None
                     result = events.FormFilled(filled=screen is not None, screen=still_open)
                 case Kind.STAY:
-                    await self.kinds[agent.kind].stay_stopped(agent.session)
+                    await self.machines.kind_of(agent).stay_stopped(agent.session)
                     result = events.StaysStopped()
                 case _:
-                    await self.kinds[agent.kind].trust(agent.session)
+                    await self.machines.kind_of(agent).trust(agent.session)
                     if self.roster.get(agent.id).reason is Reason.TRUST:
                         self.roster.move(agent, State.STARTING)
         except CrewError as error:
@@ -319,7 +322,7 @@ class AgentWorker:
         """Only its report shows that it was still in the agent's own queue."""
         await self.follower.catch_up(agent.id)
         is_queued = self.orders.get(prompt.id).state is Stage.RECEIVED
-        if is_queued and await self.kinds[agent.kind].pull_back(agent.session, prompt.text):
+        if is_queued and await self.machines.kind_of(agent).pull_back(agent.session, prompt.text):
             await self._await_receipt(agent, prompt, _REACTION_SECONDS, [Stage.RECEIVED])
 
     def _prompts_before(self, agent: Agent, interrupt: Order) -> list[Order]:
@@ -344,31 +347,39 @@ class AgentWorker:
                 self.requests.decide(request, Outcome.INTERRUPTED)
         # Refusing the agent's own request ends its turn.
         is_stopping = any(not request.is_background and not request.hides_dialog for request in asked)
-        stopped = await self.kinds[agent.kind].interrupt(agent.session, is_stopping=is_stopping)
+        stopped = await self.machines.kind_of(agent).interrupt(agent.session, is_stopping=is_stopping)
         if stopped is None and not asked:
             return events.InterruptTried(interrupted=False)
         last = self.orders.last_sent(agent)
-        if stopped and last and await self.kinds[agent.kind].remove_returned(agent.session, last.text, _RETURN_SECONDS):
+        if (
+            stopped
+            and last
+            and await self.machines.kind_of(agent).remove_returned(agent.session, last.text, _RETURN_SECONDS)
+        ):
             cause = f"{agent.name} was interrupted before it took that prompt."
             self.orders.conclude(last, events.OrderFailed(cause=cause))
         await self.follower.catch_up(agent.id)
-        if stopped is not False and agent.ready_at and not await self.kinds[agent.kind].is_busy(agent.session):
+        if stopped is not False and agent.ready_at and not await self.machines.kind_of(agent).is_busy(agent.session):
             self.roster.move(agent, State.IDLE, interrupted=True)
         is_busy = stopped is False
         return events.InterruptTried(interrupted=True, goes_on=has_more or is_busy, has_more=has_more and not is_busy)
 
     async def _press(self, agent: Agent, key: str, seen: str) -> events.KeyPressed:
-        screen = await self.kinds[agent.kind].screen(agent.session)
+        screen = await self.machines.kind_of(agent).screen(agent.session)
         if key == "Enter" and self.requests.open(agent):
             raise ToolUnusable(f"{agent.name} has a request open.", "Answer it with its own buttons.")
         if key == "Enter" and screen.fingerprint != seen:
             return events.KeyPressed(screen=screen.coloured, pressed=False)
-        return events.KeyPressed(screen=(await self.kinds[agent.kind].press(agent.session, key)).coloured, pressed=True)
+        return events.KeyPressed(
+            screen=(await self.machines.kind_of(agent).press(agent.session, key)).coloured, pressed=True
+        )
 
     async def _has_outlived_its_pane(self, agent: Agent) -> bool:
         """As when a cleaner of temporary files has removed tmux's socket."""
         try:
-            return agent.tag not in await self.tmux.tagged_panes(agent.socket) and await self.ending.is_running(agent)
+            return agent.tag not in await self.machines.of(agent).tmux.tagged_panes(
+                agent.socket
+            ) and await self.ending.is_running(agent)
         except ToolUnusable:
             return False
 

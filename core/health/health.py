@@ -10,8 +10,8 @@ from core.glm.settings import GlmSettings
 from core.health.limit_stops import SPENT_PERCENT, LimitStop, LimitStops
 from core.health.stalls import Stalls
 from core.health.troubles import Trouble, TroubleKind, Troubles
-from core.hosts import Host
 from core.kinds.kind import FIRST_KIND
+from core.machines import Machines
 from core.store import EventLog, Store
 
 CONTEXT_MARKS = (80, 95)
@@ -37,17 +37,15 @@ class Health:
         store: Store,
         events: EventLog,
         agents: Agents,
-        host: Host,
-        home: Path,
+        machines: Machines,
         glm: GlmSettings,
         options: HealthOptions,
     ) -> None:
         self._agents = agents
-        self._host = host
-        self._home = home
+        self._machines = machines
         self._glm = glm
         self._options = options
-        self._stalls = Stalls(agents, host, options.stall_after)
+        self._stalls = Stalls(agents, machines, options.stall_after)
         self._checked_at = 0.0
         self._probed_at = 0.0
         self._glm_faults: list[str] = []
@@ -84,11 +82,12 @@ class Health:
         return trouble.kind in (TroubleKind.DISK, TroubleKind.GLM)
 
     async def _full_disks(self, now: float, known: set[str]) -> list[Trouble]:
-        folders = [self._home, *(agent.folder for agent in self._agents.roster.live())]
-        disks = {space.mount: space.free for folder in folders if (space := await self._host.disk_space(folder))}
+        machine = self._machines.local
+        folders = [machine.home, *(agent.folder for agent in self._agents.roster.live_on(machine.name))]
+        disks = {space.mount: space.free for folder in folders if (space := await machine.host.disk_space(folder))}
         for key in known:
             # Its last agent may have ended, which frees nothing.
-            if key.startswith("disk:") and (space := await self._host.disk_space(Path(key.removeprefix("disk:")))):
+            if key.startswith("disk:") and (space := await machine.host.disk_space(Path(key.removeprefix("disk:")))):
                 disks[space.mount] = space.free
         return [
             Trouble(key, TroubleKind.DISK, now, None, {"mount": str(mount), "megabytes": free // 1_000_000})

@@ -5,16 +5,16 @@ import time
 
 from core.agents import Agent, Agents, State
 from core.errors import CrewError
-from core.hosts import Host
+from core.machines import Machines
 
 # A tool that is running gets at least this long: a build can be silent for most of an hour.
 QUIET_TOOL_SECONDS = 2 * 3600
 
 
 class Stalls:
-    def __init__(self, agents: Agents, host: Host, after: float) -> None:
+    def __init__(self, agents: Agents, machines: Machines, after: float) -> None:
         self._agents = agents
-        self._host = host
+        self._machines = machines
         self._after = after
         self._seen: dict[str, tuple[str | None, float]] = {}
 
@@ -47,6 +47,6 @@ class Stalls:
 
     async def _is_running_a_tool(self, agent: Agent) -> bool:
         began = agent.turn_started_at or agent.since
-        children = await self._host.children(agent.pid) if agent.pid and not agent.activity else []
+        children = await self._machines.of(agent).host.children(agent.pid) if agent.pid and not agent.activity else []
         # Hooks and the status line come and go in a moment, and are not counted.
         return bool(agent.activity) or any(began - 1 <= child.started_at < time.time() - 2 for child in children)

@@ -17,6 +17,8 @@ from core.hosts.mailbox import Mailbox
 from core.hosts.programs import ALL, Ending, Finished, Keep
 
 LONGEST_LINE = 8_000_000
+LOCAL = "local"
+"""The name of the machine that crewcall runs on."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class DiskSpace:
 
 
 class Host(ABC):
+    name: str = LOCAL
     environment: Mapping[str, str]
     """The person's own there, less what belongs to crewcall."""
     user_id: int

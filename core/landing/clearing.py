@@ -11,9 +11,9 @@ from core.landing import checkout
 from core.landing.committing import Changed
 from core.landing.jobs import Job, Jobs
 from core.landing.pending import Pending, look_at, side_branch
+from core.machines import Machines
 from core.plans.records import PlanRecords
 from core.projects import Projects
-from core.projects.worktrees import Worktrees
 from core.work import Outcome, Work, Works
 from core.work.works import agent_key, plan_key
 
@@ -24,7 +24,7 @@ ENDING_SECONDS = 60
 class Clearer:
     jobs: Jobs
     works: Works
-    worktrees: Worktrees
+    machines: Machines
     projects: Projects
     agents: Agents
     plans: PlanRecords
@@ -39,7 +39,7 @@ class Clearer:
         if not work.is_shared and self._is_in_use(work):
             raise CrewError("An agent or a plan is still at work there, so I discarded nothing.")
         pending = await look_at(self.works, work)
-        git = await self.worktrees.committer(pending.git.folder)
+        git = await self.machines.of(work.project).worktrees.committer(pending.git.folder)
         if not job.progress.commit:
             if (pending.head, pending.tree) != (terms.head, terms.tree):
                 raise Changed
@@ -84,7 +84,7 @@ class Clearer:
         ended, plans = set(roster.ids_ended_before(time.time())), self.plans.latest(200)
         for project in self.projects.all() if ended or plans else ():
             with contextlib.suppress(CrewError):
-                names = (await Git(self.worktrees.host, project.path).run(*listing)).split()
+                names = (await Git(self.machines.of(project).host, project.path).run(*listing)).split()
                 numbers = {int(last) for name in names if (last := name.rpartition("-")[2]).isdecimal()}
                 keys += [agent_key(roster.get(number)) for number in numbers & ended]
                 keys += [plan_key(plan) for plan in plans if plan.branch in names]
@@ -101,6 +101,6 @@ class Clearer:
     async def _remove(self, pending: Pending, branch: str) -> None:
         work, git = pending.work, pending.git.at(pending.source)
         if work.agent and not work.is_shared:
-            await self.worktrees.remove(work.project, f"{work.agent.name}-{work.agent.id}")
+            await self.machines.of(work.project).worktrees.remove(work.project, f"{work.agent.name}-{work.agent.id}")
         if await git.resolve(f"refs/heads/{branch}"):
             await git.run("branch", "--quiet", "--delete", "--force", "--", branch)

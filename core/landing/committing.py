@@ -15,10 +15,11 @@ from core.landing.checks import failing_part
 from core.landing.jobs import Terms
 from core.landing.pending import Pending
 from core.landing.persons_git import Fixable, commit_refused, has_commit_rules, persons_git, require_signing
+from core.machines import Machines
 from core.plans.merging import BuildError, commit_work
 from core.plans.records import Plan, PlanRecords
 from core.projects import Project
-from core.projects.worktrees import Worktree, Worktrees
+from core.projects.worktrees import Worktree
 
 _SCRATCH = "landing"
 _BY_A_PLAN = ("--grep=^Mark .* as done in the plan$", "--grep=^Add the plan ", "--basic-regexp")
@@ -31,12 +32,14 @@ class Changed(CrewError):
 
 @dataclass(frozen=True)
 class Committer:
-    worktrees: Worktrees
+    machines: Machines
     plans: PlanRecords
 
     async def commit(self, pending: Pending, terms: Terms) -> str:
         """Returns the commit on `terms.onto` that holds all of the work."""
-        git = (await persons_git(self.worktrees, pending.source)).at(pending.git.folder)
+        git = (await persons_git(self.machines.of(pending.work.project).worktrees, pending.source)).at(
+            pending.git.folder
+        )
         marked = {**git.variables, "GIT_REFLOG_ACTION": _mark(terms)}
         git = replace(git, variables=marked).having({"core.logAllRefUpdates": "true"})
         made = await _made_on(git, terms.branch, terms)
@@ -65,7 +68,9 @@ class Committer:
         found = await pending.git.run("rev-list", "--ignore-missing", *_BY_A_PLAN, *own)
         if not found or await pending.git.run("for-each-ref", f"--contains={found.split()[-1]}", "refs/remotes"):
             return False
-        return await has_commit_rules(await persons_git(self.worktrees, pending.source))
+        return await has_commit_rules(
+            await persons_git(self.machines.of(pending.work.project).worktrees, pending.source)
+        )
 
     def plan_on(self, branch: str | None) -> Plan | None:
         return next((plan for plan in self.plans.latest(200) if plan.branch == branch), None)
@@ -82,16 +87,17 @@ class Committer:
     @contextlib.asynccontextmanager
     async def scratch_checkout(self, project: Project, commit: str) -> AsyncIterator[Worktree]:
         """One that a crash left is removed by the next."""
-        await self.worktrees.remove(project, _SCRATCH)
+        worktrees = self.machines.of(project).worktrees
+        await worktrees.remove(project, _SCRATCH)
         try:
-            yield await self.worktrees.open(project, _SCRATCH, base=commit)
+            yield await worktrees.open(project, _SCRATCH, base=commit)
         except Exception:
-            await self.worktrees.remove(project, _SCRATCH)
+            await worktrees.remove(project, _SCRATCH)
             raise
-        await self.worktrees.remove(project, _SCRATCH)
+        await worktrees.remove(project, _SCRATCH)
 
-    async def set_up(self, worktree: Worktree, setup: str | None) -> None:
-        if setup and (done := await self.worktrees.run_command(setup, worktree.folder)).status:
+    async def set_up(self, project: Project, worktree: Worktree, setup: str | None) -> None:
+        if setup and (done := await self.machines.of(project).worktrees.run_command(setup, worktree.folder)).status:
             request = f"The setup command `{setup}` fails in a fresh checkout of your work. Put that right. It said:"
             raise Fixable("The project's setup failed in a fresh checkout.", failing_part(done.output), request)
 
@@ -137,7 +143,7 @@ class Committer:
         )
         await require_signing(git)
         async with self.scratch_checkout(project, tip) as worktree:
-            await self.set_up(worktree, terms.setup or project.setup)
+            await self.set_up(project, worktree, terms.setup or project.setup)
             there = git.at(worktree.root)
             await there.having(NO_HOOKS).run("reset", "--quiet", "--soft", fork)
             try:

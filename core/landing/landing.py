@@ -26,9 +26,9 @@ from core.landing.persons_git import Fixable, persons_git
 from core.landing.previews import Previews
 from core.landing.pull_requests import PullRequests
 from core.landing.remotes import push, without_credentials
+from core.machines import Machines
 from core.plans.records import PlanRecords
 from core.projects import Project, Projects
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.store.failures import is_store_failure
 from core.work import Outcome, Work, Works
@@ -43,7 +43,7 @@ class Landing:
         store: Store,
         event_log: EventLog,
         background: Background,
-        worktrees: Worktrees,
+        machines: Machines,
         projects: Projects,
         agents: Agents,
         plans: PlanRecords,
@@ -52,18 +52,17 @@ class Landing:
         self._store = store
         self._events = event_log
         self._background = background
-        self._worktrees = worktrees
-        self._host = worktrees.host
+        self._machines = machines
         self._projects = projects
         self._agents = agents
         self._works = works
-        self._locks: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: defaultdict[tuple[str, Path], asyncio.Lock] = defaultdict(asyncio.Lock)
         self.jobs = jobs = Jobs(store)
-        self._committer = committer = Committer(worktrees, plans)
+        self._committer = committer = Committer(machines, plans)
         self._merger = Merger(jobs, committer)
-        self._clearer = Clearer(jobs, works, worktrees, projects, agents, plans)
+        self._clearer = Clearer(jobs, works, machines, projects, agents, plans)
         self.previews = Previews(works, agents, plans, committer)
-        self.pull_requests = PullRequests(store, event_log, background, self._host, projects)
+        self.pull_requests = PullRequests(store, event_log, background, machines, projects)
         event_log.subscribe(self._on_event)
 
     def open(self) -> None:
@@ -98,7 +97,7 @@ class Landing:
     async def pull_request_of(self, work: Work) -> tuple[PullRequest | None, Forge]:
         """Also one that the agent, or the person, opened."""
         pending = await look_at(self._works, work)
-        forge = Forge(self._host, pending.source)
+        forge = Forge(pending.git.host, pending.source)
         branch = await side_branch(pending) if pending.branch == work.base else None
         for name in filter(None, (branch, pending.branch)):
             if found := await forge.find(name):
@@ -149,9 +148,9 @@ class Landing:
     @contextlib.asynccontextmanager
     async def _repository(self, project: Project) -> AsyncIterator[None]:
         """One repository can hold several projects, and a project that is only checked need not be in one."""
-        await project.check_folder(self._host)
-        shared = await self._host.run(["git", "rev-parse", "--git-common-dir"], project.path)
-        async with self._locks[await self._host.real_path(project.path / shared.output.removesuffix("\n"))]:
+        await project.check_folder(host := self._machines.of(project).host)
+        shared = await host.run(["git", "rev-parse", "--git-common-dir"], project.path)
+        async with self._locks[host.name, await host.real_path(project.path / shared.output.removesuffix("\n"))]:
             yield
 
     async def _do(self, job: Job, project: Project) -> None:
@@ -169,7 +168,9 @@ class Landing:
                 await self._merge(job, pending, commit)
             elif terms.remote:
                 if not job.progress.is_prepared:
-                    git = (await persons_git(self._worktrees, pending.source)).at(pending.git.folder)
+                    git = (await persons_git(self._machines.of(project).worktrees, pending.source)).at(
+                        pending.git.folder
+                    )
                     async with self.jobs.cancellable(job):
                         await push(git, terms.remote, commit, terms.onto)
                     job = self.jobs.note(job, is_prepared=True)
@@ -204,46 +205,46 @@ class Landing:
             return self.pull_requests.url_of(terms.work) if is_open else None
         if not terms.has_gh:
             return terms.remote.compare_link(terms.base, terms.onto)
-        forge = Forge(self._host, pending.source)
+        forge = Forge(pending.git.host, pending.source)
         return await forge.create(terms.remote, terms.onto, terms.base, terms.title, terms.body)
 
     async def _check(self, job: Job, project: Project, work: Work | None) -> None:
         """Where the files are. Work that is only on a branch gets a scratch checkout."""
-        terms, worktree = job.terms, None
+        terms, worktree, machine = job.terms, None, self._machines.of(project)
         async with contextlib.AsyncExitStack() as stack:
             if (folder := work.folder if work else project.path) is None:
-                if not (work and (tip := await Git(self._host, project.path).resolve(f"refs/heads/{work.branch}"))):
+                if not (work and (tip := await Git(machine.host, project.path).resolve(f"refs/heads/{work.branch}"))):
                     raise CrewError("That work's branch is gone, so there is nothing to check.")
                 worktree = await stack.enter_async_context(self._committer.scratch_checkout(project, tip))
                 folder = worktree.folder
             await stack.enter_async_context(self.jobs.cancellable(job))
             if worktree:
-                await self._committer.set_up(worktree, terms.setup)
+                await self._committer.set_up(project, worktree, terms.setup)
             elif terms.is_proposed and work and not work.is_shared:
-                await self._worktrees.run_command(terms.setup or "true", folder)
-            done = await self._worktrees.run_command(terms.check or "", folder)
+                await machine.worktrees.run_command(terms.setup or "true", folder)
+            done = await machine.worktrees.run_command(terms.check or "", folder)
         if done.status:
             request = f"The check `{terms.check}` fails. Put that right. It said:"
             raise Fixable("The check fails.", failing_part(done.output), request)
 
     def _keep_check(self, terms: Terms) -> None:
         if terms.is_proposed and terms.project_id and not (project := self._projects.get(terms.project_id)).check:
-            self._projects.add(project.path, None, terms.setup, terms.check)
+            self._projects.add(project.path, None, terms.setup, terms.check, host=project.host)
 
     async def _add_project(self, job: Job) -> None:
-        folder = Path(job.terms.folder)
+        folder, machine = Path(job.terms.folder), self._machines.local
         # Two folders down, where no search for projects finds it.
         draft = folder.parent / f".crewcall-new-{job.id}" / folder.name
         try:
             if not job.progress.is_prepared:
                 async with self.jobs.cancellable(job):
-                    await new_projects.prepare(self._worktrees, draft, job.terms.url)
+                    await new_projects.prepare(machine.worktrees, draft, job.terms.url)
                 self.jobs.note(job, is_prepared=True)
-            await new_projects.put_in_place(self._host, draft, folder)
+            await new_projects.put_in_place(machine.host, draft, folder)
         except CrewError:
-            await self._host.remove(draft.parent)
+            await machine.host.remove(draft.parent)
             raise
-        await self._host.remove(draft.parent)
+        await machine.host.remove(draft.parent)
         self.jobs.note(job, link=self._projects.add_found(folder).name)
 
     def _end(self, job: Job, error: Exception | None) -> None:

@@ -26,7 +26,7 @@ class Merger:
     async def merge(self, job: Job, pending: Pending, commit: str) -> None:
         """If the base branch moves during the check, it is merged and checked again."""
         base, tries = job.terms.base, 0
-        git = await persons_git(self.committer.worktrees, pending.source)
+        git = await persons_git(self.committer.machines.of(pending.work.project).worktrees, pending.source)
         replaceable = await self.committer.plan_file(pending)
         while (tip := await git.resolve(f"refs/heads/{base}")) and not await git.is_ancestor(commit, tip):
             if (tries := tries + 1) > 2 * MOST_TRIES:
@@ -47,14 +47,14 @@ class Merger:
         is_ahead = await git.is_ancestor(tip, commit) and not (wants_commit and terms.branch != terms.base)
         if is_ahead and not terms.check:
             return commit
-        project, worktrees = pending.work.project, self.committer.worktrees
+        project, worktrees = pending.work.project, self.committer.machines.named(git.host.name).worktrees
         async with self.committer.scratch_checkout(project, commit if is_ahead else tip) as worktree:
             there = git.at(worktree.root)
             if not is_ahead:
                 await _merge_files(there.having(NO_HOOKS), worktree, terms, commit)
             async with self.jobs.cancellable(job):
                 if terms.check or await has_commit_rules(git):
-                    await self.committer.set_up(worktree, terms.setup or project.setup)
+                    await self.committer.set_up(project, worktree, terms.setup or project.setup)
                 if not is_ahead:
                     await self._commit_merge(there, terms)
                 merged = await there.head() or ""
@@ -71,7 +71,9 @@ class Merger:
             # `git merge` would have run this one. `git commit` runs the others.
             hook = Path(git.settings["core.hooksPath"], "pre-merge-commit")
             if (found := await git.host.status(hook)) and found.mode & 0o100:
-                done = await self.committer.worktrees.run_command(shlex.quote(str(hook)), git.folder)
+                done = await self.committer.machines.named(git.host.name).worktrees.run_command(
+                    shlex.quote(str(hook)), git.folder
+                )
                 if done.status:
                     raise ToolUnusable("The pre-merge-commit hook failed.", failing_part(done.output))
             await git.run("commit", "--quiet", "--allow-empty", f"--message=Merge branch '{terms.onto}'")

@@ -137,7 +137,7 @@ class Previews:
         own = (pending.work.agent and pending.work.agent.branch) or terms.branch
         if not (pending.has_worktree or pending.head):
             raise CrewError(f"{_who(terms)} has no worktree or branch left.")
-        for folder in await self.committer.worktrees.other_checkouts(work.project):
+        for folder in await self.committer.machines.of(work.project).worktrees.other_checkouts(work.project):
             if await pending.git.host.is_folder(folder) and await pending.git.at(folder).branch() == own:
                 cause = f"That branch is checked out in {folder.name}, so I discarded nothing."
                 raise CrewError(cause, f"Switch away from {own} in {folder}, and ask again.")
@@ -172,7 +172,7 @@ class Previews:
     async def _with_check(self, terms: Terms, project: Project, work: Work | None) -> Terms:
         if project.check:
             return replace(terms, check=project.check, setup=project.setup)
-        host = self.committer.worktrees.host
+        host = self.committer.machines.of(project).host
         for folder in filter(None, (project.path, work.folder if work else None)):
             if found := await propose_check(host, folder):
                 return replace(terms, check=found.check, setup=project.setup or found.setup, is_proposed=True)

@@ -8,9 +8,9 @@ from functools import partial
 from core import events
 from core.background import Background
 from core.errors import CrewError
-from core.hosts import Host
 from core.landing.forge import Forge, PullRequest
 from core.landing.remotes import without_credentials
+from core.machines import Machines
 from core.projects import Projects
 from core.store import EventLog, Row, Store
 
@@ -27,7 +27,7 @@ class PullRequests:
     store: Store
     log: EventLog
     background: Background
-    host: Host
+    machines: Machines
     projects: Projects
 
     def open(self) -> None:
@@ -62,7 +62,8 @@ class PullRequests:
     async def _follow(self, work: str) -> None:
         while (row := self._row(work)) and row["watched_since"]:
             age = time.time() - row["watched_since"]
-            forge = Forge(self.host, self.projects.get(row["project_id"]).path)
+            project = self.projects.get(row["project_id"])
+            forge = Forge(self.machines.of(project).host, project.path)
             try:
                 await self._look(forge, row, age)
             except CrewError as error:

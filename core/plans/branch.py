@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from core.errors import CrewError, ToolUnusable
 from core.hosts.git import Git
+from core.machines import Machines
 from core.plans.files.off_loop import off_loop
 from core.plans.files.plan_file import ToolState
 from core.plans.files.reading import tick, ticked_keys
@@ -111,7 +112,7 @@ class PlanBranches:
 
     records: PlanRecords
     projects: Projects
-    worktrees: Worktrees
+    machines: Machines
     _checking: asyncio.Lock = field(default_factory=asyncio.Lock)
     _last_landed: dict[int, str] = field(default_factory=dict)
     """Each plan's file as it was last ticked. While the branch still has that, it need not be read."""
@@ -119,7 +120,7 @@ class PlanBranches:
 
     async def of(self, plan_id: int) -> PlanBranch:
         project = await self._follow_project(self.records.plan(plan_id))
-        return await PlanBranch.of(self.worktrees, project, self.records.plan(plan_id))
+        return await PlanBranch.of(self.machines.of(project).worktrees, project, self.records.plan(plan_id))
 
     async def checked(self, plan_id: int) -> PlanBranch:
         """It is made if it is not there, and must still hold all that has been merged into it."""
@@ -129,11 +130,12 @@ class PlanBranches:
             if (name := await branch.git.free_branch_name(branch.plan.branch)) != branch.plan.branch:
                 self.records.note(branch.plan, branch=name)
                 branch = await self.of(plan_id)
-            await self.worktrees.clear_stale_locks([await branch.git.own_path(f"{branch.ref}.lock")])
+            worktrees = self.machines.of(branch.project).worktrees
+            await worktrees.clear_stale_locks([await branch.git.own_path(f"{branch.ref}.lock")])
             if not (blob := await branch.plan_file_in(branch.ref)):
                 await branch.make(self.records.content(branch.plan))
                 # An earlier crewcall made the branch in a worktree, and may have been cut off.
-                await self.worktrees.remove(branch.project, f"plan{plan_id}")
+                await worktrees.remove(branch.project, f"plan{plan_id}")
             if merged and blob != self._last_landed.get(plan_id):
                 ticked = await branch.ticked()
                 if lost := {key: label for key, label in merged.items() if key not in ticked}:
@@ -147,14 +149,16 @@ class PlanBranches:
     async def follow_moved_projects(self) -> None:
         """A plan whose folder has gone is looked for once for each change in the list of projects."""
         for plan in self.records.open_plans():
-            if not await self.worktrees.host.is_folder(self.projects.get(plan.project_id).path):
-                await self.projects.refresh(self.worktrees.host)
+            host = self.machines.of_project(plan.project_id).host
+            if not await host.is_folder(self.projects.get(plan.project_id).path):
+                await self.projects.refresh(host)
                 if self._searched.get(plan.id) != (listed := self.projects.all()):
                     await self._follow_project(plan)
                     self._searched[plan.id] = listed
 
     async def _follow_project(self, plan: Plan) -> Project:
-        project = await project_now(self.worktrees.host, self.projects, plan.project_id, f"refs/heads/{plan.branch}")
+        host = self.machines.of_project(plan.project_id).host
+        project = await project_now(host, self.projects, plan.project_id, f"refs/heads/{plan.branch}")
         if project.id != plan.project_id:
             self.records.note(plan, project_id=project.id)
         return project

@@ -22,7 +22,8 @@ class Engine:
     log: EventLog
     records: PlanRecords
     pool: int
-    room_for_agents: Callable[[], int]
+    host_of_project: Callable[[int], str]
+    room_on: Callable[[str], int]
     dismiss: Callable[[Run], None]
 
     def handle(self, plan_id: int, given: PlanInput, origin: str | None = None, reasoning: str = "") -> bool:
@@ -77,12 +78,13 @@ class Engine:
     def _dispatch(self) -> dict[int, list[str]]:
         boards = {plan.id: self.records.board(plan.id) for plan in self.records.open_plans()}
         runs = {(run.plan_id, run.key): run for run in self.records.open_runs()}
-        promised = sum(
-            run.phase is Phase.PREPARING and run.agent_id is None and boards[run.plan_id].tasks[run.key].role is None
-            for run in runs.values()
-        )
+        hosts = {plan.id: self.host_of_project(plan.project_id) for plan in self.records.open_plans()}
+        room = {host: self.room_on(host) for host in hosts.values()}
+        for run in runs.values():
+            if run.phase is Phase.PREPARING and run.agent_id is None and not boards[run.plan_id].tasks[run.key].role:
+                room[hosts[run.plan_id]] -= 1
         started: dict[int, list[str]] = {}
-        for plan_id, key in decide(list(boards.values()), self.pool, self.room_for_agents() - promised):
+        for plan_id, key in decide(list(boards.values()), self.pool, room, hosts):
             before = boards[plan_id]
             boards[plan_id] = replace(start(before, key), served=max(board.served for board in boards.values()) + 1)
             self.records.save(before, boards[plan_id])

@@ -9,6 +9,7 @@ from core.agents import Agents
 from core.background import Background
 from core.health.limit_stops import LimitStops
 from core.lifecycle.coordinator import Coordinator
+from core.machines import Machines
 from core.plans.board import PlanStatus
 from core.plans.branch import PlanBranches, new_branch_name
 from core.plans.drafts import Drafts
@@ -23,7 +24,6 @@ from core.plans.runner import Runner
 from core.plans.transitions import STOPPED, Choice, PlanInput, Trigger
 from core.plans.workers import WorkerReports, Workers
 from core.projects import Project, Projects
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.teammates import Teammates
 
@@ -38,7 +38,7 @@ class Plans:
         log: EventLog,
         background: Background,
         projects: Projects,
-        worktrees: Worktrees,
+        machines: Machines,
         coordinator: Coordinator,
         agents: Agents,
         teammates: Teammates,
@@ -54,16 +54,24 @@ class Plans:
         self._coordinator = coordinator
         self._agents = agents
         self._teammates = teammates
-        self._host = host = worktrees.host
+        self._machines = machines
         self.records = records = PlanRecords(store)
         self.history = records.history
         workers = Workers(coordinator, agents, teammates)
-        self._engine = engine = Engine(store, log, records, options.pool, lambda: agents.room, workers.dismiss)
-        self._branches = branches = PlanBranches(records, projects, worktrees)
-        self._runner = Runner(store, records, engine, branches, worktrees, agents, workers)
+        self._engine = engine = Engine(
+            store,
+            log,
+            records,
+            options.pool,
+            lambda project_id: projects.get(project_id).host,
+            agents.room,
+            workers.dismiss,
+        )
+        self._branches = branches = PlanBranches(records, projects, machines)
+        self._runner = Runner(store, records, engine, branches, machines, agents, workers)
         self._reports = WorkerReports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
         self._evaluator = Evaluator(store, log, records, engine, agents.kinds, home, options, self.resume)
-        self.proposals = Proposals(host, projects, records, branches, agents, teammates, options)
+        self.proposals = Proposals(machines, projects, records, branches, agents, teammates, options)
         self.drafts = Drafts(store, log, projects, workers, agents, teammates, has_glm)
 
     def open(self) -> None:
@@ -73,7 +81,7 @@ class Plans:
 
     async def files_of(self, project: Project) -> list[str]:
         project.require_folder()
-        return await find_plans(self._host, project.path)
+        return await find_plans(self._machines.of(project).host, project.path)
 
     def start(self, proposal: Proposal, origin: str | None) -> Plan:
         with self._store.transaction():

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from core.agents import Agents
 from core.errors import CrewError
-from core.hosts import Host
 from core.hosts.git import Git
+from core.machines import Machines
 from core.plans.board import PlanStatus, Task, TaskStatus, TaskType, arrange
 from core.plans.branch import PlanBranch, PlanBranches
 from core.plans.files.off_loop import off_loop
@@ -73,7 +73,7 @@ class Proposal:
 
 @dataclass
 class Proposals:
-    host: Host
+    machines: Machines
     projects: Projects
     records: PlanRecords
     branches: PlanBranches
@@ -86,11 +86,14 @@ class Proposals:
 
     async def propose(self, project: Project, file: str, kind: str | None = None) -> Proposal:
         await self.branches.follow_moved_projects()
+        machine = self.machines.of(project)
         # git does not follow a link to a folder.
-        file = str((await self.host.resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name)
+        file = str(
+            (await machine.host.resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name
+        )
         self._require_not_open(project, file)
         project.require_folder()
-        if await (git := Git(self.host, project.path)).head() is None:
+        if await (git := Git(machine.host, project.path)).head() is None:
             raise PlanRefused(f"{project.name} has no commits yet.", "A plan's branch needs one to start from.")
         content, state = await self._read(project, file)
         reading = await off_loop(read_plan, content, file, state)
@@ -98,7 +101,7 @@ class Proposals:
         continues = last if last and await git.resolve(f"refs/heads/{last.branch}") else None
         ticked: Collection[str] = ()
         if continues:
-            branch = await PlanBranch.of(self.branches.worktrees, project, continues)
+            branch = await PlanBranch.of(machine.worktrees, project, continues)
             ticked = await branch.ticked(ToolState(state.tag))
         results = self.records.results(continues) if continues and continues.reads_headings else {}
         tasks, widest = await asyncio.to_thread(
@@ -106,11 +109,11 @@ class Proposals:
         )
         capacity = min(reading.capacity or self.options.capacity, self.options.pool)
         if not any(task.role for task in tasks.values()):
-            capacity = min(capacity, self.agents.room + len(self.agents.roster.live()))
+            capacity = min(capacity, machine.limit)
         workers = min(capacity, widest)
         proposal = Proposal(project, file, content, state, reading, tasks, capacity, workers, last, continues, kind)
         for name in {task.kind for task in proposal.to_do if task.kind}:
-            await self.agents.kinds[name].check()
+            await machine.kinds[name].check()
         for role in {task.role for task in proposal.to_do if task.role}:
             await self.teammates.check_role(project, role)
         self._latest, self._latest_at = proposal, time.monotonic()
@@ -146,10 +149,11 @@ class Proposals:
                 raise PlanRefused(f"That plan is already {plan.status}.", cure)
 
     async def _read(self, project: Project, file: str) -> tuple[bytes, ToolState]:
-        require_size(await self.host.size(project.path / file))
-        if (content := await self.host.read_bytes(project.path / file, MAX_BYTES)) is None:
+        host = self.machines.of(project).host
+        require_size(await host.size(project.path / file))
+        if (content := await host.read_bytes(project.path / file, MAX_BYTES)) is None:
             raise PlanRefused("The plan file is gone, or cannot be read.", file)
-        return content, await read_tool_state(self.host, project.path / file)
+        return content, await read_tool_state(host, project.path / file)
 
 
 def _fingerprint(content: bytes, state: ToolState) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from core.agents import Agents
 from core.errors import AgentEnded, CrewError
+from core.machines import Machines
 from core.plans.board import TaskStatus
 from core.plans.branch import MergedWorkGone, PlanBranch, PlanBranches
 from core.plans.engine import Engine
@@ -19,7 +20,7 @@ from core.plans.records import Phase, PlanRecords, Run
 from core.plans.task_worktree import SetupFailed, TaskWorktree
 from core.plans.transitions import PlanInput, Trigger
 from core.plans.workers import Workers
-from core.projects.worktrees import WorktreeGone, Worktrees
+from core.projects.worktrees import WorktreeGone
 from core.store import Store
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class Runner:
     records: PlanRecords
     engine: Engine
     branches: PlanBranches
-    worktrees: Worktrees
+    machines: Machines
     agents: Agents
     workers: Workers
 
@@ -93,7 +94,9 @@ class Runner:
             await self.workers.teammates.check_role(branch.project, task.role)
         with self.store.transaction():
             # With no room for an agent, the run stays as it is and is tried again.
-            if self.records.run(run.id).phase is Phase.PREPARING and (task.role or self.agents.room > 0):
+            if self.records.run(run.id).phase is Phase.PREPARING and (
+                task.role or self.agents.room(branch.project.host) > 0
+            ):
                 worker = self.workers.start(
                     branch.project, task.role, task.title, prompt, run.origin, folder, task.kind
                 )
@@ -137,7 +140,7 @@ class Runner:
             return run is None or self.records.run(run.id).phase is not Phase.OVER
 
         task = self.records.board(branch.plan.id).tasks[owner]
-        return TaskWorktree(self.records, self.worktrees, branch, task, is_wanted)
+        return TaskWorktree(self.records, self.machines.of(branch.project).worktrees, branch, task, is_wanted)
 
     def _is_finished(self, plan_id: int, owner: str) -> bool:
         board = self.records.board(plan_id)

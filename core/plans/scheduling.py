@@ -2,18 +2,20 @@
 
 import heapq
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from core.plans.board import Board, PlanStatus, Task, TaskStatus
 
 
-def decide(boards: Sequence[Board], pool: int, room: int) -> list[tuple[int, str]]:
-    """Plan ids and task keys. `pool` bounds the tasks of all plans together, and `room` the new agents.
+def decide(
+    boards: Sequence[Board], pool: int, room: Mapping[str, int], hosts: Mapping[int, str]
+) -> list[tuple[int, str]]:
+    """Plan ids and task keys. `pool` bounds the tasks of all plans together, and `room` a host's new agents.
 
     Each free place goes to the plan with the fewest tasks running, and then to the one served longest ago.
     """
     running = {board.id: len(board.having(TaskStatus.IN_PROGRESS)) for board in boards}
-    free = pool - sum(running.values())
+    free, left = pool - sum(running.values()), dict(room)
     waiting = [board for board in boards if board.status is PlanStatus.RUNNING and running[board.id] < board.capacity]
     queues = {board.id: _best_ready(board, free) for board in waiting} if free > 0 else {}
     served = {board.id: board.served for board in boards}
@@ -21,9 +23,9 @@ def decide(boards: Sequence[Board], pool: int, room: int) -> list[tuple[int, str
     while len(chosen) < free and (waiting := [board for board in waiting if queues[board.id]]):
         board = min(waiting, key=lambda board: (running[board.id], served[board.id], board.id))
         task = queues[board.id].popleft()
-        if needs_new_agent(task) and room <= 0:
+        if needs_new_agent(task) and left[hosts[board.id]] <= 0:
             continue
-        room -= needs_new_agent(task)
+        left[hosts[board.id]] -= needs_new_agent(task)
         chosen.append((board.id, task.key))
         running[board.id] += 1
         served[board.id] = max(served.values()) + 1

@@ -12,12 +12,12 @@ from core.projects.registry import Project, Projects, existing_folder
 async def project_holding(host: Host, projects: Projects, folder: Path) -> tuple[Project, Path]:
     """With the project's folder in this checkout, which may be a worktree. A repository not yet known is added."""
     home, checkout = await find_in_repository(host, projects, folder)
-    return _added(projects, home), checkout
+    return _added(host, projects, home), checkout
 
 
 async def project_around(host: Host, projects: Projects, folder: Path) -> Project:
     """As `project_holding`, for a folder that need not be in a repository."""
-    return _added(projects, await home_of(host, projects, folder))
+    return _added(host, projects, await home_of(host, projects, folder))
 
 
 async def home_of(host: Host, projects: Projects, folder: Path) -> Project | Path:
@@ -26,7 +26,7 @@ async def home_of(host: Host, projects: Projects, folder: Path) -> Project | Pat
         return (await find_in_repository(host, projects, folder))[0]
     except ToolUnusable:
         folder = await existing_folder(host, folder)
-        around = [project for project in projects.all() if folder.is_relative_to(project.path)]
+        around = [project for project in projects.on(host.name) if folder.is_relative_to(project.path)]
         return max(around, key=lambda project: len(project.path.parts)) if around else folder
 
 
@@ -37,7 +37,7 @@ async def find_in_repository(host: Host, projects: Projects, folder: Path) -> tu
     top = await host.real_path(Path(await git.line("rev-parse", "--show-toplevel")))
     shared = await host.real_path(folder / await git.line("rev-parse", "--git-common-dir"))
     main = shared.parent if shared.name == ".git" else top
-    known = {project.path: project for project in projects.all()}
+    known = {project.path: project for project in projects.on(host.name)}
     inside = folder.relative_to(top)
     for checkout in (top, main):
         for place in (inside, *inside.parents):
@@ -54,7 +54,7 @@ async def project_now(host: Host, projects: Projects, project_id: int, revision:
     if (project := projects.get(project_id)).has_folder:
         return project
     found = []
-    for other in projects.all():
+    for other in projects.on(host.name):
         with contextlib.suppress(CrewError):
             found += [other] if await Git(host, other.path).resolve(revision) else []
     # One repository can hold several projects. The one that moved has its old name, or was listed after it.
@@ -63,8 +63,12 @@ async def project_now(host: Host, projects: Projects, project_id: int, revision:
         return project
     moved = found[0]
     setup, check = moved.setup or project.setup, moved.check or project.check
-    return moved if (setup, check) == (moved.setup, moved.check) else projects.add(moved.path, None, setup, check)
+    return (
+        moved
+        if (setup, check) == (moved.setup, moved.check)
+        else projects.add(moved.path, None, setup, check, host=host.name)
+    )
 
 
-def _added(projects: Projects, home: Project | Path) -> Project:
-    return home if isinstance(home, Project) else projects.add_found(home)
+def _added(host: Host, projects: Projects, home: Project | Path) -> Project:
+    return home if isinstance(home, Project) else projects.add_found(home, host.name)

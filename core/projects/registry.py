@@ -5,12 +5,13 @@ The list is read from the store, so it can be used inside a transaction. `refres
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import ProjectNameRefused, ProjectPathGone, UnknownProject
-from core.hosts import Host
+from core.hosts import LOCAL, Host
 from core.store import Row, Store
 
 LONGEST_NAME = 80
@@ -27,6 +28,7 @@ class Project:
     """At the last refresh."""
     kind: str | None = None
     """Of its new agents."""
+    host: str = LOCAL
 
     def require_folder(self) -> None:
         """Goes by the last refresh. Work that runs later than its message uses `check_folder`."""
@@ -58,23 +60,27 @@ async def find_repositories(host: Host, roots: Iterable[Path]) -> list[Path]:
 class Projects:
     def __init__(self, store: Store, roots: Sequence[Path] = ()) -> None:
         self._store = store
-        self._roots = roots
-        self._refreshing = asyncio.Lock()
+        self.roots = {LOCAL: roots}
+        """By host."""
+        self._refreshing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def refresh(self, host: Host) -> None:
         """Lists what is new under the roots, and notes which folders have gone or come back."""
-        async with self._refreshing:
-            found = await find_repositories(host, self._roots)
-            known = self._select("true")
+        async with self._refreshing[host.name]:
+            found = await find_repositories(host, roots := self.roots.get(host.name, ()))
+            known = self._select("host = ?", host.name)
             are_there = await asyncio.gather(*(host.is_folder(project.path) for project in known))
             for project, is_there in zip(known, are_there, strict=True):
                 if is_there != project.has_folder:
                     self._store.update("projects", project.id, has_folder=is_there)
-            if self._roots:
-                self._list_found(found)
+            if roots:
+                self._list_found(found, host.name)
 
     def all(self) -> list[Project]:
-        return self._select("source IN ('added', 'found') ORDER BY lower(name)")
+        return self._select("source IN ('added', 'found') ORDER BY lower(name), host != ?, host", LOCAL)
+
+    def on(self, host: str) -> list[Project]:
+        return [project for project in self.all() if project.host == host]
 
     def get(self, project_id: int) -> Project:
         if not (found := self._select("id = ?", project_id)):
@@ -87,13 +93,22 @@ class Projects:
                 return project
         raise UnknownProject(f"There is no project called {name}.", "`crewcall project list` shows them.")
 
-    def add(self, path: Path, name: str | None = None, setup: str | None = None, check: str | None = None) -> Project:
+    def add(
+        self,
+        path: Path,
+        name: str | None = None,
+        setup: str | None = None,
+        check: str | None = None,
+        *,
+        host: str = LOCAL,
+    ) -> Project:
         """`path` is the real path of a folder that has just been seen. Adding it again changes only what is given."""
         with self._store.transaction():
-            known = self._store.one("SELECT * FROM projects WHERE path = ?", str(path))
+            known = self._store.one("SELECT * FROM projects WHERE path = ? AND host = ?", str(path), host)
             name = " ".join((name or (known["name"] if known else path.name)).split())
-            self._claim_name(name, path)
-            project_id = known["id"] if known else self._store.insert("projects", name=name, path=str(path), source="")
+            self._claim_name(name, path, host)
+            place = {"path": str(path), "host": host}
+            project_id = known["id"] if known else self._store.insert("projects", name=name, source="", **place)
             self._store.execute(
                 """UPDATE projects SET name = ?, source = 'added', has_folder = 1, setup = coalesce(?, setup),
                    "check" = coalesce(?, "check") WHERE id = ?""",
@@ -104,12 +119,12 @@ class Projects:
     def set_kind(self, project: Project, kind: str | None) -> None:
         self._store.update("projects", project.id, kind=kind)
 
-    def add_found(self, folder: Path) -> Project:
+    def add_found(self, folder: Path, host: str = LOCAL) -> Project:
         """Under its parent's name too, if its own is taken."""
         try:
-            return self.add(folder)
+            return self.add(folder, host=host)
         except ProjectNameRefused:
-            return self.add(folder, f"{folder.parent.name}-{folder.name}")
+            return self.add(folder, f"{folder.parent.name}-{folder.name}", host=host)
 
     def remove(self, project: Project) -> None:
         """Its row stays, for the agents that worked there, and so that a project root does not bring it back."""
@@ -118,28 +133,28 @@ class Projects:
     def _select(self, condition: str, *values: object) -> list[Project]:
         return [_project(row) for row in self._store.all(f"SELECT * FROM projects WHERE {condition}", *values)]
 
-    def _claim_name(self, name: str, path: Path) -> None:
+    def _claim_name(self, name: str, path: Path, host: str) -> None:
         if not _as_spoken(name) or len(name) > LONGEST_NAME:
             raise ProjectNameRefused(f"A project's name is words, up to {LONGEST_NAME} characters.", "Give another.")
-        for other in self.all():
+        for other in self.on(host):
             if other.path != path and _as_spoken(other.name) == _as_spoken(name):
                 if other.has_folder:
                     raise ProjectNameRefused(f"{other.path} is already called {other.name}.", "Give another name.")
                 self._store.update("projects", other.id, source="gone")
 
-    def _list_found(self, repositories: list[Path]) -> None:
+    def _list_found(self, repositories: list[Path], host: str) -> None:
         found = {str(path): path for path in repositories}
-        rows = {row["path"]: row for row in self._store.all("SELECT id, path, source FROM projects")}
+        rows = {row["path"]: row for row in self._store.all("SELECT * FROM projects WHERE host = ?", host)}
         for place, row in rows.items():
             if row["source"] == "found" and place not in found:
                 self._store.update("projects", row["id"], source="gone")
         for place, path in found.items():
             if place not in rows or rows[place]["source"] == "gone":
-                is_taken = any(_as_spoken(other.name) == _as_spoken(path.name) for other in self.all())
+                is_taken = any(_as_spoken(other.name) == _as_spoken(path.name) for other in self.on(host))
                 self._store.execute(
-                    """INSERT INTO projects (name, path, source) VALUES (?, ?, 'found')
-                       ON CONFLICT (path) DO UPDATE SET source = 'found', name = excluded.name""",
-                    *(f"{path.parent.name}-{path.name}" if is_taken else path.name, place),
+                    """INSERT INTO projects (name, path, host, source) VALUES (?, ?, ?, 'found')
+                       ON CONFLICT (host, path) DO UPDATE SET source = 'found', name = excluded.name""",
+                    *(f"{path.parent.name}-{path.name}" if is_taken else path.name, place, host),
                 )
 
 
@@ -148,6 +163,5 @@ def _as_spoken(name: str) -> str:
 
 
 def _project(row: Row) -> Project:
-    return Project(
-        row["id"], row["name"], Path(row["path"]), row["setup"], row["check"], bool(row["has_folder"]), row["kind"]
-    )
+    plain = {name: row[name] for name in ("id", "name", "setup", "check", "kind", "host")}
+    return Project(**plain, path=Path(row["path"]), has_folder=bool(row["has_folder"]))

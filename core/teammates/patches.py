@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import CrewError, ProjectPathGone, ToolUnusable
-from core.hosts import Host
 from core.hosts.git import PLAIN_DIFF, Git
 from core.hosts.programs import Ending
+from core.machines import Machine, Machines
 from core.projects import Projects
 from core.projects.locating import project_now
-from core.projects.worktrees import WorktreeGone, Worktrees
+from core.projects.worktrees import WorktreeGone
 from core.teammates.records import TeammateRecords
 from core.teammates.teammate import STOPPED, Patch, PatchState, Teammate, TeamPart
 from core.teammates.tools import working_tree
@@ -31,26 +31,28 @@ class Combined:
 class Patches:
     records: TeammateRecords
     projects: Projects
-    host: Host
-    worktrees: Worktrees
+    machines: Machines
 
     async def open_worktree(self, teammate: Teammate, *, has_work: bool = False) -> Path:
         project, base = self.projects.get(teammate.project_id), await self._base_of(teammate)
-        opening = self.worktrees.reopen if has_work else self.worktrees.open
+        worktrees = self.machines.of(project).worktrees
+        opening = worktrees.reopen if has_work else worktrees.open
         return (await opening(project, f"teammate-{teammate.id}", base=base)).folder
 
     async def remove_worktree(self, teammate: Teammate) -> None:
-        await self.worktrees.remove(self.projects.get(teammate.project_id), f"teammate-{teammate.id}")
+        await self._machine(teammate).worktrees.remove(
+            self.projects.get(teammate.project_id), f"teammate-{teammate.id}"
+        )
 
     async def make(self, teammate: Teammate) -> Patch | None:
         folder = await self.open_worktree(teammate, has_work=True)
-        return await _staged_patch(Git(self.host, folder), await self._base_of(teammate))
+        return await _staged_patch(Git(self._machine(teammate).host, folder), await self._base_of(teammate))
 
     async def combine(self, lead: Teammate, members: Sequence[Teammate]) -> Combined | None:
         """None if none of them has a patch."""
         if not (written := [(member, patch) for member in members if (patch := self.records.patch(member))]):
             return None
-        git, base = Git(self.host, await self.open_worktree(lead)), await self._base_of(lead)
+        git, base = Git(self._machine(lead).host, await self.open_worktree(lead)), await self._base_of(lead)
         await git.run("read-tree", "--reset", "-u", base)
         left_out = [member for member, patch in written if not await _merge(git, patch)]
         return Combined(git.folder, await _staged_patch(git, base), left_out)
@@ -70,7 +72,7 @@ class Patches:
             teammate = await self._follow_project(teammate)
         except ProjectPathGone as error:
             return records.move_patch(teammate, PatchState.OFFERED, origin, str(error))
-        git, patch = Git(self.host, teammate.folder), records.patch(teammate)
+        git, patch = Git(self._machine(teammate).host, teammate.folder), records.patch(teammate)
         assert patch is not None, "only a stored patch is offered"
         if teammate.patch_state is not PatchState.APPLYING or not await _is_applied(git, patch):
             records.change(teammate, patch_state=PatchState.APPLYING)
@@ -80,6 +82,9 @@ class Patches:
                 return records.move_patch(teammate, PatchState.STALE, origin, error.cure)
         return records.move_patch(teammate, PatchState.APPLIED, origin)
 
+    def _machine(self, teammate: Teammate) -> Machine:
+        return self.machines.of_project(teammate.project_id)
+
     async def _base_of(self, teammate: Teammate) -> str:
         """A commit on no branch that holds uncommitted work too, so that a patch against it fits the checkout.
 
@@ -87,10 +92,10 @@ class Patches:
         """
         if (lead := self.records.lead_of(teammate)).base:
             return lead.base
-        git = await self.worktrees.committer(lead.folder)
+        git = await self._machine(lead).worktrees.committer(lead.folder)
         if (head := await git.head()) is None:
             raise ToolUnusable("The project has no commits yet.", "A teammate that writes needs one to start from.")
-        tree = await working_tree(Git(self.host, lead.folder))
+        tree = await working_tree(Git(git.host, lead.folder))
         made = await git.line("commit-tree", "-p", head, "-m", "Uncommitted work", tree)
         base = self.records.get(lead.id).base or made
         self.records.change(lead, base=base)
@@ -112,10 +117,10 @@ class Patches:
         return combined.patch if combined else None
 
     async def _follow_project(self, teammate: Teammate) -> Teammate:
-        if await self.host.is_folder(teammate.folder):
+        if await self._machine(teammate).host.is_folder(teammate.folder):
             return teammate
         was = self.projects.get(teammate.project_id)
-        now = await project_now(self.host, self.projects, was.id, await self._base_of(teammate))
+        now = await project_now(self._machine(teammate).host, self.projects, was.id, await self._base_of(teammate))
         if now.id == was.id or teammate.folder != was.path:
             raise ProjectPathGone(
                 "The folder that the patch is for is gone.",

@@ -18,8 +18,8 @@ from typing import Any
 from core.background import Background
 from core.errors import CrewError
 from core.files import write_atomically
-from core.hosts import Host
 from core.lifecycle.state import iso_time
+from core.machines import Machines
 from core.projects import Project, Projects
 from core.teammates.ralph_folder import RalphFolder
 from core.teammates.records import TeammateRecords
@@ -34,11 +34,11 @@ _WORD_CHARACTERS = string.ascii_letters + string.digits + "-_.:\ufffd"
 
 class StatusFiles:
     def __init__(
-        self, records: TeammateRecords, projects: Projects, host: Host, background: Background, home: Path
+        self, records: TeammateRecords, projects: Projects, machines: Machines, background: Background, home: Path
     ) -> None:
         self._records = records
         self._projects = projects
-        self._host = host
+        self._machines = machines
         self._background = background
         self._agents_folder = home / ".agents"
         self._write_locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -95,10 +95,11 @@ class StatusFiles:
             thoughts = {member.task_id: await self.reasoning(member, most // len(members)) for member in members}
             return "\n\n".join(f"{task_id}:\n{thought}" for task_id, thought in thoughts.items() if thought)
         await self.written(teammate.project_id)
-        ralph = await RalphFolder.of(self._host, self._projects.get(teammate.project_id))
+        host = self._machines.of_project(teammate.project_id).host
+        ralph = await RalphFolder.of(host, self._projects.get(teammate.project_id))
         path = await ralph.file(_reasoning_file(teammate))
-        start = max(await self._host.size(path) - most, 0)
-        text = (await self._host.read(path, most, start) or b"").decode(errors="replace")
+        start = max(await host.size(path) - most, 0)
+        text = (await host.read(path, most, start) or b"").decode(errors="replace")
         # From the start of a word: half of a secret would not be recognised.
         return f"…{text.lstrip(_WORD_CHARACTERS).rstrip()}" if start else text.strip()
 
@@ -113,13 +114,13 @@ class StatusFiles:
         self._last_write[project_id] = self._background.spawn(in_turn())
 
     async def _open(self, project: Project) -> RalphFolder:
-        ralph = await RalphFolder.of(self._host, project)
+        ralph = await RalphFolder.of(self._machines.of(project).host, project)
         await ralph.prepare_if_new()
         return ralph
 
     async def _write_reasoning(self, teammate: Teammate, project: Project) -> None:
         text = "".join(self._unwritten_reasoning.pop(teammate.id))
-        await (await RalphFolder.of(self._host, project)).append(_reasoning_file(teammate), text)
+        await (await RalphFolder.of(self._machines.of(project).host, project)).append(_reasoning_file(teammate), text)
         if text.strip():
             self._records.note_reasoning(teammate)
 
@@ -136,7 +137,7 @@ class StatusFiles:
             "project": str(project.path),
             "task": teammate.task,
             "model": teammate.model,
-            "reasoning_file": str(reasoning) if await self._host.exists(reasoning) else "",
+            "reasoning_file": str(reasoning) if await self._machines.of(project).host.exists(reasoning) else "",
             "output_file": str(ralph.path / folder / "answer.md") if teammate.answer else "",
             "output_summary": teammate.answer[:SUMMARY_CHARACTERS],
             "error": teammate.error or None,

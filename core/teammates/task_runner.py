@@ -12,10 +12,9 @@ from core.errors import CrewError, LimitExceeded
 from core.glm.chat import ChatMessage, ChatRequest, Completion
 from core.glm.client import GlmClient
 from core.glm.failures import QuotaSpent
-from core.hosts import Host
 from core.hosts.git import Git
+from core.machines import Machines
 from core.projects import Projects
-from core.projects.worktrees import Worktrees
 from core.teammates.memory import Memory
 from core.teammates.patches import Patches
 from core.teammates.records import TeammateRecords
@@ -45,8 +44,7 @@ class TaskRunner:
 
     records: TeammateRecords
     projects: Projects
-    host: Host
-    worktrees: Worktrees
+    machines: Machines
     patches: Patches
     files: StatusFiles
     tool_loop: "ToolLoop"
@@ -57,14 +55,15 @@ class TaskRunner:
         await self.files.require_usable(teammate)
         project = self.projects.get(teammate.project_id)
         role, memory = await self.role_and_memory(teammate)
-        await Git(self.host, teammate.folder).run("rev-parse", "--git-dir")
+        machine = self.machines.of(project)
+        await Git(machine.host, teammate.folder).run("rev-parse", "--git-dir")
         writes = role.writes and teammate.part not in (TeamPart.SPLIT, TeamPart.REPORT)
         makes_patch = writes and not teammate.in_place
         is_new = not self.records.messages(teammate)
         folder = await self.patches.open_worktree(teammate, has_work=not is_new) if makes_patch else teammate.folder
         if is_new:
             self.records.add_messages(teammate, *await _first_messages(teammate, role, memory))
-        tools = Tools(Git(self.host, folder), self.worktrees, project, writes, stages=makes_patch)
+        tools = Tools(Git(machine.host, folder), machine.worktrees, project, writes, stages=makes_patch)
         outcome = await self.tool_loop.run(teammate, role, tools)
         patch = await self.patches.make(teammate) if makes_patch else None
         if reasoning := await self.files.reasoning(teammate):
@@ -74,9 +73,9 @@ class TaskRunner:
         return replace(outcome, patch=patch)
 
     async def role_and_memory(self, teammate: Teammate) -> tuple[Role, Memory]:
-        folder = self.projects.get(teammate.project_id).path
-        role = await load_role(self.host, folder, teammate.role)
-        return role, Memory(self.host, folder, role.agent_type, role.memory, self.home, self.encoder)
+        folder, machine = self.projects.get(teammate.project_id).path, self.machines.of_project(teammate.project_id)
+        role = await load_role(machine.host, folder, teammate.role)
+        return role, Memory(machine.host, folder, role.agent_type, role.memory, self.home, self.encoder)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from core.errors import CrewError
 from core.glm.settings import GlmSettings
-from core.hosts import Host
+from core.machines import Machines
 from core.projects import Projects
-from core.projects.worktrees import Worktrees
 from core.teammates.patches import Patches
 from core.teammates.records import TeammateRecords
 from core.teammates.roles import PREFIX, load_role, role_name, role_names
@@ -89,8 +88,7 @@ def read_subtasks(text: str) -> list[Subtask]:
 class TeamRunner:
     records: TeammateRecords
     projects: Projects
-    host: Host
-    worktrees: Worktrees
+    machines: Machines
     patches: Patches
     glm: GlmSettings
 
@@ -144,16 +142,16 @@ class TeamRunner:
 
     async def _allowed_roles(self, lead: Teammate) -> list[str]:
         """Whoever asked for a review is not handed a patch."""
-        folder = self.projects.get(lead.project_id).path
-        roles = [await load_role(self.host, folder, name) for name in await role_names(self.host, folder)]
-        may_write = (await load_role(self.host, folder, lead.role)).writes
+        folder, host = self.projects.get(lead.project_id).path, self.machines.of_project(lead.project_id).host
+        roles = [await load_role(host, folder, name) for name in await role_names(host, folder)]
+        may_write = (await load_role(host, folder, lead.role)).writes
         return [role.name for role in roles if may_write or not role.writes]
 
     async def _check(self, lead: Teammate, folder: Path) -> list[str]:
         if not (project := self.projects.get(lead.project_id)).check:
             return []
         for name, command in (("setup", project.setup), ("check", project.check)):
-            if command and (done := await self.worktrees.run_command(command, folder)).status:
+            if command and (done := await self.machines.of(project).worktrees.run_command(command, folder)).status:
                 output = self.glm.without_key(done.output[-2000:])
                 return [f"The project's {name} fails with the changes combined:\n```\n{output}\n```"]
         return ["The project's check passes with the changes combined."]

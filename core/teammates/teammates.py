@@ -11,9 +11,8 @@ from core.errors import EmptyText, RequestClosed
 from core.glm.client import GlmClient
 from core.glm.failures import NoGlmKey
 from core.glm.settings import GlmSettings
-from core.hosts import Host
+from core.machines import Machines
 from core.projects import Project, Projects
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.patches import Patches
 from core.teammates.records import TeammateRecords
@@ -31,9 +30,8 @@ class Teammates:
         store: Store,
         events: EventLog,
         background: Background,
-        host: Host,
+        machines: Machines,
         projects: Projects,
-        worktrees: Worktrees,
         encoder: Encoder | EncoderWorker,
         home: Path,
         glm: GlmSettings,
@@ -42,15 +40,15 @@ class Teammates:
     ) -> None:
         self._store = store
         self._background = background
-        self._host = host
+        self._machines = machines
         self._glm = glm
         self._start_coordinator = start_coordinator
         self.records = records = TeammateRecords(store, events, self._on_move)
-        self.files = files = StatusFiles(records, projects, host, background, home)
-        patches = Patches(records, projects, host, worktrees)
+        self.files = files = StatusFiles(records, projects, machines, background, home)
+        patches = Patches(records, projects, machines)
         self._tool_loop = ToolLoop(records, files, GlmClient(glm, options.first_retry_wait), options)
-        tasks = TaskRunner(records, projects, host, worktrees, patches, files, self._tool_loop, home, encoder)
-        self._teams = TeamRunner(records, projects, host, worktrees, patches, glm)
+        tasks = TaskRunner(records, projects, machines, patches, files, self._tool_loop, home, encoder)
+        self._teams = TeamRunner(records, projects, machines, patches, glm)
         slots = asyncio.Semaphore(options.concurrency)
         self._worker = TeammateWorker(records, patches, files, tasks, self._teams, slots, options.quota_wait)
 
@@ -62,8 +60,8 @@ class Teammates:
     async def check_role(self, project: Project, role: str) -> None:
         """Raises unless a teammate of that role could start now. Without this, a bad role fails only once it runs."""
         self.require_key()
-        await project.check_folder(self._host)
-        await load_role(self._host, project.path, role)
+        await project.check_folder(host := self._machines.of(project).host)
+        await load_role(host, project.path, role)
 
     def require_key(self) -> None:
         if not self._glm.key:

@@ -24,6 +24,7 @@ from core.hosts import Host
 from core.hosts.git import Git
 from core.kinds import reports
 from core.kinds.request import Outcome, Request, RequestKind
+from core.machines import Machines
 from core.store import EventLog, Store
 from core.work.checkpoints import Checkpoint, Checkpoints, Kind, ToolRun
 from core.work.snapshots import Snapshot, changes_between, take_snapshot, tree_changes
@@ -46,13 +47,13 @@ class Recorder:
         store: Store,
         event_log: EventLog,
         background: Background,
-        host: Host,
+        machines: Machines,
         agents: Agents,
         records: Checkpoints,
     ) -> None:
         self._store = store
         self._background = background
-        self._host = host
+        self._machines = machines
         self._agents = agents
         self._records = records
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -91,7 +92,7 @@ class Recorder:
                     taken.append(await self._look(agent))
             for snapshot in filter(None, taken):
                 with contextlib.suppress(CrewError):
-                    await self.keep(snapshot)
+                    await self.keep(self._machines.of(agent).host, snapshot)
 
     async def _is_due_once_prompted(self, agent: Agent) -> bool:
         if (prompted_at := self._prompted_at.pop(agent.id, None)) is None:
@@ -102,10 +103,10 @@ class Recorder:
             await asyncio.sleep(_HEAD_START_SECONDS)
         return self._is_due(agent)
 
-    async def keep(self, snapshot: Snapshot) -> None:
+    async def keep(self, host: Host, snapshot: Snapshot) -> None:
         """From git's own pruning. The ref names a tree, so no list of branches or commits shows it."""
         if snapshot.tree != snapshot.head:
-            await Git(self._host, Path(snapshot.top)).run("update-ref", self._refs + snapshot.tree, snapshot.tree)
+            await Git(host, Path(snapshot.top)).run("update-ref", self._refs + snapshot.tree, snapshot.tree)
 
     async def drop_unused_refs(self, git: Git) -> None:
         refs = (await git.run("for-each-ref", "--format=%(refname)", self._refs)).split()
@@ -183,19 +184,19 @@ class Recorder:
         """One snapshot ends the turns that were over before it, and begins the next. Returns it if it is new."""
         ended_at = {turn.id: turn.ended_at for turn in self._unfinished(agent)}
         last = Snapshot(**fact) if (fact := self._store.fact(f"snapshot:{agent.id}")) else None
-        now = None
+        host, now = self._machines.of(agent).host, None
         try:
-            now = await take_snapshot(self._host, await self._agents.folder_of(agent))
+            now = await take_snapshot(host, await self._agents.folder_of(agent))
             await self._agents.catch_up(agent)
             for turn in self._with_missed_turns_joined(agent):
                 if turn.id in ended_at and not turn.before:
-                    is_late = bool(turn.tools) and await self._was_written_to(last, now, turn.tools[0].began_at)
+                    is_late = bool(turn.tools) and await self._was_written_to(host, last, now, turn.tools[0].began_at)
                     turn = replace(turn, before=last if is_late else now, is_late=turn.is_late or is_late)
                     self._records.note(turn, before=turn.before, is_late=turn.is_late)
                     if not turn.before:
                         self._records.note(turn, changes={})
                 if turn.before and turn.ended_at and turn.ended_at == ended_at.get(turn.id):
-                    await self._close(turn, turn.before, now)
+                    await self._close(host, turn, turn.before, now)
         except (CrewError, OSError) as error:
             log.debug("No checkpoint for %s: %s", agent.name, error)
             for turn in self._unfinished(agent):
@@ -218,47 +219,47 @@ class Recorder:
                     turns.append(turn)
         return turns
 
-    async def _was_written_to(self, last: Snapshot | None, now: Snapshot, since: float) -> bool:
+    async def _was_written_to(self, host: Host, last: Snapshot | None, now: Snapshot, since: float) -> bool:
         """A snapshot that a tool got ahead of is still good if all that is new in it is older than that tool."""
         if last is None:
             return True
-        for path in await tree_changes(Git(self._host, Path(now.top)), last.tree, now.tree):
-            if (await self._modified_at(now, path) or since) >= since:
+        for path in await tree_changes(Git(host, Path(now.top)), last.tree, now.tree):
+            if (await self._modified_at(host, now, path) or since) >= since:
                 return True
         return False
 
-    async def _close(self, turn: Checkpoint, before: Snapshot, now: Snapshot) -> None:
-        if before.top != now.top and before.head and await self._host.is_folder(Path(before.top)):
+    async def _close(self, host: Host, turn: Checkpoint, before: Snapshot, now: Snapshot) -> None:
+        if before.top != now.top and before.head and await host.is_folder(Path(before.top)):
             # It has gone into another worktree, which has none of the first one's uncommitted files.
             before = replace(before, tree=before.head)
         during = ("kind = 'turn' AND agent_id != ? AND coalesce(ended_at, 9e99) > ?", turn.agent_id, turn.began_at)
         beside = [one for one in self._records.where(*during) if one.before and one.before.top == now.top]
         own, others = (
-            await self._by_file(turn.tools, now),
-            await self._by_file([t for b in beside for t in b.tools], now),
+            await self._by_file(host, turn.tools, now),
+            await self._by_file(host, [t for b in beside for t in b.tools], now),
         )
         changes, doubted = {}, []
-        for path, entries in (await changes_between(self._host, before, now)).items():
+        for path, entries in (await changes_between(host, before, now)).items():
             named = own.get(path.casefold(), [])
             if able := [*named, *own.get(None, [])]:
-                changes[path], at = entries, await self._modified_at(now, path)
+                changes[path], at = entries, await self._modified_at(host, now, path)
                 rivals = others.get(path.casefold(), []) + ([] if named else others.get(None, []))
                 if not _explains(able, at, turn) or _explains(rivals, at, turn):
                     doubted.append(path)
         before, now = replace(before, ignored=()), replace(now, ignored=())
         self._records.note(turn, before=before, after=now, changes=changes, doubted=doubted, tools=turn.tools)
 
-    async def _by_file(self, tools: Sequence[ToolRun], now: Snapshot) -> dict[str | None, list[ToolRun]]:
+    async def _by_file(self, host: Host, tools: Sequence[ToolRun], now: Snapshot) -> dict[str | None, list[ToolRun]]:
         """Under None, those that can write any."""
         found = defaultdict(list)
         for run in tools:
-            real = run.file and await self._host.real_path(Path(now.top, run.file))
+            real = run.file and await host.real_path(Path(now.top, run.file))
             found[os.path.relpath(real, now.top).casefold() if real else None].append(run)
         return found
 
-    async def _modified_at(self, snapshot: Snapshot, path: str) -> float | None:
+    async def _modified_at(self, host: Host, snapshot: Snapshot, path: str) -> float | None:
         await asyncio.sleep(0)
-        status = await self._host.status(Path(snapshot.top, path), follow_links=False)
+        status = await host.status(Path(snapshot.top, path), follow_links=False)
         return status.modified_at if status else None
 
 

@@ -16,6 +16,7 @@ from core.background import Background
 from core.errors import CrewError
 from core.hosts import Host
 from core.hosts.git import Git
+from core.machines import Machines
 from core.projects.submodules import GITLINK
 from core.store import EventLog, Store
 from core.work.checkpoints import Checkpoint, Checkpoints, Kind
@@ -53,7 +54,7 @@ class Undos:
     store: Store
     event_log: EventLog
     background: Background
-    host: Host
+    machines: Machines
     agents: Agents
     records: Checkpoints
     recorder: Recorder
@@ -67,7 +68,8 @@ class Undos:
         await self.agents.catch_up(agent)
         self._require_idle(agent)
         await self.recorder.catch_up(agent.id)
-        now = await take_snapshot(self.host, await self.agents.folder_of(agent))
+        host = self.machines.of(agent).host
+        now = await take_snapshot(host, await self.agents.folder_of(agent))
         target = self.records.get(checkpoint_id) if checkpoint_id else self.latest(agent)
         if target is None:
             raise CannotUndo(f"I have no checkpoint of a turn in which {agent.name} changed files.")
@@ -75,16 +77,16 @@ class Undos:
         if not (before and after and target.changes):
             cure = "I was not running, or git could not read the folder. Nothing was changed."
             raise CannotUndo(f"I have no checkpoint from before {agent.name}'s last turn, so I can't undo it.", cure)
-        was_renamed = agent.moved_to and not await self.host.is_folder(agent.folder)
+        was_renamed = agent.moved_to and not await host.is_folder(agent.folder)
         if after.top != now.top and not was_renamed:
             raise CannotUndo(f"{agent.name} has left the folder of that turn, so I won't undo it.", after.top)
-        git = Git(self.host, Path(now.top))
+        git = Git(host, Path(now.top))
         since, unseen = await tree_changes(git, after.tree, now.tree), {*now.left_out, *now.ignored}
         changes, contested, uncovered = {}, [], [*before.left_out, *after.left_out]
         for path, (old, new) in target.changes.items():
             if (current := since[path][1] if path in since else new) == old:
                 continue
-            is_hidden = is_among(path, unseen) and await self.host.exists(git.folder / path)
+            is_hidden = is_among(path, unseen) and await git.host.exists(git.folder / path)
             if is_hidden or GITLINK in (old[:6], current[:6]):
                 uncovered.append(path)
                 continue
@@ -135,21 +137,24 @@ class Undos:
             raise CannotUndo(f"{agent.name} is working, so I won't undo now.", f"Wait, or say “stop {agent.name}”.")
 
     async def _carry_out_all(self, agent: Agent) -> None:
+        host = self.machines.of(agent).host
         for undo in self.records.undos_due(agent.id):
             assert undo.before and undo.changes
             top, cause, after = Path(undo.before.top), None, None
             await self._leave_note(agent)
             try:
-                await self.recorder.keep(undo.before)
-                await self._restore(Git(self.host, top), undo.before, undo.changes)
+                await self.recorder.keep(host, undo.before)
+                await self._restore(Git(host, top), undo.before, undo.changes)
             except (CrewError, OSError) as error:
                 cause = str(error)
             entries: Changes = {}
             with contextlib.suppress(CrewError, OSError):
-                await self.recorder.keep(after := await take_snapshot(self.host, top))
-                entries = await tree_changes(Git(self.host, top), undo.before.tree, after.tree)
+                await self.recorder.keep(host, after := await take_snapshot(host, top))
+                entries = await tree_changes(Git(host, top), undo.before.tree, after.tree)
             # Only what is seen to be back is said to be.
-            done = {path: pair for path, pair in undo.changes.items() if await self._is_back(top, path, pair, entries)}
+            done = {
+                path: pair for path, pair in undo.changes.items() if await self._is_back(host, top, path, pair, entries)
+            }
             left = [path for path in undo.changes if path not in done]
             with self.store.transaction():
                 after = after and replace(after, ignored=())
@@ -161,20 +166,20 @@ class Undos:
             if left:
                 await self._leave_note(agent)
 
-    async def _is_back(self, top: Path, path: str, pair: Sequence[str], entries: Changes) -> bool:
+    async def _is_back(self, host: Host, top: Path, path: str, pair: Sequence[str], entries: Changes) -> bool:
         if path in entries:
             return entries[path][1] == pair[1]
         # With an earlier .gitignore back, a snapshot may not see it.
-        return not pair[0] and await self.host.is_file(top / path)
+        return not pair[0] and await host.is_file(top / path)
 
     async def _restore(self, git: Git, agreed: Snapshot, changes: Changes) -> None:
         """Only files that are still as the person was shown them. So a second run does only what the first did not."""
-        now = await take_snapshot(self.host, git.folder)
+        now = await take_snapshot(git.host, git.folder)
         since, unseen = await tree_changes(git, agreed.tree, now.tree), {*now.left_out, *now.ignored}
         due = {
             path: pair
             for path, pair in changes.items()
-            if path not in since and not (is_among(path, unseen) and await self.host.exists(git.folder / path))
+            if path not in since and not (is_among(path, unseen) and await git.host.exists(git.folder / path))
         }
         await restore(git, due)
 

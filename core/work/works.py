@@ -8,8 +8,8 @@ from core import events
 from core.agents import Agent, Agents
 from core.background import Background
 from core.errors import CrewError
-from core.hosts import Host
 from core.hosts.git import Git
+from core.machines import Machines
 from core.plans.branch import topic_of
 from core.plans.records import Plan, PlanRecords
 from core.projects import Project, Projects
@@ -27,20 +27,20 @@ class Works:
         store: Store,
         log: EventLog,
         background: Background,
-        host: Host,
+        machines: Machines,
         projects: Projects,
         agents: Agents,
         plans: PlanRecords,
     ) -> None:
         self._store = store
         self._background = background
-        self._host = host
+        self._machines = machines
         self._projects = projects
         self._agents = agents
         self._plans = plans
         self.checkpoints = Checkpoints(store)
-        self._recorder = Recorder(store, log, background, host, agents, self.checkpoints)
-        self.undos = Undos(store, log, background, host, agents, self.checkpoints, self._recorder)
+        self._recorder = Recorder(store, log, background, machines, agents, self.checkpoints)
+        self.undos = Undos(store, log, background, machines, agents, self.checkpoints, self._recorder)
         log.subscribe(self._on_event)
 
     def open(self) -> None:
@@ -61,7 +61,7 @@ class Works:
         for project in self._projects.all():
             if self._store.one("SELECT 1 FROM agents WHERE project_id = ?", project.id):
                 with contextlib.suppress(CrewError, OSError):
-                    await self._recorder.drop_unused_refs(Git(self._host, project.path))
+                    await self._recorder.drop_unused_refs(Git(self._machines.of(project).host, project.path))
 
     async def checkpoints_of(self, work: Work) -> list[Checkpoint]:
         """Oldest first, with the changes of every turn that has ended."""
@@ -84,7 +84,7 @@ class Works:
             with contextlib.suppress(CrewError, OSError):
                 folder = await self._agents.folder_of(agent)
         is_shared = not (agent.profile.worktree or agent.profile.managed)
-        git = Git(self._host, folder if folder and not agent.branch else project.path)
+        git = Git(self._machines.of(agent).host, folder if folder and not agent.branch else project.path)
         row = await self._beginning(key, git, agent.branch, agent.launched_at)
         if is_shared and not agent.is_live:
             seen = [one.after.branch for one in self.checkpoints.of(agent.id) if one.after]
@@ -95,7 +95,8 @@ class Works:
         return _work(row, project, agent.task or "", folder, branch, base, is_shared, agent=agent)
 
     async def of_plan(self, plan: Plan) -> Work:
-        git = Git(self._host, (project := self._projects.get(plan.project_id)).path)
+        project = self._projects.get(plan.project_id)
+        git = Git(self._machines.of(project).host, project.path)
         row = await self._beginning(plan_key(plan), git, plan.branch, plan.started_at)
         title = topic_of(plan.file).replace("-", " ") or plan.file
         return _work(
@@ -106,8 +107,9 @@ class Works:
         """In a worktree of its own, everything is the agent's."""
         if not (work.folder and work.agent):
             return Ownership()
-        checkpoints, now = await self.checkpoints_of(work), await take_snapshot(self._host, work.folder)
-        uncommitted = await uncommitted_in(self._host, now)
+        host = self.git(work).host
+        checkpoints, now = await self.checkpoints_of(work), await take_snapshot(host, work.folder)
+        uncommitted = await uncommitted_in(host, now)
         if not work.is_shared:
             return Ownership(tuple(sorted({*uncommitted, *now.left_out})))
         found = {path: is_own(path, old, new, checkpoints) for path, (old, new) in uncommitted.items()}
@@ -143,7 +145,7 @@ class Works:
         return Outcome(row["outcome"]) if (row := self._row(key)) and row["outcome"] else None
 
     def git(self, work: Work) -> Git:
-        return Git(self._host, work.folder or work.project.path)
+        return Git(self._machines.of(work.project).host, work.folder or work.project.path)
 
     async def bases(self, work: Work) -> list[str]:
         """The commits that hold what has landed: the base branch's tip and its upstream's, or else the start."""

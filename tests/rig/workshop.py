@@ -53,7 +53,7 @@ class Workshop:
         store.execute("PRAGMA synchronous = OFF")
         self.ctx = make_context(settings, store, background)
         self.crew, self.background = self.ctx.crew, background
-        self.crew.host.environment = self.environment
+        self.crew.machines.local.host.environment = self.environment
         self.ctx.outbox.subscribe(self.ctx.outbox.settle)
         self._conversation = Conversation(self.ctx, SimpleNamespace(subscribe=id, is_loading=False), background)
         self._conversation.open()
@@ -74,7 +74,9 @@ class Workshop:
         agent = roster.enlist(project, project.path, "", None, Profile(worktree=worktree))
         await self.crew.works.of_agent(agent)
         if worktree:
-            made = await self.crew.worktrees.open(project, f"{agent.name}-{agent.id}", branch=agent.branch)
+            made = await self.crew.machines.local.worktrees.open(
+                project, f"{agent.name}-{agent.id}", branch=agent.branch
+            )
             roster.note(agent, folder=str(made.folder))
         roster.note(agent, task="fix the login", ready_at=time.time())
         roster.move(agent, State.IDLE)

@@ -51,7 +51,7 @@ async def run_teammate(crew: Crew, request: TeammateRequest, caller: asyncio.Str
 async def _start_teammate(crew: Crew, request: TeammateRequest) -> Teammate:
     crew.teammates.require_key()
     subtasks = [] if request.subtasks is None else read_subtasks(request.subtasks)
-    project, checkout = await project_holding(crew.host, crew.projects, request.folder)
+    project, checkout = await project_holding(crew.machines.local.host, crew.projects, request.folder)
     for role in dict.fromkeys([request.role, *(one.agent_type or request.role for one in subtasks)]):
         await crew.teammates.check_role(project, role)
     task = request.task.strip() or "\n".join(subtask.description for subtask in subtasks)
@@ -118,8 +118,8 @@ async def find_pane(crew: Crew, request: Mapping[str, Any], send: Send) -> None:
 
 
 async def _start_agent(crew: Crew, request: Mapping[str, Any]) -> Agent:
-    folder = await crew.host.real_path(Path(request["folder"]))
-    project = await project_around(crew.host, crew.projects, folder)
+    folder = await crew.machines.local.host.real_path(Path(request["folder"]))
+    project = await project_around(crew.machines.local.host, crew.projects, folder)
     return crew.create_agent(
         project, None, DESK, Profile(arguments=tuple(map(str, request["arguments"])), kind=FIRST_KIND), folder
     )

@@ -4,17 +4,17 @@ from core.agents import Agents, Profile
 from core.agents.startup import AgentOptions
 from core.errors import Refused
 from core.glm.settings import GlmSettings
-from core.hosts import Tmux
 from core.hosts.local import LocalHost
-from core.kinds.registry import KindOptions, make_kinds
+from core.kinds.registry import KindOptions
 from core.projects import Projects
 from core.store import EventLog, Store
+from tests.rig.machines import only_machine
 
 
 def test_the_request_comes_before_the_project_and_that_before_the_setting(tmp_path):
-    store, tmux = Store(tmp_path / "store.db"), Tmux(LocalHost({}), tmp_path)
-    kinds = make_kinds(tmux, tmp_path, KindOptions({}, "codex", GlmSettings("key", "", "", "")))
-    agents = Agents(store, EventLog(store), None, kinds, tmux, None, AgentOptions(tmp_path, "", None, 9), lambda: False)
+    store = Store(tmp_path / "store.db")
+    machines = only_machine(store, LocalHost({}), tmp_path, KindOptions({}, "codex", GlmSettings("key", "", "", "")))
+    agents = Agents(store, EventLog(store), None, machines, AgentOptions(None), lambda: False)
     project = (projects := Projects(store)).add(tmp_path)
 
     def kind_of(**wanted):

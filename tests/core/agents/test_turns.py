@@ -11,16 +11,15 @@ from hypothesis import strategies as st
 from core.agents import Agents
 from core.agents.orders import Kind, Stage
 from core.agents.startup import AgentOptions
-from core.hosts import Tmux
 from core.hosts.local import LocalHost
-from core.kinds.claude.driver import BYTES_AT_A_TIME, ClaudeCode, ClaudeOptions
+from core.kinds.claude.driver import BYTES_AT_A_TIME
 from core.kinds.claude.transcript import read_line
 from core.kinds.kind import Batch
-from core.kinds.kinds import Kinds
 from core.kinds.reports import Asked, PromptSubmitted, Said
 from core.kinds.request import Outcome
 from core.projects import Projects
 from core.store import EventLog, Store
+from tests.rig.machines import only_machine
 
 NOW = float(int(time.time()))
 
@@ -37,11 +36,9 @@ class CountingHost(LocalHost):
 class Conversation:
     def __init__(self, folder):
         store, self.host = Store(folder / "store.db"), CountingHost({})
-        tmux, options = Tmux(self.host, folder), AgentOptions(folder, "", None, 5)
-        self.kind = ClaudeCode(tmux, folder, ClaudeOptions(("claude",)))
-        self.agents = Agents(
-            store, EventLog(store), None, Kinds({"claude": self.kind}), tmux, None, options, lambda: False
-        )
+        machines = only_machine(store, self.host, folder)
+        self.kind = machines.local.kinds["claude"]
+        self.agents = Agents(store, EventLog(store), None, machines, AgentOptions(None), lambda: False)
         self.file = folder / "transcript.jsonl"
         self.file.touch()
         agent = self.agents.roster.enlist(Projects(store).add(folder), folder, "", None)

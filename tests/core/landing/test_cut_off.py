@@ -19,7 +19,7 @@ git stash list; git branch; git worktree list | wc -l; cat ~/pushes; git -C ~/ba
 
 def keep_every_state(shop, copies, forge):
     """Before and after each program. A new object alone is no new state, since nothing refers to it yet."""
-    host, store, states, seen = shop.crew.host, shop.crew.store, [], set()
+    host, store, states, seen = shop.crew.machines.local.host, shop.crew.store, [], set()
     run = host.run
 
     def keep():

@@ -145,7 +145,7 @@ async def test_a_plan_that_fails_the_check_is_put_right_by_a_new_agent_and_lands
     await shop.until(shop.crew.agents.roster.live)
     (alex,) = shop.crew.agents.roster.live()
     assert "`ls fixed` fails" in prompts(shop, alex)[0]
-    folder = (await shop.crew.worktrees.open(project, f"Alex-{alex.id}", branch=alex.branch)).folder
+    folder = (await shop.crew.machines.local.worktrees.open(project, f"Alex-{alex.id}", branch=alex.branch)).folder
     shop.crew.agents.roster.note(alex, folder=str(folder))
     shop.end(alex)
 

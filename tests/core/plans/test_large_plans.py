@@ -13,7 +13,7 @@ def test_an_event_in_a_large_plan_decodes_no_task_and_writes_few_rows(tmp_path, 
     store, decoded, decode = Store(tmp_path / "store.db"), [], records_module._task
     monkeypatch.setattr(records_module, "_task", lambda *stored: decoded.append(1) or decode(*stored))
     events, records = EventLog(store), PlanRecords(store)
-    engine = Engine(store, events, records, 3, lambda: 3, lambda run: None)
+    engine = Engine(store, events, records, 3, lambda project: "local", lambda host: 3, lambda run: None)
     chain = arrange(Task(str(number), depends_on=(str(number - 1),) * bool(number)) for number in range(5000))
     about = {"project_id": Projects(store).add(tmp_path).id, "file": "PLAN.md", "context": "", "branch": "b"}
     plan = records.add(chain, b"", capacity=3, **about)

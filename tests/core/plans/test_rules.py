@@ -59,7 +59,7 @@ class AnyOrderOfEvents(RuleBasedStateMachine):
         self.dispatch()
 
     def dispatch(self):
-        for number, key in decide(self.boards, self.pool, room=99):
+        for number, key in on_one_host(self.boards, self.pool, room=99):
             board = self.boards[number]
             assert board.status is PlanStatus.RUNNING
             assert board.tasks[key].status is TaskStatus.PENDING
@@ -104,18 +104,18 @@ TestAnyOrderOfEvents.settings = settings(max_examples=60, stateful_step_count=40
 
 def test_priority_comes_first_and_then_the_longest_chain():
     board = started(1, 3, Task("lone"), Task("head"), Task("tail", depends_on=("head",)), Task("urgent", priority=1))
-    assert [key for _, key in decide([board], 9, 9)] == ["urgent", "head", "lone"]
+    assert [key for _, key in on_one_host([board], 9, 9)] == ["urgent", "head", "lone"]
 
 
 def test_plans_share_the_pool_and_the_one_served_longest_ago_goes_first():
     busy, other = (started(number, 9, *(Task(f"T{n}") for n in range(9))) for number in (1, 2))
-    assert [plan for plan, _ in decide([busy, other], 4, 9)] == [1, 2, 1, 2]
-    assert [plan for plan, _ in decide([replace(busy, served=5), other], 1, 9)] == [2]
+    assert [plan for plan, _ in on_one_host([busy, other], 4, 9)] == [1, 2, 1, 2]
+    assert [plan for plan, _ in on_one_host([replace(busy, served=5), other], 1, 9)] == [2]
 
 
 def test_with_no_seat_for_an_agent_only_teammates_and_kept_agents_start():
     board = started(1, 3, Task("new", priority=9), Task("glm", role="coder"), Task("kept", keeps_agent=True))
-    assert [key for _, key in decide([board], 9, 0)] == ["glm", "kept"]
+    assert [key for _, key in on_one_host([board], 9, 0)] == ["glm", "kept"]
 
 
 def test_the_third_failure_pauses_what_depends_on_it_and_nothing_else():
@@ -124,7 +124,7 @@ def test_the_third_failure_pauses_what_depends_on_it_and_nothing_else():
         board = apply(start(board, "a"), PlanInput(Trigger.WORKFLOW_FAILED, "a", "boom"))
     assert board.tasks["a"].status is TaskStatus.FAILED
     assert {key for key, task in board.tasks.items() if task.hold is Hold.DEPENDENCY} == {"b", "c"}
-    assert decide([board], 9, 9) == [(1, "d")]
+    assert on_one_host([board], 9, 9) == [(1, "d")]
 
 
 @pytest.mark.parametrize(
@@ -142,3 +142,7 @@ def test_the_third_failure_pauses_what_depends_on_it_and_nothing_else():
 def test_only_a_closing_line_is_a_report(reply, expected):
     verdict = read_verdict(reply)
     assert (verdict and (verdict.word, verdict.why)) == expected
+
+
+def on_one_host(boards, pool, room):
+    return decide(boards, pool, {"local": room}, {board.id: "local" for board in boards})

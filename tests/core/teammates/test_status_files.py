@@ -65,7 +65,7 @@ async def test_nothing_is_written_through_a_link_in_a_cloned_ralph_folder(bench,
 async def test_claude_codes_own_teams_show_in_the_team_status_and_compaction_does_not(bench):
     settings, background = Settings.model_validate({"CREWCALL_HOME": bench.home}), Background()
     with closing(Store(bench.home / "crewcall.db")) as store:
-        crew = Crew(store, bench.host, background, crew_options(settings))
+        crew = Crew(store, bench.host, None, background, crew_options(settings))
         agent = crew.agents.roster.enlist(project := crew.projects.add(bench.path), bench.path, "", None)
         for name, payload in PAYLOADS:
             crew.events.record(TeamNewsHeard(agent_id=agent.id, name=name, payload=payload))

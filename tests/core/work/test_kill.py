@@ -32,7 +32,7 @@ async def ask(shop):
 
 async def agree_and_die(shop, step):
     async with shop.running():
-        host, steps = shop.crew.host, itertools.count()
+        host, steps = shop.crew.machines.local.host, itertools.count()
         run = host.run
 
         async def run_or_die(*arguments, **options):

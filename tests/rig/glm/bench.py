@@ -13,10 +13,10 @@ from core.encoder import Encoder
 from core.glm.settings import GlmSettings
 from core.hosts.local import LocalHost
 from core.projects import Projects
-from core.projects.worktrees import Worktrees
 from core.store import EventLog, Store
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
+from tests.rig.machines import only_machine
 from tests.rig.waiting import PATIENCE
 
 
@@ -46,7 +46,7 @@ class Bench:
         self.events, self.projects = EventLog(self.store), Projects(self.store)
         self.project = self.projects.add(self.path)
         self.teammates = Teammates(
-            *(self.store, self.events, self._background, self.host, self.projects, Worktrees(self.host, self.home)),
+            *(self.store, self.events, self._background, only_machine(self.store, self.host, self.home), self.projects),
             *(Encoder(), self.home, self.access, self.options, lambda origin: None),
         )
         self.teammates.open()

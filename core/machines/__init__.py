@@ -1,0 +1,3 @@
+from core.machines.machines import Machine, Machines
+
+__all__ = ["Machine", "Machines"]
