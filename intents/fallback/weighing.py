@@ -8,6 +8,7 @@ from functools import cache
 from intents.commands import RISKY, Command, Intent, Outcome, Reading
 from intents.fallback.classifier import softmax
 from intents.fallback.evidence import Evidence, evidence_for, evidence_for_nothing
+from intents.fallback.off_topic import may_be_off_topic
 from intents.fallback.proposals import Odds, Proposal, Source
 from intents.fallback.spotting import Spot
 from intents.parse.confirmation import is_risky
@@ -58,7 +59,8 @@ def _together(alike: list[tuple[float, Proposal]]) -> Choice:
     likeliest = max(alike, key=lambda pair: pair[0])[1]
     by_grammar = [each for _, each in alike if each.source is Source.GRAMMAR]
     # What the grammar doubts, or cannot carry, is not cleared by a looser reading of the same words.
-    if runs and not any(each.reading.uncarried for each in (likeliest, *by_grammar)):
+    is_doubted = any(each.reading.uncarried for each in (likeliest, *by_grammar))
+    if runs and not is_doubted and not any(map(may_be_off_topic, (likeliest, runs[0], *by_grammar))):
         return Choice(runs[0].reading, chance, runs[0])
     reading = (by_grammar[0] if by_grammar and by_grammar[0].reading.uncarried else likeliest).reading
     outcome = Outcome.CLARIFY if reading.gap else Outcome.CONFIRM

@@ -174,6 +174,8 @@ acts_on: >-
 approval: approve | allow | grant | permit | authorize | authorise
 mine: my | b
 determiner: the | my | our | that | this | your
+owner: my | our | your
+of_my: (of | on | in | at | for | with | about | from | to) <owner>
 wh_word: what | who | which | how | where | is (it | he | she | that)
 subject: i | he | she | they | we | who | already | almost | have | has
 after_is: been | got | done | full | stuck | finished | not | nearly | almost | pretty | a | too | still | all
@@ -234,6 +236,10 @@ everyone: >-
   them] | session | claude) | each agent | the (lot [of them] | agents) | the (whole | entire) (crew | team | gang |
   lot | fleet | bunch) | all claude [code] (agents | sessions) | every one of (the | my) agents | both [of the] agents
   | the (crew | team | gang)
+# "All changes" and "the lot" may be things, but these are the agents.
+every_agent: everyone | everybody | every | agent | agents
+# A call-sign takes none of these, so what follows is no slip for one.
+before_no_call_sign: <owner> | mr | mrs | ms | miss | mister | dr | doctor | uncle | aunt
 excepting: >-
   but | except [for] | apart from | other than | besides | bar | save | aside from | excluding | but not | minus
 working_in: "[that are] [working | running] (in | on | for) [the]"

@@ -74,6 +74,8 @@ def _may_be_a_slip(message: Message, at: int, names: NameIndex) -> bool:
     word = message.words[at]
     if in_class("never_a_name", word) or in_class("jargon", word):
         return False
+    if at and in_class("before_no_call_sign", message.words[at - 1]) and not message.tokens[at].after_pause:
+        return message.opens_with("agent_after_project", at + 1)  # "My Bety agent".
     if _is_proper(message, at):
         return True
     if is_real(word):  # "Stop for gas" is not about Gus.

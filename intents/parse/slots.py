@@ -154,7 +154,11 @@ def _everyone(message: Message, clause: Clause) -> Span | None:
     """ "Commit everyone's changes" is not about the agent last spoken of, as "commit all changes" is."""
     for span in message.clearly_named("all", clause.start, clause.end):
         words = message.quote(span.start, span.end)
-        if span.names == (ALL,) and re.search(r"(?i)every|agent", words) and words not in (clause.text or ""):
+        if (
+            span.names == (ALL,)
+            and message.of_class("every_agent", span.start, span.end)
+            and words not in (clause.text or "")
+        ):
             return span
     return None
 

@@ -24,11 +24,14 @@ say: |
   (show|need|give|get|open|want|print) help
   (do not know|not sure|forgot|forget|no idea) (what to say|what i can say|how (to use this|this works)|the commands)
   (explain|describe) (yourself|what you do|how this works)
-  what (am i|are we) (allowed|able|supposed|meant) to (say|ask|do)
+  what (am i|are we) (allowed|able|supposed|meant) to (say|ask)
+  what (am i|are we) (allowed|able) to do
   what (words|phrases|commands) (work|do you (know|understand))
   (give|show) me examples
   (teach|show) me how to use (you|this|it)
   what do you (respond|answer|listen) to
+guess: |
+  what (am i|are we) (supposed|meant) to do
 bare: |
   (help [with|on|about|for] <topic>|more help)
   (help [me] [out]|halp|i am (lost|confused)|help (menu|text|page))
