@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 
 from bridge.commands.permissions import show_again
+from bridge.commands.trust import trusted
 from bridge.conversation.confirming import way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
@@ -40,6 +41,9 @@ _ASKS_FOR_THE_REPORT = re.compile(r"\b(?:coordinator|system|full|detailed|comple
 
 @handlers.command(Intent.STATUS, help="Who needs you, and who is on what", describe="give the status", reads_only=True)
 def status(ctx: Context, command: Command) -> None:
+    if command.text == "trusted":
+        ctx.answer(trusted(ctx, ""))
+        return
     ctx.answer(_status(ctx, command))
     if not ctx.features.keeps_history:
         # Nobody may have been reading when it was asked.

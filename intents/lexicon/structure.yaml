@@ -270,7 +270,7 @@ never_a_name: >-
   <function_word> | please | now | one | all | everyone | everybody | everything | agent | agents | plan | project |
   repo | session | glm | claude | thanks | again | too | ok | okay | just | while | bit | moment | good | today | work
   | working | sec | second | minute | own | worktree | new | running | current | whole | back | hold | far | sorry |
-  wait | actually | first | last | coordinator | system | instead | doing | going | another | some
+  wait | actually | first | last | coordinator | system | instead | doing | going | another | some | locally | remotely | elsewhere
 # Words of the trade: they show that the message is meant for the bot.
 jargon: >-
   agent | agents | coordinator | claude | glm | digest | digests | worktree | teammate | teammates | crewcall | tokens
@@ -306,7 +306,12 @@ machine: >-
   server | box | machine | host | vm | laptop | desktop | workstation | computer | pc | mac | macbook | rig | vps |
   cluster | pi | node | devbox | nas
 on_a_machine: on | onto | at | over | using | via
-this_machine: (on | at | using) (this | the local) | (on | at) the same
+before_a_host: host | machine
+this_machine: (on | at | using) (this | (the | my) local) <machine> | on this one
+locally: locally | localhost | local host
+here: "[right | over] here"
+elsewhere: remotely | elsewhere | somewhere else
+reachable: reachable | unreachable | online | offline
 
 # Conditions
 limit: limit | limits | quota | allowance | usage | rate limit | cap | credits | tokens | reset

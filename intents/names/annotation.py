@@ -6,6 +6,7 @@ from itertools import product
 from intents.commands import ALL, World
 from intents.names import agents, values
 from intents.names.deferrals import deferrals
+from intents.names.hosts import hosts
 from intents.names.projects import known_projects, unknown_projects
 from intents.names.tasks import by_task
 from intents.words.grammar import Term, grammar, in_class, word_class
@@ -65,10 +66,10 @@ def _marked(message: Message) -> Message:
     message = replace(message, spans=phrases)
     projects = [span for span in known_projects(message) if not (span.cost and span.start in exact)]
     unknown = agents.unknown_agents(message, [*signs, *projects])
-    hosts = [span for span in values.hosts(message) if not any(_holds(each, span) for each in projects)]
+    machines = hosts(message, projects)
     chosen = {slot: _chosen(message, slot) for slot in grammar().choices}
     chosen["mode"] = [span for span in chosen["mode"] if _is_a_mode(message, span)]
-    taken = exact | indexes([*chosen["kind"], *(span for span in hosts if span.names)])
+    taken = exact | indexes([*chosen["kind"], *(span for span in machines if span.names)])
     message.spans.update(project=list(projects))
     projects += [span for span in unknown_projects(message, projects) if taken.isdisjoint(indexes([span]))]
     named = [*signs, *agents.by_project(message, projects), *by_task(message)]
@@ -76,7 +77,7 @@ def _marked(message: Message) -> Message:
     message.spans.update(
         agent=[*named, *unknown, *agents.by_pronoun(message, [*named, *introduced])],
         project=projects,
-        host=hosts,
+        host=machines,
         name=list(values.new_names(message)),
         url=list(values.urls(message)),
         amount=list(values.amounts(message)),
@@ -107,10 +108,6 @@ def _is_a_mode(message: Message, span: Span) -> bool:
         and message.words[span.end : span.end + 1] != ["mode"]
         and in_class("before_a_mode", *message.words[span.start - 1 : span.start])
     )
-
-
-def _holds(name: Span, other: Span) -> bool:
-    return name.start <= other.start and other.end <= name.end and name.cost <= other.cost
 
 
 def _mark_what_it_means(message: Message, pronoun: Span) -> None:
@@ -146,7 +143,7 @@ def _name_taken_back(message: Message) -> tuple[int, int] | None:
     }
     between = message.covered("correction", "correction_link", "dismay")
     markers |= {at - 1 for at in markers if message.words[at - 1] == POSSESSIVE}
-    for slot in ("agent", "project", "role"):
+    for slot in ("agent", "project", "role", "host"):
         named = [span for span in message.within(slot) if span.cost <= 0.5 and not span.pronoun]
         for first, second in product((span for span in named if span.end in markers), named):
             # "Tell Cleo, sorry, tell Oscar" says the verb again.
@@ -165,7 +162,7 @@ def _renames(message: Message, slot: str, first: Span, second: Span) -> bool:
     following = message.tokens[second.end : second.end + 1]
     starts_again = first.start > 0 and message.words[first.start - 1] == message.words[second.start - 1]
     return (
-        slot == "project"
+        slot in ("project", "host")
         or starts_again
         or all(token.after_pause or in_class("after_new_name", token.word) for token in following)
     )

@@ -1,11 +1,10 @@
-"""Where a message names a model, a file, a time, an amount or a machine."""
+"""Where a message names a model, a file, a time or an amount."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from intents.names.deferrals import DURATION, matches
-from intents.names.matching import name_index
 from intents.times.normalising import with_digits
 from intents.words.grammar import in_class, word_class
 from intents.words.message import Message, Span, indexes
@@ -14,8 +13,6 @@ _DESCRIBED = 0.5
 _AN_EVENT = 0.2
 _LONGEST_EVENT = 7
 _LONGEST_NAME = 5
-_LONGEST_HOST = 4
-_UNKNOWN_HOST = 0.3
 _URL = re.compile(r"(?<!\S)(?:\w{1,9}://|git@|[\w-]{1,63}\.(?:com|org|io|dev)/)\S+")
 _TENS = "(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)"
 _AMOUNT = re.compile(
@@ -109,26 +106,6 @@ def amounts(message: Message) -> Iterator[Span]:
     # The ten of "cap Alex at ten" is no time of day, though it lacks its unit.
     if message.words[:1] in (["cap"], ["limit"], ["budget"]) and with_digits(message.words[-1]).isdigit():
         yield Span(message.size - 1, message.size)
-
-
-def hosts(message: Message) -> Iterator[Span]:
-    """A known one by its name or a part of it, and any other by its noun: "on my server"."""
-    index, words = name_index(message.world.hosts), message.words
-    nouns = {span.start: span.end for span in message.of_class("machine")}
-    found = []
-    for start in range(message.size if message.world.hosts or nouns else 0):
-        before = [word for word in words[max(0, start - 2) : start] if not in_class("determiner", word)]
-        is_placed = in_class("on_a_machine", *before[-1:])
-        for end in range(start + 1, min(start + _LONGEST_HOST, message.size) + 1):
-            said = words[start:end]
-            if in_class("function_word", said[-1]) and not index.exactly(said):
-                break
-            match = index.exactly(said) or (is_placed and (index.nearest(said) or index.partly(said, slips=False)))
-            if match:
-                found.append(Span(start, nouns.get(end, end), match.cost, match.names))
-            elif is_placed and end in nouns.values() and not message.opens_with("this_machine", start - 1):
-                found.append(Span(start, end, _UNKNOWN_HOST))
-    return (span for span in found if span.names or not any(o.names and o.end == span.end for o in found))
 
 
 def _whole_word(message: Message, start: int, end: int) -> tuple[int, int]:

@@ -25,6 +25,8 @@ def needs_a_yes(message: Message, parse: Parse, clause: Clause) -> bool:
     when = clause.slot("when")
     if is_a_guess or agent_count(message, clause) or (when and when.trigger is Trigger.OTHER):
         return True
+    if (host := clause.slot("host")) and host.names and host.cost and not clause.rule.definition.only_reads:
+        return True  # "The CPU box" is one letter from `gpu-box`.
     if clause.intent in RISKY:
         is_wondering = message.is_queried(clause.end) and not message.of_class("request")
         is_sure = is_exact(clause) and not clause.contested and only_reasons(message, parse)

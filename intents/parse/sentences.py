@@ -89,11 +89,15 @@ def _inheriting(clause: Clause, earlier: Clause) -> Clause:
 
 def _renamed(message: Message, clause: Clause, start: int, end: int) -> Clause | None:
     """The same command for the name that the stretch gives."""
-    for slot in ("agent", "role", "project", "model", "time"):
+    for slot in ("agent", "role", "project", "host", "model", "time"):
         if slot in clause.rule.definition.takes and (name := only_name(message, slot, start, end)):
             kept = tuple(pair for pair in clause.placement if pair[0] not in (slot, "all"))
             text = message.quote(name.start, name.end) if slot in ("model", "time") else clause.text
             return replace(clause, placement=(*kept, (slot, name)), text=text, slips=clause.slips + name.cost)
+    # "And one for tldraw on the laptop" gives two names.
+    host = next((span for span in message.within("host", start + 1, end) if span.end == end), None)
+    if host and clause.slot("project") and (again := _renamed(message, clause, start, host.start)):
+        return _renamed(message, again, host.start, end)
     return None
 
 

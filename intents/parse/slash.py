@@ -53,7 +53,10 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
     if intent is Intent.BUDGET:
         return _budget(rest, world)
     takes_text = "text" in definition.takes or "time" in definition.takes
-    command, gaps, exact = Command(intent), [], True
+    gaps: list[Gap] = []
+    command, exact = Command(intent), True
+    if "host" in definition.takes and "project" in definition.takes:
+        command, gaps, rest = _with_host(command, rest, world)
     slots = [slot for slot in _SLOT_ORDER if slot in definition.takes]
     if "file" in definition.takes and re.search(r"\s\S*[./]\w\S*$", rest):
         takes_text, slots = True, ["agent"]
@@ -85,8 +88,27 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
 
 
 def as_slash(command: Command) -> str:
-    slots = (command.role, command.agent, command.to, command.project, command.when, command.text)
+    host = command.host and f"on {command.host}"
+    slots = (command.role, command.agent, command.to, command.project, host, command.when, command.text)
     return " ".join(filter(None, (f"/{'up' if command.intent is Intent.START else command.intent}", *slots)))
+
+
+def _with_host(command: Command, rest: str, world: World) -> tuple[Command, list[Gap], str]:
+    """Takes the machine out of "zephyr on the build box fix the tests". One that is not named exactly is asked for."""
+    message = read_message(rest, world)
+    options = message.covered("glm", "worktree", "on_a_machine", "determiner")
+    after = max((span.end for span in message.within("project") if span.start == 0), default=0)
+    for host in (span for span in message.within("host", after) if options.issuperset(range(after, span.start))):
+        links, start = message.covered("on_a_machine", "determiner"), host.start
+        while start > after and start - 1 in links:
+            start -= 1
+        if start == host.start and not message.opens_with("locally", start):
+            continue  # "/new zephyr build the docs".
+        left = f"{rest[: message.tokens[start].start]}{rest_of(rest, message.tokens[host.end - 1].end)}".strip()
+        if len(host.names) == 1 and not host.cost:
+            return replace(command, host=host.names[0]), [], left
+        return command, [Gap(0, "host", host.names, message.quote(host.start, host.end))], left
+    return command, [], rest
 
 
 def _budget(rest: str, world: World) -> Reading:

@@ -24,7 +24,7 @@ also: >-
   <glm> | <worktree> | new | another | fresh | second | third | extra | more | brand new | additional | separate |
   going | running | started | working | up | using | via | use | [to] work | called | named | set up | spun up |
   pointed | backed | powered | coding | code | with | ready | off | assigned | dedicated | run (it | him | her) |
-  <count> | so (start | create | spawn | launch | make) one | one up | online
+  <count> | so (start | create | spawn | launch | make) one | one up | online | <locally> | <this_machine>
 say: |
   <begin> <worker>
   <begin> <worker> <join> {text}

@@ -68,6 +68,11 @@ say: |
   (is|are) <anyone> (ok|okay|alright|all right|fine|good)
   remind me what {agent} (on|doing|working on)
   who (hit|at|reached|stopped by) limit
+  (what|who) (do|am) i (trust|trusting) => trusted
+  (what|who|anything|anyone) is trusted => trusted
+  is {agent} trusted => trusted
+  (list|show|which|what|any) trusts => trusted
+  what (is|are you) (allowed|allowing) (without asking|automatically|unasked) => trusted
 loose: |
   (is|how) {agent}
   check {agent}

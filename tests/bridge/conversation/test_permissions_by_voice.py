@@ -21,6 +21,8 @@ def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(play,
         assert not day.is_allowed(day.alex, "npm test && rm -rf build")
         assert not day.is_allowed(day.betty, "npm test")
 
+        assert (await day.say("What do I trust?")).startswith("1 trust in force.")
+
         said = await day.say("Stop trusting Alex.")
         assert said.startswith("I no longer allow Alex's requests unasked. I allowed 3 requests: run npm ci; run npm")
         assert day.last.detail == "Alex: npm ci\nAlex: npm test (2 times)"

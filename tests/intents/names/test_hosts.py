@@ -1,0 +1,98 @@
+"""A machine that is named is carried or asked about, and a task that has a machine's name in it stays a task."""
+
+from dataclasses import replace
+
+import pytest
+
+from intents import Outcome, understand
+from tests.intents.crew import CREW, gist
+
+FLEET = replace(
+    CREW,
+    projects=(*CREW.projects, "atlas"),
+    hosts=("local", "build", "gpu-box", "server", "laptop", "dev2", "atlas"),
+)
+START = "start an agent for zephyr"
+
+
+def placed(text, world=FLEET):
+    reading = understand(text, world, spoken=text[0].isupper())
+    return " @".join([gist(reading), *(command.host for command in reading.commands if command.host)])
+
+
+@pytest.mark.parametrize(
+    ("words", "host"),
+    [
+        ("on the build box", "build"),
+        ("on the build server", "build"),
+        ("on the buildbox", "build"),
+        ("on host build", "build"),
+        ("on the GPU machine", "gpu-box"),
+        ("on dev two", "dev2"),
+        ("on atlas", "atlas"),
+        ("here", "local"),
+        ("locally", "local"),
+        ("on this machine", "local"),
+        ("on localhost", "local"),
+        ("on the server, no wait, on the laptop", "laptop"),
+    ],
+)
+def test_a_known_machine_is_carried(words, host):
+    assert placed(f"{START} {words}") == f"run: create zephyr @{host}"
+    assert placed(f"Start an agent for Zephyr {words} and have it lint.") == f"run: create zephyr lint. @{host}"
+    assert placed(f"run the plan for zephyr {words}") == f"run: plan_run zephyr @{host}"
+
+
+@pytest.mark.parametrize(
+    "words", ["on dev3", "on build 2", "on the staging server", "on hetzner", "on host foo", "on the box", "remotely"]
+)
+@pytest.mark.parametrize("form", [f"{START} {{}}", f"{START} {{}} and have it fix the tests"])
+def test_an_unknown_machine_is_asked_about(form, words):
+    reading = understand(form.format(words), FLEET)
+    assert reading.gap and (reading.gap.slot, reading.gap.candidates) == ("host", FLEET.hosts)
+    assert words.endswith(reading.gap.heard)
+
+
+@pytest.mark.parametrize("words", ["on the cpu box", "on mars", "on production and have it fix the tests"])
+def test_what_may_be_another_machine_does_not_run(words):
+    assert understand(f"{START} {words}", FLEET).outcome is Outcome.CONFIRM
+
+
+@pytest.mark.parametrize(
+    "task", ["on the login bug", "on the build failure", "on the server crash", "to fix the tests on the server"]
+)
+def test_a_task_is_no_machine(task):
+    (command,) = understand(f"{START} {task}", FLEET).commands
+    assert (command.project, command.host, command.text) == ("zephyr", None, task.removeprefix("to "))
+
+
+@pytest.mark.parametrize("words", ["here", "locally", "on this machine"])
+def test_with_one_machine_there_is_nothing_to_choose(words):
+    alone = replace(CREW, hosts=())
+    assert placed(f"{START} {words} and have it fix the tests", alone) == "run: create zephyr fix the tests"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("start a codex agent on server for billing api", "run: create billing-api @server"),
+        ("on the laptop spin up an agent for zephyr", "run: create zephyr @laptop"),
+        (f"{START} on build and one for tldraw on the laptop", "run: create zephyr + create tldraw @build @laptop"),
+        ("start an agent on atlas", "run: create atlas"),
+        ("start an agent on atlas for zephyr", "run: create zephyr @atlas"),
+        ("Which hosts are up?", "run: hosts"),
+        ("Is the build box reachable?", "run: hosts"),
+        ("is atlas reachable", "run: hosts"),
+        ("is the build green", "run: ci Cleo"),
+        ("/new zephyr on build fix the tests", "run: create zephyr fix the tests @build"),
+        ("/new zephyr on dev3 fix the tests", "clarify: create zephyr fix the tests"),
+        ("/new zephyr build the docs", "run: create zephyr build the docs"),
+        ("/plan_run zephyr on the server", "run: plan_run zephyr @server"),
+    ],
+)
+def test_other_places_for_a_machine(text, expected):
+    assert placed(text) == expected
+
+
+def test_the_build_is_not_the_build_box():
+    assert "hosts" not in placed("is the build working")
