@@ -26,6 +26,7 @@ from core.lifecycle.machine_check import Environment, check_environment
 from core.lifecycle.state import StateFiles, Status, load_state
 from core.lifecycle.updates import Updates
 from core.machines import Machine, Machines
+from core.machines.home import prepare_home
 from core.machines.records import HostRecord, HostRecords
 from core.plans.options import PlanOptions
 from core.plans.plans import Plans
@@ -189,6 +190,7 @@ class Crew:
     def _connect(self, machine: Machine) -> None:
         async def connect() -> None:
             await machine.host.reach()
+            await prepare_home(machine.host, machine.home, machine.socket)
             await self.projects.refresh(machine.host)
             await self.agents.follow(machine)
 

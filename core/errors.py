@@ -20,6 +20,10 @@ class UnknownHost(CrewError):
     pass
 
 
+class HostRefused(CrewError):
+    pass
+
+
 class ProjectPathGone(CrewError):
     pass
 

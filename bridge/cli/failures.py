@@ -5,7 +5,7 @@ import sqlite3
 import click
 
 from bridge.env_file import SettingsError
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 from core.store.failures import is_damage, is_unwritable
 
 
@@ -23,7 +23,7 @@ def explain(error: Exception) -> click.ClickException | None:
             return click.ClickException(f"The disk is full: {error}. Free some space and try again.")
         case sqlite3.DatabaseError() if is_damage(error):
             return click.ClickException("The database is damaged. Start the service, which rebuilds it.")
-        case CrewError() | OSError():
+        case CrewError() | OutOfReach() | OSError():
             return click.ClickException(str(error))
         case sqlite3.OperationalError():
             return click.ClickException(f"The database cannot be used: {error}. Check the disk and CREWCALL_HOME.")

@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "attach": "Open an agent's terminal.",
     "dashboard": "Print a link that signs a browser in to the dashboard.",
     "project": "Add, list and remove projects.",
+    "host": "Add, list and remove other machines that agents run on.",
     "plan": "Show how plan files are read.",
     "teammate": "Give a GLM teammate a task in this project, and print its answer.",
     "roles": "List the GLM teammates' roles, or offer them to Claude Code.",

@@ -1,13 +1,18 @@
+import asyncio
 import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from bridge.home import database_path
-from bridge.settings import load_settings
+from bridge.settings import Settings, load_settings
 from bridge.setup.repositories import add_project, current_projects
+from core.hosts import LOCAL
 from core.kinds.names import KIND_NAMES
+from core.machines.places import split_place
+from core.machines.records import HostRecords
 from core.projects import Projects
 from core.store import Store
 
@@ -18,27 +23,34 @@ def project() -> None:
 
 
 @project.command()
-@click.argument("path", type=click.Path(path_type=Path))
+@click.argument("place", metavar="[HOST:]PATH")
 @click.option("--name", help="What to call it. Default: the folder's name.")
 @click.option("--setup", metavar="CMD", help="Prepares a fresh worktree of the project.")
 @click.option("--check", metavar="CMD", help="Tests the project.")
 @click.option("--kind", type=click.Choice([*KIND_NAMES, "default"], case_sensitive=False), help="Of its new agents.")
-def add(path: Path, name: str | None, setup: str | None, check: str | None, kind: str | None) -> None:
+def add(place: str, name: str | None, setup: str | None, check: str | None, kind: str | None) -> None:
     """Add a folder, or change what is given for one that is known."""
-    with _projects() as projects:
-        added = add_project(projects, path, name, setup, check)
+    with _opened() as (settings, projects, hosts):
+        host, path = split_place(place, hosts, is_here=os.path.lexists(place))
+        if host == LOCAL:
+            added = add_project(projects, path, name, setup, check)
+        else:
+            from bridge.setup.hosts import folder_on
+
+            folder = asyncio.run(folder_on(settings, hosts.named(host), path))
+            added = projects.add(folder, name, setup, check, host=host)
         if kind:
             projects.set_kind(added, None if kind == "default" else kind)
-    click.echo(f"Added {added.name} ({added.path})")
+    click.echo(f"Added {added.name} ({added.place})")
 
 
 @project.command("list")
 def list_projects() -> None:
     """Print each project's name and folder."""
-    with _projects() as projects:
+    with _opened() as (_, projects, _):
         known = projects.all()
     for one in known:
-        click.echo(f"{one.name}\t{one.path}{'' if one.has_folder else '  (folder is gone)'}")
+        click.echo(f"{one.name}\t{one.place}{'' if one.has_folder else '  (folder is gone)'}")
     if not known:
         click.echo("No projects yet. Add one with `crewcall project add PATH`.", err=True)
 
@@ -47,7 +59,7 @@ def list_projects() -> None:
 @click.argument("name_or_path")
 def remove(name_or_path: str) -> None:
     """Forget a project. Its folder and its agents are left alone."""
-    with _projects() as projects:
+    with _opened() as (_, projects, _):
         known = projects.all()
         by_name = [one for one in known if one.name == name_or_path]
         by_path = [one for one in known if one.path == Path(name_or_path).expanduser().resolve()]
@@ -57,7 +69,7 @@ def remove(name_or_path: str) -> None:
 
 
 @contextlib.contextmanager
-def _projects() -> Iterator[Projects]:
+def _opened() -> Iterator[tuple[Settings, Projects, HostRecords]]:
     settings = load_settings()
     with contextlib.closing(Store(database_path(settings.home))) as store:
-        yield current_projects(store, settings)
+        yield settings, current_projects(store, settings), HostRecords(store)

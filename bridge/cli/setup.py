@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-import textwrap
 
 import click
 
@@ -12,13 +11,11 @@ from bridge.network import settle_network
 from bridge.redaction import Redactor
 from bridge.settings import Settings, load_settings
 from bridge.setup.bot import ask_for_token, show_pairing
-from bridge.setup.doctor import Verdict, examine
+from bridge.setup.doctor import examine
+from bridge.setup.findings import Verdict, show_finding
 from bridge.speech.errors import SpeechError
 from core.encoder import MODEL, download_encoder
 from core.store import Store
-
-_COLOURS = {Verdict.OK: "green", Verdict.NOTE: "yellow", Verdict.FAILED: "red"}
-_VERDICT_WIDTH, _SUBJECT_WIDTH = 6, 15
 
 
 @click.command()
@@ -32,10 +29,7 @@ def doctor() -> None:
     redactor = Redactor(settings.secrets)
     failures = []
     for subject, finding in examine(settings):
-        verdict = click.style(finding.verdict.ljust(_VERDICT_WIDTH), fg=_COLOURS[finding.verdict])
-        click.echo(redactor.clean(f"{verdict}{subject:{_SUBJECT_WIDTH}}{finding.fact}"))
-        if finding.cure:
-            click.echo(redactor.clean(textwrap.indent(finding.cure, " " * (_VERDICT_WIDTH + _SUBJECT_WIDTH))))
+        show_finding(subject, finding, redactor)
         if finding.verdict is Verdict.FAILED:
             failures.append(subject)
     click.echo(f"\nTo cure: {', '.join(failures)}." if failures else "\nNothing failed.")

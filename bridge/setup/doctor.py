@@ -11,8 +11,6 @@ import shutil
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
@@ -23,11 +21,12 @@ from bridge.home import database_path, own_program, service_is_running
 from bridge.keep_awake import Hold
 from bridge.settings import SETTING_NAMES, Settings
 from bridge.setup.bot import bot_username, has_webhook
+from bridge.setup.findings import Finding, failed, note, ok
 from bridge.setup.repositories import current_projects
 from bridge.setup.service_managers import agent_file, failure_file, privacy_warning, unit_file
 from bridge.speech.errors import ModelUnavailable
 from core.errors import CrewError
-from core.hosts import Tmux
+from core.hosts import LOCAL, Tmux
 from core.hosts.local import LocalHost
 from core.hosts.versions import require_git, require_tmux
 from core.kinds.kind import AgentKind
@@ -40,32 +39,6 @@ from core.store import Store
 
 _LEAST_FREE_BYTES = 200_000_000
 _ALLOW_ON_MACOS = "Allow your terminal in System Settings, Privacy & Security, Files & Folders, or move the project."
-
-
-class Verdict(StrEnum):
-    OK = "ok"
-    NOTE = "note"
-    FAILED = "FAIL"
-
-
-@dataclass(frozen=True)
-class Finding:
-    verdict: Verdict
-    fact: str
-    cure: str = ""
-
-
-def ok(fact: str) -> Finding:
-    return Finding(Verdict.OK, fact)
-
-
-def note(fact: str, cure: str = "") -> Finding:
-    """Worth knowing, but crewcall works."""
-    return Finding(Verdict.NOTE, fact, cure)
-
-
-def failed(fact: str, cure: str) -> Finding:
-    return Finding(Verdict.FAILED, fact, cure)
 
 
 def check_settings(settings: Settings) -> Finding:
@@ -142,7 +115,7 @@ def _project_folders(settings: Settings) -> list[Path]:
     if not database_path(settings.home).exists():
         return asyncio.run(find_repositories(LocalHost(os.environ), settings.project_roots))
     with contextlib.closing(Store(database_path(settings.home))) as store:
-        return [project.path for project in current_projects(store, settings).all()]
+        return [project.path for project in current_projects(store, settings).on(LOCAL)]
 
 
 async def missing_tools(settings: Settings) -> list[CrewError]:

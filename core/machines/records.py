@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from core.errors import UnknownHost
+from core.projects.registry import as_spoken
 from core.store import Store
 
 
@@ -35,6 +37,18 @@ class HostRecords:
 
     def all(self) -> list[HostRecord]:
         return [_RECORD.validate_json(row["record"]) for row in self._store.all("SELECT * FROM hosts ORDER BY name")]
+
+    def listed(self) -> list[HostRecord]:
+        return [record for record in self.all() if not record.is_removed]
+
+    def find(self, name: str) -> HostRecord | None:
+        """Even one that was removed."""
+        return next((record for record in self.all() if as_spoken(record.name) == as_spoken(name)), None)
+
+    def named(self, name: str) -> HostRecord:
+        if (record := self.find(name)) is None or record.is_removed:
+            raise UnknownHost(f"There is no host called {name[:40]}.", "`crewcall host list` shows them.")
+        return record
 
     def save(self, record: HostRecord) -> None:
         self._store.execute(

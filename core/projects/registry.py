@@ -30,11 +30,16 @@ class Project:
     """Of its new agents."""
     host: str = LOCAL
 
+    @property
+    def place(self) -> str:
+        """As `crewcall project add` takes it."""
+        return str(self.path) if self.host == LOCAL else f"{self.host}:{self.path}"
+
     def require_folder(self) -> None:
         """Goes by the last refresh. Work that runs later than its message uses `check_folder`."""
         if not self.has_folder:
             raise ProjectPathGone(
-                f"The folder of {self.name} is gone.", f"Put {self.path} back, or add the project again where it is."
+                f"The folder of {self.name} is gone.", f"Put {self.place} back, or add the project again where it is."
             )
 
     async def check_folder(self, host: Host) -> None:
@@ -43,9 +48,16 @@ class Project:
 
 async def existing_folder(host: Host, path: Path) -> Path:
     """A path that a person gave, as `Projects.add` wants it."""
-    folder = await host.real_path(host.user_folder.joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path)
+    is_local = host.name == LOCAL
+    # As for scp, a relative path on another host starts at the user's folder.
+    if path.parts[:1] == ("~",):
+        path = host.user_folder.joinpath(*path.parts[1:])
+    elif not is_local:
+        path = host.user_folder / path
+    folder = await host.real_path(path)
     if not await host.is_folder(folder):
-        raise ProjectPathGone(f"{folder} is not a folder.", "Give the path of the project's folder.")
+        where = "" if is_local else f" on {host.name}"
+        raise ProjectPathGone(f"{folder} is not a folder{where}.", "Give the path of the project's folder.")
     return folder
 
 
@@ -89,7 +101,7 @@ class Projects:
 
     def named(self, name: str) -> Project:
         for project in self.all():
-            if _as_spoken(project.name) == _as_spoken(name):
+            if as_spoken(project.name) == as_spoken(name):
                 return project
         raise UnknownProject(f"There is no project called {name}.", "`crewcall project list` shows them.")
 
@@ -134,12 +146,12 @@ class Projects:
         return [_project(row) for row in self._store.all(f"SELECT * FROM projects WHERE {condition}", *values)]
 
     def _claim_name(self, name: str, path: Path, host: str) -> None:
-        if not _as_spoken(name) or len(name) > LONGEST_NAME:
+        if not as_spoken(name) or len(name) > LONGEST_NAME:
             raise ProjectNameRefused(f"A project's name is words, up to {LONGEST_NAME} characters.", "Give another.")
         for other in self.on(host):
-            if other.path != path and _as_spoken(other.name) == _as_spoken(name):
+            if other.path != path and as_spoken(other.name) == as_spoken(name):
                 if other.has_folder:
-                    raise ProjectNameRefused(f"{other.path} is already called {other.name}.", "Give another name.")
+                    raise ProjectNameRefused(f"{other.place} is already called {other.name}.", "Give another name.")
                 self._store.update("projects", other.id, source="gone")
 
     def _list_found(self, repositories: list[Path], host: str) -> None:
@@ -150,7 +162,7 @@ class Projects:
                 self._store.update("projects", row["id"], source="gone")
         for place, path in found.items():
             if place not in rows or rows[place]["source"] == "gone":
-                is_taken = any(_as_spoken(other.name) == _as_spoken(path.name) for other in self.on(host))
+                is_taken = any(as_spoken(other.name) == as_spoken(path.name) for other in self.on(host))
                 self._store.execute(
                     """INSERT INTO projects (name, path, host, source) VALUES (?, ?, ?, 'found')
                        ON CONFLICT (host, path) DO UPDATE SET source = 'found', name = excluded.name""",
@@ -158,7 +170,7 @@ class Projects:
                 )
 
 
-def _as_spoken(name: str) -> str:
+def as_spoken(name: str) -> str:
     return re.sub(r"[\s_.-]+", " ", name).strip().casefold()
 
 
