@@ -111,6 +111,7 @@ async def _serve_from(database: Path, settings: Settings, prompt: Prompt | None)
             scheduler.close()
             crew.close()
             await background.close()
+            await crew.machines.close()
             speech.close()
             awake.close()
 

@@ -3,8 +3,11 @@
 import asyncio
 import contextlib
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from typing import Any
+
+from core.errors import OutOfReach
 
 log = logging.getLogger(__name__)
 RETRY_SECONDS = 2
@@ -14,6 +17,9 @@ class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
         self._lanes: dict[Hashable, bool] = {}
+        self._away: set[str] = set()
+        self._returns: Counter[str] = Counter()
+        self._changed = Pulse()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -24,12 +30,30 @@ class Background:
     def kick(self, lane: Hashable, work: Callable[[], Awaitable[None]]) -> None:
         """Run `work` now, or once more after the run in progress in this lane. A run that fails is tried again.
 
-        `work` finds what to do in the store, so running it once too often is harmless.
+        `work` finds what to do in the store, so running it once too often is harmless. One that meets `OutOfReach`
+        is run again when that host is back, or at the next kick.
         """
         running = lane in self._lanes
         self._lanes[lane] = True
         if not running:
             self.spawn(self._drive(lane, work))
+        elif self._away:
+            self._changed.fire()
+
+    def host_is_away(self, host: str) -> None:
+        self._away.add(host)
+
+    def host_is_back(self, host: str) -> None:
+        self._away.discard(host)
+        self._returns[host] += 1
+        self._changed.fire()
+
+    async def until_back(self, host: str, unless: Callable[[], object] = bool) -> None:
+        """For after `OutOfReach`. If the link is not known to be down, it is only a pause."""
+        returns = self._returns[host]
+        while not await self._changed.until(lambda: self._returns[host] > returns or unless(), RETRY_SECONDS):
+            if host not in self._away:
+                return
 
     def is_busy(self, lane: Hashable) -> bool:
         return lane in self._lanes
@@ -39,6 +63,8 @@ class Background:
             while True:
                 try:
                     await work()
+                except OutOfReach:
+                    pass
                 except Exception:
                     log.exception("Periodic work failed")
                 await asyncio.sleep(seconds)
@@ -57,6 +83,10 @@ class Background:
                 self._lanes[lane] = False
                 try:
                     await work()
+                except OutOfReach as error:
+                    await asyncio.sleep(0)
+                    await self.until_back(error.host, unless=lambda: self._lanes[lane])
+                    self._lanes[lane] = True
                 except Exception:
                     log.exception("%s failed, and will be tried again", lane)
                     self._lanes[lane] = True
@@ -66,7 +96,11 @@ class Background:
 
     def _forget(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
+        if task.cancelled() or (error := task.exception()) is None:
+            return
+        if isinstance(error, OutOfReach):
+            log.info("Background work was given up: %s", error.cause)
+        else:
             log.error("Background work failed", exc_info=error)
 
 

@@ -26,7 +26,7 @@ from core.lifecycle.machine_check import Environment, check_environment
 from core.lifecycle.state import StateFiles, Status, load_state
 from core.lifecycle.updates import Updates
 from core.machines import Machine, Machines
-from core.machines.home import prepare_home
+from core.machines.links import Links
 from core.machines.records import HostRecord, HostRecords
 from core.plans.options import PlanOptions
 from core.plans.plans import Plans
@@ -78,7 +78,6 @@ class Crew:
     ) -> None:
         """`host` is the service's own, and `reach` makes the others."""
         self.store = store
-        self._background = background
         self.options = options
         self.events = EventLog(store)
         self.projects = Projects(store, options.project_roots)
@@ -90,6 +89,7 @@ class Crew:
             HostRecords(store),
             lambda record: other_machine(reach(record), record, options.kinds),
         )
+        self.links = Links(store, self.events, background, machines, self.projects)
         self.agents = Agents(
             *(store, self.events, background, machines, options.agents),
             may_launch=lambda: load_state(store).status is Status.ACTIVE,
@@ -133,10 +133,8 @@ class Crew:
         self.works.open()
         self.teammates.open()
         self.landing.open()
-        self.machines.listeners.append(self._connect)
-        for machine in self.machines:
-            if not machine.is_local:
-                self._connect(machine)
+        self.links.on_reach.append(self.agents.follow)
+        self.links.open()
 
     def close(self) -> None:
         self.agents.close()
@@ -186,15 +184,6 @@ class Crew:
             or self.landing.is_answer_due(origin)
             or self.works.undos.is_answer_due(origin)
         )
-
-    def _connect(self, machine: Machine) -> None:
-        async def connect() -> None:
-            await machine.host.reach()
-            await prepare_home(machine.host, machine.home, machine.socket)
-            await self.projects.refresh(machine.host)
-            await self.agents.follow(machine)
-
-        self._background.kick(("host", machine.name), connect)
 
     def _note_team_news(self, event: Event) -> None:
         if isinstance(event, TeamNewsHeard):

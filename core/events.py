@@ -467,6 +467,30 @@ class ChecksEnded(Event):
     log: str
 
 
+# Hosts
+
+
+class HostEvent(Event):
+    host: str
+
+
+class HostLost(HostEvent):
+    kind = "host.out_of_reach"
+    cause: str
+    cure: str
+
+
+class HostReached(HostEvent):
+    """After `HostLost`."""
+
+    kind = "host.reached"
+    seconds: float
+
+
+class HostRebooted(HostEvent):
+    kind = "host.rebooted"
+
+
 # The coordinator, health and the schedule
 
 

@@ -19,7 +19,7 @@ from core import events
 from core.agents import Agent, Agents, Reason
 from core.agents.roster import Roster
 from core.crew import Crew
-from core.errors import AgentEnded, CrewError, UnknownAgent
+from core.errors import AgentEnded, CrewError, OutOfReach, UnknownAgent
 from core.lifecycle.state import Status
 from core.plans.plans import Plans
 from intents import Command, KnownAgent, World
@@ -130,7 +130,9 @@ class Context:
         if reply.turn_id and (is_listener or _QUESTION.search((reply.detail or reply.headline)[-_CLOSING_CHARACTERS:])):
             self.chats.change(chat, agent_asked_at=time.time())
 
-    def refuse(self, error: CrewError) -> None:
+    def refuse(self, error: CrewError | OutOfReach) -> None:
+        if isinstance(error, OutOfReach):
+            self.crew.links.try_soon(error.host)
         self.answer(Reply(error.cause, error.cure, brief=not error.cure))
 
     def note_mention(self, agent: Agent) -> None:

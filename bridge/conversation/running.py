@@ -20,7 +20,7 @@ from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply, decode_button
 from core.agents import Agent, State, orders
-from core.errors import CrewError, RequestClosed
+from core.errors import CrewError, OutOfReach, RequestClosed
 from core.lifecycle.state import Status
 from core.store.failures import is_store_failure
 from intents import ALL, Command, Intent
@@ -128,7 +128,7 @@ def answer_with(ctx: Context, act: Act) -> None:
         with ctx.crew.store.transaction():
             if reply := act():
                 ctx.answer(reply)
-    except CrewError as error:
+    except (CrewError, OutOfReach) as error:
         ctx.refuse(error)
     except Exception as error:
         if is_store_failure(error):
@@ -244,7 +244,7 @@ async def _wait_and_read(ctx: Context, task: Task) -> Act:
             return partial(_act, ctx, task, handler)
         found = await handler()
         return partial(_act, ctx, task, found if callable(found) else lambda: found)
-    except CrewError as error:
+    except (CrewError, OutOfReach) as error:
         return partial(ctx.refuse, error)
     except Exception:
         log.exception("A deferred command failed")

@@ -95,6 +95,8 @@ class Agent:
     profile: Profile
     task: str | None
     """A few words for what it was asked to do."""
+    out_of_reach: bool = False
+    """It is live and the link to its host is down, so its state is only the last that was seen."""
 
     @property
     def kind(self) -> str:

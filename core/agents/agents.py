@@ -28,6 +28,7 @@ from core.errors import (
     EmptyText,
     GlmKeyMissing,
     LimitExceeded,
+    OutOfReach,
     ProjectPathGone,
     Refused,
     RequestClosed,
@@ -335,6 +336,7 @@ class Agents:
 
         async def work_if_admitted() -> None:
             now = self.roster.get(agent.id)
+            self._machines.of(now).require_ready()
             if now.pane or now.ending or now.profile.adopted or self._may_launch():
                 await self._worker.run(agent.id)
 
@@ -349,7 +351,10 @@ class Agents:
         self.trusts.end_those_over()
         for agent in self.roster.live():
             try:
+                self._machines.of(agent).require_ready()
                 await self._watch.look_at(agent)
+            except OutOfReach:
+                continue
             except Exception:
                 log.exception("Could not look at %s", agent.name)
             if (

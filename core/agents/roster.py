@@ -35,7 +35,9 @@ _EVENTS: dict[State, type[events.StateChanged]] = {
     State.ENDED: events.AgentEnded,
 }
 _GAUGES = TypeAdapter(Gauges)
-_SELECT = "SELECT agents.*, projects.name AS project, host FROM agents JOIN projects ON projects.id = project_id"
+_SELECT = """SELECT agents.*, projects.name AS project, host,
+    state != 'ended' AND EXISTS (SELECT 1 FROM facts WHERE key = 'outage:' || host) AS out_of_reach
+    FROM agents JOIN projects ON projects.id = project_id"""
 
 
 def next_call_sign(in_use: Collection[str], last_used: Mapping[str, float]) -> str:
@@ -204,6 +206,7 @@ def _agent(row: Row) -> Agent:
             "reason": row["reason"] and Reason(row["reason"]),
             "ending": row["ending"] and Reason(row["ending"]),
             "at_desk": bool(row["at_desk"]),
+            "out_of_reach": bool(row["out_of_reach"]),
             "profile": Profile(**json.loads(row["profile"])),
         }
     )

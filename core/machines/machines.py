@@ -1,11 +1,12 @@
 """Each host with crewcall's own things on it, and which of them an agent or a project is on."""
 
+import asyncio
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from core.errors import UnknownHost
+from core.errors import OutOfReach, UnknownHost
 from core.hosts import LOCAL, Host, Tmux
 from core.kinds.kind import AgentKind
 from core.kinds.kinds import Kinds
@@ -41,10 +42,16 @@ class Machine:
         self.name = self.host.name
         self.worktrees = Worktrees(self.host, self.home)
         self.uploads = self.home / "uploads"
+        self.is_ready = self.is_local
+        """The link is up, a reboot would have been noticed, and its agents are listened to."""
 
     @property
     def is_local(self) -> bool:
         return self.name == LOCAL
+
+    def require_ready(self) -> None:
+        if not self.is_ready:
+            raise OutOfReach(self.name, f"{self.name} is out of reach.")
 
 
 class Machines:
@@ -61,8 +68,8 @@ class Machines:
         self._make = make
         self._machines = {local.name: local}
         self._records: dict[str, HostRecord] = {}
-        self.listeners: list[Callable[[Machine], None]] = []
-        """Each hears of a host that is added while the service runs."""
+        self.listeners: list[Callable[[], None]] = []
+        """Each is called when a host is added, changed or removed while the service runs."""
         self.refresh()
 
     def __iter__(self) -> Iterator[Machine]:
@@ -71,13 +78,20 @@ class Machines:
 
     def refresh(self) -> None:
         """`crewcall host` changes the store from another process."""
-        self._records = {record.name: record for record in self.records.all()}
+        before, self._records = self._records, {record.name: record for record in self.records.all()}
+        if self._records == before:
+            return
         for name, record in self._records.items():
             self._projects.roots[name] = record.roots
-            if name not in self._machines:
-                self._machines[name] = machine = self._make(record)
-                for listener in self.listeners:
-                    listener(machine)
+            if name in before and replace(before[name], roots=record.roots, limit=record.limit) == record:
+                self._machines[name].limit = record.limit
+            else:
+                self._machines[name] = self._make(record)
+        for listener in self.listeners:
+            listener()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(machine.host.close() for machine in self._machines.values()))
 
     def named(self, name: str) -> Machine:
         if name not in self._machines:

@@ -57,10 +57,10 @@ class AlreadyDone(errors.CrewError):
 _STATUSES = (
     ((errors.UnknownProject, errors.UnknownAgent, UnknownPlan, UnknownTeammate), HTTPStatus.NOT_FOUND),
     ((errors.ProjectPathGone, errors.EmptyText), HTTPStatus.UNPROCESSABLE_ENTITY),
-    ((errors.ToolUnusable, errors.StoreUnusable, SpeechError), HTTPStatus.SERVICE_UNAVAILABLE),
+    ((errors.ToolUnusable, errors.StoreUnusable, errors.OutOfReach, SpeechError), HTTPStatus.SERVICE_UNAVAILABLE),
     ((errors.CrewError,), HTTPStatus.CONFLICT),
 )
-EXPECTED = (errors.CrewError, SpeechError, RequestValidationError, HTTPException)
+EXPECTED = (errors.CrewError, errors.OutOfReach, SpeechError, RequestValidationError, HTTPException)
 
 
 def failure(status: int, code: str, message: str) -> JSONResponse:

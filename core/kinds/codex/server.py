@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.background import Pulse
-from core.errors import Refused, ToolUnusable
+from core.errors import OutOfReach, Refused, ToolUnusable
 from core.hosts import Host
 from core.kinds.codex.rpc import Json, Rpc, Unreachable, connected
 
@@ -146,7 +146,7 @@ class AppServer:
                 finally:
                     for task in tasks:
                         task.cancel()
-        except ToolUnusable as error:
+        except (ToolUnusable, OutOfReach) as error:
             log.debug("No connection to %s's app server: %s", self._agent, error)
         except Exception:
             log.exception("%s's app server could not be followed", self._agent)

@@ -27,6 +27,8 @@ class AgentView(Body):
     id: int
     name: str
     project: str
+    host: str
+    out_of_reach: bool
     state: State
     task: str | None
     reason: str | None
@@ -78,6 +80,8 @@ def agent_view(site: Site, agent: Agent) -> AgentView:
         id=agent.id,
         name=agent.name,
         project=agent.project,
+        host=agent.host,
+        out_of_reach=agent.out_of_reach,
         state=agent.state,
         task=agent.task or None,
         reason=agent.reason,
