@@ -11,6 +11,7 @@ from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, count, numbered
 from bridge.wording.voice_notes import with_choices
 from core import events
+from core.agents import Agent
 from core.errors import AgentEnded
 from core.kinds.kind import RunningSession
 from core.projects import Project
@@ -25,12 +26,16 @@ WHAT_IT_LACKS = (
 )
 
 
+async def homes_of_sessions(ctx: Context) -> dict[RunningSession, Project | Path]:
+    crew, running = ctx.crew, await ctx.agents.adoptable()
+    return {one: await home_of(crew.machines.local.host, crew.projects, Path(one.folder)) for one in running}
+
+
 @handlers.command(Intent.ADOPT, help="Follow an agent that is already running", describe="adopt a running session")
 async def adopt(ctx: Context, command: Command) -> Reply | Act:
-    crew, running = ctx.crew, await ctx.agents.adoptable()
-    homes = {one: await home_of(crew.machines.local.host, crew.projects, Path(one.folder)) for one in running}
+    homes = await homes_of_sessions(ctx)
     sessions = [session for session, home in homes.items() if command.project in (None, home.name)]
-    choices = [_choice(session, homes[session]) for session in sessions]
+    choices = [choice_of(session, homes[session]) for session in sessions]
     if not sessions:
         where = f" for {aloud(command.project)}" if command.project else ""
         return Reply(f"I found no agent running in your tmux{where} that I don't already follow.")
@@ -49,16 +54,20 @@ async def adopt(ctx: Context, command: Command) -> Reply | Act:
     )
 
 
-def _choice(session: RunningSession, home: Project | Path) -> Arguments:
+def choice_of(session: RunningSession, home: Project | Path) -> Arguments:
     return {"session": asdict(session)} | ({"project": home.id} if isinstance(home, Project) else {"folder": str(home)})
 
 
 def _follow(ctx: Context, arguments: Arguments) -> None:
+    ctx.note_mention(follow(ctx, arguments))
+
+
+def follow(ctx: Context, arguments: Arguments) -> Agent:
     """A folder becomes a project only here, once its session is chosen."""
     session, projects = RunningSession(**arguments["session"]), ctx.crew.projects
     folder = arguments.get("folder")
     project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
-    ctx.note_mention(ctx.agents.adopt(project, session, ctx.origin))
+    return ctx.agents.adopt(project, session, ctx.origin)
 
 
 @handlers.button("adopt")

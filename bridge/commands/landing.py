@@ -127,14 +127,28 @@ async def _check_tapped(ctx: Context, arguments: Arguments) -> Reply | Act:
 async def _check(ctx: Context, project: Project, work: Work | None) -> Reply | Act:
     terms = await ctx.crew.landing.previews.check(project, work)
     if not terms.check:
-        how = f"Set one with: crewcall project add {project.path} --check COMMAND"
-        return Reply(f"{aloud(project.name)} has no check, and I can't tell one from its files.", how)
+        return _no_check(project)
     if not terms.is_proposed:
         return lambda: start(ctx, terms)
     asking = f"{aloud(project.name)} has no check. Shall I run this one, and keep it as the check?"
     spoken = f"{aloud(project.name)} has no check. Shall I run {terms.check.rpartition('/')[2]}, and keep it?"
     agreed = {name: getattr(terms, name) for name in ("project_id", "work", "owner", "check", "setup")}
     return yes_no_question(Reply(asking, words.commands(terms), spoken=spoken), ("Yes", Call("land.use_check", agreed)))
+
+
+def _no_check(project: Project) -> Reply:
+    how = f"Set one with: crewcall project add {project.path} --check COMMAND"
+    return Reply(f"{aloud(project.name)} has no check, and I can't tell one from its files.", how)
+
+
+def check_proposal(ctx: Context, project: Project, terms: Terms) -> Proposal | Reply:
+    """For a channel that shows every check before it runs."""
+    if not terms.check:
+        return _no_check(project)
+    keeps = f", and keep it as the check of {aloud(project.name)}" * terms.is_proposed
+    deed = f"run this check on {words.whose(terms)} work{keeps}"
+    detail = words.commands(terms) if terms.is_proposed else terms.check
+    return Proposal(deed, detail, [terms.work, terms.check, terms.setup, keeps], lambda: start(ctx, terms))
 
 
 @handlers.button("land.use_check")
@@ -146,6 +160,10 @@ def _use_check(ctx: Context, arguments: Arguments) -> Reply | None:
 async def merge(ctx: Context, command: Command) -> Proposal:
     checked = not (command.text or "").endswith(UNCHECKED)
     preview = await ctx.crew.landing.previews.merge(await work_of(ctx, command), checked=checked)
+    return merge_proposal(ctx, preview)
+
+
+def merge_proposal(ctx: Context, preview: Preview) -> Proposal:
     return _proposal(ctx, preview, words.merge_question)
 
 
@@ -165,9 +183,15 @@ async def push(ctx: Context, command: Command) -> Proposal:
     Intent.PULL_REQUEST, help="Open a pull request", describe=describing("open a pull request with"), targets=about_work
 )
 async def pull_request(ctx: Context, command: Command) -> Proposal | Reply:
-    work = await work_of(ctx, command)
+    return pull_request_proposal(ctx, await pull_request_preview(ctx, await work_of(ctx, command)))
+
+
+async def pull_request_preview(ctx: Context, work: Work) -> Preview:
     body = ctx.notifier.redactor.clean(_body(ctx, work))[:LONGEST_BODY]
-    preview = await ctx.crew.landing.previews.pull_request(work, body)
+    return await ctx.crew.landing.previews.pull_request(work, body)
+
+
+def pull_request_proposal(ctx: Context, preview: Preview) -> Proposal | Reply:
     if (found := preview.pull_request) and found.head == preview.tip and not preview.files:
         return Reply("That pull request is open already, with all of the work.", found.url)
     return _proposal(ctx, preview, words.pull_request_question)

@@ -15,12 +15,13 @@ from bridge.wording.tasks import HANDED_OVER
 from bridge.wording.work import owner
 from core import events
 from core.agents import Agent, Profile
-from core.landing.jobs import CANCELLED, Deed, Job, Terms
+from core.landing.jobs import Deed, Job, Terms
 from core.landing.remotes import without_credentials
 from core.work.works import agent_key
 from intents import Command, Intent
 
 handlers = Handlers()
+HAND_OVER = "land.hand_over"
 _NEXT = {
     Deed.COMMIT: (("Merge", Intent.MERGE), ("Pull request", Intent.PULL_REQUEST)),
     Deed.CHECK: (("Merge", Intent.MERGE), ("Pull request", Intent.PULL_REQUEST)),
@@ -77,14 +78,9 @@ def _ended(ctx: Context, event: events.JobEnded) -> None:
 
 def _failure(ctx: Context, job: Job) -> Reply:
     terms, progress = job.terms, job.progress
-    if progress.cause == CANCELLED:
-        return Reply(*words.cancelled(job))
-    headline = f"{words.not_done(terms)} {progress.cause}".strip()
-    if terms.deed is Deed.PULL_REQUEST and progress.is_prepared and terms.remote:
-        link = terms.remote.compare_link(terms.base, terms.onto) or ""
-        return Reply(f"I pushed {words.whose(terms)} work, but no pull request was opened.", f"{progress.cure}\n{link}")
+    headline, detail = words.failure(job)
     if not (progress.request and terms.project_id):
-        return Reply(first_that_fits(headline), progress.cure)
+        return Reply(first_that_fits(headline), detail)
     asking = _offer_to_hand_over(ctx, headline, progress.cure, progress.request, terms.work, terms.project_id)
     if terms.deed is Deed.MERGE and terms.is_proposed:
         return replace(
@@ -117,7 +113,7 @@ def _offer_to_hand_over(
         agent = next((one for one in reversed(live) if one.works_in == ctx.crew.projects.get(project).path), None)
     name = agent.name if agent else "a new agent"
     prompt = f"{HANDED_OVER} {request}\n\n````\n{ctx.notifier.redactor.clean(output)}\n````"
-    call = Call("land.hand_over", {"agent": agent and agent.id, "project": project, "branch": branch, "prompt": prompt})
+    call = Call(HAND_OVER, {"agent": agent and agent.id, "project": project, "branch": branch, "prompt": prompt})
     question = f"Hand it to {name}?"
     asking = Reply(
         first_that_fits(f"{headline} {question}", question), output, "code", agent_id=agent.id if agent else None
@@ -125,7 +121,7 @@ def _offer_to_hand_over(
     return yes_no_question(asking, (f"Hand it to {name}", call))
 
 
-@handlers.button("land.hand_over")
+@handlers.button(HAND_OVER)
 def _hand_over(ctx: Context, arguments: Arguments) -> None:
     if arguments["agent"] is None:
         profile = Profile(worktree=bool(arguments["branch"]), branch=arguments["branch"])

@@ -6,8 +6,9 @@ from bridge.messages.reply import Reply
 from bridge.wording.phrases import listed
 from bridge.wording.requests import MODE_EFFECTS, MODE_NAMES
 from core import events
-from core.errors import AnswerRefused, Refused
-from core.kinds.kind import Mode
+from core.agents import Agent
+from core.errors import AnswerRefused, CrewError
+from core.kinds.kind import AgentKind, Mode
 from intents import Command, Intent
 from intents.permissions import mode_in
 
@@ -23,19 +24,31 @@ _BY_NAME = {
 _WIDENING = (Mode.ACCEPT_EDITS, Mode.AUTO, Mode.BYPASS)
 
 
+class ModeRefused(CrewError):
+    pass
+
+
 def _wanted(ctx: Context, command: Command) -> Mode:
     kind = ctx.agents.kind_of(ctx.agent(command))
-    offered = listed([MODE_NAMES[one] for one in kind.modes], "or")
     if (wanted := _BY_NAME.get(mode_in(command.text or "") or "")) is None:
-        raise AnswerRefused(f"I know no such mode. Say {offered}.")
+        raise AnswerRefused(f"I know no such mode. Say {_offered(kind)}.")
+    require_mode(ctx, ctx.agent(command), wanted)
+    return wanted
+
+
+def _offered(kind: AgentKind) -> str:
+    return listed([MODE_NAMES[one] for one in kind.modes], "or")
+
+
+def require_mode(ctx: Context, agent: Agent, wanted: Mode) -> None:
+    offered = _offered(kind := ctx.agents.kind_of(agent))
     if wanted is Mode.AUTO and wanted not in kind.modes:
-        raise Refused(f"{kind.title} has no auto mode. I can switch to {offered}.")
+        raise ModeRefused(f"{kind.title} has no auto mode. I can switch to {offered}.")
     if wanted not in kind.modes:
         cause = f"{kind.title} takes {MODE_NAMES[wanted]} mode only when it starts. I can switch to {offered}."
-        raise Refused(cause, "CREWCALL_PERMISSION_MODE sets the mode of new agents.")
-    if wanted is Mode.AUTO and ctx.agent(command).profile.glm:
-        raise Refused(f"{command.agent} is on GLM, which cannot make auto mode's checks.")
-    return wanted
+        raise ModeRefused(cause, "CREWCALL_PERMISSION_MODE sets the mode of new agents.")
+    if wanted is Mode.AUTO and agent.profile.glm:
+        raise ModeRefused(f"{agent.name} is on GLM, which cannot make auto mode's checks.")
 
 
 def _widens_by_voice(ctx: Context, command: Command) -> str | None:

@@ -41,7 +41,7 @@ async def plan_run(ctx: Context, command: Command) -> Reply:
         return Reply(f"I found no plan file in {aloud(project.name)}.", cure)
     if len(files) > 1:
         return _which_file(project, files, command.kind)
-    return _offer(await ctx.plans.proposals.propose(project, files[0], command.kind))
+    return offer(await ctx.plans.proposals.propose(project, files[0], command.kind))
 
 
 @handlers.command(Intent.PLAN_WRITE, help="Have a planner write one", describe="have this planned for {project}")
@@ -82,7 +82,7 @@ def _chosen_in_words(ctx: Context, question: OpenQuestion) -> Call | None:
     return None if number is None else Call("plan.choose", {"project": project, "file": files[number], "kind": kind})
 
 
-def _offer(proposal: Proposal) -> Reply:
+def offer(proposal: Proposal) -> Reply:
     name, to_do = aloud(proposal.project.name), proposal.to_do
     carried_on = [f"An earlier run's work is on the branch {proposal.continues.branch}."] if proposal.continues else []
     if not to_do:

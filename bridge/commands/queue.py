@@ -40,23 +40,26 @@ class Item:
     origin: str | None = None
     is_waiting: bool = True
     is_a_reminder: bool = False
+    text: str = ""
+    """In full, where `line` quotes its beginning."""
 
 
 def _of_order(ctx: Context, order: Order) -> Item:
     name = ctx.roster.get(order.agent_id).name
     what = quoted(ctx, order.text) if order.kind in (Kind.PROMPT, Kind.SLASH) else f"the {order.kind} {order.text}"
     line = f"For {name}{', held since an interrupt' * (order.state is Stage.PAUSED)}: {what}"
-    return Item(f"order:{order.id}", line, (name,), order.origin, order.state in _OPEN_STAGES)
+    return Item(f"order:{order.id}", line, (name,), order.origin, order.state in _OPEN_STAGES, text=order.text)
 
 
 def _of_deferral(ctx: Context, one: Deferral) -> Item:
     when = f"Held for your answer ({one.doubt})" if one.stage is DeferralStage.HELD else when_of(ctx, one)
     awaited = ctx.roster.get(agent_id).name if isinstance(agent_id := one.state.get("agent"), int) else None
     line, names = f"{capitalised(when)}, {one.deed}", (*one.terms["agents"], awaited)
-    return Item(key_of(one), line, names, one.origin, one.is_open, one.only_tells)
+    text = "\n".join(command.text for command in one.commands if command.text and quoted(ctx, command.text) in line)
+    return Item(key_of(one), line, names, one.origin, one.is_open, one.only_tells, text)
 
 
-def _waiting(ctx: Context, name: str | None) -> list[Item]:
+def all_waiting(ctx: Context, name: str | None) -> list[Item]:
     orders, stops = ctx.agents.orders, ctx.crew.health.limit_stops.all()
     agents = [agent for agent in ctx.roster.live() if not agent.profile.managed]
     items = [_of_order(ctx, one) for agent in agents for one in orders.waiting(agent) + orders.at(agent, Stage.PAUSED)]
@@ -69,7 +72,7 @@ def _waiting(ctx: Context, name: str | None) -> list[Item]:
 @handlers.command(Intent.QUEUE, help="Everything that waits", describe="show the queue", reads_only=True, also=("all",))
 def queue(ctx: Context, command: Command) -> Reply:
     whose = f" for {command.agent}" if command.agent not in (None, ALL) else ""
-    if not (items := _waiting(ctx, command.agent)):
+    if not (items := all_waiting(ctx, command.agent)):
         return Reply(f"Nothing is waiting{whose}.")
     return _listing(ctx, f"{count(len(items), 'thing')} {'is' if len(items) == 1 else 'are'} waiting{whose}.", items)
 
@@ -117,7 +120,7 @@ def pick(ctx: Context, question: OpenQuestion) -> Call | None:
 
 
 @handlers.button("queue.act")
-def _act(ctx: Context, arguments: Arguments) -> Reply | None:
+def act_on(ctx: Context, arguments: Arguments) -> Reply | None:
     action, said = arguments["action"], []
     was_open = {key_of(one) for one in Deferrals(ctx.crew).open()}
     for key in arguments["keys"]:
@@ -227,7 +230,7 @@ def _picked(ctx: Context, command: Command) -> list[Item]:
     if (wanted := described(command.text or "")) is None:
         return []
     budgets = [] if "budget" in wanted.words else _budgets(ctx)
-    items = [item for item in _waiting(ctx, command.agent) if item.key not in budgets]
+    items = [item for item in all_waiting(ctx, command.agent) if item.key not in budgets]
     return [item for item in items if wanted.fits(" ".join([item.line, *filter(None, item.names)]))]
 
 
@@ -250,7 +253,7 @@ def unqueue(ctx: Context, command: Command) -> Reply | None:
     if wanted and (wanted.is_all or wanted.words - {REMINDER, (command.agent or "").casefold()}):
         return _offer_to_cancel(ctx, _picked(ctx, command), is_all=wanted.is_all)
     is_a_reminder = bool(wanted and REMINDER in wanted.words)
-    waiting = [item for item in _waiting(ctx, command.agent) if item.is_a_reminder or not is_a_reminder]
+    waiting = [item for item in all_waiting(ctx, command.agent) if item.is_a_reminder or not is_a_reminder]
     over = [
         _of_order(ctx, order) for order in ctx.agents.orders.latest(_LOOKED_BACK) if order.state not in _OPEN_STAGES
     ]
@@ -279,7 +282,7 @@ def unqueue(ctx: Context, command: Command) -> Reply | None:
     if keys and not is_named and ctx.memory.moved_on_at > latest.received_at:
         # "That" may be whatever was said since.
         return _offer_to_cancel(ctx, [item for item in items if item.is_waiting], is_all=True)
-    return _act(ctx, {"action": "cancel", "keys": [item.key for item in items]})
+    return act_on(ctx, {"action": "cancel", "keys": [item.key for item in items]})
 
 
 def _offer_to_cancel(ctx: Context, items: list[Item], *, is_all: bool) -> Reply:

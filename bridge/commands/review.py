@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -66,27 +67,37 @@ async def _more(ctx: Context, arguments: Arguments) -> Reply:
     return await _page(work, review, f"More of the {count(len(review.files), 'file')} of {owner(work)}.", first)
 
 
-async def _whole(work: Work, review: Review) -> Reply:
-    name, files, notes = owner(work), _in_order(review), []
+def notes_on(work: Work, review: Review) -> list[str]:
+    notes = []
     if review.commits:
         subjects = [f"• {printable(subject)[:100]}" for subject in review.commits]
         heading = f"{count(len(subjects), 'commit')} on {work.branch or 'no branch'}, not on {work.base or 'the base'}:"
         notes += [heading, *at_most(MOST_COMMITS_LISTED, subjects)]
     elif review.has_landed:
         notes.append(f"All that was committed is on {work.base}.")
-    elif not (work.is_shared or work.folder or work.plan) and files:
+    elif not (work.is_shared or work.folder or work.plan) and review.files:
         notes.append("It has been merged." if work.outcome else "Its worktree is gone. That is from its checkpoints.")
     if review.left_out:
         notes.append(f"Too large to compare: {', '.join(at_most(5, list(map(printable, review.left_out))))}")
+    return notes
+
+
+def summary(work: Work, review: Review) -> str:
+    if not (files := review.files):
+        return _nothing(work, review)
+    by = f"by {owner(work)}" if all(file.author == "own" for file in files) else f"where {owner(work)} works"
+    return f"{count(len(files), 'file')} changed {by}: {_lines(files)}."
+
+
+async def _whole(work: Work, review: Review) -> Reply:
+    name, files, notes, headline = owner(work), in_order(review), notes_on(work, review), summary(work, review)
     if not files:
-        return Reply(_nothing(work, review), "\n".join(notes), agent_id=work.agent.id if work.agent else None)
+        return Reply(headline, "\n".join(notes), agent_id=work.agent.id if work.agent else None)
     if (patch := await review.patch()) is None:
         notes.append(f"The patch is over {LARGEST_PATCH // 1_000_000} MB, so it is not attached.")
     elif secret := [printable(file.path) for file in files if file.may_hold_secrets]:
         notes.append(f"Not in the patch, since it may hold secrets: {', '.join(at_most(5, secret))}")
     authors = Counter(file.author for file in files)
-    by = f"by {name}" if authors["own"] == len(files) else f"where {name} works"
-    headline = f"{count(len(files), 'file')} changed {by}: {_lines(files)}."
     largest = [file_name(file.path) for file in files if file.author != "others"][:3]
     spoken = [
         headline,
@@ -116,7 +127,7 @@ def _nothing(work: Work, review: Review) -> str:
 
 
 async def _page(work: Work, review: Review, headline: str, first: int = 0) -> Reply:
-    ordered = _in_order(review)
+    ordered = in_order(review)
     files, rest = ordered[first : first + FILES_TO_A_PAGE], len(ordered[first + FILES_TO_A_PAGE :])
     names = Counter(PurePath(file.path).name for file in files)
     labels = [name if names[name := PurePath(file.path).name] == 1 else file.path for file in files]
@@ -124,7 +135,7 @@ async def _page(work: Work, review: Review, headline: str, first: int = 0) -> Re
         Button(printable(label)[-40:], Call("review.file", {"work": work.key, "path": file.path}))
         for label, file in zip(labels, files, strict=True)
     ]
-    lines = [" ".join(filter(None, [printable(file.path), await _size(file), _remarks(work, file)])) for file in files]
+    lines = [f"{printable(one.path)} {await _size(one)} {_bracketed(remarks_on(work, one))}".rstrip() for one in files]
     if rest:
         lines.append(f"…and {rest:,} more")
         buttons.append(Button("More files", Call("review.page", {"work": work.key, "first": first + len(files)})))
@@ -136,7 +147,7 @@ async def _one(ctx: Context, work: Work, file: FileChange) -> Reply:
     # A secret that is cut short would no longer be recognised.
     body, is_whole = await asyncio.to_thread(lambda: for_a_phone(ctx.notifier.redactor.clean(patch)))
     size = await _size(file) if file.is_binary else _lines([file])
-    ending = " ".join(filter(None, [size, _remarks(work, file)]))
+    ending = " ".join(filter(None, [size, _bracketed(remarks_on(work, file))]))
     footer = "" if is_whole else "The whole diff is attached."
     if is_cut:
         footer = f"The whole diff is over {LARGEST_PATCH // 1_000_000} MB, so it is not attached."
@@ -172,11 +183,11 @@ def for_a_phone(patch: str) -> tuple[str, bool]:
     return "\n".join(lines).rstrip("\n"), is_whole
 
 
-def _in_order(review: Review) -> list[FileChange]:
+def in_order(review: Review) -> list[FileChange]:
     return sorted(review.files, key=lambda file: (file.author == "others", -file.added - file.removed, file.path))
 
 
-def _lines(files: list[FileChange]) -> str:
+def _lines(files: Sequence[FileChange]) -> str:
     return f"{count(sum(file.added for file in files), 'line')} added, {sum(file.removed for file in files):,} removed"
 
 
@@ -187,9 +198,13 @@ async def _size(file: FileChange) -> str:
     return "binary, " + (count(size, "byte") if size < 1000 else f"{size / 1000:,.0f} kB")
 
 
-def _remarks(work: Work, file: FileChange) -> str:
+def remarks_on(work: Work, file: FileChange) -> str:
     remarks = [
         f"was {printable(file.old_path)}" if file.status == "R" else _STATUSES.get(file.status),
         {"mixed": f"maybe not by {owner(work)} alone", "others": f"not from {owner(work)}'s turns"}.get(file.author),
     ]
-    return f"({said})" if (said := ", ".join(filter(None, remarks))) else ""
+    return ", ".join(filter(None, remarks))
+
+
+def _bracketed(words: str) -> str:
+    return words and f"({words})"

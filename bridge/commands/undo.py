@@ -19,7 +19,7 @@ from core.agents import Agent
 from core.errors import UnknownAgent
 from core.text import printable
 from core.work import Outcome
-from core.work.checkpoints import Kind
+from core.work.checkpoints import Checkpoint, Kind
 from core.work.undo import UndoPlan
 from core.work.works import agent_key
 from intents import Command, Intent
@@ -42,7 +42,7 @@ _NEXT_STEPS = {
 async def undo(ctx: Context, command: Command) -> Proposal | Reply:
     if (agent := agent_of(ctx, command)) is None:
         raise UnknownAgent("Whose turn should I undo?", "Say it again with the agent's name.")
-    return _proposal(ctx, await ctx.crew.works.undos.plan(agent))
+    return undo_proposal(ctx, await ctx.crew.works.undos.plan(agent))
 
 
 @handlers.button("undo.ask", repeatable=True)
@@ -60,7 +60,7 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
 
 async def _proposal_for(ctx: Context, arguments: Arguments) -> Proposal | Reply:
     agent, overwrite = ctx.roster.get(arguments["agent"]), arguments["overwrite"]
-    return _proposal(ctx, await ctx.crew.works.undos.plan(agent, arguments["checkpoint"], overwrite=overwrite))
+    return undo_proposal(ctx, await ctx.crew.works.undos.plan(agent, arguments["checkpoint"], overwrite=overwrite))
 
 
 def _question(ctx: Context, proposal: Proposal, arguments: Arguments, preface: str) -> Reply:
@@ -68,7 +68,7 @@ def _question(ctx: Context, proposal: Proposal, arguments: Arguments, preface: s
     return confirmation(ctx, asking(proposal.deed, [proposal.detail], preface), accept)
 
 
-def _proposal(ctx: Context, plan: UndoPlan) -> Proposal | Reply:
+def undo_proposal(ctx: Context, plan: UndoPlan) -> Proposal | Reply:
     name, target = plan.agent.name, plan.target
     overwritten = [path for path in plan.contested if path in plan.changes]
     kept = [path for path in plan.contested if path not in plan.changes]
@@ -133,16 +133,11 @@ def _restored(ctx: Context, event: events.FilesRestored) -> None:
     if (done := works.checkpoints.get(event.checkpoint_id)) is None:
         return
     paths, is_undo = list(done.changes or ()), done.kind is Kind.UNDO
-    are = "is" if len(paths) == 1 else "are"
-    headline = f"Undone: {_some(paths)} {are} as before {agent.name}'s turn."
-    if not is_undo:
-        headline = f"Put back: {_some(paths)} {are} as before the undo."
+    headline, failures = how_it_ended(agent, done, event)
     lines = [f"{agent.name} is told with the next prompt."] if paths else []
     if agent.profile.adopted:
         lines = [f"I can't tell {agent.name}, since that session is adopted. Mention it in your next prompt."]
-    if event.left:
-        headline = f"I could not put back {_some(event.left)}. {count(len(paths), 'other file')} {are} back."
-        lines += [f"Not put back: {_listing(event.left)}", event.cause or "Something else changed there meanwhile."]
+    lines += failures
     steps = {"Put it back": done.id} if paths and is_undo else {}
     if is_undo and (earlier := works.undos.latest(agent, before=done.turn_id)):
         steps["Go further back"] = earlier.id
@@ -155,6 +150,18 @@ def _restored(ctx: Context, event: events.FilesRestored) -> None:
     scope = f"I did not touch {'its commits, or ' if has_commits else ''}files that git ignores."
     spoken = as_many_as_fit(headline, [scope, *(line for line in lines if not event.left)], rest="")
     ctx.answer(_with_steps(Reply(headline, "\n".join(lines), spoken=spoken), agent, steps))
+
+
+def how_it_ended(agent: Agent, done: Checkpoint, event: events.FilesRestored) -> tuple[str, list[str]]:
+    """A headline, and what failed."""
+    paths = list(done.changes or ())
+    are = "is" if len(paths) == 1 else "are"
+    if event.left:
+        failures = [f"Not put back: {_listing(event.left)}", event.cause or "Something else changed there meanwhile."]
+        return f"I could not put back {_some(event.left)}. {count(len(paths), 'other file')} {are} back.", failures
+    if done.kind is Kind.UNDO:
+        return f"Undone: {_some(paths)} {are} as before {agent.name}'s turn.", []
+    return f"Put back: {_some(paths)} {are} as before the undo.", []
 
 
 def _with_steps(reply: Reply, agent: Agent, steps: dict[str, int]) -> Reply:

@@ -1,5 +1,6 @@
 """Words that are for an agent: passing them on, with what they quote."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bridge.conversation.confirming import command_button, run_or_confirm
@@ -58,9 +59,12 @@ def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
 
 def with_quote(ctx: Context, words: str) -> str:
     quoted = "".join(f"> {line}\n" for line in _quoted(ctx).strip().splitlines())
+    return with_files("\n\n".join(filter(None, [_subject(ctx), quoted.rstrip("\n"), words])), ctx.message.saved)
+
+
+def with_files(words: str, paths: Sequence[str]) -> str:
     # An agent's program may take a line that ends in an image's path for the image, and drop the path.
-    files = "\n".join(f"{path} (attached)" for path in ctx.message.saved)
-    return "\n\n".join(filter(None, [_subject(ctx), quoted.rstrip("\n"), words, files]))
+    return "\n\n".join(filter(None, [words, "\n".join(f"{path} (attached)" for path in paths)]))
 
 
 def _subject(ctx: Context) -> str:

@@ -39,12 +39,17 @@ async def work_of(ctx: Context, command: Command) -> Work:
             return await works.get(plan[0])
         return await _in_project(ctx, command.project, plans_only=command.intent is Intent.DISCARD)
     if agent := agent_of(ctx, command):
-        if agent.profile.managed and command.intent is not Intent.DIFF:
-            raise CrewError(f"{agent.name} works for a plan, which merges that work itself.", "Name the plan instead.")
+        if command.intent is not Intent.DIFF:
+            require_not_a_plans(agent)
         return await works.of_agent(agent)
     if len(unlanded := [work for work, _ in await works.unlanded()]) == 1:
         return unlanded[0]
     raise UnclearWork(unlanded) if unlanded else UnknownAgent("Whose work?", "Name an agent or a plan's project.")
+
+
+def require_not_a_plans(agent: Agent) -> None:
+    if agent.profile.managed:
+        raise CrewError(f"{agent.name} works for a plan, which merges that work itself.", "Name the plan instead.")
 
 
 def agent_of(ctx: Context, command: Command) -> Agent | None:

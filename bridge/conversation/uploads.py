@@ -30,16 +30,19 @@ async def save_files(whole: Message, pieces: list[Message], download: Download, 
     saved = []
     for piece in pieces:
         for number, file in enumerate(filter(None, [piece.file, *piece.more_files]), 1):
-            name = safe_name(f"{number}-{piece.file_name}" if piece.more_files else piece.file_name)
+            name = f"{number}-{piece.file_name}" if piece.more_files else piece.file_name
             try:
                 content = await _content(file, download)
             except SpeechError as error:
                 return replace(whole, kind=Kind.UNUSABLE, text=str(error))
-            path = folder / str(piece.id) / name
-            await host.make_folder(path.parent, 0o700)
-            await host.write(path, content)
-            saved.append(str(path))
+            saved.append(await save_file(host, folder / str(piece.id), name, content))
     return replace(whole, saved=tuple(saved))
+
+
+async def save_file(host: Host, folder: Path, name: str, content: bytes) -> str:
+    await host.make_folder(folder, 0o700)
+    await host.write(path := folder / safe_name(name), content)
+    return str(path)
 
 
 async def prune_uploads(host: Host, folder: Path, before: float) -> None:

@@ -4,7 +4,7 @@ from bridge.wording.phrases import aloud, at_most, clipped, count, listed
 from bridge.wording.work import file_name
 from core.landing.checkout import listing
 from core.landing.forge import PullRequest
-from core.landing.jobs import Deed, Job, Terms
+from core.landing.jobs import CANCELLED, Deed, Job, Terms
 from core.landing.previews import Preview
 from core.work.review import may_hold_secrets
 
@@ -124,7 +124,18 @@ def job_name(terms: Terms) -> str:
     return f"the {terms.deed.replace('_', ' ')}" + f" of {whose(terms)} work" * bool(terms.work)
 
 
-def cancelled(job: Job) -> tuple[str, str]:
+def failure(job: Job) -> tuple[str, str]:
+    """A headline and its detail."""
+    terms, progress = job.terms, job.progress
+    if progress.cause == CANCELLED:
+        return _cancelled(job)
+    if terms.deed is Deed.PULL_REQUEST and progress.is_prepared and terms.remote:
+        link = terms.remote.compare_link(terms.base, terms.onto) or ""
+        return f"I pushed {whose(terms)} work, but no pull request was opened.", f"{progress.cure}\n{link}"
+    return f"{_not_done(terms)} {progress.cause}".strip(), progress.cure
+
+
+def _cancelled(job: Job) -> tuple[str, str]:
     terms, progress, headline = job.terms, job.progress, f"Cancelled {job_name(job.terms)}."
     is_committed = progress.commit and terms.tree and not terms.is_new_branch
     detail = f"What was uncommitted is now committed on {terms.onto}." if is_committed else ""
@@ -133,7 +144,7 @@ def cancelled(job: Job) -> tuple[str, str]:
     return headline + f" I did not move {terms.base}." * (terms.deed is Deed.MERGE), detail
 
 
-def not_done(terms: Terms) -> str:
+def _not_done(terms: Terms) -> str:
     return {
         Deed.COMMIT: "Not committed.",
         Deed.MERGE: "Not merged.",

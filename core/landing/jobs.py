@@ -92,6 +92,7 @@ class Job:
     origin: str | None
     terms: Terms
     progress: Progress
+    ended_at: float | None = None
 
 
 _JOB = TypeAdapter(Job)
@@ -113,6 +114,10 @@ class Jobs:
 
     def unfinished(self) -> list[Job]:
         return self._where("ended_at IS NULL")
+
+    def latest_of(self, work: str, most: int) -> list[Job]:
+        latest = "SELECT id FROM landing_jobs WHERE json_extract(terms, '$.work') = ? ORDER BY id DESC LIMIT ?"
+        return self._where(f"id IN ({latest})", work, most)
 
     def ahead_of(self, job: Job) -> list[Job]:
         return self._where("ended_at IS NULL AND project_id IS ? AND id < ?", job.terms.project_id, job.id)

@@ -21,7 +21,8 @@ CHAT = Chat("test")
 
 
 class Workshop:
-    def __init__(self, folder):
+    def __init__(self, folder, **settings):
+        self.settings = settings
         self.folder, self.root, self.bare = folder, folder / "projects", folder / "bare.git"
         self.checkout, self.database = self.root / "zephyr", folder / "data/crewcall.db"
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "GIT_CONFIG_NOSYSTEM": "1"}
@@ -47,7 +48,7 @@ class Workshop:
     @asynccontextmanager
     async def running(self):
         settings = Settings.model_construct(
-            home=self.database.parent, project_roots=(self.root,), voice_replies="never"
+            home=self.database.parent, project_roots=(self.root,), voice_replies="never", **self.settings
         )
         store, background = Store(self.database), Background()
         store.execute("PRAGMA synchronous = OFF")
@@ -55,8 +56,8 @@ class Workshop:
         self.crew, self.background = self.ctx.crew, background
         self.crew.machines.local.host.environment = self.environment
         self.ctx.outbox.subscribe(self.ctx.outbox.settle)
-        self._conversation = Conversation(self.ctx, SimpleNamespace(subscribe=id, is_loading=False), background)
-        self._conversation.open()
+        self.conversation = Conversation(self.ctx, SimpleNamespace(subscribe=id, is_loading=False), background)
+        self.conversation.open()
         await self.crew.refresh_projects()
         self.crew.landing.open()
         try:
@@ -98,17 +99,17 @@ class Workshop:
         self.crew.agents.roster.move(agent, State.ENDED, Reason.KILLED)
 
     def send(self, words):
-        return self._conversation.receive(Message(CHAT, time.time(), text=words))
+        return self.conversation.receive(Message(CHAT, time.time(), text=words))
 
     def tap(self, label):
         """The latest button that has this label."""
         entries = self.ctx.outbox.latest(CHAT, 100)[::-1]
         token = next(one.token(button) for one in entries for button in one.reply.buttons if button.label == label)
-        return self._conversation.receive(Message(CHAT, time.time(), Kind.TAP, token))
+        return self.conversation.receive(Message(CHAT, time.time(), Kind.TAP, token))
 
     async def say(self, words):
         """Returns the last reply, once all that the words set off has ended."""
-        assert await self._conversation.until_answered(self.send(words), 120)
+        assert await self.conversation.until_answered(self.send(words), 120)
         return self.last
 
     async def agree(self, words):

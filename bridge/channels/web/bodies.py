@@ -1,9 +1,11 @@
 """What every response has in common: the base of its body, how a failure is told, and that it holds no secret."""
 
 import asyncio
+import contextlib
 import json
 import re
 import sqlite3
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from http import HTTPStatus
 
@@ -47,6 +49,15 @@ class NoTmuxPane(errors.CrewError):
 
 class NotNow(errors.CrewError):
     pass
+
+
+@contextlib.contextmanager
+def refusing_for_now() -> Iterator[None]:
+    """Gives a code to the refusals that have no class of their own."""
+    try:
+        yield
+    except errors.CrewError as error:
+        raise NotNow(error.cause, error.cure) if type(error) is errors.CrewError else error from None
 
 
 class AlreadyDone(errors.CrewError):

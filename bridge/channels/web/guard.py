@@ -1,5 +1,6 @@
 """Stands before every route: Host, Origin, credentials and size, in that order."""
 
+import re
 from collections.abc import Iterable
 from http import HTTPStatus
 
@@ -13,7 +14,7 @@ from bridge.channels.web.routes.pages import OPEN_PATHS, sign_in_page
 from bridge.channels.web.sign_in import Credentials
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
-LARGEST_RECORDING = 20 * 1024 * 1024
+LARGEST_UPLOAD = 20 * 1024 * 1024
 LARGEST_BODY = 2 * 1024 * 1024
 LARGEST_OPEN_BODY = 1024
 _POLICY = (
@@ -81,7 +82,8 @@ def _unauthorised(path: str) -> Response:
 
 async def _body_within_limit(request: Request) -> bytes | Response:
     path = request.scope["path"]
-    limit = LARGEST_OPEN_BODY if path in OPEN_PATHS else LARGEST_RECORDING if path == "/api/say" else LARGEST_BODY
+    takes_files = re.fullmatch(r"/api/(say|agents/\d+/files)", path)
+    limit = LARGEST_OPEN_BODY if path in OPEN_PATHS else LARGEST_UPLOAD if takes_files else LARGEST_BODY
     too_large = failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "too_large", f"The limit here is {limit:,} bytes.")
     if int(request.headers.get("content-length", 0)) > limit:
         return too_large

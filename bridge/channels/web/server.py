@@ -13,10 +13,23 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bridge.channels.web.bodies import EXPECTED, Failure, Redacting, explain
 from bridge.channels.web.guard import Guard
-from bridge.channels.web.routes import agents, conversation, overview, pages, plans, requests, teammates
+from bridge.channels.web.routes import (
+    agents,
+    conversation,
+    files,
+    landing,
+    overview,
+    pages,
+    plans,
+    queue,
+    requests,
+    starting,
+    teammates,
+    work,
+)
 from bridge.channels.web.site import Site
 
-_ROUTES = (overview, agents, requests, teammates, plans, conversation)
+_ROUTES = (overview, agents, files, starting, requests, work, landing, queue, teammates, plans, conversation)
 
 
 def make_app(site: Site) -> ASGIApp:

@@ -4,7 +4,7 @@ import contextlib
 import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Depends, Header, Path, Request
@@ -14,6 +14,7 @@ from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.bodies import AlreadyDone, Body
 from bridge.channels.web.chat import WEB, WebChat
 from bridge.channels.web.sign_in import Credentials
+from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
@@ -83,6 +84,17 @@ class Caller:
                 raise AlreadyDone
             inbox.finish(message)
             yield message.origin
+
+    @contextlib.contextmanager
+    def speaking(self) -> Iterator[Context]:
+        """As `acting`, for the code of a chat's command."""
+        with self.acting() as origin:
+            yield replace(self.site.ctx, cause=self.site.ctx.inbox.of_origin(origin))
+
+    def require_new(self) -> None:
+        """Before a look at a host, which a call that has been carried out would find changed."""
+        if self.site.ctx.inbox.keyed(self.key):
+            raise AlreadyDone
 
 
 # FastAPI would run a plain function in a thread, and the store belongs to the loop.

@@ -11,11 +11,13 @@ from fastapi.responses import StreamingResponse
 
 from bridge.channels.web.bodies import Body, NoTmuxPane, clean_json, moment
 from bridge.channels.web.site import Id, InProject, Site, TheCaller, TheCrew, TheSite, usable_project
+from bridge.commands.modes import require_mode
 from bridge.commands.usage import with_context_read
 from bridge.wording.agents import activity
 from core.agents import Agent, Profile, State
 from core.agents.orders import Kind
 from core.errors import AgentEnded, ToolUnusable
+from core.kinds.kind import Mode
 from core.kinds.names import KindName
 from core.projects.changes import Changes
 
@@ -49,6 +51,8 @@ class NewAgent(InProject):
     prompt: str | None = None
     glm: bool = False
     kind: KindName | None = None
+    mode: Literal[Mode.DEFAULT, Mode.ACCEPT_EDITS, Mode.PLAN, Mode.AUTO] | None = None
+    worktree: bool = False
 
 
 class Prompt(Body):
@@ -108,9 +112,12 @@ async def list_agents(site: TheSite) -> list[AgentView]:
 @router.post("/agents", status_code=HTTPStatus.CREATED)
 async def create_agent(wanted: NewAgent, site: TheSite, caller: TheCaller) -> AgentView:
     project = await usable_project(site.crew, wanted.project_id)
-    with caller.acting() as origin:
-        profile = Profile(glm=wanted.glm, kind=wanted.kind)
-        return agent_view(site, site.crew.create_agent(project, wanted.prompt, origin, profile))
+    profile = Profile(glm=wanted.glm, permission_mode=wanted.mode, worktree=wanted.worktree, kind=wanted.kind)
+    with caller.speaking() as ctx:
+        agent = site.crew.create_agent(project, wanted.prompt, ctx.origin, profile)
+        if wanted.mode:
+            require_mode(ctx, agent, wanted.mode)
+        return agent_view(site, agent)
 
 
 @router.get("/agents/{agent_id}")

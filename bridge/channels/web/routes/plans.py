@@ -1,5 +1,6 @@
 """Plans as task graphs, and steering them."""
 
+from dataclasses import astuple
 from datetime import datetime
 from http import HTTPStatus
 from typing import Literal
@@ -7,11 +8,14 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException
 
 from bridge.channels.web.bodies import Body, NotNow, moment
+from bridge.channels.web.previews import fingerprint_of, require_agreed
 from bridge.channels.web.site import Id, InProject, TheCaller, TheCrew, usable_project
 from bridge.commands import plans as commands
 from core.crew import Crew
 from core.errors import EmptyText
+from core.kinds.names import KindName
 from core.plans.board import PlanStatus, TaskStatus
+from core.plans.proposal import Proposal
 from core.plans.records import Plan
 from core.plans.transitions import Choice
 from intents import Intent
@@ -45,6 +49,9 @@ class PlanView(Body):
 
 class NewPlan(InProject):
     file: str
+    kind: KindName | None = None
+    fingerprint: str | None = None
+    """Of its preview. With one, it starts only if it is still as shown."""
 
 
 class Decision(Body):
@@ -67,13 +74,19 @@ async def list_plans(crew: TheCrew) -> list[PlanView]:
 
 @router.post("/plans", status_code=HTTPStatus.CREATED)
 async def start_plan(wanted: NewPlan, crew: TheCrew, caller: TheCaller) -> PlanView:
-    plans, project = crew.plans, await usable_project(crew, wanted.project_id)
-    if wanted.file not in await plans.files_of(project):
-        raise HTTPException(HTTPStatus.NOT_FOUND, "That is not one of the project's plan files")
-    proposal = await plans.proposals.propose(project, wanted.file)
+    caller.require_new()
+    proposal = await plan_proposal(crew, wanted.project_id, wanted.file, wanted.kind)
+    if wanted.fingerprint is not None:
+        require_agreed(wanted.fingerprint, fingerprint_of(*astuple(proposal.terms)))
     with caller.acting() as origin:
-        plan = plans.start(proposal, origin)
+        plan = crew.plans.start(proposal, origin)
     return await get_plan(plan.id, crew)
+
+
+async def plan_proposal(crew: Crew, project_id: int | str, file: str, kind: str | None) -> Proposal:
+    if file not in await crew.plans.files_of(project := await usable_project(crew, project_id)):
+        raise HTTPException(HTTPStatus.NOT_FOUND, "That is not one of the project's plan files")
+    return await crew.plans.proposals.propose(project, file, kind)
 
 
 @router.get("/plans/{plan_id}")
