@@ -9,7 +9,7 @@ from tests.intents.crew import meaning
     "text",
     [
         # What it asks about is the person's own, and nothing of the bot's.
-        "what is up with my parcel, why is it blocked",
+        "what is up with my ticket, why is it stuck",
         "how much have we spent, roughly, on our kitchen",
         # The command's words end another sentence.
         "has anybody reacted to my status",
