@@ -93,6 +93,30 @@ ensure_chromium() {
         say "Without Chromium, the dashboard's test in a browser is skipped."
 }
 
+# The tests of hosts start an sshd of their own, in namespaces that only Linux has.
+ensure_sshd() {
+    [ "$(uname)" = Linux ] || return 0
+    have ssh && { have sshd || [ -x /usr/sbin/sshd ]; } && return
+    if have apt-get && can_install_unasked; then
+        (unpack_sshd) || say "Without sshd, the tests of other hosts are skipped."
+    else
+        say "Without ssh and sshd, the tests of other hosts are skipped. Install OpenSSH's client and server."
+    fi
+}
+
+# Installing Debian's package would start a server on port 22, so its programs are only unpacked, into the cache.
+unpack_sshd() {
+    cache=${XDG_CACHE_HOME:-$HOME/.cache}/crewcall-tests
+    have ssh && [ -d "$cache/sshd" ] && return
+    needs=$(apt-cache depends openssh-server 2>/dev/null | sed -n 's/^ *Depends: \(libwrap[^ ]*\|libwtmpdb[^ ]*\)$/\1/p')
+    install_package "openssh-client $(echo ${needs:-libwrap0})" && mkdir -p "$cache" || return
+    draft=$(mktemp -d "$cache/unfinished.XXXXXX")
+    (cd "$draft" && apt-get download -qq openssh-server && dpkg-deb -x ./*.deb sshd) >&2 &&
+        { [ -d "$cache/sshd" ] || mv "$draft/sshd" "$cache/sshd"; }
+    rm -rf "$draft"
+    [ -d "$cache/sshd" ]
+}
+
 # The other kinds of agent, for the tests: each at its pinned version, in a folder of its own in the cache.
 ensure_agent_programs() {
     cache=${XDG_CACHE_HOME:-$HOME/.cache}/crewcall-tests

@@ -8,6 +8,7 @@ import pytest
 from tests.rig.fork_server import ForkServer
 from tests.rig.glm import FakeGlm
 from tests.rig.rig import Rig
+from tests.rig.sshd import Sshd
 from tests.rig.telegram.server import FakeTelegram
 
 
@@ -40,6 +41,12 @@ def fork_server():
 def rig(fork_server):
     with closing(Rig(fork_server)) as rig:
         yield rig
+
+
+@pytest.fixture
+def sshd():
+    with closing(Sshd()) as sshd:
+        yield sshd
 
 
 @pytest.fixture

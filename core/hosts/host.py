@@ -17,6 +17,7 @@ from core.hosts.mailbox import Mailbox
 from core.hosts.programs import ALL, Ending, Finished, Keep
 
 LONGEST_LINE = 8_000_000
+TMUX_SECONDS = 10
 LOCAL = "local"
 """The name of the machine that crewcall runs on."""
 

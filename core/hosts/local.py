@@ -20,16 +20,13 @@ import psutil
 
 from core.errors import ToolUnusable
 from core.files import write_atomically
-from core.hosts.host import DiskSpace, FileStatus, Host, Process
-from core.hosts.mailbox import HookCall, Mailbox
+from core.hosts.host import TMUX_SECONDS, DiskSpace, FileStatus, Host, Process
+from core.hosts.mailbox import CALL_BYTES_AT_A_TIME, CALLS_AT_A_TIME, HookCall, Mailbox
 from core.hosts.programs import ALL, Ending, Finished, Keep, run_program
 from core.hosts.tmux import INSTALL_TMUX
 
-TMUX_SECONDS = 10
 # A thread costs more than reading or writing this much.
 _BYTES_ON_THE_LOOP = 250_000
-_CALL_BYTES_AT_A_TIME = 2_000_000
-_CALLS_AT_A_TIME = 200
 _LOCK_RETRY_SECONDS = 0.01
 
 
@@ -283,7 +280,7 @@ class LocalMailbox:
         calls: list[HookCall] = []
         size = 0
         for written, path in found:
-            if size > _CALL_BYTES_AT_A_TIME or len(calls) == _CALLS_AT_A_TIME:
+            if size > CALL_BYTES_AT_A_TIME or len(calls) == CALLS_AT_A_TIME:
                 return calls, True
             with contextlib.suppress(FileNotFoundError, PermissionError):
                 calls.append(HookCall(path.name, written / 1e9, path.read_text("utf-8", "replace")))

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+CALL_BYTES_AT_A_TIME = 2_000_000
+CALLS_AT_A_TIME = 200
+
 
 @dataclass(frozen=True)
 class HookCall:

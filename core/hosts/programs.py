@@ -127,7 +127,7 @@ async def _started(
             file.write(stdin)
             file.seek(0)
             source = file.fileno()
-        guard = await stack.enter_async_context(_guard()) if ending is Ending.TERMINATED else None
+        guard = await stack.enter_async_context(guarding()) if ending is Ending.TERMINATED else None
         starting = asyncio.create_task(
             asyncio.get_running_loop().subprocess_exec(
                 lambda: seen, *words, stdin=source, cwd=folder, env=environment, start_new_session=True
@@ -160,9 +160,10 @@ async def _end(program: asyncio.SubprocessTransport, seen: _Collector, ending: E
 
 
 @contextlib.asynccontextmanager
-async def _guard() -> AsyncIterator[Callable[[int], None]]:
+async def guarding(*leftovers: Path) -> AsyncIterator[Callable[[int], None]]:
+    """If the service dies meanwhile, the process group that it was told of is ended, and these folders are removed."""
     shell = await asyncio.create_subprocess_exec(
-        *("/bin/sh", "-c", _GUARD),
+        *("/bin/sh", "-c", f'{_GUARD}; rm -rf "$@"', "sh", *map(str, leftovers)),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -3,19 +3,35 @@
 import asyncio
 import os
 import signal
+from contextlib import closing
 
 import pytest
 
 from core.errors import ToolUnusable
 from core.hosts.local import LocalHost
+from tests.rig.sshd import Sshd
 
 pytestmark = pytest.mark.anyio
 AWKWARD = "a b'c\"$HOME\n*é"
+ECHO = """$server = IO::Socket::UNIX->new(Local => "socket", Listen => 1); mkdir "ready";
+          $client = $server->accept; print $client uc(scalar <$client>)"""
+VARIABLES = {"KEPT": "1", "WITHHELD": "2"}
 
 
-@pytest.fixture(params=["local"])
-def host(tmp_path):
-    return LocalHost({"PATH": os.defpath, "HOME": str(tmp_path), "KEPT": "1", "WITHHELD": "2"})
+@pytest.fixture(scope="module")
+def sshd():
+    with closing(Sshd(environment=VARIABLES)) as sshd:
+        yield sshd
+
+
+@pytest.fixture(params=["local", "ssh"])
+async def host(request, tmp_path):
+    if request.param == "local":
+        host = LocalHost({"PATH": os.defpath, "HOME": str(tmp_path), **VARIABLES})
+    else:
+        host = request.getfixturevalue("sshd").host()
+    yield host
+    await host.close()
 
 
 async def test_a_program_gets_its_words_input_and_environment_exactly(host):
@@ -112,7 +128,8 @@ async def test_a_hooks_call_rings_waits_for_its_answer_and_is_read_until_it_is_d
         assert await asyncio.wait_for(rings.get(), 20) == "t"
         (call,), _ = await mailbox.calls("t", ())
         assert (call.event, call.pid, call.text) == ("Ask", 7, "hello\n")
-        assert await mailbox.calls("t", ()) == ([call], False) and await mailbox.is_waiting("t", call.name)
+        (again,), has_more = await mailbox.calls("t", ())
+        assert again.identity == call.identity and not has_more and await mailbox.is_waiting("t", call.name)
         await mailbox.release("t", call.name, "yes")
         assert (await waiting).output == "yes" and not await mailbox.is_waiting("t", call.name)
         assert await mailbox.calls("t", [call.identity]) == ([], False)
@@ -125,9 +142,12 @@ async def test_a_socket_is_reached_through_a_link_of_any_length(host):
         await host.run(["ln", "-s", "socket", str(link)], folder)
         with pytest.raises(FileNotFoundError):
             await host.connect(link)
-        async with await asyncio.start_unix_server(
-            lambda _, out: (out.write(b"hello"), out.close()), folder / "socket"
-        ):
-            reader, writer = await asyncio.open_connection(sock=await host.connect(link))
-            assert await reader.read() == b"hello"
-            writer.close()
+        serving = asyncio.create_task(host.run(["perl", "-MIO::Socket::UNIX", "-e", ECHO], folder))
+        async with asyncio.timeout(20):
+            while not await host.exists(folder / "ready"):
+                await asyncio.sleep(0.02)
+        reader, writer = await asyncio.open_connection(sock=await host.connect(link))
+        writer.write(b"hello\n")
+        assert await reader.read() == b"HELLO\n"
+        writer.close()
+        await serving
