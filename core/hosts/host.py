@@ -100,7 +100,7 @@ class Host(ABC):
         """With the person's environment, less the variables that are None. In time it is ended, with its children."""
 
     @abstractmethod
-    async def tmux(self, socket: str, *arguments: str) -> Finished: ...
+    async def tmux(self, socket: str, *arguments: str, stdin: bytes = b"") -> Finished: ...
 
     # Processes
 

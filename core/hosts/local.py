@@ -78,13 +78,17 @@ class LocalHost(Host):
         environment = {name: value for name, value in wanted.items() if value is not None}
         return await run_program(words, folder, environment, seconds=seconds, stdin=stdin, keep=keep, ending=ending)
 
-    async def tmux(self, socket: str, *arguments: str) -> Finished:
+    async def tmux(self, socket: str, *arguments: str, stdin: bytes = b"") -> Finished:
         """libtmux has no time limit, so a call that hangs keeps its thread. No more are made until it has returned."""
         if (program := await self.which("tmux")) is None:
             raise ToolUnusable("tmux is not installed.", INSTALL_TMUX)
         silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket}.")
         if (hung := self._hung_calls.get(socket)) and not hung.done():
             raise silent
+        if stdin:
+            # libtmux cannot give it any.
+            words = [program, "-u", "-f", os.devnull, "-S", socket, *arguments]
+            return await self.run(words, Path("/"), seconds=TMUX_SECONDS, stdin=stdin)
         call = Future[Finished]()
 
         def run() -> None:

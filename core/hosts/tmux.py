@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.errors import ToolUnusable
+from core.errors import OutOfReach, ToolUnusable
 from core.hosts.host import Host
 
 INSTALL_TMUX = "Install it with `sudo apt install tmux` or `brew install tmux`."
@@ -27,6 +27,9 @@ _PRESENCE = (
     "%s #{session_attached} #{&&:#{window_active},#{pane_active}}"
     " #{session_activity} #{?session_last_attached,#{session_last_attached},0}"
 )
+_CURSOR = "#{cursor_x}/#{cursor_y}"
+# A quarter of a second in all.
+_DRAW_PAUSES = [0.003 * 1.25**step for step in range(14)]
 _CODES = re.compile(r"\x1b\[[0-9;:]*m|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 
 
@@ -49,6 +52,15 @@ class Presence:
     """Its last key, or else when it attached."""
     pressed_at: float
     """Zero if there has been no key since it attached, or another pane has the keyboard."""
+
+
+@dataclass(frozen=True)
+class Capture:
+    coloured: str
+    """The visible screen, with its colour codes."""
+    title: str
+    is_attended: bool
+    """Someone who is looking at the pane has just pressed a key."""
 
 
 class Tmux:
@@ -89,23 +101,8 @@ class Tmux:
         """Pane ids by the id of the process that each runs."""
         return {int(pid): pane for pane, pid in await self._list(socket, "#{pane_pid}")}
 
-    async def capture(self, pane: Pane) -> str:
-        """The visible screen, with its colour codes."""
-        return await self.run_on(pane, f"capture-pane -p -e -t {pane.id}")
-
-    async def capture_with_title(self, pane: Pane) -> tuple[str, str]:
-        both = f"display-message -p -t {pane.id} '#{{pane_title}}' ; capture-pane -p -e -t {pane.id}"
-        title, _, screen = (await self.run_on(pane, both)).partition("\n")
-        return title, screen
-
-    async def capture_with_presence(self, pane: Pane) -> tuple[str, bool]:
-        """Also whether someone who is looking at the pane has just pressed a key."""
-        output = await self.run_on(
-            pane, f"display-message -p -t {pane.id} '{_PRESENCE}' ; capture-pane -p -e -t {pane.id}"
-        )
-        times, _, screen = output.partition("\n")
-        presence = _presence(times, now := time.time())
-        return screen, presence is not None and now - presence.pressed_at < _RECENT_KEY_SECONDS
+    async def capture(self, pane: Pane) -> Capture:
+        return _captured(await self.run_on(pane, _capturing(pane)))
 
     async def presence(self, pane: Pane) -> Presence | None:
         """None if nobody is attached."""
@@ -119,7 +116,7 @@ class Tmux:
         try:
             yield keyboard
         finally:
-            with contextlib.suppress(ToolUnusable):
+            with contextlib.suppress(ToolUnusable, OutOfReach):
                 await asyncio.shield(keyboard.give_back())
 
     async def process_id(self, pane: Pane) -> int:
@@ -136,17 +133,19 @@ class Tmux:
         rows = (line.split() for line in listing.output.splitlines())
         return [(row[0], row[2]) for row in rows if len(row) == 3 and row[1] == "0"]
 
-    async def run_on(self, pane: Pane, command: str, first: Sequence[str] = (), condition: str = "1") -> str:
+    async def run_on(
+        self, pane: Pane, command: str, first: Sequence[str] = (), condition: str = "1", stdin: bytes = b""
+    ) -> str:
         """Checks and acts in one step: pane ids restart with the server, and a paste into a dead pane crashes it."""
         ours = f"#{{&&:#{{==:#{{@crewcall}},{pane.tag}}},#{{==:#{{pane_dead}},0}}}}"
         check = ("if-shell", "-F", "-t", pane.id, f"#{{&&:{ours},{condition}}}")
-        output = await self._call(pane.socket, *first, *check, command, f"display-message -p {_REFUSED}")
+        output = await self._call(pane.socket, *first, *check, command, f"display-message -p {_REFUSED}", stdin=stdin)
         if output.strip() == _REFUSED:
             raise ToolUnusable("The agent's terminal is gone, or was too slow to answer.")
         return output
 
-    async def _call(self, socket: str, *arguments: str) -> str:
-        done = await self.host.tmux(socket, *arguments)
+    async def _call(self, socket: str, *arguments: str, stdin: bytes = b"") -> str:
+        done = await self.host.tmux(socket, *arguments, stdin=stdin)
         if done.status or done.errors.startswith("error "):
             raise ToolUnusable("tmux failed.", done.errors)
         return done.output
@@ -162,8 +161,9 @@ class Keyboard:
         self._leased_at = 0.0
         self._is_used = False
 
-    async def take(self) -> None:
-        await self._type([])
+    async def take_and_capture(self, seconds: float) -> Capture:
+        """The screen this long after others' keys were shut out."""
+        return _captured(await self._type([], then=[f"run-shell -d {seconds}", _capturing(self._pane)]))
 
     async def press(self, *keys: str) -> None:
         """Each is one of tmux's key names, or `-H` and bytes in hexadecimal. None is a person's text."""
@@ -171,26 +171,27 @@ class Keyboard:
 
     async def paste(self, *pieces: str) -> None:
         """Each piece is a paste of its own."""
-        files = {self._tmux.scratch / f"crewcall-{secrets.token_hex(6)}": piece for piece in pieces}
-        load: list[str] = []
-        try:
-            for file, piece in files.items():
-                await self._tmux.host.write(file, piece)
-                # tmux expands formats in this path, and no quoting covers them all. An option's value is left alone.
-                load += ("set-option", "-s", "@crewcall_file", str(file), ";")
-                load += ("load-buffer", "-b", file.name, "#{@crewcall_file}", ";")
-            await self._type([f"paste-buffer -p -r -d -b {file.name} -t {self._pane.id}" for file in files], load)
-        finally:
-            await self._tmux.host.remove(*files)
+        await self._type([], pieces)
+
+    async def paste_and_capture(self, *pieces: str) -> Capture:
+        """tmux itself waits a little for the cursor to move, so the screen most often shows the paste already."""
+        target = f"-t {self._pane.id}"
+        is_still = f"#{{==:#{{@crewcall_cursor}},{_CURSOR}}}"
+        waits = [f"if-shell -F {target} '{is_still}' 'run-shell -d {pause:.3f}'" for pause in _DRAW_PAUSES]
+        note = f"set-option -pF {target} @crewcall_cursor '{_CURSOR}'"
+        return _captured(await self._type([note], pieces, then=[*waits, _capturing(self._pane)]))
 
     async def give_back(self) -> None:
         if self._is_used:
             await self._tmux.run_on(self._pane, self._release())
 
-    async def _type(self, commands: list[str], first: Sequence[str] = ()) -> None:
+    async def _type(self, commands: Sequence[str], pastes: Sequence[str] = (), then: Sequence[str] = ()) -> str:
         target, lease, leased_at = f"-t {self._pane.id}", self._lease, self._leased_at
-        steps = [f"copy-mode -q {target}", f"select-pane -e {target}", *commands, f"select-pane -d {target}"]
-        condition = f"#{{<:#{{T:@crewcall_now}},{int(time.time() + FRESH_SECONDS)}}}"
+        buffers = {f"crewcall-{secrets.token_hex(6)}": piece for piece in pastes}
+        commands = [*commands, *(f"paste-buffer -p -r -d -b {name} {target}" for name in buffers)]
+        steps = [f"copy-mode -q {target}", f"select-pane -e {target}", *commands, f"select-pane -d {target}", *then]
+        deadline = time.time() + FRESH_SECONDS
+        condition = f"#{{<:#{{T:@crewcall_now}},{int(deadline + self._tmux.host.clock_offset)}}}"
         if lease:
             condition = f"#{{&&:{condition},#{{==:#{{@crewcall_lease}},{lease}}}}}"
         if lease is None or time.monotonic() - leased_at > LEASE_SECONDS / 3:
@@ -199,12 +200,38 @@ class Keyboard:
             timer = f'run-shell -b -d {LEASE_SECONDS} "{expire} >/dev/null 2>&1; true"'
             steps = [timer, f"set-option -p {target} @crewcall_lease {lease}", *steps]
         self._is_used = True
-        clock = ("set-option", "-s", "@crewcall_now", "%s", ";")
-        await self._tmux.run_on(self._pane, " ; ".join(steps), (*first, *clock), condition)
+        # On standard input, since every user of the machine can read a command line.
+        load = "".join(f"set-buffer -b {name} -- {_quoted(piece)}\n" for name, piece in buffers.items())
+        first = (*(("source-file", "-", ";") if load else ()), "set-option", "-s", "@crewcall_now", "%s", ";")
+        try:
+            output = await self._tmux.run_on(self._pane, " ; ".join(steps), first, condition, load.encode())
+        except OutOfReach as error:
+            if error.may_have_acted:
+                # It may still be on its way. Whoever looks next must see all that it has done.
+                await asyncio.sleep(deadline - time.time())
+            raise
         self._lease, self._leased_at = lease, leased_at
+        return output
 
     def _release(self) -> str:
         return f"select-pane -e -t {self._pane.id} ; set-option -pu -t {self._pane.id} @crewcall_lease"
+
+
+def _capturing(pane: Pane) -> str:
+    show = f"display-message -p -t {pane.id}"
+    return f"{show} '{_PRESENCE}' ; {show} 'title:#{{pane_title}}' ; capture-pane -p -e -t {pane.id}"
+
+
+def _captured(output: str) -> Capture:
+    times, _, rest = output.partition("\ntitle:")
+    title, _, screen = rest.partition("\n")
+    presence = _presence(times, now := time.time())
+    return Capture(screen.rstrip("\n"), title, presence is not None and now - presence.pressed_at < _RECENT_KEY_SECONDS)
+
+
+def _quoted(text: str) -> str:
+    """Byte by byte in octal, so that tmux's parser finds nothing in it."""
+    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="surrogateescape")) + '"'
 
 
 def _presence(times: str, now: float) -> Presence | None:

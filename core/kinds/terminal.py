@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 from core.hosts import Pane, Tmux
-from core.hosts.tmux import Keyboard
+from core.hosts.tmux import Capture, Keyboard
 
 REDRAW_SECONDS = 3
 KEYS_IN_FLIGHT_SECONDS = 0.1
@@ -18,22 +18,26 @@ class PaneTerminal(Generic[S]):
         self._tmux = tmux
         self._pane = pane
 
-    async def look(self) -> S:
+    def read(self, capture: Capture) -> S:
         raise NotImplementedError
 
-    async def look_until(self, condition: Callable[[S], object], seconds: float = REDRAW_SECONDS) -> S:
-        """The first screen that meets the condition, or the last one seen."""
+    async def look(self) -> S:
+        return self.read(await self._tmux.capture(self._pane))
+
+    async def look_until(
+        self, condition: Callable[[S], object], seconds: float = REDRAW_SECONDS, first: Capture | None = None
+    ) -> S:
+        """The first screen that meets the condition, or the last one seen. `first` has just been taken."""
         deadline, pause = time.monotonic() + seconds, 0.002
-        while not condition(screen := await self.look()) and time.monotonic() < deadline:
+        screen = self.read(first) if first else await self.look()
+        while not condition(screen) and time.monotonic() < deadline:
             await asyncio.sleep(pause)
-            pause = min(pause * 2, 0.1)
+            screen, pause = await self.look(), min(pause * 2, 0.1)
         return screen
 
     async def look_alone(self, keyboard: Keyboard) -> S:
         """Once nobody else can type, and the keys that were on their way have landed."""
-        await keyboard.take()
-        await asyncio.sleep(KEYS_IN_FLIGHT_SECONDS)
-        return await self.look()
+        return self.read(await keyboard.take_and_capture(KEYS_IN_FLIGHT_SECONDS))
 
     async def press(self, *keys: str) -> None:
         async with self._tmux.keyboard(self._pane) as keyboard:

@@ -80,7 +80,7 @@ class Recorder:
     async def catch_up(self, agent_id: int) -> None:
         """Returns once every turn that has ended has its changes. It can be run again at any point."""
         async with self._locks[agent_id]:
-            agent, taken = self._agents.roster.get(agent_id), []
+            agent = self._agents.roster.get(agent_id)
             # A service that was killed may have left its tools paused.
             if not (self._is_due(agent) or self._records.undos_due(agent.id) or agent_id in self._maybe_paused):
                 return
@@ -89,10 +89,10 @@ class Recorder:
                 if self.first:
                     await self.first(agent)
                 while self._is_due(agent) or await self._is_due_once_prompted(agent):
-                    taken.append(await self._look(agent))
-            for snapshot in filter(None, taken):
-                with contextlib.suppress(CrewError):
-                    await self.keep(self._machines.of(agent).host, snapshot)
+                    # Still paused: over a slow link, the next prompt could otherwise get ahead of the next pause.
+                    if snapshot := await self._look(agent):
+                        with contextlib.suppress(CrewError):
+                            await self.keep(self._machines.of(agent).host, snapshot)
 
     async def _is_due_once_prompted(self, agent: Agent) -> bool:
         if (prompted_at := self._prompted_at.pop(agent.id, None)) is None:

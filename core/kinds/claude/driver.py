@@ -241,16 +241,19 @@ class ClaudeCode:
         return read_ask(payload)
 
     async def deliver(self, session: Session, text: str, progress: Progress) -> bool:
-        if (status := await self._status(session)) and status.is_parked:
+        return await self._terminal(session).submit(text, progress, self._begin_prompt(session))
+
+    async def _begin_prompt(self, session: Session) -> None:
+        status, has_transcript = await asyncio.gather(self._status(session), self._has_transcript(session))
+        if status and status.is_parked:
             raise Refused(
                 f"{session.name}'s conversation was moved to Claude Code's background, where I can't follow it.",
                 "Open it at the desk with `claude agents`.",
             )
-        if status and status.status == "busy" and not await self._has_transcript(session):
+        if status and status.status == "busy" and not has_transcript:
             # With transcripts turned off, nothing would show what became of it in Claude Code's queue.
             raise Held(Hold.BUSY)
         self._prompted_at[session.tag] = time.time()
-        return await self._terminal(session).submit(text, progress)
 
     async def deliver_again(self, session: Session, text: str) -> None:
         await self._terminal(session).submit_again(text)

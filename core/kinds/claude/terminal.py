@@ -3,11 +3,11 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from core.errors import Refused
 from core.hosts import Pane, Tmux
-from core.hosts.tmux import Keyboard
+from core.hosts.tmux import Capture, Keyboard
 from core.kinds.claude.input_box import others_text, pastes, shows_end_of, shows_exactly, text_above
 from core.kinds.claude.keys import Keys, read_keys
 from core.kinds.claude.screen import Screen, read_screen
@@ -30,8 +30,8 @@ class Terminal(PaneTerminal[Screen]):
     async def keys(self) -> Keys:
         return await read_keys(self._tmux.host)
 
-    async def look(self) -> Screen:
-        return read_screen(await self._tmux.capture(self._pane))
+    def read(self, capture: Capture) -> Screen:
+        return read_screen(capture.coloured)
 
     async def press_and_look(self, key: str, before: Screen, seconds: float = REDRAW_SECONDS) -> Screen:
         await self.press(key)
@@ -70,7 +70,7 @@ class Terminal(PaneTerminal[Screen]):
     @contextlib.asynccontextmanager
     async def holding_focus(self) -> AsyncIterator[Keyboard]:
         """For a key that would approve, should a dialog open just then. One waits while the box holds any text."""
-        screen = await self._wait_for_pause(await self.keys())
+        screen = await self._wait_for_pause(*await asyncio.gather(self.keys(), self._tmux.capture(self._pane)))
         async with self._tmux.keyboard(self._pane) as keyboard:
             if is_ours := _is_free(screen):
                 screen = await self._paste_alone(keyboard, _PLACEHOLDER, lambda step: True)
@@ -82,18 +82,18 @@ class Terminal(PaneTerminal[Screen]):
                 if is_ours:
                     await self._erase(keyboard, screen)
 
-    async def submit(self, text: str, progress: Progress) -> bool:
+    async def submit(self, text: str, progress: Progress, *checks: Awaitable[None]) -> bool:
         """Types it into the agent's own box, alone, and returns whether it was seen to leave.
 
-        A draft is stashed, and comes back afterwards.
+        A draft is stashed, and comes back afterwards. The checks run beside the first look, and raise to stop it.
         """
-        keys = await self.keys()
+        _, keys, capture = await asyncio.gather(asyncio.gather(*checks), self.keys(), self._tmux.capture(self._pane))
         if not keys.submit:
             raise Refused(
                 "No key that I can press submits a prompt.",
                 "Bind one to chat:submit in Claude Code's keybindings.json.",
             )
-        before = await self._wait_for_pause(keys)
+        before = await self._wait_for_pause(keys, capture)
         async with self._tmux.keyboard(self._pane) as keyboard:
             if before.draft == text.strip() and not before.is_shell:
                 # Given back, it would pass for a prompt that had not left.
@@ -144,10 +144,9 @@ class Terminal(PaneTerminal[Screen]):
                 await self._unstash(keyboard)
         return True
 
-    async def _wait_for_pause(self, keys: Keys) -> Screen:
-        coloured, is_attended = await self._tmux.capture_with_presence(self._pane)
-        screen = read_screen(coloured)
-        if is_attended:
+    async def _wait_for_pause(self, keys: Keys, capture: Capture) -> Screen:
+        screen = self.read(capture)
+        if capture.is_attended:
             raise Held(Hold.TYPING)
         if screen.offers_limit_options:
             screen = await self.press_and_look("Escape", screen)
@@ -172,8 +171,7 @@ class Terminal(PaneTerminal[Screen]):
         first, *rest = pastes(text)
         screen = await self._paste_alone(keyboard, first, progress)
         for start in range(0, len(rest), _PASTES_AT_A_TIME):
-            await keyboard.paste(*(pieces := rest[start : start + _PASTES_AT_A_TIME]))
-            screen = await self._look_for_end_of("".join(pieces))
+            screen = await self._paste_more(keyboard, rest[start : start + _PASTES_AT_A_TIME])
             await self._give_way_to_dialog(keyboard, screen, progress)
         if screen.is_shell or not screen.draft:
             raise Held(Hold.UNRESPONSIVE)
@@ -190,9 +188,8 @@ class Terminal(PaneTerminal[Screen]):
         """Returns once the box holds this and nothing else. From then on, the keyboard being ours, all in it is."""
 
         async def paste(as_before: str | None = None) -> Screen:
-            await keyboard.paste(text)
-            screen = await self._look_after_paste(
-                lambda now: now.draft == as_before or others_text(now, text) is not None
+            screen = await self._paste(
+                keyboard, [text], lambda now: now.draft == as_before or others_text(now, text) is not None
             )
             await self._give_way_to_dialog(keyboard, screen, progress)
             if not screen.draft:
@@ -235,14 +232,14 @@ class Terminal(PaneTerminal[Screen]):
             if _is_free(now) and now.has_stash:
                 await keyboard.press(*(await self.keys()).stash)
 
-    async def _look_for_end_of(self, text: str) -> Screen:
-        return await self._look_after_paste(lambda screen: shows_end_of(screen, text))
+    async def _paste_more(self, keyboard: Keyboard, pieces: list[str]) -> Screen:
+        return await self._paste(keyboard, pieces, lambda screen: shows_end_of(screen, "".join(pieces)))
 
-    async def _look_after_paste(self, has_landed: Callable[[Screen], bool]) -> Screen:
+    async def _paste(self, keyboard: Keyboard, pieces: list[str], has_landed: Callable[[Screen], bool]) -> Screen:
         def is_settled(screen: Screen) -> bool:
             return screen.has_dialog or has_landed(screen)
 
-        if (screen := await self.look_until(is_settled)).draft is None:
+        if (screen := await self.look_until(is_settled, first=await keyboard.paste_and_capture(*pieces))).draft is None:
             # A screen that is caught half drawn has no box either.
             await self.look_until(lambda screen: screen.draft is not None, _NO_BOX_SECONDS)
             screen = await self.look_until(is_settled)

@@ -64,7 +64,7 @@ class Terminal:
         self._pane = pane
 
     async def look(self) -> Screen:
-        return read_screen(await self._tmux.capture(self._pane))
+        return read_screen((await self._tmux.capture(self._pane)).coloured)
 
     async def look_until(self, condition: Callable[[Screen], object], seconds: float = REDRAW_SECONDS) -> Screen:
         deadline = time.monotonic() + seconds
@@ -78,10 +78,9 @@ class Terminal:
 
     async def run_command(self, command: str, progress: Progress) -> bool:
         """Enter is pressed only while the box shows just this command, since in a dialog it would approve."""
-        coloured, is_typing = await self._tmux.capture_with_presence(self._pane)
-        if is_typing:
+        if (capture := await self._tmux.capture(self._pane)).is_attended:
             raise Held(Hold.TYPING)
-        _require_empty_box(read_screen(coloured))
+        _require_empty_box(read_screen(capture.coloured))
         if not progress(Step.TYPING):
             return False
         async with self._tmux.keyboard(self._pane) as keyboard:

@@ -255,10 +255,10 @@ class GeminiCli:
             raise Held(Hold.DIALOG if screen.dialog and not screen.limit else Hold.BUSY)
         note = self._mailbox.root / session.tag / "meant"
         if (typed := await self._as_typed(session, text)) == text:
-            await self._host.remove(note)
+            noting = self._host.remove(note)
         else:
-            await self._host.write(note, json.dumps({essence(typed): text}))
-        return await self._terminal(session).submit(typed, progress)
+            noting = self._host.write(note, json.dumps({essence(typed): text}))
+        return await self._terminal(session).submit(typed, progress, noting)
 
     async def deliver_again(self, session: Session, text: str) -> None:
         await self._terminal(session).submit_again(await self._as_typed(session, text))

@@ -2,11 +2,11 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 
 from core.errors import Refused
 from core.hosts import Pane, Tmux
-from core.hosts.tmux import Keyboard
+from core.hosts.tmux import Capture, Keyboard
 from core.kinds.gemini.input_box import is_folded, pasted, shows_copies, shows_exactly, text_before
 from core.kinds.gemini.screen import Screen, read_screen
 from core.kinds.kind import Held, Hold, Mode, Progress, Step
@@ -27,12 +27,11 @@ class Terminal(PaneTerminal[Screen]):
         super().__init__(tmux, pane)
         self._in_use = asyncio.Lock()
 
-    async def look(self) -> Screen:
-        title, coloured = await self._tmux.capture_with_title(self._pane)
-        return read_screen(coloured, title)
+    def read(self, capture: Capture) -> Screen:
+        return read_screen(capture.coloured, capture.title)
 
-    async def look_settled(self) -> Screen:
-        return await self.look_until(lambda screen: not screen.is_unclear, 1)
+    async def look_settled(self, first: Capture | None = None) -> Screen:
+        return await self.look_until(lambda screen: not screen.is_unclear, 1, first)
 
     @contextlib.asynccontextmanager
     async def keyboard(self) -> AsyncIterator[Keyboard]:
@@ -40,11 +39,12 @@ class Terminal(PaneTerminal[Screen]):
         async with self._in_use, self._tmux.keyboard(self._pane) as keyboard:
             yield keyboard
 
-    async def submit(self, text: str, progress: Progress) -> bool:
+    async def submit(self, text: str, progress: Progress, *beforehand: Awaitable[None]) -> bool:
         """Only between turns, since Gemini joins waiting prompts into one. Returns whether it was seen to leave."""
-        if (await self._tmux.capture_with_presence(self._pane))[1]:
+        capture, _ = await asyncio.gather(self._tmux.capture(self._pane), asyncio.gather(*beforehand))
+        if capture.is_attended:
             raise Held(Hold.TYPING)
-        _require_free(await self.look_settled(), text)
+        _require_free(await self.look_settled(capture), text)
         async with self.keyboard() as keyboard:
             _require_free(screen := await self.look_alone(keyboard), text)
             await self.erase(keyboard, screen)
@@ -117,9 +117,9 @@ class Terminal(PaneTerminal[Screen]):
 
     async def _paste_alone(self, keyboard: Keyboard, text: str, progress: Progress) -> Screen:
         """Returns once the box holds this and nothing else. Keys that were on their way can land ahead of it."""
-        await keyboard.paste(pasted(text))
+        first = await keyboard.paste_and_capture(pasted(text))
         screen = await self.look_until(
-            lambda now: now.dialog or _holds(now, text) or text_before(now, text) is not None, DRAW_SECONDS
+            lambda now: now.dialog or _holds(now, text) or text_before(now, text) is not None, DRAW_SECONDS, first
         )
         if screen.dialog or not screen.draft:
             raise Held(Hold.DIALOG if screen.dialog else Hold.UNRESPONSIVE)

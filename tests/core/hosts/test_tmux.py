@@ -1,12 +1,15 @@
+import asyncio
 import os
 import signal
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from core.errors import ToolUnusable
+from core.errors import OutOfReach, ToolUnusable
 from core.hosts import Pane, Tmux
 from core.hosts.local import LocalHost
 from tests.rig.desk import Desk
@@ -30,7 +33,61 @@ def shown_after(desk, mark):
     return desk.screen("%0").strip().rstrip(mark)
 
 
-async def test_a_call_that_timed_out_never_acts(echo, monkeypatch):
+@pytest.fixture(params=[0, 420, -420], ids=["same clock", "host ahead", "host behind"])
+def clocks(request, echo, monkeypatch):
+    """tmux keeps the real time, so it is ours that is set wrong."""
+    ours = SimpleNamespace(time=lambda: time.time() - request.param, monotonic=time.monotonic)
+    monkeypatch.setattr("core.hosts.tmux.time", ours)
+    # As it is known over a link with round trips of 300 ms.
+    echo[1].host.clock_offset = request.param and request.param - 0.3
+
+
+async def test_a_key_over_a_slow_link_is_not_refused(echo, clocks, monkeypatch):
+    desk, tmux, pane = echo
+    call = tmux.host.tmux
+
+    async def slowly(*arguments, **options):
+        await asyncio.sleep(0.15)
+        return await call(*arguments, **options)
+
+    monkeypatch.setattr(tmux.host, "tmux", slowly)
+    async with tmux.keyboard(pane) as keyboard:
+        await keyboard.paste("a")
+        await keyboard.press("b")
+    assert shown_after(desk, "z") == "ab"
+
+
+async def test_a_key_that_was_on_its_way_when_the_link_dropped_does_not_act_afterwards(echo, clocks, monkeypatch):
+    desk, tmux, pane = echo
+    call, on_their_way = tmux.host.tmux, []
+
+    async def cut(*arguments, **options):
+        on_their_way.append((arguments, options))
+        raise OutOfReach("far", "far cannot be reached.", may_have_acted=True)
+
+    monkeypatch.setattr("core.hosts.tmux.FRESH_SECONDS", 1)
+    monkeypatch.setattr(tmux.host, "tmux", cut)
+    with pytest.raises(OutOfReach):
+        async with tmux.keyboard(pane) as keyboard:
+            await keyboard.paste("late")
+    for arguments, options in on_their_way:
+        assert (await call(*arguments, **options)).status == 0
+    assert shown_after(desk, "z") == ""
+
+
+async def test_a_paste_stays_text_and_is_on_no_command_line(echo, monkeypatch):
+    desk, tmux, pane = echo
+    pieces = ["-n ~ $HOME #{pane_id} %s \\101 'a' \"b\" {c} é✓;", ";", "\n# second line\\"]
+    call, command_lines = tmux.host.tmux, []
+    monkeypatch.setattr(tmux.host, "tmux", lambda *words, **rest: command_lines.append(words) or call(*words, **rest))
+    desk.tmux("respawn-pane", "-k", "-t", "%0", "cat >/dev/null")
+    async with tmux.keyboard(pane) as keyboard:
+        assert (await keyboard.paste_and_capture(*pieces)).coloured == "".join(pieces)
+    assert "second line" not in str(command_lines)
+    assert desk.tmux("list-buffers") == ""
+
+
+async def test_a_call_that_timed_out_never_acts(echo, clocks, monkeypatch):
     desk, tmux, pane = echo
     monkeypatch.setattr("core.hosts.local.TMUX_SECONDS", 1.1)
     monkeypatch.setattr("core.hosts.tmux.FRESH_SECONDS", 1)

@@ -10,12 +10,9 @@ from tests.rig.waiting import wait_for
 class CaughtInRedraw(Tmux):
     """The first look after a paste finds the screen drawn only as far as the top of the box."""
 
-    has_pasted = False
-
     async def run_on(self, pane, command, *others):
         output = await super().run_on(pane, command, *others)
-        is_caught, self.has_pasted = self.has_pasted, "paste-buffer" in command
-        return output.partition("─" * 20)[0] if is_caught else output
+        return output.partition("─" * 20)[0] if "paste-buffer" in command else output
 
 
 @pytest.mark.anyio
