@@ -230,8 +230,9 @@ def _captured(output: str) -> Capture:
 
 
 def _quoted(text: str) -> str:
-    """Byte by byte in octal, so that tmux's parser finds nothing in it."""
-    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="surrogateescape")) + '"'
+    """All but plain words in octal, so that tmux's parser finds nothing in it."""
+    plain = re.sub(rb"[^A-Za-z0-9 ]", lambda found: b"\\%03o" % found[0][0], text.encode(errors="surrogateescape"))
+    return f'"{plain.decode()}"'
 
 
 def _presence(times: str, now: float) -> Presence | None:

@@ -115,15 +115,19 @@ class SshHost(RemoteFiles):
             link, words, folder, variables or {}, seconds=seconds, stdin=stdin, keep=keep, ending=ending
         )
 
-    async def tmux(self, socket: str, *arguments: str) -> Finished:
-        """Ending a client that hangs would not stop its command. No more are sent until it has returned."""
+    async def tmux(self, socket: str, *arguments: str, stdin: bytes = b"") -> Finished:
         link = await self._link()
+        async with link.source(stdin) as source:
+            return await self._tmux(link, socket, arguments, f"{source} |" if stdin else "")
+
+    async def _tmux(self, link: Link, socket: str, arguments: Sequence[str], feed: str) -> Finished:
+        """Ending a client that hangs would not stop its command. No more are sent until it has returned."""
         silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket} on {self.name}.")
         if (hung := self._hung_calls.get(socket)) and not hung.done():
             raise silent
         script = f"""{_finding(link, "tmux")} || exit
             set -- "$found" -u -f /dev/null -S {quote(socket, *arguments)}
-            exec 3>&1; errors=$(as_the_person; exec "$@" 2>&1 >&3 3>&-)
+            exec 3>&1; errors=$({feed} {{ as_the_person; exec "$@" 2>&1 >&3 3>&-; }})
             set -- $?; printf %s "$divider$errors"; exit $1"""
         call = link.begin(script, "aside", acts=True, seconds=None, unwanted=(unwanted := asyncio.Event()))
         try:
