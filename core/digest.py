@@ -93,6 +93,11 @@ class Digests:
                 status = ("status", "--porcelain", "--untracked-files=all", "--", ".")
                 files += (await git.at(folder).call(*status, keep=Keep("start"))).output.count("\n")
         with contextlib.suppress(CrewError):
-            window = (f"--since=@{int(since) + 1}", f"--max-count={MOST_COMMITS}", "--no-merges", "--branches")
+            window = (
+                f"--since=@{int(since + git.host.clock_offset) + 1}",
+                f"--max-count={MOST_COMMITS}",
+                "--no-merges",
+                "--branches",
+            )
             commits = (await git.run("log", "--format=%s", *window)).encode(errors="replace").decode().splitlines()
         return ProjectChanges(project.name, commits, files)

@@ -18,6 +18,7 @@ from core.kinds.claude.requests import call_of, read_ask
 from core.kinds.claude.sessions import SessionStatus
 from core.kinds.claude.status_line import read_gauges
 from core.kinds.claude.transcript import ReplyComplete, SentBack, StoppedByHook, TurnOver, read_line
+from core.kinds.clocks import on_hosts_clock, on_our_clock
 from core.kinds.kind import Batch, Session
 from core.kinds.launching import EXITED
 from core.kinds.reports import Report
@@ -76,6 +77,7 @@ class Evidence:
     has_more_calls: bool
     prompted_at: float = 0
     """When crewcall last submitted something."""
+    clock_offset: float = 0
 
 
 class Decoder:
@@ -88,8 +90,9 @@ class Decoder:
 
     def decode(self, evidence: Evidence) -> Batch:
         cursor, began = self._cursor, self._session
+        calls, offset = on_hosts_clock(evidence.calls), evidence.clock_offset
         has_more = evidence.has_more_lines or evidence.has_more_calls
-        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, evidence.calls, evidence.has_more_calls)
+        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, calls, evidence.has_more_calls)
         for step in steps:
             if isinstance(step, HookCall):
                 cursor.calls.append(step.identity)
@@ -103,11 +106,13 @@ class Decoder:
                 has_more = True
                 break
         if not has_more:
-            self._take_status(evidence.status, evidence.prompted_at)
-        return Batch(self._reports, asdict(cursor), has_more, is_settling=cursor.stop is not None)
+            self._take_status(
+                evidence.status, evidence.prompted_at and evidence.prompted_at + offset, time.time() + offset
+            )
+        return Batch(on_our_clock(self._reports, offset), asdict(cursor), has_more, is_settling=cursor.stop is not None)
 
-    def _take_status(self, status: SessionStatus | None, prompted_at: float) -> None:
-        cursor, stop, now = self._cursor, self._cursor.stop, time.time()
+    def _take_status(self, status: SessionStatus | None, prompted_at: float, now: float) -> None:
+        cursor, stop = self._cursor, self._cursor.stop
         if status is None:
             if stop and not cursor.offset and now - stop.at > _LAST_SIGN_SECONDS:
                 self._end_turn(stop.at)

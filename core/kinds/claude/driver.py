@@ -177,7 +177,7 @@ class ClaudeCode:
         await self._tmux.tag(pane := Pane(found.socket, found.pane, session.tag), session.name)
         # Only the end of a long conversation is read: enough for its last reply.
         offset = max(await self._host.size(transcript := Path(found.transcript)) - _RECENT_BYTES, 0)
-        cursor = asdict(Cursor(offset, history_until=time.time()))
+        cursor = asdict(Cursor(offset, history_until=time.time() + self._host.clock_offset))
         return replace(session, pane=pane, id=found.session_id, transcript=transcript, cursor=cursor)
 
     async def read(self, session: Session) -> Batch:
@@ -190,7 +190,8 @@ class ClaudeCode:
             await self._host.read_lines(transcript, cursor.offset, BYTES_AT_A_TIME) if transcript else ([], False)
         )
         calls, has_more_calls = await self._mailbox.calls(session.tag, cursor.calls)
-        evidence = Evidence(status, lines, has_more_lines, calls, has_more_calls, self._prompted_at.get(session.tag, 0))
+        times = self._prompted_at.get(session.tag, 0), self._host.clock_offset
+        evidence = Evidence(status, lines, has_more_lines, calls, has_more_calls, *times)
         decoder = Decoder(session, cursor)
         if sum(map(len, lines)) + sum(len(call.text) for call in calls) > _DECODED_ON_THE_LOOP:
             batch = await asyncio.to_thread(decoder.decode, evidence)
@@ -210,7 +211,8 @@ class ClaudeCode:
             if not status.is_settled or not (status.is_at_rest or status.status in ("busy", "waiting")):
                 return None
             return Activity(
-                "idle" if status.is_at_rest else "working" if status.status == "busy" else "waiting", status.since
+                "idle" if status.is_at_rest else "working" if status.status == "busy" else "waiting",
+                status.since_on_our_clock,
             )
         if not may_look:
             return None
@@ -283,7 +285,12 @@ class ClaudeCode:
         if not await self._mailbox.is_waiting(session.tag, request.key):
             return False
         status = await self._status(session)
-        if status is None or status.status == "waiting" or status.since <= request.asked_at or request.hides_dialog:
+        if (
+            status is None
+            or status.status == "waiting"
+            or status.since_on_our_clock <= request.asked_at
+            or request.hides_dialog
+        ):
             return True
         return False if status.is_settled else None
 

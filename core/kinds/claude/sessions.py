@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.hosts import Host, Tmux
@@ -17,9 +17,15 @@ class SessionStatus:
     status: str
     """`idle`, `busy`, `waiting`, or `shell` when only a background command runs."""
     since: float
+    """By the host's clock."""
     session_id: str
     is_parked: bool
     """← has moved the conversation to a process of Claude Code's own, which this one only shows."""
+    clock_offset: float = field(default=0, compare=False)
+
+    @property
+    def since_on_our_clock(self) -> float:
+        return self.since - self.clock_offset
 
     @property
     def is_at_rest(self) -> bool:
@@ -28,7 +34,7 @@ class SessionStatus:
     @property
     def is_settled(self) -> bool:
         """It passes through other values between two dialogs, and between a turn and the one queued behind it."""
-        return time.time() - self.since > SETTLE_SECONDS
+        return time.time() - self.since_on_our_clock > SETTLE_SECONDS
 
 
 def configuration_folder(host: Host) -> Path:
@@ -41,7 +47,7 @@ async def read_session_status(host: Host, transcript: Path | None, pid: int | No
     try:
         note = json.loads(await host.read_text(transcript.parents[2] / "sessions" / f"{pid}.json") or "")
         status, since = str(note["status"]), note["statusUpdatedAt"] / 1000
-        return SessionStatus(status, since, str(note["sessionId"]), bool(note.get("parkedJobId")))
+        return SessionStatus(status, since, str(note["sessionId"]), bool(note.get("parkedJobId")), host.clock_offset)
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         return None
 
@@ -56,7 +62,7 @@ async def running_sessions(host: Host, tmux: Tmux) -> list[RunningSession]:
             pid, session_id, folder = int(note["pid"]), str(note["sessionId"]), str(note["cwd"])
             # A session's file is left behind by `kill -9`.
             is_interactive = note.get("kind", "interactive") == "interactive"
-            process = await host.running(pid, note["startedAt"] / 1000) if is_interactive else None
+            process = await host.running(pid, note["startedAt"] / 1000 - host.clock_offset) if is_interactive else None
         except (ValueError, LookupError, TypeError):
             continue
         while process and process.pid not in panes:

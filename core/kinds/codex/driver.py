@@ -7,12 +7,14 @@ import re
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
+from datetime import tzinfo
 from pathlib import Path
 from typing import Any
 
 from core.errors import Refused, ToolUnusable
 from core.hosts import Tmux
 from core.hosts.programs import Ending, Keep
+from core.kinds.clocks import zone_of
 from core.kinds.codex import settings
 from core.kinds.codex.answers import Answers
 from core.kinds.codex.follower import Follower
@@ -49,12 +51,14 @@ class Codex:
         self._mailbox = tmux.host.mailbox(mailbox)
         self._installation = Installation(tmux.host, command)
         self._on_news: Callable[[str], None] = lambda tag: None
+        self._zone: tzinfo | None = None
         self._prompts: dict[str, Prompts] = {}
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
         self._on_news = on_news
         await self._mailbox.listen(on_news)
         await install_report_script(self._host, self._mailbox.root)
+        self._zone = await zone_of(self._host)
 
     def close(self) -> None:
         self._mailbox.close()
@@ -169,7 +173,7 @@ class Codex:
         return read_screen(coloured).for_any_kind()
 
     def reset_time(self, said: str, after: float) -> float | None:
-        return reset_named_in(said, after)
+        return reset_named_in(said, after, self._zone)
 
     def read_team_news(self, name: str, payload: Mapping[str, Any]) -> tuple[dict[str, Any], str, str] | None:
         return None

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from core.hosts import Host
 from core.hosts.mailbox import Mailbox
 from core.kinds import reports
+from core.kinds.clocks import on_our_clock
 from core.kinds.codex.launcher import explain_exit
 from core.kinds.codex.prompts import Prompts
 from core.kinds.codex.requests import PLAN, can_be_answered
@@ -69,7 +70,7 @@ class Follower:
         if not own or not (script := await self.host.status(self.mailbox.root / session.tag / "run.sh")):
             return None
         offsets = {(path := str(own[0].transcript)): old.offsets.get(path, 0)}
-        cursor = Cursor(self.server.pid, script.modified_at, offsets)
+        cursor = Cursor(self.server.pid, script.modified_at + self.host.clock_offset, offsets)
         return Batch([self._started(own[0])], asdict(cursor), has_more=True)
 
     async def _read_transcript(self, session: Session, cursor: Cursor) -> tuple[list[Report], bool]:
@@ -82,7 +83,7 @@ class Follower:
             await asyncio.to_thread(decode, cursor, lines) if size > _DECODED_ON_THE_LOOP else decode(cursor, lines)
         )
         found: list[Report] = []
-        for report in decoded:
+        for report in on_our_clock(decoded, self.host.clock_offset):
             if isinstance(report, reports.Asked) and report.key not in (cursor.plan, *cursor.questions):
                 # The conversation has gone on since.
                 found += [reports.TurnEnded(report.at, None)] if report.payload["method"] == PLAN else []
@@ -120,7 +121,8 @@ class Follower:
             "changes": self.server.changes_of(params.get("itemId", "")),
             "is_background": params.get("threadId") != session.id,
         }
-        return reports.Asked(params.get("startedAtMs", request["at"] * 1000) / 1000, key, payload)
+        at = params["startedAtMs"] / 1000 - self.host.clock_offset if "startedAtMs" in params else request["at"]
+        return reports.Asked(at, key, payload)
 
 
 def _newly_asked(waiting: dict[str, Json], cursor: Cursor) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from core.kinds.codex.rpc import Json
 from core.kinds.gauges import LARGEST, Context, Gauges, Limit
@@ -43,15 +43,15 @@ def read_failure(at: float, error: Json) -> TurnFailed:
         return TurnFailed(at, kind, said)
 
 
-def reset_named_in(message: str, after: float) -> float | None:
+def reset_named_in(message: str, after: float, zone: tzinfo | None = None) -> float | None:
     """Codex words it as "try again at 4:10 AM" or "at Jan 3rd, 2027 4:10 AM", in local time and without the seconds."""
     if (found := _RESETS.search(message)) is None:
         return None
     month, day, year, clock = found.groups()
-    date = f"{month} {day} {year}" if month else f"{datetime.fromtimestamp(after).astimezone():%b %d %Y}"
+    date = f"{month} {day} {year}" if month else f"{datetime.fromtimestamp(after, zone):%b %d %Y}"
     try:
         return (
-            datetime.strptime(f"{date} {clock}", "%b %d %Y %I:%M %p").astimezone() + timedelta(minutes=1)
+            datetime.strptime(f"{date} {clock}", "%b %d %Y %I:%M %p").replace(tzinfo=zone) + timedelta(minutes=1)
         ).timestamp()
     except (ValueError, OverflowError):
         return None

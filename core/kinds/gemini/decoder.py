@@ -14,6 +14,7 @@ from typing import Any
 
 from core.hosts.mailbox import HookCall
 from core.kinds import reports
+from core.kinds.clocks import on_hosts_clock, on_our_clock
 from core.kinds.gauges import Context, Gauges
 from core.kinds.gemini.installation import explain_exit
 from core.kinds.gemini.requests import is_shown, read_ask
@@ -101,6 +102,7 @@ class Evidence:
 
     screen: Screen | None
     looked_at: float
+    """By the host's clock."""
     lines: Sequence[bytes]
     has_more_lines: bool
     calls: Sequence[HookCall]
@@ -109,6 +111,7 @@ class Evidence:
     """The process that the session names. Gemini restarts itself after some settings have changed."""
     meant: Mapping[str, str] = field(default_factory=dict)
     """The prompt that was typed in another form, by the essence of that form."""
+    clock_offset: float = 0
 
 
 class Decoder:
@@ -124,7 +127,8 @@ class Decoder:
     def decode(self) -> Batch:
         cursor, evidence, transcript = self._cursor, self._evidence, self._session.transcript
         has_more = evidence.has_more_lines or evidence.has_more_calls
-        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, evidence.calls, evidence.has_more_calls)
+        calls = on_hosts_clock(evidence.calls)
+        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, calls, evidence.has_more_calls)
         for step in steps:
             if isinstance(step, HookCall):
                 cursor.calls.append(step.identity)
@@ -149,7 +153,7 @@ class Decoder:
             or (turn.prompt and evidence.looked_at < turn.began + _DUE_SECONDS)
             or (is_dialog_due and evidence.looked_at < turn.waiting_since + _DUE_SECONDS)
         )
-        return Batch(self._reports, asdict(cursor), has_more, is_settling)
+        return Batch(on_our_clock(self._reports, evidence.clock_offset), asdict(cursor), has_more, is_settling)
 
     def _take_screen(self, turn: Turn, screen: Screen, at: float) -> None:
         if screen.is_unclear:

@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
+from datetime import tzinfo
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from typing import Any
 from core.errors import Refused, ToolUnusable
 from core.hosts import Tmux
 from core.hosts.programs import Ending, Keep
+from core.kinds.clocks import zone_of
 from core.kinds.gemini.answering import Answering
 from core.kinds.gemini.decoder import Cursor, Decoder, Evidence
 from core.kinds.gemini.home import Homes
@@ -73,11 +75,13 @@ class GeminiCli:
         """The latest, since a caller's session can be older."""
         self._box_seen_at: dict[str, float] = {}
         self._on_news: Callable[[str], None] = lambda tag: None
+        self._zone: tzinfo | None = None
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
         self._on_news = on_news
         await self._mailbox.listen(on_news)
         await install_report_script(self._host, self._mailbox.root)
+        self._zone = await zone_of(self._host)
 
     def close(self) -> None:
         self._mailbox.close()
@@ -192,7 +196,7 @@ class GeminiCli:
         await self._host.remove(self._mailbox.root / tag)
 
     async def read(self, session: Session) -> Batch:
-        cursor, looked_at, screen = Cursor.of(session.cursor), time.time(), None
+        cursor, looked_at, screen = Cursor.of(session.cursor), time.time() + self._host.clock_offset, None
         if cursor.turn:
             with contextlib.suppress(ToolUnusable):
                 screen = await self._terminal(session).look()
@@ -204,7 +208,9 @@ class GeminiCli:
         calls = await self._mailbox.calls(session.tag, cursor.calls)
         is_running = session.pid is not None and await self._host.process(session.pid) is not None
         meant = await self._host.read_text(self._mailbox.root / session.tag / "meant") if lines[0] or calls[0] else None
-        evidence = Evidence(screen, looked_at, *lines, *calls, is_running, json.loads(meant or "{}"))
+        evidence = Evidence(
+            screen, looked_at, *lines, *calls, is_running, json.loads(meant or "{}"), self._host.clock_offset
+        )
         had_limit = bool(cursor.turn and cursor.turn.limit)
         decoder = Decoder(session, cursor, evidence, self._homes.chats)
         is_large = sum(map(len, lines[0])) + sum(len(call.text) for call in calls[0]) > _DECODED_ON_THE_LOOP
@@ -226,7 +232,12 @@ class GeminiCli:
         turn = self._cursor(session).turn
         if screen.dialog:
             # Its request may be about to be reported.
-            is_new = turn and turn.waiting and not turn.asking and time.time() - turn.waiting_since < 3
+            is_new = (
+                turn
+                and turn.waiting
+                and not turn.asking
+                and time.time() + self._host.clock_offset - turn.waiting_since < 3
+            )
             return None if is_new else Activity("waiting")
         return Activity("working") if screen.is_busy else None if turn else Activity("idle")
 
@@ -240,7 +251,7 @@ class GeminiCli:
         return read_screen(coloured).for_any_kind()
 
     def reset_time(self, said: str, after: float) -> float | None:
-        return reset_named_in(said, after)
+        return reset_named_in(said, after, self._zone)
 
     def read_team_news(self, name: str, payload: Mapping[str, Any]) -> tuple[dict[str, Any], str, str] | None:
         return None

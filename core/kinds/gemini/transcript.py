@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
 from core.kinds.gauges import LARGEST
 
@@ -53,10 +53,10 @@ def read_error(text: str) -> tuple[str, str]:
     return sort, re.sub(r"^\[API Error: (.*)\]", r"\1", text)
 
 
-def reset_named_in(said: str, after: float) -> float | None:
-    """Gemini words it by this machine's clock, to the minute."""
+def reset_named_in(said: str, after: float, zone: tzinfo | None = None) -> float | None:
+    """Gemini words it in local time, to the minute."""
     if not (found := re.search(r"resets at (\d\d?):([0-5]\d)\s([AP])M", said)):
         return None
-    now = datetime.fromtimestamp(after).astimezone()
+    now = datetime.fromtimestamp(after).astimezone(zone)
     reset = now.replace(hour=int(found[1]) % 12 + 12 * (found[3] == "P"), minute=int(found[2]), second=59)
     return (reset if reset > now else reset + timedelta(days=1)).timestamp()
