@@ -8,6 +8,7 @@ from pathlib import Path
 from core.agents import Agent, Agents, Profile
 from core.agents.desk import Desk
 from core.agents.orders import Orders
+from core.agents.placement import Placement
 from core.agents.startup import AgentOptions
 from core.agents.trusts import Trusts
 from core.background import Background
@@ -94,6 +95,7 @@ class Crew:
             *(store, self.events, background, machines, options.agents),
             may_launch=lambda: load_state(store).status is Status.ACTIVE,
         )
+        self.placement = Placement(machines, self.links, self.projects, self.agents)
         files = StateFiles(options.home)
         self.coordinator = Coordinator(
             store, self.events, background, self.agents, files, self.updates, self._check_machine, options.stop_wait
@@ -158,7 +160,9 @@ class Crew:
     def create_agent(
         self, project: Project, prompt: str | None, origin: str | None, profile: Profile, folder: Path | None = None
     ) -> Agent:
+        """On that project's host. `placement.for_agent` chooses among those of one name."""
         with self.store.transaction():
+            self.placement.require_place(project, profile)
             self.coordinator.start(origin, quietly=True)
             agent = self.agents.create(project, origin, profile, folder)
             if prompt:
@@ -167,6 +171,7 @@ class Crew:
 
     def resume_agent(self, agent: Agent, origin: str | None) -> Agent:
         with self.store.transaction():
+            self.placement.require_reach(agent.host)
             self.coordinator.start(origin, quietly=True)
             return self.agents.resume(agent, origin)
 

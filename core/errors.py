@@ -24,6 +24,14 @@ class HostRefused(CrewError):
     pass
 
 
+class HostOutOfReach(CrewError):
+    """New work is refused, where work on its way would wait."""
+
+
+class NoHostFits(CrewError):
+    pass
+
+
 class ProjectPathGone(CrewError):
     pass
 

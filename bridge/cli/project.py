@@ -33,11 +33,11 @@ def add(place: str, name: str | None, setup: str | None, check: str | None, kind
     with _opened() as (settings, projects, hosts):
         host, path = split_place(place, hosts, is_here=os.path.lexists(place))
         if host == LOCAL:
-            added = add_project(projects, path, name, setup, check)
+            added = add_project(projects, Path(path), name, setup, check)
         else:
             from bridge.setup.hosts import folder_on
 
-            folder = asyncio.run(folder_on(settings, hosts.named(host), path))
+            folder = asyncio.run(folder_on(settings, hosts.named(host), Path(path)))
             added = projects.add(folder, name, setup, check, host=host)
         if kind:
             projects.set_kind(added, None if kind == "default" else kind)

@@ -14,6 +14,7 @@ from bridge.commands import (
     handover,
     help,
     history,
+    hosts,
     landing,
     landing_news,
     later,
@@ -54,7 +55,7 @@ def all_handlers() -> Handlers:
         *(landing, landing_news),
         *(later, queue),
         *(plan_starting, plans, plan_tasks, teammates, teammate_patches),
-        *(pings, projects, coordinator, help),
+        *(pings, projects, hosts, coordinator, help),
     ):
         handlers.include(module.handlers)
     return handlers

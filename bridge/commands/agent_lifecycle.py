@@ -10,6 +10,7 @@ from bridge.conversation.questions import yes_no_question
 from bridge.conversation.roll_calls import Fate
 from bridge.messages.reply import Call, Priority, Reply
 from bridge.wording.agents import runs_on
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, count, duration, listed, some_of
 from core import events
 from core.agents import Agent, Profile, Reason, State
@@ -27,8 +28,8 @@ ENDED_TOGETHER_SECONDS = 600
     Intent.CREATE, help="Start an agent in a project", describe="start an agent in {project}", also=("kind",)
 )
 def create(ctx: Context, command: Command) -> None:
-    project = ctx.crew.projects.named(command.project or "")
     profile = Profile(glm=command.glm, worktree=command.worktree, kind=command.kind)
+    project = ctx.crew.placement.for_agent(command.project or "", command.host, profile)
     ctx.note_mention(ctx.crew.create_agent(project, command.text, ctx.origin, profile))
 
 
@@ -74,6 +75,8 @@ def _ready(ctx: Context, event: events.AgentReady) -> None:
     model = runs_on(ctx.crew, agent)
     own = ", in its own worktree" if agent.profile.worktree else ""
     headline = f"{agent.name} is ready in {aloud(agent.project)}{own}{model}{resumed}."
+    if where := on_host(ctx.crew, agent.host):
+        headline += f" It runs{where}."
     if not (is_watched_elsewhere(event.origin) or roll_calls.takes(ctx, event, Intent.RESUME, Fate.BACK)):
         notes = filter(None, [_where_it_works(ctx, agent), ctx.agents.kind_of(agent).caveat])
         ctx.answer(Reply(headline, "\n".join(notes), agent_id=agent.id))
@@ -89,7 +92,9 @@ def open_topic(ctx: Context, agent: Agent) -> None:
 def _where_it_works(ctx: Context, agent: Agent) -> str:
     if agent.branch:
         return f"Branch {agent.branch}, in {agent.folder}"
-    others = [other.name for other in ctx.roster.live() if other.folder == agent.folder and other.id != agent.id]
+    others = [
+        other.name for other in ctx.roster.live_on(agent.host) if other.folder == agent.folder and other.id != agent.id
+    ]
     return f"Also in that folder: {listed(others)}. Add “in its own worktree” to keep an agent apart." if others else ""
 
 
@@ -101,10 +106,11 @@ def _ask_about_trust(ctx: Context, event: events.AgentWaiting) -> None:
         return
     agent = ctx.agent_of(event)
     # Trust is given to a worktree's repository.
-    is_worktree = agent.folder.is_relative_to(ctx.settings.home)
+    is_worktree = agent.folder.is_relative_to(ctx.crew.machines.of(agent).home)
     folder = ctx.crew.projects.get(agent.project_id).path if is_worktree else agent.folder
+    project = aloud(agent.project) + on_host(ctx.crew, agent.host)
     asking = Reply(
-        f"{ctx.agents.kind_of(agent).title} asks: do you trust the folder of {aloud(agent.project)}?",
+        f"{ctx.agents.kind_of(agent).title} asks: do you trust the folder of {project}?",
         f"{folder}\nFiles in a trusted folder can run code without asking. {agent.name} waits for your answer.",
         card=f"trust:{agent.tag}",
         priority=Priority.BLOCKING,

@@ -9,6 +9,7 @@ from bridge.commands.turns import answer_text, live_or_ended
 from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Handlers
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import at_most, listed
 from core.agents import Agent, Profile
 from core.errors import CrewError, UnknownAgent
@@ -93,7 +94,11 @@ def _prompt(
     ctx: Context, command: Command, giver: Agent, folder: Path | None, quotes: dict[str, tuple[str, int]]
 ) -> str:
     usual = f"Carry on with {giver.name}'s work." if command.to == NEW else f"Take note of this from {giver.name}."
-    place = f"It works in {folder}" if folder else f"Its folder is gone. It worked on {giver.project}"
+    place = (
+        f"It works in {folder}{on_host(ctx.crew, giver.host)}"
+        if folder
+        else f"Its folder is gone. It worked on {giver.project}"
+    )
     quoted = [f"{title}:\n{_quoted(ctx, text, most)}" for title, (text, most) in quotes.items() if text.strip()]
     about = (
         f"{giver.name} is another coding agent. {place}{f', on the branch {giver.branch}' if giver.branch else ''}. "
@@ -114,11 +119,12 @@ def _quoted(ctx: Context, text: str, most: int) -> str:
 
 
 def _to_a_new_agent(ctx: Context, command: Command, giver: Agent, folder: Path | None, prompt: str) -> None:
-    projects = ctx.crew.projects
-    project = projects.named(command.project) if command.project else projects.get(giver.project_id)
+    project = ctx.crew.projects.get(giver.project_id)
+    profile = Profile(glm=command.glm, worktree=command.worktree, kind=command.kind)
+    if command.project and project not in ctx.crew.projects.all_named(command.project):
+        project = ctx.crew.placement.for_agent(command.project, None, profile)
     # A plan removes its agents' worktrees.
     stays = project.id == giver.project_id and not (command.worktree or giver.profile.managed)
-    profile = Profile(glm=command.glm, worktree=command.worktree, kind=command.kind)
     ctx.note_mention(ctx.crew.create_agent(project, prompt, ctx.origin, profile, folder if stays else None))
 
 

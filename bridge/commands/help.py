@@ -48,7 +48,8 @@ TOPICS = {
     "pings": Topic("notifications digests desk", "digest schedule mute unmute away at_desk"),
     # Also whatever no other topic has.
     "setup": Topic(
-        "settings limits coordinator", "projects add_project addproject usage carryon up down report updates help"
+        "settings limits coordinator machines",
+        "projects add_project addproject hosts usage carryon up down report updates help",
     ),
 }
 

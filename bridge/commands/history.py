@@ -6,7 +6,9 @@ from datetime import datetime
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
+from bridge.conversation.meant_project import project_ids
 from bridge.messages.reply import Button, Call, Reply
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, at_most, capitalised, clipped, count, first_that_fits, listed, spoken_time
 from bridge.wording.plans import tally
 from bridge.wording.voice_notes import READ_THE_REST, as_many_as_fit
@@ -28,9 +30,9 @@ MOST_BUTTONS = 8
     Intent.HISTORY, help="Past work, and what is not merged", describe="show the history", reads_only=True
 )
 async def history(ctx: Context, command: Command) -> Reply:
-    only = ctx.crew.projects.named(command.project).id if command.project else None
+    only = project_ids(ctx, command)
     there = f" in {aloud(command.project)}" if command.project else ""
-    unlanded = [one for one in (await ctx.crew.works.unlanded())[::-1] if only in (None, one[0].project.id)]
+    unlanded = [one for one in (await ctx.crew.works.unlanded())[::-1] if only is None or one[0].project.id in only]
     if (command.text or "").strip().casefold() in ("unmerged", "unlanded", "not merged"):
         return _unmerged(ctx, unlanded) if unlanded else Reply(f"Nothing{there} is waiting to be merged or committed.")
     period = past_period(command.text or "", datetime.now(ctx.settings.zone))
@@ -38,11 +40,11 @@ async def history(ctx: Context, command: Command) -> Reply:
         (period[0].timestamp(), period[1].timestamp(), period[2]) if period else (0, time.time(), "so far")
     )
     standings = {work.key: standing for work, standing in unlanded}
-    agents = [agent for agent in ctx.roster.at_work_between(start, end) if only in (None, agent.project_id)]
+    agents = [agent for agent in ctx.roster.at_work_between(start, end) if only is None or agent.project_id in only]
     plans = [
         plan
         for plan in ctx.plans.records.latest(200)
-        if only in (None, plan.project_id)
+        if (only is None or plan.project_id in only)
         and plan.started_at < end
         and (plan.started_at >= start or plan in ctx.plans.records.open_plans())
     ]
@@ -56,8 +58,8 @@ async def history(ctx: Context, command: Command) -> Reply:
     lines += [f"…and {len(agents) - MOST_LISTED} more"] if len(agents) > MOST_LISTED else []
     keys = {*map(agent_key, agents), *map(plan_key, plans)}
     who = listed([count(len(some), noun) for some, noun in ((agents, "agent"), (plans, "plan")) if some])
-    project_ids = {agent.project_id for agent in agents} | {plan.project_id for plan in plans}
-    where = sorted(aloud(ctx.crew.projects.get(project_id).name) for project_id in project_ids)
+    worked_in = {agent.project_id for agent in agents} | {plan.project_id for plan in plans}
+    where = sorted({aloud(ctx.crew.projects.get(project_id).name) for project_id in worked_in})
     open_ones = f" The work of {waits} is not merged yet." if (waits := len(keys & standings.keys())) else ""
     places = (listed(where), count(len(where), "project"))
     headline = first_that_fits(*(f"{capitalised(words)}, {who} worked in {place}.{open_ones}" for place in places))
@@ -107,7 +109,8 @@ def _tasks(ctx: Context, agent: Agent, start: float, end: float) -> str | None:
 def _agent_line(ctx: Context, agent: Agent, task: str | None, standings: dict[str, Standing]) -> str:
     state = "still running" if agent.is_live else f"ended {_when(ctx, agent.since)}"
     on = f", “{task}”" if task else ""
-    return f"• {agent.name} ({agent.project}){on}: {state}{_fate(ctx, agent_key(agent), standings)}"
+    where = agent.project + on_host(ctx.crew, agent.host)
+    return f"• {agent.name} ({where}){on}: {state}{_fate(ctx, agent_key(agent), standings)}"
 
 
 def _plan_line(ctx: Context, plan: Plan, standings: dict[str, Standing]) -> str:

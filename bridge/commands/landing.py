@@ -7,6 +7,7 @@ from functools import partial
 
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import AboutCommand, Act, Arguments, Handlers, Proposal
+from bridge.conversation.meant_project import project_of
 from bridge.conversation.meant_work import about_work, work_of
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
@@ -113,7 +114,7 @@ def _message(ctx: Context, given: str) -> str:
 )
 async def check(ctx: Context, command: Command) -> Reply | Act:
     if command.project and not command.agent and not re.search(r"\bplan\b", ctx.message.text, re.IGNORECASE):
-        return await _check(ctx, ctx.crew.projects.named(command.project), None)
+        return await _check(ctx, project_of(ctx, command), None)
     work = await work_of(ctx, command)
     return await _check(ctx, work.project, work)
 
@@ -137,7 +138,7 @@ async def _check(ctx: Context, project: Project, work: Work | None) -> Reply | A
 
 
 def _no_check(project: Project) -> Reply:
-    how = f"Set one with: crewcall project add {project.path} --check COMMAND"
+    how = f"Set one with: crewcall project add {project.place} --check COMMAND"
     return Reply(f"{aloud(project.name)} has no check, and I can't tell one from its files.", how)
 
 

@@ -8,6 +8,7 @@ from bridge.commands.plan_tasks import repeat_task_question
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.meant_project import project_ids
 from bridge.conversation.questions import chosen, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, listed, numbered, spoken_time
@@ -32,8 +33,8 @@ def plan_status(ctx: Context, command: Command) -> Reply:
     try:
         plans = _plans_meant(ctx, command)
     except UnknownPlan:
-        project = command.project and ctx.crew.projects.named(command.project)
-        if not (plans := [plan for plan in records.latest() if not project or plan.project_id == project.id][:1]):
+        only = project_ids(ctx, command)
+        if not (plans := [plan for plan in records.latest() if only is None or plan.project_id in only][:1]):
             raise
     overview = _overview(ctx, plans)
     # A question that was asked while nobody was reading has never been seen there.
@@ -74,10 +75,13 @@ def _plans_meant(ctx: Context, command: Command) -> list[Plan]:
     plans = ctx.plans.records.open_plans()
     if command.project:
         # By name, since a project that was moved and added again has a new id.
-        name = ctx.crew.projects.named(command.project).name
-        plans = [plan for plan in plans if ctx.crew.projects.get(plan.project_id).name == name]
+        names = {project.name for project in ctx.crew.projects.all_named(command.project)}
+        plans = [plan for plan in plans if ctx.crew.projects.get(plan.project_id).name in names]
+    if command.host:
+        plans = [plan for plan in plans if ctx.crew.projects.get(plan.project_id).host == command.host]
     if not plans:
         where = f" in {aloud(command.project)}" if command.project else ""
+        where += f" on {command.host}" if command.host else ""
         discard = f"To throw away a finished one, say “discard the {aloud(command.project or '')} plan's branch”."
         is_cancel = command.intent is Intent.PLAN_CANCEL and command.project
         raise UnknownPlan(f"No plan is running{where}.", discard if is_cancel else "")

@@ -15,6 +15,7 @@ from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.agents import STATES, agent_line, doing, doing_in_full, is_limited, left_asking
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from bridge.wording.plans import plans_in_status
 from bridge.wording.prose import length
@@ -65,7 +66,8 @@ def _report_tapped(ctx: Context, arguments: Arguments) -> Reply:
 def _status(ctx: Context, command: Command) -> Reply:
     if command.agent:
         agent = ctx.agent(command)
-        short, whole = (f"{agent.name} {said}, in {aloud(agent.project)}." for said in _short_and_whole(ctx, agent))
+        where = aloud(agent.project) + on_host(ctx.crew, agent.host)
+        short, whole = (f"{agent.name} {said}, in {where}." for said in _short_and_whole(ctx, agent))
         line = agent_line(ctx.crew, agent, ctx.settings.zone)
         return Reply(short, line, spoken=whole, buttons=_buttons(ctx, [agent]), agent_id=agent.id)
     groups = _grouped(ctx)
@@ -111,7 +113,9 @@ def _lines(ctx: Context, groups: Groups, *, in_full: bool) -> Iterator[str]:
         together = resting if len(resting) > MOST_IDLE_LINES else []
         yield from (agent_line(ctx.crew, agent, ctx.settings.zone) for agent in group if agent not in together)
         if together:
-            yield "Idle: " + "; ".join(f"{agent.name} ({agent.task or agent.project})" for agent in together)
+            yield "Idle: " + "; ".join(
+                f"{agent.name} ({agent.task or agent.project}{on_host(ctx.crew, agent.host)})" for agent in together
+            )
 
 
 def _summary(groups: Groups, singly: Singly, most_names: int) -> str:

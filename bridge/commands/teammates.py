@@ -8,8 +8,10 @@ from bridge.conversation.clarifying import run_or_clarify
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
+from bridge.conversation.meant_project import project_ids, project_of
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
-from bridge.wording.phrases import aloud, capitalised, clipped, count, duration, first_that_fits, tokens
+from bridge.wording.hosts import with_host
+from bridge.wording.phrases import capitalised, clipped, count, duration, first_that_fits, tokens
 from bridge.wording.teammates import teammate_line, teammate_name, title, was_started_in_chat
 from bridge.wording.voice_notes import as_many_as_fit
 from core import events
@@ -35,7 +37,7 @@ async def start(ctx: Context, command: Command) -> Act:
 
     def act() -> Reply:
         teammate = teammates.start(project, role, command.text or "", ctx.origin)
-        headline = first_that_fits(f"A GLM {title(teammate)} is on it, in {aloud(project.name)}.")
+        headline = first_that_fits(f"A GLM {title(teammate)} is on it, in {with_host(ctx.crew, project)}.")
         return Reply(headline, buttons=(_cancel_button(teammate),))
 
     return act
@@ -77,19 +79,22 @@ def _cancel_button(teammate: Teammate, label: str = "Cancel") -> Button:
 def _project_meant(ctx: Context, command: Command) -> Project | None:
     projects, memory = ctx.crew.projects, ctx.memory
     if command.project:
-        return projects.named(command.project)
+        return project_of(ctx, command)
     if agent_id := memory.focus or (memory.named_by_person and memory.last_agent):
-        return projects.get(ctx.roster.get(agent_id).project_id)
-    known = projects.all()
-    return known[0] if len(known) == 1 else None
+        project = projects.get(ctx.roster.get(agent_id).project_id)
+        if command.host in (None, project.host):
+            ctx.crew.placement.require_reach(project.host)
+            return project
+    known = projects.names()
+    return project_of(ctx, replace(command, project=known[0])) if len(known) == 1 else None
 
 
 def _cancellable(ctx: Context, command: Command) -> list[Teammate]:
-    project = ctx.crew.projects.named(command.project).id if command.project else None
+    only = project_ids(ctx, command)
     return [
         one
         for one in ctx.crew.teammates.live()
-        if command.role in (None, one.role) and project in (None, one.project_id)
+        if command.role in (None, one.role) and (only is None or one.project_id in only)
     ]
 
 

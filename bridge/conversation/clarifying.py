@@ -48,6 +48,9 @@ Reader = Callable[[str, float, ZoneInfo], object]
 def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> None:
     if refusal := cannot_do_yet(ctx.handlers, reading.commands, (reading.gap, *reading.later_gaps)):
         return ctx.answer(refusal)
+    for gap in (reading.gap, *reading.later_gaps):
+        if gap and gap.slot == "host" and not gap.candidates:
+            return ctx.answer(_no_such_host(reading.commands[gap.index], gap))
     if reading.uncarried and reading.gap:
         return ctx.answer(Reply(f"{left_out(reading)} I did nothing."))
     if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and ctx.message.chat.agent_id:
@@ -118,6 +121,13 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
         question=Call("slot", {**stored, "closes": True}),
         expires_at=time.time() + QUESTION_SECONDS,
     )
+
+
+def _no_such_host(command: Command, gap: Gap) -> Reply:
+    unknown = f"I know no host called “{clipped(gap.heard, 4, 40)}”" if gap.heard else "I know no other host"
+    outcome = "" if command.intent is Intent.HOSTS else ", so I did nothing"
+    cure = "Agents run only on this machine, until you add another with `crewcall host add NAME DESTINATION`."
+    return Reply(f"{unknown}{outcome}.", cure)
 
 
 def _nothing_to_choose_from(ctx: Context, command: Command, gap: Gap) -> Reply:

@@ -79,7 +79,8 @@ def _describe_one(ctx: Context, command: Command) -> str:
     if callable(wording):
         return wording(ctx, command)
     agent = "everyone" if command.agent in (None, ALL) else command.agent
-    return wording.format(agent=agent, project=aloud(command.project or ""), role=command.role)
+    where = f" on {command.host}" if command.host and command.project else ""
+    return wording.format(agent=agent, project=aloud(command.project or ""), role=command.role) + where
 
 
 def command_button(ctx: Context, label: str, *commands: Command) -> Button:

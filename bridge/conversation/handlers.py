@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Arguments = Mapping[str, Any]
-Part = Literal["to", "host", "kind", "all"]
+Part = Literal["to", "kind", "all"]
 Act = Callable[[], Reply | None]
 Handler = Callable[["Context", T], Reply | Awaitable[Reply | Act] | None]
 AboutCommand = Callable[["Context", Command], T]

@@ -37,7 +37,7 @@ async def work_of(ctx: Context, command: Command) -> Work:
     if command.project and not command.agent:
         if command.intent not in (Intent.DIFF, Intent.COMMIT) and (plan := _PLAN_KEY.match(command.text or "")):
             return await works.get(plan[0])
-        return await _in_project(ctx, command.project, plans_only=command.intent is Intent.DISCARD)
+        return await _in_project(ctx, command.project, command.host, plans_only=command.intent is Intent.DISCARD)
     if agent := agent_of(ctx, command):
         if command.intent is not Intent.DIFF:
             require_not_a_plans(agent)
@@ -90,21 +90,22 @@ def _one_meant(ctx: Context, holders: dict[str, Agent], *, with_tasks: bool) -> 
     return holders.get(found.commands[0].agent or "") if found and found.commands and not found.gap else None
 
 
-async def _in_project(ctx: Context, name: str, *, plans_only: bool) -> Work:
+async def _in_project(ctx: Context, name: str, host: str | None, *, plans_only: bool) -> Work:
     """Its plan's, unless that has landed and an agent's has not."""
-    works, project = ctx.crew.works, ctx.crew.projects.named(name)
-    unlanded = [work for work, _ in await works.unlanded() if work.project.id == project.id]
+    works, checkouts = ctx.crew.works, ctx.crew.placement.checkouts(name, host)
+    project, ids = checkouts[0], {one.id for one in checkouts}
+    unlanded = [work for work, _ in await works.unlanded() if work.project.id in ids]
     if plans := [work for work in unlanded if work.plan]:
         return plans[-1]
     if len(unlanded) > 1 and not plans_only:
         raise UnclearWork(unlanded)
     if unlanded and not plans_only:
         return unlanded[0]
-    if plan := next((plan for plan in ctx.plans.records.latest() if plan.project_id == project.id), None):
+    if plan := next((plan for plan in ctx.plans.records.latest() if plan.project_id in ids), None):
         return await works.of_plan(plan)
     if plans_only:
         raise CrewError(f"No plan has run in {aloud(project.name)}.", "For an agent's work, say its name.")
     agents = (*reversed(ctx.roster.live()), *ctx.roster.resumable())
-    if agent := next((one for one in agents if one.project_id == project.id and not one.profile.managed), None):
+    if agent := next((one for one in agents if one.project_id in ids and not one.profile.managed), None):
         return await works.of_agent(agent)
     raise CrewError(f"No agent or plan has worked in {aloud(project.name)}.")

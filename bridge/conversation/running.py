@@ -35,6 +35,7 @@ TOGETHER = "everyone"
 _NEED_THE_COORDINATOR = frozenset(
     {Intent.START, Intent.CREATE, Intent.RESUME, Intent.TEAMMATE, Intent.PLAN_WRITE, Intent.PLAN_RESUME}
 )
+_CHOOSE_A_HOST = frozenset({Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_RUN, Intent.PLAN_WRITE, Intent.CHECK})
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,10 @@ def must_wait(ctx: Context, task: Task) -> bool:
     crew = ctx.crew
     match task:
         case Command(intent) if intent in _NEED_THE_COORDINATOR and crew.coordinator.is_about_to_stop():
+            return True
+        case Command(intent, project=str(name), host=host) if intent in _CHOOSE_A_HOST and crew.placement.is_undecided(
+            name, host
+        ):
             return True
         case Command(Intent.STOP):
             return crew.coordinator.session.status is Status.STARTING

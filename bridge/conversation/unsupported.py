@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bridge.conversation.handlers import Handlers, Part
 from bridge.messages.reply import Reply
-from bridge.wording.phrases import aloud, clipped, first_that_fits
+from bridge.wording.phrases import clipped, first_that_fits
 from intents import ALL, Command, Gap, Intent, Reading
 from intents.commands import Slot
 
@@ -12,7 +12,6 @@ _DEEDS = {
     Intent.READ_ON: "read an answer out in full",
     Intent.REPEAT: "repeat my last reply",
     Intent.VOICE: "switch between voice and text",
-    Intent.HOSTS: "work on other machines",
 }
 
 
@@ -36,8 +35,6 @@ def left_out(reading: Reading) -> str:
 def _parts(command: Command, unclear: set[Slot]) -> Iterator[tuple[Part, str]]:
     if command.to or "to" in unclear:
         yield "to", f"pass that on to {command.to or 'another agent'}"
-    if command.host or "host" in unclear:
-        yield "host", f"work on another machine{f' ({aloud(command.host)})' if command.host else ''}"
     if command.kind not in (None, "claude"):
         yield "kind", f"run {str(command.kind).title()} agents"
     if command.agent == ALL:

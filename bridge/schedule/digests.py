@@ -10,6 +10,7 @@ from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from bridge.schedule.timetable import Timetable
 from bridge.wording.agents import agent_line, doing_in_full, failure, on_task, runs_on
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import at_most, count, dollars, first_that_fits, listed, some_of, time_of_day, tokens
 from bridge.wording.plans import plans_in_digest
 from bridge.wording.summary import spoken_answer, summary
@@ -103,7 +104,8 @@ def _finished(ctx: Context, digest: Digest) -> Iterator[str]:
         agent, turn = ctx.roster.get(event.agent_id), ctx.agents.turns.get(event.turn_id or 0)
         last = f": {said}" if turn and (said := summary(turn.text, SUMMARY_WORDS)) else ""
         turns = count(digest.count(events.TurnFinished, agent.id), "turn")
-        yield f"{agent.name} ({agent.project}{runs_on(ctx.crew, agent)}), {turns}{on_task(agent)}{last}"
+        where = agent.project + on_host(ctx.crew, agent.host)
+        yield f"{agent.name} ({where}{runs_on(ctx.crew, agent)}), {turns}{on_task(agent)}{last}"
 
 
 def _failures(ctx: Context, digest: Digest) -> Iterator[str]:

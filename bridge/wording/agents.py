@@ -4,6 +4,7 @@ import time
 from zoneinfo import ZoneInfo
 
 from bridge.wording.gist import gist
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, duration, spoken_time
 from bridge.wording.requests import spoken_action, warning
 from bridge.wording.summary import closing_question
@@ -131,7 +132,7 @@ def agent_line(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
     if context := agent.context:
         facts.append(f"context {context.percent_used}%")
     kind = runs_on(crew, agent) + ", adopted" * agent.profile.adopted
-    return f"{agent.name} ({agent.project}{kind}) {', '.join(facts)}"
+    return f"{agent.name} ({agent.project}{on_host(crew, agent.host)}{kind}) {', '.join(facts)}"
 
 
 def failure(crew: Crew, agent: Agent, error: str) -> str:

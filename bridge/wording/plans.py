@@ -19,11 +19,12 @@ _HOLDS = {
 
 
 def plan_name(crew: Crew, plan: Plan) -> str:
-    """With its file's own name where the project has another plan open."""
-    project, plans = aloud(crew.projects.get(plan.project_id).name), crew.plans.records.open_plans()
-    if any(other.project_id == plan.project_id and other.id != plan.id for other in plans):
-        return " ".join(filter(None, [project, aloud(topic_of(plan.file)), "plan"]))
-    return f"{project} plan"
+    """With its file's name where the project has another plan open, and its host's where several have the project."""
+    project, plans = crew.projects.get(plan.project_id), crew.plans.records.open_plans()
+    has_rival = any(other.project_id == plan.project_id and other.id != plan.id for other in plans)
+    name = " ".join(filter(None, [aloud(project.name), aloud(topic_of(plan.file)) if has_rival else "", "plan"]))
+    is_on_several = crew.machines.are_several and len(crew.projects.matching(project.name)) > 1
+    return f"{name} on {project.host}" if is_on_several else name
 
 
 def spoken_title(task: Task, words: int = 7) -> str:

@@ -2,6 +2,7 @@
 
 import time
 
+from bridge.wording.hosts import with_host
 from bridge.wording.phrases import Section, aloud, at_most, clipped, count, duration, listed, tokens
 from core.crew import Crew
 from core.digest import Digest
@@ -15,7 +16,7 @@ def title(teammate: Teammate) -> str:
 
 
 def teammate_name(crew: Crew, teammate: Teammate) -> str:
-    return f"the {title(teammate)} in {aloud(crew.projects.get(teammate.project_id).name)}"
+    return f"the {title(teammate)} in {with_host(crew, crew.projects.get(teammate.project_id))}"
 
 
 def teammate_line(crew: Crew, teammate: Teammate) -> str:

@@ -13,7 +13,7 @@ from core.agents.ending import Ending
 from core.agents.follower import Follower, limits_fact
 from core.agents.orders import Kind, Order, Orders, Stage
 from core.agents.requests import Requests
-from core.agents.roster import Roster
+from core.agents.roster import CALL_SIGNS, Roster
 from core.agents.startup import AgentOptions, Starter
 from core.agents.tasks import Tasks
 from core.agents.trusts import Trusts
@@ -128,8 +128,8 @@ class Agents:
 
     def create(self, project: Project, origin: str | None, profile: Profile, folder: Path | None = None) -> Agent:
         project.require_folder()
-        self._require_room(machine := self._machines.of(project))
-        kind = self._kind_for(project, profile)
+        self.require_room(machine := self._machines.of(project))
+        kind = self.kind_for(project, profile)
         if profile.glm:
             self._require_glm(kind)
         profile = replace(profile, kind=kind.name)
@@ -163,12 +163,32 @@ class Agents:
         self.kill(agent, origin, Reason.RELAUNCHING)
 
     def room(self, host: str) -> int:
-        return self._machines.named(host).limit - len(self.roster.live_on(host))
+        call_signs = len(CALL_SIGNS) - len(self.roster.live())
+        return min(self._machines.named(host).limit - len(self.roster.live_on(host)), call_signs)
+
+    def require_room(self, machine: Machine) -> None:
+        if len(self.roster.live()) >= len(CALL_SIGNS):
+            raise LimitExceeded(f"All {len(CALL_SIGNS)} names for agents are in use.", "End one first.")
+        if self.room(machine.name) <= 0:
+            where = f" on {machine.name}" if self._machines.are_several else ""
+            more = (
+                "CREWCALL_MAX_AGENTS"
+                if machine.is_local
+                else f"it with `crewcall host add {machine.name} --max-agents N`"
+            )
+            raise LimitExceeded(f"The limit on agents{where} is {machine.limit}.", f"End one, or raise {more}.")
+
+    def kind_for(self, project: Project, profile: Profile) -> AgentKind:
+        kinds = self._machines.of(project).kinds
+        if profile.kind:
+            return kinds[profile.kind]
+        usual = kinds[project.kind] if project.kind else kinds.default
+        return next((kind for kind in kinds if profile.glm and kind.can_use_glm), usual)
 
     def resume(self, agent: Agent, origin: str | None) -> Agent:
         if any(other.name == agent.name for other in self.roster.live()):
             raise AgentStillLive(f"{agent.name} is already running.")
-        self._require_room(machine := self._machines.of(agent))
+        self.require_room(machine := self._machines.of(agent))
         # Whatever started it, it is the person's from now on.
         self.roster.change_profile(agent, managed=False, adopted=False, arguments=())
         return self.roster.reopen(agent, machine.socket, origin)
@@ -288,22 +308,11 @@ class Agents:
         if now.ending not in (None, Reason.RELAUNCHING):
             raise AgentEnded(f"{agent.name} is already shutting down.")
 
-    def _kind_for(self, project: Project, profile: Profile) -> AgentKind:
-        kinds = self._machines.of(project).kinds
-        if profile.kind:
-            return kinds[profile.kind]
-        usual = kinds[project.kind] if project.kind else kinds.default
-        return next((kind for kind in kinds if profile.glm and kind.can_use_glm), usual)
-
     def _require_glm(self, kind: AgentKind) -> None:
         if not kind.can_use_glm:
             if any(other.can_use_glm for other in self.kinds):
                 raise Refused(f"{kind.title} cannot run on GLM.")
             raise GlmKeyMissing
-
-    def _require_room(self, machine: Machine) -> None:
-        if self.room(machine.name) <= 0:
-            raise LimitExceeded(f"The limit on agents is {machine.limit}.", "End one, or raise CREWCALL_MAX_AGENTS.")
 
     def _on_event(self, event: Event) -> None:
         self._looks_to_skip = 0

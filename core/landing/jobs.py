@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from core.errors import CrewError
+from core.hosts import LOCAL
 from core.landing.remotes import Remote
 from core.store import Repair, Store
 
@@ -64,6 +65,8 @@ class Terms:
     has_gh: bool = False
     url: str | None = None
     folder: str = ""
+    host: str = LOCAL
+    """Of a new project."""
 
 
 @dataclass(frozen=True)

@@ -232,7 +232,7 @@ class Landing:
             self._projects.add(project.path, None, terms.setup, terms.check, host=project.host)
 
     async def _add_project(self, job: Job) -> None:
-        folder, machine = Path(job.terms.folder), self._machines.local
+        folder, machine = Path(job.terms.folder), self._machines.of(job.terms)
         # Two folders down, where no search for projects finds it.
         draft = folder.parent / f".crewcall-new-{job.id}" / folder.name
         try:
@@ -245,7 +245,7 @@ class Landing:
             await machine.host.remove(draft.parent)
             raise
         await machine.host.remove(draft.parent)
-        self.jobs.note(job, link=self._projects.add_found(folder).name)
+        self.jobs.note(job, link=self._projects.add_found(folder, machine.name).name)
 
     def _end(self, job: Job, error: Exception | None) -> None:
         with self._store.transaction():

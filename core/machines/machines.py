@@ -1,6 +1,7 @@
 """Each host with crewcall's own things on it, and which of them an agent or a project is on."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from core.kinds.kind import AgentKind
 from core.kinds.kinds import Kinds
 from core.machines.records import HostRecord, HostRecords
 from core.projects import Projects
+from core.projects.registry import as_spoken
 from core.projects.worktrees import Worktrees
 
 
@@ -42,6 +44,7 @@ class Machine:
         self.name = self.host.name
         self.worktrees = Worktrees(self.host, self.home)
         self.uploads = self.home / "uploads"
+        self.made_at = time.monotonic()
         self.is_ready = self.is_local
         """The link is up, a reboot would have been noticed, and its agents are listened to."""
 
@@ -76,6 +79,10 @@ class Machines:
         """The service's own first, and none that was removed."""
         return iter([self.local, *(self._machines[one.name] for one in self._records.values() if not one.is_removed)])
 
+    @property
+    def are_several(self) -> bool:
+        return any(not record.is_removed for record in self._records.values())
+
     def refresh(self) -> None:
         """`crewcall host` changes the store from another process."""
         before, self._records = self._records, {record.name: record for record in self.records.all()}
@@ -99,6 +106,15 @@ class Machines:
         if name not in self._machines:
             raise UnknownHost(f"There is no host called {name[:40]}.", "`crewcall host list` shows them.")
         return self._machines[name]
+
+    def listed(self, name: str) -> Machine:
+        """By a name that a person gave. Never one that was removed."""
+        for machine in self:
+            if as_spoken(machine.name) == as_spoken(name):
+                return machine
+        if name in self._records:
+            raise UnknownHost(f"The host {name} was removed.", "`crewcall host add` brings it back.")
+        raise UnknownHost(f"There is no host called {name[:40]}.", "Say “hosts” to hear them.")
 
     def of(self, placed: OnHost) -> Machine:
         return self.named(placed.host)

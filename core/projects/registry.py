@@ -99,11 +99,22 @@ class Projects:
             raise UnknownProject("There is no such project.", "Say “projects” to hear them.")
         return found[0]
 
+    def names(self) -> list[str]:
+        """Each once, however many hosts have it."""
+        return list({as_spoken(project.name): project.name for project in reversed(self.all())}.values())[::-1]
+
+    def matching(self, name: str) -> list[Project]:
+        """At most one on each host, this machine's first."""
+        found = [project for project in self.all() if as_spoken(project.name) == as_spoken(name)]
+        return sorted(found, key=lambda project: (project.host != LOCAL, project.host))
+
+    def all_named(self, name: str) -> list[Project]:
+        if not (found := self.matching(name)):
+            raise UnknownProject(f"There is no project called {name}.", "`crewcall project list` shows them.")
+        return found
+
     def named(self, name: str) -> Project:
-        for project in self.all():
-            if as_spoken(project.name) == as_spoken(name):
-                return project
-        raise UnknownProject(f"There is no project called {name}.", "`crewcall project list` shows them.")
+        return self.all_named(name)[0]
 
     def add(
         self,
@@ -141,6 +152,9 @@ class Projects:
     def remove(self, project: Project) -> None:
         """Its row stays, for the agents that worked there, and so that a project root does not bring it back."""
         self._store.update("projects", project.id, source="removed")
+
+    def forget_host(self, host: str) -> None:
+        self._store.execute("UPDATE projects SET source = 'gone' WHERE host = ? AND source != 'removed'", host)
 
     def _select(self, condition: str, *values: object) -> list[Project]:
         return [_project(row) for row in self._store.all(f"SELECT * FROM projects WHERE {condition}", *values)]

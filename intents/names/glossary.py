@@ -5,6 +5,7 @@ from intents.names.matching import parts_of
 
 _COMMAND_WORDS = ("agent", "context", "status", "coordinator", "GLM", "Claude", "compact", "diff", "digest", "Opus")
 _RARER_WORDS = ("Sonnet", "Haiku", "worktree", "unmute", "reviewer")
+_MOST_HOSTS = 4
 _TOKEN_BUDGET = 75
 _LETTERS_A_TOKEN = 5
 
@@ -16,6 +17,7 @@ def glossary(world: World) -> str:
         *(agent.name for agent in world.agents),
         *map(_spoken, busy),
         *_COMMAND_WORDS[:5],
+        *map(_spoken, [host for host in world.hosts if host != "local"][:_MOST_HOSTS]),
         *(agent.name for agent in world.ended[:3]),
         *map(_spoken, world.projects),
         *_COMMAND_WORDS[5:],

@@ -66,7 +66,10 @@ class AlreadyDone(errors.CrewError):
 
 
 _STATUSES = (
-    ((errors.UnknownProject, errors.UnknownAgent, UnknownPlan, UnknownTeammate), HTTPStatus.NOT_FOUND),
+    (
+        (errors.UnknownProject, errors.UnknownHost, errors.UnknownAgent, UnknownPlan, UnknownTeammate),
+        HTTPStatus.NOT_FOUND,
+    ),
     ((errors.ProjectPathGone, errors.EmptyText), HTTPStatus.UNPROCESSABLE_ENTITY),
     ((errors.ToolUnusable, errors.StoreUnusable, errors.OutOfReach, SpeechError), HTTPStatus.SERVICE_UNAVAILABLE),
     ((errors.CrewError,), HTTPStatus.CONFLICT),

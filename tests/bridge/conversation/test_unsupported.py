@@ -12,10 +12,8 @@ from intents import ALL, Command, Intent, KnownAgent, World
 PAT = Chat("telegram", "1")
 WORLD = World(("zephyr",), (KnownAgent("Betty", "zephyr"), KnownAgent("Cleo", "zephyr")))
 REFUSED = {
-    "start an agent on my server for zephyr": "I can't work on another machine yet, so I did nothing.",
-    "kill Cleo and start an agent on my server for zephyr": (
-        "I can't work on another machine yet, so I did none of that."
-    ),
+    "start an agent on my server for zephyr": "I know no host called “server”, so I did nothing.",
+    "kill Cleo and start an agent on my server for zephyr": ("I know no host called “server”, so I did nothing."),
 }
 
 
@@ -35,8 +33,8 @@ def test_a_handler_lifts_the_refusal_of_what_it_takes_on():
     handlers, push = Handlers(), Command(Intent.PUSH, "Betty", kind="claude")
     assert cannot_do_yet(handlers, [push])
     assert "push" not in menu(handlers)
-    handlers.command(Intent.PUSH, help="Push", describe="push", also=("host",))(lambda ctx, command: None)
+    handlers.command(Intent.PUSH, help="Push", describe="push", also=("kind",))(lambda ctx, command: None)
     assert "push" in menu(handlers)
-    assert cannot_do_yet(handlers, [push, replace(push, host="build")]) is None
+    assert cannot_do_yet(handlers, [push, replace(push, kind="codex")]) is None
     assert "for all agents at once" in cannot_do_yet(handlers, [replace(push, agent=ALL)]).headline
     assert "pass that on to Cleo" in cannot_do_yet(handlers, [replace(push, to="Cleo")]).headline

@@ -150,7 +150,7 @@ def test_what_cannot_be_kept_to_is_refused_in_words(day):
         "cap Cleo at five dollars": "Cleo works for a plan",
         "cap Alex at ten euros": "I can't use “ten euros”",
         "cap Alex at 10": "I can't use “10” as a budget",
-        "kill Cleo and start an agent on my server": "I can't work on another machine",
+        "kill Cleo and start an agent on my server": "I know no host called",
         "lower Alex's budget by 3 dollars": "I can't use",
         "/budget Alex $0": "I can't use",
         "/budget Alex $20000": "too large",

@@ -30,12 +30,15 @@ class ProjectView(Body):
     id: int
     name: str
     path: str
+    host: str
 
 
 @router.get("/projects", tags=["projects"])
 async def list_projects(site: TheSite) -> list[ProjectView]:
     await site.crew.refresh_projects()
-    return [ProjectView(id=one.id, name=one.name, path=str(one.path)) for one in site.crew.projects.all()]
+    return [
+        ProjectView(id=one.id, name=one.name, path=str(one.path), host=one.host) for one in site.crew.projects.all()
+    ]
 
 
 class LifecycleView(Body):

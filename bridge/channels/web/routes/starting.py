@@ -68,7 +68,7 @@ def _kind_option(kind: AgentKind) -> KindOption:
 @router.get("/projects/{project_id}/plans/{file:path}", tags=["plans"])
 async def preview_plan(project_id: Id, file: str, crew: TheCrew, kind: KindName | None = None) -> Preview:
     proposal = await plan_proposal(crew, project_id, file, kind)
-    asking, fingerprint = offer(proposal), fingerprint_of(*astuple(proposal.terms)) if proposal.to_do else None
+    asking, fingerprint = offer(crew, proposal), fingerprint_of(*astuple(proposal.terms)) if proposal.to_do else None
     return Preview(headline=asking.headline, detail=asking.detail, fingerprint=fingerprint)
 
 

@@ -48,7 +48,7 @@ def test_an_agents_whole_life(rig):
     rig.start(**HTTP_ON)
     api = Api(rig)
     billing, vanished = api.read("/projects")
-    assert billing == {"id": billing["id"], "name": "billing-api", "path": str(project)}
+    assert billing == {"id": billing["id"], "name": "billing-api", "path": str(project), "host": "local"}
 
     def create(project_id):
         return api.post("/api/agents", json={"project_id": project_id})
