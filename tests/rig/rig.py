@@ -12,6 +12,7 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 from bridge.demo import sandbox
 from bridge.demo.scripted_model import ScriptedModel
@@ -19,6 +20,7 @@ from tests.rig import processes
 from tests.rig.desk import Desk
 from tests.rig.kinds import ADAPTERS
 from tests.rig.phone import Phone
+from tests.rig.sshd import Sshd
 from tests.rig.telegram.server import FakeTelegram
 from tests.rig.waiting import wait_for
 
@@ -49,7 +51,9 @@ class Rig(Desk):
         self._log_file.touch()
         self._overrides = {}
         super().__init__(self.folder / "tmux.sock", sandbox.claude_environment(self.folder, self.model.url, []))
-        self.kinds = {}
+        self.kinds, self.hosts = {}, {}
+        self.ssh_config = self.folder / "ssh_config"
+        self.ssh_config.touch()
         self.add_kind("claude")
 
     @property
@@ -77,6 +81,7 @@ class Rig(Desk):
             "CREWCALL_TMUX_SOCKET": self.socket,
             **{f"CREWCALL_{name.upper()}_COMMAND": str(self.folder / "no" / name) for name in ("codex", "gemini")},
             **{f"CREWCALL_{name.upper()}_COMMAND": shlex.join(kind.command) for name, kind in self.kinds.items()},
+            "CREWCALL_SSH_COMMAND": shlex.join(["ssh", "-F", str(self.ssh_config)]),
             "CREWCALL_PERMISSION_MODE": "default",
             "CREWCALL_MESSAGES_PER_SECOND": 100,
             "CREWCALL_VOICE_REPLIES": "never",
@@ -101,6 +106,22 @@ class Rig(Desk):
         if trusted:
             self.trust(project)
         return project
+
+    def make_host(self, name="build", **options):
+        """Another machine, whose Claude Code uses this rig's model. crewcall is not told of it."""
+        host = self.hosts[name] = Sshd(name, beside=SimpleNamespace(config=self.ssh_config), **options)
+        self._cleanup.callback(host.close)
+        host.add_claude(self.model.url)
+        return host
+
+    def add_host(self, name="build", *projects, **options):
+        """With these projects under its root, `host.projects`. The service may be up or down."""
+        host = self.make_host(name, **options)
+        for project in projects:
+            host.add_project(project)
+        added = self.cli("host", "add", name, host.destination, "--root", str(host.projects))
+        assert added.returncode == 0, added.stdout + added.stderr
+        return host
 
     def trust(self, project):
         for kind in self.kinds.values():
@@ -169,14 +190,15 @@ class Rig(Desk):
             errors.seek(0)
             return subprocess.CompletedProcess(process.args, status, out.read(), errors.read())
 
-    def agent(self, project="billing-api", kind=None):
+    def agent(self, project="billing-api", kind=None, host=None):
         """Start an agent from the phone, and the project and the service first if need be. Returns its name."""
-        if not (self.projects / project).exists():
+        if host is None and not (self.projects / project).exists():
             self.add_project(project)
         if self.service is None:
             self.start()
         wanted = f"a {kind} agent" if kind else "an agent"
-        ready = self.phone.ask(f"start {wanted} for {project.replace('-', ' ')}", READY, START_UP_SECONDS)
+        where = f" on {host}" if host else ""
+        ready = self.phone.ask(f"start {wanted} for {project.replace('-', ' ')}{where}", READY, START_UP_SECONDS)
         self.remember_processes()
         return READY.search(ready.text)[1]
 
