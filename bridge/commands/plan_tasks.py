@@ -54,7 +54,7 @@ def _question(ctx: Context, plan: Plan, task: Task, occasion: int | str) -> Repl
         said, footer, labels = task.error[-3000:], "Or reply with advice, to retry with it.", list(_CHOICES)
     return Reply(
         headline,
-        f"{task.label} {task.title}\n\n{said}",
+        "\n\n".join(filter(None, [f"{task.label} {task.title}", task.account[-1000:], said])),
         footer=footer,
         spoken=spoken,
         reads_on=True,

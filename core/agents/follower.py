@@ -259,6 +259,9 @@ class Follower:
             self.roster.move(agent, State.IDLE)
 
     def _gauges_read(self, agent: Agent, gauges: Gauges) -> None:
+        if gauges.context and agent.context and not self.turns.has_any_since(agent, agent.launched_at):
+            # Until its next reply, a resumed Claude Code measures the same conversation against another window.
+            gauges = replace(gauges, context=agent.context)
         earlier = agent.gauges.earlier_dollars + max(agent.gauges.dollars - gauges.dollars, 0)
         self.roster.note_gauges(agent, replace(gauges, earlier_dollars=earlier))
         if agent.profile.glm:

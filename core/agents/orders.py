@@ -28,6 +28,7 @@ class Kind(StrEnum):
 
 
 URGENT = frozenset({Kind.INTERRUPT, Kind.KEY, Kind.TRUST, Kind.FILL, Kind.STAY, Kind.RECALL})
+TAKEN_BACK = "You took it back."
 # A shorter prompt could be part of the person's own by chance.
 _SHORTEST_FOUND_INSIDE = 12
 _CLOCK_GRAIN_SECONDS = 0.05
@@ -182,7 +183,7 @@ class Orders:
                 self._record(order, replace(outcome, held_for=now.held_for, late=late_receipt))
 
     def withdraw(self, order: Order) -> None:
-        self.conclude(order, events.OrderWithdrawn(cause="You took it back."))
+        self.conclude(order, events.OrderWithdrawn(cause=TAKEN_BACK))
 
     async def prune(self, before: float) -> None:
         await self._store.delete_gradually("orders", "since < ? AND state IN ('done', 'failed', 'unsure')", before)

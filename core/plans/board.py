@@ -59,6 +59,8 @@ class Task:
     attempts: int = 0
     error: str = ""
     question: str = ""
+    account: str = ""
+    """What its worker wrote before the error or the question."""
     note: str = ""
     """An answer or advice, for its next prompt."""
     result: str = ""

@@ -1,5 +1,6 @@
 """Applies each input to its plan, and starts the tasks that are next. A task's status changes here and nowhere else."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -115,6 +116,8 @@ class Engine:
             if task.status is TaskStatus.FAILED and task.fixes is None:
                 self._record(plan_id, events.TaskGivenUp(origin=origin, task=task.key))
         if after.status is not before.status:
+            why = given.text if after.status is PlanStatus.PAUSED else ""
+            self.records.note(self.records.plan(plan_id), why=why, changed_at=time.time())
             self._record(plan_id, events.PlanStatusChanged(origin=origin, status=after.status, why=given.text))
         if after.status is PlanStatus.COMPLETED and before.status is not PlanStatus.COMPLETED:
             self._record(plan_id, events.PlanCompleted())

@@ -80,6 +80,7 @@ def first_prompt(plan: Plan, board: Board, task: Task, check: str | None) -> str
         *(_what_became_of(dependency) for dependency in earlier),
         f"Your task is {task.label}: {title}" if task is own else f"Task {own.label} was done here: {title}",
         _cut(own.details, LONGEST_DETAILS),
+        task.account and f"The last attempt's report:\n{task.account}",
         _what_went_wrong(task),
         task.question and task.note and f"You asked: {task.question}",
         task.note and (f"The answer: {task.note}" if task.question else f"Advice: {task.note}"),

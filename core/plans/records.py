@@ -53,6 +53,8 @@ class Plan:
     """One that is due: "stuck", or the origin that asked for it."""
     tag: str | None
     reads_headings: bool
+    why: str
+    """What paused it, unless the person did."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,12 @@ class PlanRecords:
 
     def latest(self, limit: int = 20) -> list[Plan]:
         return self._plans("NOT pruned ORDER BY id DESC LIMIT ?", limit)
+
+    def changed_last(self, limit: int) -> list[Plan]:
+        """Of those that have ended."""
+        return self._plans(
+            "NOT pruned AND +status IN ('completed', 'cancelled') ORDER BY changed_at DESC LIMIT ?", limit
+        )
 
     def last_with(self, project_id: int, file: str, content: bytes, tag: str | None) -> Plan | None:
         same = """project_id = ? AND file = ? AND coalesce(tag, 'master') = ?
@@ -201,6 +209,15 @@ class PlanRecords:
 
     def runs_of_agents(self, agent_ids: list[int]) -> list[Run]:
         return self._runs("agent_id IN (SELECT value FROM json_each(?))", json.dumps(agent_ids))
+
+    def title_for_teammate(self, teammate_id: int) -> str | None:
+        """Of the task that it was given, if a plan started it."""
+        row = self._store.one(
+            """SELECT json_extract(definition, '$.title') FROM plan_runs JOIN plan_task_definitions USING (plan_id, key)
+               WHERE teammate_id = ?""",
+            teammate_id,
+        )
+        return row[0] if row else None
 
     def tasks_with_worktrees(self) -> list[tuple[int, str]]:
         return [(row["plan_id"], row["key"]) for row in self._store.all("SELECT plan_id, key FROM plan_benches")]

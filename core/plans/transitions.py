@@ -42,6 +42,7 @@ class PlanInput:
     keeps_agent: bool = False
     lost: tuple[str, ...] = ()
     """Tasks whose work has gone, and is to be done again."""
+    account: str = ""
 
 
 def apply(board: Board, given: PlanInput) -> Board:
@@ -69,10 +70,10 @@ def _change(board: Board, given: PlanInput) -> Board:
             if running.fixes in given.lost and running.fixes:
                 # There is nothing left to fix, so it is the task itself that is tried again.
                 board = _drop_fixes(board, running := board.tasks[running.fixes])
-            failed = replace(running, attempts=running.attempts + 1, error=text, question="")
+            failed = replace(running, attempts=running.attempts + 1, error=text, question="", account=given.account)
             return board.with_tasks(_pending(failed)) if failed.attempts < MOST_ATTEMPTS else _fail(board, failed)
         case Trigger.WORKFLOW_BLOCKED if running:
-            blocked = replace(running, question=text, note="", keeps_agent=given.keeps_agent)
+            blocked = replace(running, question=text, account=given.account, note="", keeps_agent=given.keeps_agent)
             return board.with_tasks(replace(blocked, status=TaskStatus.BLOCKED))
         case Trigger.USER_RESPONDED if given.choice is Choice.CANCEL_PLAN:
             stopped = (_paused(one, Hold.PLAN) for one in board.having(TaskStatus.IN_PROGRESS))
@@ -103,12 +104,12 @@ def _respond(board: Board, task: Task, choice: Choice | None, text: str) -> Boar
             return _drop_fixes(board, own).with_tasks(_skipped(own))
         case Choice.CANCEL_TASK, status if status not in (TaskStatus.COMPLETED, TaskStatus.FAILED):
             own = board.tasks[task.fixes or task.key]
-            return _fail(_drop_fixes(board, own), replace(own, error="It was cancelled.", evaluated=True))
+            return _fail(_drop_fixes(board, own), replace(own, error="It was cancelled.", account="", evaluated=True))
     return board
 
 
 def _complete(board: Board, task: Task, result: str) -> Board:
-    done = replace(task, status=TaskStatus.COMPLETED, result=result, error="", note="", question="")
+    done = replace(task, status=TaskStatus.COMPLETED, result=result, error="", note="", question="", account="")
     if task.fixes is None:
         return board.with_tasks(replace(done, merged=True))
     # A fix works in its task's worktree, so the two land together.
@@ -138,11 +139,11 @@ def _start_fix(board: Board, task: Task, error: str) -> Board:
         error=error,
         fixes=task.key,
     )
-    return board.with_tasks(replace(_paused(task, Hold.FIX), error=error), fix)
+    return board.with_tasks(replace(_paused(task, Hold.FIX), error=error, account=""), fix)
 
 
 def _fail(board: Board, task: Task) -> Board:
-    failed = [task, *([replace(board.tasks[task.fixes], error=task.error)] if task.fixes else [])]
+    failed = [task, *([replace(board.tasks[task.fixes], error=task.error, account=task.account)] if task.fixes else [])]
     return board.with_tasks(*(replace(one, status=TaskStatus.FAILED, hold=None, keeps_agent=False) for one in failed))
 
 

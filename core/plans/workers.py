@@ -198,7 +198,9 @@ class WorkerReports:
         else:
             trigger = Trigger.WORKFLOW_FAILED if verdict.word == "failed" else Trigger.WORKFLOW_BLOCKED
             why = verdict.why or verdict.account[-1000:] or "No reason was given."
-            self.engine.handle(run.plan_id, PlanInput(trigger, run.key, why, keeps_agent=run.teammate_id is None))
+            account = "\n".join(filter(None, [run.report, verdict.why and verdict.account]))[-LONGEST_REPORT:]
+            given = PlanInput(trigger, run.key, why, keeps_agent=run.teammate_id is None, account=account)
+            self.engine.handle(run.plan_id, given)
 
     def _pause_for_a_while(
         self, run: Run, pause: PlanInput, *, until: float | None = None, for_quota: bool = False

@@ -65,9 +65,10 @@ class TeammateRecords:
         return self._where("patch_state = ? ORDER BY id DESC", PatchState.OFFERED)
 
     def recent(self, limit: int) -> list[Teammate]:
-        """Newest first, and never without one that is at work or offers a patch. A team counts once."""
-        newest = "SELECT id FROM teammates WHERE lead_id IS NULL ORDER BY id DESC LIMIT ?"
-        wanted = f"id IN ({newest}) OR {_IS_LIVE} OR patch_state = 'offered'"
+        """Newest first, and never without one that is at work, has just ended or offers a patch. A team counts once."""
+        newest = "SELECT id FROM teammates WHERE lead_id IS NULL ORDER BY id DESC LIMIT ?1"
+        changed = "SELECT id FROM teammates WHERE lead_id IS NULL ORDER BY max(since, patch_moved_at) DESC LIMIT ?1"
+        wanted = f"id IN ({newest}) OR id IN ({changed}) OR {_IS_LIVE} OR patch_state = 'offered'"
         return self._where(f"lead_id IS NULL AND ({wanted}) ORDER BY id DESC", limit)
 
     def listed_in(self, project_id: int) -> list[Teammate]:
@@ -148,7 +149,9 @@ class TeammateRecords:
 
     def move_patch(self, teammate: Teammate, state: PatchState, origin: str | None, reason: str = "") -> None:
         with self.store.transaction():
-            changed = self.change(teammate, patch_state=state)
+            changed = self.change(
+                teammate, patch_state=state, patch_failure=_storable(reason), patch_moved_at=time.time()
+            )
             self._events.record(events.PatchMoved(origin=origin, teammate_id=teammate.id, state=state, reason=reason))
             self.store.after_commit(lambda: self._on_move(changed))
             self.store.after_commit(self.changed.fire)

@@ -74,6 +74,9 @@ class Teammate:
     patch_state: PatchState | None
     patch_origin: str | None
     """What decided on the patch."""
+    patch_failure: str
+    """Why the last try did not apply it."""
+    patch_moved_at: float
     settled: bool
     """It has ended, its files are written and its worktree is gone."""
     has_reasoning: bool

@@ -146,7 +146,9 @@ class Teammates:
 
     def decide_patch(self, teammate: Teammate, origin: str | None, *, apply: bool) -> None:
         with self._store.transaction():
-            if self.get(teammate.id).patch_state is not PatchState.OFFERED:
+            state = self.get(teammate.id).patch_state
+            # One that did not apply may be tried again, once the files have been put right.
+            if state is not PatchState.OFFERED and not (state is PatchState.STALE and self.records.patch(teammate)):
                 raise RequestClosed("That patch has been dealt with already.")
             self.records.change(teammate, patch_origin=origin)
             self.records.move_patch(teammate, PatchState.WANTED if apply else PatchState.DISCARDED, origin)

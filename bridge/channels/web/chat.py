@@ -7,13 +7,12 @@ from bridge.messages.chat import Chat
 from bridge.messages.features import Features
 from bridge.messages.message import Kind, Message
 from bridge.messages.outbox import Outbox, OutboxEntry
-from bridge.messages.reply import QUEUED, RECEIVED, Attachment, Priority, Reply
+from bridge.messages.reply import Attachment, Priority, Reply
 from core.events import Event
 from core.store import EventLog
 
 WEB = Chat("web")
 KEPT_ATTACHMENTS = 10
-_REACTIONS_IN_WORDS = {QUEUED: "Queued.", RECEIVED: "Delivered."}
 
 
 @dataclass
@@ -22,12 +21,12 @@ class WebFeatures(Features):
     is_read_by_programs = True
 
     def answer_briefly(self, message: Message, reply: Reply, *, is_first: bool) -> bool:
-        """A typed prompt has one short receipt, which changes from queued to delivered."""
+        """A typed prompt has one short receipt, which changes from queued to sent."""
         if message.kind is Kind.TAP or not reply.reaction:
             return False
         if not message.spoken:
-            words = _REACTIONS_IN_WORDS.get(reply.reaction, reply.headline)
-            self.outbox.add(message.reply_to, Reply(words, card=f"reaction:{message.ref}", origin=message.origin))
+            receipt = Reply(reply.headline, card=f"reaction:{message.ref}", origin=message.origin)
+            self.outbox.add(message.reply_to, receipt)
         return not (is_first and message.spoken)
 
 

@@ -19,7 +19,8 @@ LARGEST_BODY = 2 * 1024 * 1024
 LARGEST_OPEN_BODY = 1024
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
 )
 _HEADERS = (
     ("content-security-policy", _POLICY),
@@ -66,15 +67,19 @@ class Guard:
         if request.state.has_token or path in OPEN_PATHS:
             return None
         if not credentials.is_session(request.cookies.get(credentials.cookie_name, "")):
-            return _unauthorised(path)
+            return _unauthorised(request)
         # A page on another port of this machine counts as the same site, so the browser sends it the cookie.
         is_foreign = path != "/" and headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
         return foreign if is_foreign or (request.method != "GET" and origin is None) else None
 
 
-def _unauthorised(path: str) -> Response:
+def _unauthorised(request: Request) -> Response:
     advice = "Send the API token as a bearer token, or open the link that `crewcall dashboard` prints."
-    response = sign_in_page() if path == "/" else failure(HTTPStatus.UNAUTHORIZED, "unauthorized", advice)
+    response = (
+        sign_in_page(request)
+        if request.scope["path"] == "/"
+        else failure(HTTPStatus.UNAUTHORIZED, "unauthorized", advice)
+    )
     response.status_code = HTTPStatus.UNAUTHORIZED
     response.headers["www-authenticate"] = "Bearer"
     return response

@@ -10,9 +10,11 @@ from pydantic import SecretStr
 
 from bridge.settings import Settings
 from core.files import write_atomically
+from core.store import Store
 
 SESSION_SECONDS = 30 * 24 * 3600
 CODE_MINUTES = 10
+_SIGNED_OUT = "signed_out"
 
 
 def with_api_token(settings: Settings) -> Settings:
@@ -33,7 +35,9 @@ def with_api_token(settings: Settings) -> Settings:
 class Credentials:
     """A new token signs every browser out."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, store: Store) -> None:
+        self._store = store
+        self._signed_out: list[str] = store.fact(_SIGNED_OUT, [])
         self._token = _encoded(token)
         # Browsers share cookies between ports, and two services on one machine must not sign each other out.
         self.cookie_name = f"crewcall-{self._signature('cookie')[:8]}"
@@ -49,11 +53,21 @@ class Credentials:
     def is_session(self, cookie: str) -> bool:
         claim, _, signature = cookie.rpartition(".")
         is_ours = hmac.compare_digest(_encoded(signature), _encoded(self._signature(claim)))
-        expiry = claim.partition(".")[0]
-        return is_ours and expiry.isdecimal() and time.time() < int(expiry)
+        return is_ours and _is_current(claim) and claim not in self._signed_out
+
+    def end_session(self, cookie: str) -> None:
+        """A copy of the cookie is then refused too."""
+        if self.is_session(cookie):
+            self._signed_out = [*filter(_is_current, self._signed_out), cookie.rpartition(".")[0]]
+            self._store.set_fact(_SIGNED_OUT, self._signed_out)
 
     def _signature(self, text: str) -> str:
         return hmac.new(self._token, _encoded(text), "sha256").hexdigest()
+
+
+def _is_current(claim: str) -> bool:
+    expiry = claim.partition(".")[0]
+    return expiry.isdecimal() and time.time() < int(expiry)
 
 
 def _encoded(text: str) -> bytes:

@@ -13,6 +13,7 @@ from bridge.channels.terminal.channel import TERMINAL
 from bridge.channels.voice_notes import VoiceNotes
 from bridge.channels.web.bodies import AlreadyDone, Body
 from bridge.channels.web.chat import WEB, WebChat
+from bridge.channels.web.modes import Modes
 from bridge.channels.web.sign_in import Credentials
 from bridge.conversation.context import Context
 from bridge.conversation.conversation import Conversation
@@ -36,8 +37,10 @@ class Site:
         self.conversation = conversation
         self.chat = chat
         self.voice_notes = voice_notes
-        self.credentials = Credentials(ctx.settings.api_token.get_secret_value())
+        self.credentials = Credentials(ctx.settings.api_token.get_secret_value(), ctx.crew.store)
         self.changes = Changes()
+        self.modes = Modes(self.crew.agents, conversation.background, self.changes.note)
+        self.crew.events.subscribe(self.modes.on_event)
 
 
 class Changes:
@@ -48,17 +51,17 @@ class Changes:
         self.count = 0
 
     async def follow(self, crew: Crew, outbox: Outbox) -> None:
-        crew.events.subscribe(lambda event: crew.store.after_commit(self._note))
-        outbox.subscribe(lambda entry: self._note() if entry.chat == WEB else None)
+        crew.events.subscribe(lambda event: crew.store.after_commit(self.note))
+        outbox.subscribe(lambda entry: self.note() if entry.chat == WEB else None)
         # An agent's running tool and its context change with no event.
         while True:
             await crew.agents.roster.changed.wait(None)
-            self._note()
+            self.note()
 
     async def wait_beyond(self, count: int, seconds: float) -> bool:
         return await self._pulse.until(lambda: self.count > count, seconds)
 
-    def _note(self) -> None:
+    def note(self) -> None:
         self.count += 1
         self._pulse.fire()
 

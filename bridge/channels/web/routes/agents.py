@@ -6,10 +6,12 @@ from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, HTTPException, Query
 from fastapi.responses import StreamingResponse
 
 from bridge.channels.web.bodies import Body, NoTmuxPane, clean_json, moment
+from bridge.channels.web.notices import Notice, dismiss, notices_of, why_held
+from bridge.channels.web.screens import SpanView, coloured_rows
 from bridge.channels.web.site import Id, InProject, Site, TheCaller, TheCrew, TheSite, usable_project
 from bridge.commands.modes import require_mode
 from bridge.commands.usage import with_context_read
@@ -23,6 +25,12 @@ from core.projects.changes import Changes
 
 router = APIRouter(tags=["agents"])
 REPLY_CHARACTERS = 600
+
+
+class ContextReading(Body):
+    available: Literal[True] = True
+    percent_used: int
+    remaining_tokens: str
 
 
 class AgentView(Body):
@@ -45,6 +53,14 @@ class AgentView(Body):
     doing: str | None
     queued: int
     last_reply: str | None
+    mode: str | None
+    """Its permission mode, once its screen has been read."""
+    branch: str | None
+    for_plan: bool
+    context: ContextReading | None
+    held: str | None
+    """Why its messages wait, if not only for its turn to end."""
+    notices: list[Notice]
 
 
 class NewAgent(InProject):
@@ -101,12 +117,27 @@ def agent_view(site: Site, agent: Agent) -> AgentView:
         queued=sum(order.kind is Kind.PROMPT for order in agents.orders.unfinished(agent)),
         # Redacted before it is cut, since half a secret would not be recognised.
         last_reply=site.redactor.clean(reply.text)[:REPLY_CHARACTERS] if reply else None,
+        mode=site.modes.of(agent),
+        branch=agent.branch,
+        for_plan=agent.profile.managed,
+        context=_reported_context(agent),
+        held=why_held(site.crew, agent),
+        notices=notices_of(site.crew, agent, site.ctx.settings.zone),
     )
+
+
+def _reported_context(agent: Agent) -> ContextReading | None:
+    """What the status line last reported, which a dialog cannot hide."""
+    if (reported := agent.context) is None:
+        return None
+    left = f"{(reported.tokens_left + 500) // 1000}k"
+    return ContextReading(percent_used=reported.percent_used, remaining_tokens=left)
 
 
 @router.get("/agents")
 async def list_agents(site: TheSite) -> list[AgentView]:
-    return [agent_view(site, agent) for agent in site.crew.agents.roster.live()]
+    site.modes.refresh(agents := site.crew.agents.roster.live())
+    return [agent_view(site, agent) for agent in agents]
 
 
 @router.post("/agents", status_code=HTTPStatus.CREATED)
@@ -122,6 +153,7 @@ async def create_agent(wanted: NewAgent, site: TheSite, caller: TheCaller) -> Ag
 
 @router.get("/agents/{agent_id}")
 async def get_agent(agent: TheAgent, site: TheSite) -> AgentView:
+    site.modes.refresh([agent])
     return agent_view(site, agent)
 
 
@@ -170,10 +202,13 @@ async def press_key(agent: TheAgent, press: Key, site: TheSite, caller: TheCalle
     return agent_view(site, agent)
 
 
-class ContextReading(Body):
-    available: Literal[True] = True
-    percent_used: int
-    remaining_tokens: str
+@router.delete("/notices/{notice_id}", status_code=HTTPStatus.NO_CONTENT)
+async def dismiss_notice(notice_id: Id, site: TheSite) -> None:
+    """One of an agent's `notices`, for every browser."""
+    if notice_id > site.crew.events.last_id():
+        raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such notice")
+    dismiss(site.crew.store, notice_id)
+    site.changes.note()
 
 
 class NoReading(Body):
@@ -191,10 +226,8 @@ async def check_context(agent: TheAgent, site: TheSite) -> ContextReading | NoRe
         screen = None
     if screen is None:
         return NoReading(reason="no_tmux_pane")
-    # What the status line last reported, which a dialog cannot hide.
-    if reported := agent.context:
-        left = f"{(reported.tokens_left + 500) // 1000}k"
-        return ContextReading(percent_used=reported.percent_used, remaining_tokens=left)
+    if reported := _reported_context(agent):
+        return reported
     if shown := screen.context_line:
         return ContextReading(percent_used=shown[0], remaining_tokens=shown[1])
     return NoReading(reason="statusline_not_found")
@@ -211,6 +244,7 @@ class TurnView(Body):
 class ScreenView(Body):
     text: str
     fingerprint: str
+    rows: list[list[SpanView]]
 
 
 class FileView(Body):
@@ -255,7 +289,8 @@ async def show_screen(agent: TheAgent, site: TheSite) -> ScreenView:
     if not agent.is_live:
         raise AgentEnded(f"{agent.name} has ended, and has no screen.")
     screen = await site.crew.agents.screen(agent)
-    return ScreenView(text=screen.text.rstrip(), fingerprint=screen.fingerprint)
+    rows = await asyncio.to_thread(coloured_rows, screen.coloured, site.redactor)
+    return ScreenView(text=screen.text.rstrip(), fingerprint=screen.fingerprint, rows=rows)
 
 
 @router.get("/agents/{agent_id}/diff")

@@ -41,6 +41,8 @@ class ReplyView(Body):
     buttons: list[ButtonView]
     file: str | None
     card: str | None
+    is_open: bool
+    """It asks something that can still be answered."""
     is_agents_answer: bool
     message_id: int | None
     said: str
@@ -65,6 +67,7 @@ def reply_view(site: Site, entry: OutboxEntry) -> ReplyView | None:
         buttons=[ButtonView(label=button.label, token=entry.token(button)) for button in reply.buttons],
         file=attachment.name if attachment and not screen else None,
         card=reply.card,
+        is_open=entry.is_open,
         is_agents_answer=reply.turn_id is not None,
         message_id=cause.id if cause else None,
         said=cause.text if cause and cause.kind is Kind.WORDS else "",

@@ -6,10 +6,11 @@ from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Header
+from fastapi import APIRouter, Header, Request
 from fastapi.responses import StreamingResponse
 
 from bridge.channels.web.bodies import Body, clean_json, moment
+from bridge.channels.web.notices import notices_of
 from bridge.channels.web.routes.agents import AgentView, agent_view, list_agents
 from bridge.channels.web.routes.conversation import ReplyView, list_replies
 from bridge.channels.web.routes.plans import PlanView, list_plans
@@ -90,19 +91,27 @@ class Overview(Body):
 
 @router.get("/overview", tags=["events"])
 async def get_overview(site: TheSite) -> Overview:
-    ended = [agent for agent in site.crew.agents.roster.resumable() if not agent.profile.managed]
+    # These two wait. The rest is read in one go, so that the parts agree.
+    projects, teammates = await list_projects(site), await list_teammates(site)
     return Overview(
         lifecycle=await get_lifecycle(site),
-        projects=await list_projects(site),
+        projects=projects,
         kinds={kind.name: kind.title for kind in site.crew.agents.kinds.installed},
         agents=await list_agents(site),
-        ended=[agent_view(site, agent) for agent in ended[:RESUMABLE]],
+        ended=_ended(site),
         requests=await list_requests(site.crew),
         plans=await list_plans(site.crew),
-        teammates=await list_teammates(site),
+        teammates=teammates,
         replies=await list_replies(site),
         timezone=site.ctx.settings.timezone,
     )
+
+
+def _ended(site: Site) -> list[AgentView]:
+    """The last few, and any other whose end the person has yet to see to."""
+    ended = [agent for agent in site.crew.agents.roster.resumable() if not agent.profile.managed]
+    older = [agent for agent in ended[RESUMABLE:] if notices_of(site.crew, agent, site.ctx.settings.zone)]
+    return [agent_view(site, agent) for agent in [*ended[:RESUMABLE], *older]]
 
 
 @router.get(
@@ -112,18 +121,21 @@ async def get_overview(site: TheSite) -> Overview:
     responses={200: {"content": {"text/event-stream": {}}}},
 )
 async def follow_events(
-    site: TheSite, resume_after: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=LARGEST_ID)] = None
+    request: Request,
+    site: TheSite,
+    resume_after: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, le=LARGEST_ID)] = None,
 ) -> StreamingResponse:
     """From now on, or from after `Last-Event-ID`."""
     newest = site.crew.events.last_id()
     position = newest if resume_after is None else min(resume_after, newest)
-    return StreamingResponse(_stream(site, position), media_type="text/event-stream")
+    cookie = None if request.state.has_token else request.cookies[site.credentials.cookie_name]
+    return StreamingResponse(_stream(site, position, cookie), media_type="text/event-stream")
 
 
-async def _stream(site: Site, position: int) -> AsyncIterator[str]:
+async def _stream(site: Site, position: int, cookie: str | None) -> AsyncIterator[str]:
     # An id with no data gives a client its place in the log before the first event.
     yield f"retry: 1000\nid: {position}\n\n"
-    while True:
+    while cookie is None or site.credentials.is_session(cookie):
         seen = site.changes.count
         while events := site.crew.events.after(position, limit=200):
             position = events[-1].id

@@ -17,7 +17,7 @@ from core.kinds.names import KindName
 from core.plans.board import PlanStatus, TaskStatus
 from core.plans.proposal import Proposal
 from core.plans.records import Plan
-from core.plans.transitions import Choice
+from core.plans.transitions import STOPPED, Choice
 from intents import Intent
 
 router = APIRouter(tags=["plans"])
@@ -35,6 +35,9 @@ class TaskView(Body):
     worker: str | None
     question: str
     error: str
+    account: str
+    """What its worker wrote before the error or the question."""
+    attempts: int
 
 
 class PlanView(Body):
@@ -44,6 +47,10 @@ class PlanView(Body):
     branch: str
     status: PlanStatus
     started_at: datetime
+    why: str
+    """What paused it, unless the person did."""
+    paused_itself: bool
+    resumes_at: datetime | None
     tasks: list[TaskView]
 
 
@@ -67,9 +74,10 @@ async def list_plan_files(project_id: Id, crew: TheCrew) -> list[str]:
 
 @router.get("/plans")
 async def list_plans(crew: TheCrew) -> list[PlanView]:
-    """Those that are open, then the newest others."""
+    """Those that are open, then the newest others and the last to end."""
     records = crew.plans.records
-    return [_view(crew, plan) for plan in dict.fromkeys([*records.open_plans(), *records.latest(LISTED)])]
+    plans = [*records.open_plans(), *records.latest(LISTED), *records.changed_last(LISTED)]
+    return [_view(crew, plan) for plan in dict.fromkeys(plans)]
 
 
 @router.post("/plans", status_code=HTTPStatus.CREATED)
@@ -133,6 +141,8 @@ def _view(crew: Crew, plan: Plan) -> PlanView:
             worker=agents.get(task.key, task.role),
             question=task.question,
             error=task.error,
+            account=task.account,
+            attempts=task.attempts,
         )
         for task in records.board(plan.id).tasks.values()
     ]
@@ -143,5 +153,8 @@ def _view(crew: Crew, plan: Plan) -> PlanView:
         branch=plan.branch,
         status=plan.status,
         started_at=moment(plan.started_at),
+        why=plan.why,
+        paused_itself=plan.why not in ("", STOPPED),
+        resumes_at=moment(plan.resumes_at) if plan.resumes_at else None,
         tasks=tasks,
     )

@@ -10,8 +10,9 @@ from bridge.channels.web.bodies import Body, NotNow, moment
 from bridge.channels.web.routes.agents import PatchText
 from bridge.channels.web.site import Id, InProject, Site, TheCaller, TheSite, usable_project
 from core.errors import CrewError
+from core.plans.prompts import read_verdict
 from core.teammates.status_files import LONGEST_REASONING
-from core.teammates.teammate import PatchState, Status, Teammate
+from core.teammates.teammate import PatchState, Status, Teammate, TeamPart
 
 router = APIRouter(tags=["teammates"])
 LISTED = 6
@@ -32,6 +33,12 @@ class TeammateView(Body):
     answer: str
     error: str
     patch: PatchState | None
+    patch_failure: str
+    is_team: bool
+    plan_task: str | None
+    """The title of its task, if it works for a plan."""
+    reported: str | None
+    """What it told that plan: done, failed or blocked."""
 
 
 class NewTeammate(InProject):
@@ -86,19 +93,26 @@ async def decide_patch(teammate_id: Id, decision: PatchDecision, site: TheSite, 
 
 async def _view(site: Site, teammate: Teammate, most: int | None = None) -> TeammateView:
     clean = site.redactor.clean
+    paused = next(iter(site.crew.teammates.records.paused(teammate)), None)
+    plan_task = site.crew.plans.records.title_for_teammate(teammate.id)
+    verdict = read_verdict(teammate.answer) if plan_task is not None else None
     return TeammateView(
         id=teammate.id,
         task_id=teammate.task_id,
         role=teammate.role,
         project=site.crew.projects.get(teammate.project_id).name,
         task=clean(teammate.task)[:most],
-        status=teammate.status,
+        status=(paused or teammate).status,
         since=moment(teammate.since),
         tokens=teammate.tokens,
         reasoning=(await _reasoning(site, teammate, most))[-(most or 0) :],
         answer=clean(teammate.answer)[:most],
-        error=teammate.error,
+        error=(paused or teammate).error,
         patch=teammate.patch_state,
+        patch_failure=teammate.patch_failure,
+        is_team=teammate.part is TeamPart.LEAD,
+        plan_task=plan_task,
+        reported=verdict.word if verdict else None,
     )
 
 

@@ -1,7 +1,6 @@
 const outcome = document.getElementById("outcome");
 
-async function signIn() {
-  const code = location.hash.slice(1);
+async function signIn(code) {
   history.replaceState(null, "", location.pathname);
   if (code) {
     const headers = { "content-type": "application/json" };
@@ -12,9 +11,11 @@ async function signIn() {
   else if (code) outcome.textContent = "That link has been used, or has expired.";
 }
 
-function attempt() {
-  signIn().catch(() => (outcome.textContent = "crewcall is not answering."));
+function attempt(link) {
+  signIn(link.trim().split("#")[1]).catch(() => (outcome.textContent = "crewcall is not answering."));
 }
 
-addEventListener("hashchange", attempt);
-attempt();
+addEventListener("hashchange", () => attempt(location.href));
+// A page on a phone's home screen has no address bar, and may have cookies of its own.
+document.getElementById("link").addEventListener("input", ({ target }) => /#[\w-]{24}/.test(target.value) && attempt(target.value));
+attempt(location.href);

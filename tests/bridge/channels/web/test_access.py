@@ -9,6 +9,7 @@ import psutil
 
 from bridge.channels.web.guard import LARGEST_BODY
 from bridge.channels.web.sign_in import CODE_MINUTES, SESSION_SECONDS, Credentials, new_link, redeem
+from core.store import Store
 from tests.rig.web import HTTP_ON, LINK, Api, refusal
 
 TAILSCALE_NAME = "desk.example.ts.net"
@@ -69,9 +70,13 @@ def test_a_link_and_a_session_run_out(tmp_path, monkeypatch):
     os.utime(next((tmp_path / "sign-in").iterdir()), (long_ago, long_ago))
     assert not redeem(tmp_path, code)
 
-    credentials = Credentials("one token")
+    store = Store(tmp_path / "crewcall.db")
+    credentials, another = Credentials("one token", store), Credentials("another", store)
+    credentials.end_session(ended := credentials.new_session())
+    assert not credentials.is_session(ended) and not Credentials("one token", store).is_session(ended)
+    store.close()
     session = credentials.new_session()
     assert credentials.is_session(session) and not credentials.is_bearer(f"Bearer {session}")
-    assert not any([Credentials("another").is_session(session), *map(credentials.is_session, (f"9{session}", "", "é"))])
+    assert not any([another.is_session(session), *map(credentials.is_session, (f"9{session}", "", "é"))])
     monkeypatch.setattr(time, "time", lambda: long_ago + 2 * SESSION_SECONDS)
     assert not credentials.is_session(session)

@@ -12,7 +12,7 @@ from core.store import Store
 
 
 @pytest.mark.parametrize(
-    ("audio", "shown"), [(None, [["Queued."], ["Delivered."]]), ("note.ogg", [["Queued for Alex."]] * 2)]
+    ("audio", "shown"), [(None, [["Queued for Alex."], ["Sent to Alex."]]), ("note.ogg", [["Queued for Alex."]] * 2)]
 )
 def test_a_prompt_has_one_receipt_on_the_dashboard(tmp_path, audio, shown):
     with closing(Store(tmp_path / "crewcall.db")) as store:

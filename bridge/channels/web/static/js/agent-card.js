@@ -1,65 +1,60 @@
 import { call, get, post } from "./api.js";
 import { openAgent } from "./agent-sheet.js";
-import { button, confirmed, setBadge } from "./controls.js";
+import { doing, facts, standing } from "./agent-state.js";
+import { steadily } from "./clicks.js";
+import { avatar, button, confirmed, setBadge } from "./controls.js";
 import { el, onChange, setText } from "./dom.js";
 import { draftBox } from "./draft.js";
+import { redraw } from "./live.js";
 import { prose, showAge } from "./text.js";
 
-const STATES = {
-  starting: ["Starting", "busy"],
-  idle: ["Idle", "good"],
-  working: ["Working", "busy"],
-  waiting: ["Needs you", "warn"],
-  ended: ["Ended", "plain"],
-};
+// The next card must not slide under a second click on Kill.
+const ENDED_STAYS_MS = 2500;
 const NO_READING = { statusline_not_found: "No reading until its next reply", no_tmux_pane: "It has no terminal" };
-
-export function avatar(name) {
-  const node = el("span.avatar", { "aria-hidden": "true" }, name[0]);
-  node.style.setProperty("--hue", (name.charCodeAt(0) * 137.5) % 360);
-  return node;
-}
+const UNREAD = { available: false, reason: "statusline_not_found" };
 
 export function agentCard(agent) {
   const { name } = agent;
   const path = `/agents/${agent.id}`;
   const badge = el("span.badge");
-  const age = el("time");
+  const age = el("time.muted");
+  const where = el("p.muted.facts", { title: agent.folder });
+  const task = el("p.task-line");
   const activity = el("p.activity");
   const reply = el("div.prose.last-reply");
   const reading = el("div.reading", { role: "status" });
   const prompt = draftBox(`agent:${agent.id}`, `Message ${name}`, (text, key) => post(`${path}/prompts`, { text }, key));
   const act = (label, look, work, spoken = `${label} ${name}`) => button(label, look, work, { "aria-label": spoken });
   const interrupt = act("Interrupt", "quiet", () => post(`${path}/interrupt`));
+  const check = act("Context", "quiet", checkContext, `Check context of ${name}`);
+  const end = act("Kill", "quiet.kill", kill);
   const node = el(
     "article.card.agent",
     { "aria-label": name },
-    el("header", {}, avatar(name), el("div.who", {}, el("h3", {}, name), whereLine(agent, age)), badge),
-    activity,
+    el("header", {}, avatar(name), el("div.who", {}, el("div.name", {}, el("h3", {}, name), age, badge), where)),
+    task,
     reply,
+    activity,
     reading,
     prompt,
     el(
       "div.tools",
       {},
       act("Open", "quiet", () => openAgent(agent)),
-      act("Context", "quiet", checkContext, `Check context of ${name}`),
+      check,
       interrupt,
-      act("Kill", "quiet.kill", kill),
+      end,
     ),
   );
   const showReply = onChange((text) => {
     reply.replaceChildren(...(text ? prose(text.replace(/\n{2,}/g, "\n")) : [el("span.muted", {}, "No reply yet.")]));
   });
-  const dropReading = onChange(() => reading.replaceChildren());
+  const showReading = onChange((context) => reading.replaceChildren(...(context ? readingView(context) : [])));
+  let checked, leavesAt;
 
   async function checkContext() {
-    const context = await get(`${path}/context`);
-    if (!context.available) return reading.replaceChildren(NO_READING[context.reason]);
-    const meter = el("span.meter", {}, el("span"));
-    meter.style.setProperty("--share", `${context.percent_used}%`);
-    meter.dataset.tone = context.percent_used >= 80 ? "warn" : "busy";
-    return reading.replaceChildren(meter, `${context.percent_used}% used · ${context.remaining_tokens} remaining`);
+    checked = await get(`${path}/context`);
+    steadily(() => showReading(checked));
   }
 
   async function kill() {
@@ -69,26 +64,39 @@ export function agentCard(agent) {
   }
 
   function update(now) {
+    // Once asked for, the reading follows the agent.
+    if (checked && JSON.stringify(now.context) !== JSON.stringify(agent.context)) checked = now.context ?? UNREAD;
     agent = now;
-    node.dataset.state = agent.state;
-    setBadge(badge, ...(agent.ending ? ["Ending", "plain"] : STATES[agent.state]));
+    const isLive = agent.state !== "ended";
+    const [label, tone] = standing(agent);
+    if (isLive) leavesAt = null;
+    node.dataset.tone = tone;
+    setBadge(badge, label, tone);
     showAge(age, agent.since);
-    const tool = agent.state === "working" && agent.doing && `Now ${agent.doing}`;
-    setText(activity, [agent.task, tool, agent.queued && `${agent.queued} queued`].filter(Boolean).join(" · "));
-    showReply(agent.last_reply);
-    dropReading(agent.last_reply);
-    interrupt.hidden = !agent.mid_task;
+    setText(where, facts(agent));
+    setText(task, agent.task ? `${agent.for_plan ? "Plan: " : ""}${agent.task}` : "");
+    setText(activity, doing(agent));
+    showReply(agent.notices.find(({ kind }) => kind !== "undelivered")?.headline ?? agent.last_reply);
+    showReading(isLive ? checked : null);
+    interrupt.hidden = !agent.mid_task || agent.ending;
+    check.hidden = end.hidden = !isLive || agent.ending;
   }
 
-  /** An agent that ends must not take half-typed words with it. */
   function linger() {
-    update({ ...agent, state: "ended", ending: false, mid_task: false, queued: 0 });
-    return prompt.querySelector("textarea").value !== "";
+    if (!leavesAt) {
+      leavesAt = performance.now() + ENDED_STAYS_MS;
+      setTimeout(redraw, ENDED_STAYS_MS + 50);
+      update({ ...agent, state: "ended", mid_task: false, mode: null, doing: null, queued: 0, held: null, notices: [] });
+    }
+    return performance.now() < leavesAt;
   }
 
   return { node, update, linger };
 }
 
-function whereLine(agent, age) {
-  return el("p.muted", { title: agent.folder }, `${agent.project} · ${agent.glm ? "GLM" : agent.kind_title} · `, age);
+function readingView(context) {
+  if (!context.available) return [NO_READING[context.reason]];
+  const meter = el("span.meter", { "data-tone": context.percent_used >= 80 ? "warn" : "busy" }, el("span"));
+  meter.style.setProperty("--share", `${context.percent_used}%`);
+  return [meter, `${context.percent_used}% used · ${context.remaining_tokens} remaining`];
 }

@@ -1,9 +1,12 @@
 // An opened agent: its conversation, its screen and its diff.
+import { agentNeeds, requestNeeds } from "./agent-needs.js";
+import { doing, facts, standing } from "./agent-state.js";
 import { get, post } from "./api.js";
 import { button } from "./controls.js";
 import { el } from "./dom.js";
 import { draftBox } from "./draft.js";
-import { openSheet } from "./sheet.js";
+import { sheetStatus } from "./need-card.js";
+import { openSheet, selectTab } from "./sheet.js";
 import { clockTime, patchView, prose } from "./text.js";
 
 export const SCREEN_TAB = 1;
@@ -18,9 +21,22 @@ export function openAgent(agent, first = 0) {
     everyMs: 1500,
     startsAtEnd: true,
   };
-  const diff = { label: "Diff", load: () => get(`${path}/diff`), draw: diffView };
-  const foot = draftBox(`sheet:${agent.id}`, `Reply to ${agent.name}`, (text, key) => post(`${path}/prompts`, { text }, key));
-  openSheet(agent.name, agent.folder, [conversation, screenTab(path), diff], { first, foot });
+  const diff = { label: "Diff", load: () => get(`${path}/diff`), draw: diffView, everyMs: 3000 };
+  const foot = draftBox(`agent:${agent.id}`, `Reply to ${agent.name}`, (text, key) => post(`${path}/prompts`, { text }, key));
+  openSheet(agent.name, agent.folder, [conversation, screenTab(path), diff], { first, status: statusOf(agent), foot });
+}
+
+function statusOf({ id }) {
+  return sheetStatus(({ agents, ended, requests }) => {
+    const agent = [...agents, ...ended].find((one) => one.id === id);
+    if (!agent) return { badge: ["Ended", "plain"], words: "", needs: [] };
+    const asked = requestNeeds(requests.filter((request) => request.agent_id === id));
+    return {
+      badge: standing(agent),
+      words: [doing(agent), agent.task, facts(agent)].filter(Boolean).join(" · "),
+      needs: [...asked, ...agentNeeds(agent, () => selectTab(SCREEN_TAB))],
+    };
+  });
 }
 
 const note = (words) => el("p.muted.note", {}, words);
@@ -42,13 +58,21 @@ function screenTab(path) {
   const keys = Object.entries(KEYS).map(([key, label]) =>
     button(label, "", () => post(`${path}/keys`, { key, fingerprint }), { "aria-label": `Press ${key}` }),
   );
-  const parts = [terminal, el("div.actions", {}, ...keys)];
+  const parts = [terminal, el("div.actions.keys", {}, el("div.actions", { "data-repeats": "" }, ...keys.slice(1, -1)), keys[0], keys.at(-1))];
   function draw(screen) {
     fingerprint = screen.fingerprint;
-    terminal.textContent = screen.text.replace(/\n{4,}/g, "\n\n\n");
+    const isBlank = (row) => row?.every((span) => !span.text.trim());
+    const rows = screen.rows.filter((row, number) => !(isBlank(row) && isBlank(screen.rows[number + 1])));
+    terminal.replaceChildren(...rows.flatMap((row) => [...row.map(spanView), "\n"]));
     return parts;
   }
-  return { label: "Screen", load: () => get(`${path}/screen`), draw, everyMs: 1000 };
+  return { label: "Screen", load: () => get(`${path}/screen`), draw, everyMs: 1000, startsAtEnd: true };
+}
+
+function spanView({ text, colour, background, bold }) {
+  const node = el(bold ? "b" : "span", {}, text);
+  Object.assign(node.style, { color: colour, backgroundColor: background });
+  return node;
 }
 
 function diffView({ files, patch }) {

@@ -1,4 +1,5 @@
 // A click acts only on the button that it was aimed at, and only once.
+import { keepingFocus } from "./dom.js";
 
 export const SETTLE_MS = 600;
 
@@ -12,7 +13,7 @@ function places() {
 /** Runs `change`. A button that it brings, moves or renames then lets the pointer's clicks pass for a moment. */
 export function steadily(change) {
   const before = places();
-  change();
+  keepingFocus(change);
   for (const [node, { box, label }] of places()) {
     const old = before.get(node);
     const hasStayed = old?.box.width && Math.abs(box.x - old.box.x) < box.width / 2 && Math.abs(box.y - old.box.y) < box.height / 2;

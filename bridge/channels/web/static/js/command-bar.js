@@ -2,15 +2,18 @@
 import { newKey, post } from "./api.js";
 import { showProblem } from "./controls.js";
 import { byId } from "./dom.js";
+import { draftOf, hasDraft, keepWords, setDraft } from "./draft.js";
 import { icon } from "./icons.js";
+import { redraw } from "./live.js";
 
 const LONGEST_RECORDING_MS = 590_000;
+const DRAFT = "command";
+const UNDER_WAY = "saying:";
 
 export function commandBar(makeRoom, onRecording) {
   const [form, box, microphone, discard] = ["command-form", "command", "microphone", "discard"].map(byId);
   const invitation = box.placeholder;
   let recorder = null;
-  let unsure = null;
   let awaited = 0;
 
   function showState() {
@@ -32,7 +35,7 @@ export function commandBar(makeRoom, onRecording) {
       if (!exchange.answered) showProblem(exchange.reply);
       return true;
     } catch (error) {
-      showProblem(error.code === "already_done" ? "That had already arrived, so it was not done again." : error.message);
+      showProblem(error.message);
       return error.code === "already_done";
     } finally {
       awaited -= 1;
@@ -42,12 +45,20 @@ export function commandBar(makeRoom, onRecording) {
 
   async function sendTyped(event) {
     event.preventDefault();
-    const text = box.value;
-    if (!text.trim()) return;
-    const key = unsure?.text === text ? unsure.key : newKey();
-    box.value = "";
-    unsure = (await send({ text }, key)) ? null : { text, key };
-    if (unsure) box.value ||= text;
+    if (!hasDraft(DRAFT)) return;
+    const { text, key } = draftOf(DRAFT);
+    sessionStorage.setItem(UNDER_WAY + key, text);
+    setDraft(DRAFT, "");
+    if (await send({ text }, key)) sessionStorage.removeItem(UNDER_WAY + key);
+    else handBack(UNDER_WAY + key);
+  }
+
+  /** With the key that it had, so that sending it again cannot do it twice. */
+  function handBack(slot) {
+    const [key, text] = [slot.slice(UNDER_WAY.length), sessionStorage.getItem(slot)];
+    setDraft(hasDraft(DRAFT) ? `unsent:${key}` : DRAFT, text, "A command that got no answer", key);
+    sessionStorage.removeItem(slot);
+    redraw();
   }
 
   async function record() {
@@ -82,6 +93,11 @@ export function commandBar(makeRoom, onRecording) {
     recorder.stop();
   }
 
+  keepWords(box, DRAFT);
+  Object.keys(sessionStorage).filter((slot) => slot.startsWith(UNDER_WAY)).forEach(handBack);
+  // So that whatever takes the focus is scrolled clear of the bar and its replies.
+  const dock = form.parentElement;
+  new ResizeObserver(() => document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`)).observe(dock);
   byId("send").append(icon("send"));
   microphone.append(icon("microphone"));
   form.addEventListener("submit", sendTyped);

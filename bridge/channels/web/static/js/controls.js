@@ -42,6 +42,12 @@ export function button(label, look, work, attributes = {}) {
 
 export const actions = (...buttons) => el("div.actions", {}, ...buttons);
 
+export function avatar(name) {
+  const node = el("span.avatar", { "aria-hidden": "true" }, name[0]);
+  node.style.setProperty("--hue", (name.charCodeAt(0) * 137.5) % 360);
+  return node;
+}
+
 export function setBadge(node, label, tone) {
   setText(node, label);
   node.dataset.tone = tone;

@@ -71,3 +71,16 @@ export function followingEnd(box, change) {
   change();
   if (wasAtEnd) box.scrollTop = box.scrollHeight;
 }
+
+/** Runs `change`. If that takes away what had the focus, the focus goes to what stood around it, never to a neighbour. */
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  const around = [];
+  for (let node = focused; (node = node?.parentElement?.closest("article, section, main, aside, .standing")); ) around.push(node);
+  change();
+  const isDropped = [focused, document.body].includes(document.activeElement) && !focused?.checkVisibility();
+  const heir = isDropped && around.find((node) => node.checkVisibility());
+  if (!heir) return;
+  heir.tabIndex = -1;
+  heir.focus({ preventScroll: true });
+}

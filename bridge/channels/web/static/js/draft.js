@@ -9,7 +9,7 @@ const PREFIX = "draft:";
 // For words that the browser has no room to store.
 const unstored = new Map();
 
-const draftOf = (name) => unstored.get(name) ?? JSON.parse(localStorage.getItem(PREFIX + name)) ?? { text: "" };
+export const draftOf = (name) => unstored.get(name) ?? JSON.parse(localStorage.getItem(PREFIX + name)) ?? { text: "" };
 const boxesOf = (name) => document.querySelectorAll(`[data-draft="${CSS.escape(name)}"]`);
 
 export const hasDraft = (name) => draftOf(name).text.trim() !== "";
@@ -47,11 +47,15 @@ export function draftsWithoutBox() {
   return names.filter((name) => hasDraft(name) && !boxesOf(name).length).sort().map((name) => ({ name, ...draftOf(name) }));
 }
 
-/** Keeps what is typed in `box`. The form's submission gives it to `send(text, key)`. */
-export function keepDraft(form, box, name, send, label = box.ariaLabel) {
+export function keepWords(box, name, label = box.ariaLabel) {
   box.dataset.draft = name;
   box.value = draftOf(name).text;
   box.addEventListener("input", () => setDraft(name, box.value, label));
+}
+
+/** Keeps what is typed in `box`. The form's submission gives it to `send(text, key)`. */
+export function keepDraft(form, box, name, send, label) {
+  keepWords(box, name, label);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (hasDraft(name)) busyWhile(form, () => spendDraft(name, send), 0);

@@ -6,14 +6,22 @@ import { capitalised, count } from "./text.js";
 
 const TONES = { ACTIVE: "good", STARTING: "busy", STOPPING: "warn", STOPPED: "plain" };
 
+function costOfStopping({ agents, teammates, plans }) {
+  const atWork = teammates.filter(({ status }) => ["queued", "running", "paused"].includes(status));
+  const running = plans.filter(({ status }) => status === "running").length;
+  const ended = [agents.length && count(agents.length, "agent"), atWork.length && count(atWork.length, "teammate")];
+  const ends = ended.filter(Boolean).join(" and ");
+  return [ends && `ends ${ends}`, running && `pauses ${count(running, "plan")}`].filter(Boolean).join(", and ");
+}
+
 export function header() {
   const [form, select, kind, power] = ["new-agent", "project", "kind", "power"].map(byId);
   let overview;
 
   async function toggle() {
     if (overview.lifecycle.status === "STOPPED") return post("/lifecycle/start");
-    const live = overview.agents.length;
-    const isSure = !live || (await confirmed(`That ends ${count(live, "agent")}. Stop the coordinator?`, "Yes, stop"));
+    const cost = costOfStopping(overview);
+    const isSure = !cost || (await confirmed(`That ${cost}. Stop the coordinator?`, "Yes, stop"));
     return isSure && post("/lifecycle/stop");
   }
 

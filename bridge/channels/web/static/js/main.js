@@ -2,8 +2,9 @@ import { agentCard } from "./agent-card.js";
 import { post } from "./api.js";
 import { ignoreRepeats } from "./clicks.js";
 import { commandBar } from "./command-bar.js";
-import { button, showProblem } from "./controls.js";
+import { busyWhile, button, showProblem } from "./controls.js";
 import { byId, keyedList, setText } from "./dom.js";
+import { hasDraft } from "./draft.js";
 import { header } from "./header.js";
 import { follow } from "./live.js";
 import { needsSection } from "./needs.js";
@@ -11,6 +12,7 @@ import { planCard } from "./plan-card.js";
 import { repliesPanel } from "./replies.js";
 import { teammateCard } from "./teammates.js";
 import { showAge, useTimeZone } from "./text.js";
+import { unsentSection } from "./unsent.js";
 import { voice } from "./voice.js";
 
 const AGES_EVERY_MS = 20_000;
@@ -30,11 +32,6 @@ function resumeButton({ id, name, project }) {
   return { node: button(`Resume ${name}`, "", () => post(`/agents/${id}/resume`), { title: project }) };
 }
 
-function taskOf(agent, plans) {
-  const task = plans.flatMap((plan) => plan.tasks).find((task) => task.worker === agent.name);
-  return task && `Plan: ${task.title}`;
-}
-
 function summary(agents) {
   const words = { waiting: "waiting for you", working: "working", starting: "starting", idle: "idle" };
   return Object.entries(words)
@@ -50,24 +47,32 @@ const showAgents = section("agents", "agent-list", agentCard);
 const showEnded = section("ended", "ended-list", resumeButton);
 const showPlans = section("plans", "plan-list", planCard);
 const showTeammates = section("teammates", "teammate-list", teammateCard);
+const showUnsent = unsentSection();
 const speaker = voice();
 const replies = repliesPanel(speaker.speak);
 
 function onOverview(overview) {
-  const { agents, plans, teammates } = overview;
+  const { agents, ended, plans, teammates } = overview;
   useTimeZone(overview.timezone);
   showHeader(overview);
   showNeeds(overview);
-  showAgents(agents.map((agent) => ({ ...agent, task: taskOf(agent, plans) })));
-  showEnded(overview.ended);
+  showAgents([...agents, ...ended.filter((agent) => agent.notices.length || hasDraft(`agent:${agent.id}`))]);
+  showEnded(ended.filter((agent) => agent.notices.every(({ kind }) => kind === "undelivered")));
   replies.update(overview);
   showPlans(plans);
   showTeammates(teammates);
+  showUnsent();
   byId("agent-list").classList.toggle("crowded", agents.length > CROWD);
-  byId("empty").hidden = agents.length + plans.length + teammates.length > 0;
+  byId("empty").hidden = !byId("agents").hidden || plans.length + teammates.length > 0;
   byId("first-step").hidden = overview.projects.length > 0;
   setText(byId("agents-summary"), summary(agents));
   setText(byId("version"), `crewcall ${overview.lifecycle.version}`);
+}
+
+async function signOut() {
+  const response = await fetch("/sign-out", { method: "POST" }).catch(() => null);
+  if (!response?.ok && response?.status !== 401) throw new Error("The service did not answer, so you are still signed in.");
+  location.replace("/sign-in");
 }
 
 function onConnection(isUp) {
@@ -80,7 +85,4 @@ commandBar(replies.makeRoom, speaker.hearOut);
 follow({ onOverview, onConnection });
 setInterval(() => document.querySelectorAll("time[datetime]").forEach((node) => showAge(node)), AGES_EVERY_MS);
 byId("problem").addEventListener("click", () => showProblem(""));
-byId("sign-out").addEventListener("click", async () => {
-  await fetch("/sign-out", { method: "POST" });
-  location.replace("/sign-in");
-});
+byId("sign-out").addEventListener("click", (event) => busyWhile(event.target, signOut));

@@ -1,22 +1,39 @@
-// Everything that waits for the person, each answerable where it is shown.
+// Everything that waits for the person, each answerable where it is shown. Their number is in the title and the badge.
+import { agentNeeds, requestNeeds } from "./agent-needs.js";
 import { openAgent, SCREEN_TAB } from "./agent-sheet.js";
-import { post } from "./api.js";
-import { actions, button } from "./controls.js";
-import { byId, el, keyedList, onChange, setText } from "./dom.js";
-import { draftBox } from "./draft.js";
-import { needCard, requestCard } from "./request-card.js";
+import { steadily } from "./clicks.js";
+import { byId, onChange, setText } from "./dom.js";
+import { needList } from "./need-card.js";
+import { patchNeeds } from "./patches.js";
+import { planNeeds } from "./plan-needs.js";
 import { openTeammate, PATCH_TAB } from "./teammates.js";
-import { capitalised } from "./text.js";
 
 export function needsSection() {
-  const list = byId("needs-list");
-  const show = keyedList(list, (need) => need.key, (need) => ({ node: need.draw() }));
+  const [section, list, pointer] = ["needs", "needs-list", "to-needs"].map(byId);
+  const show = needList(list);
+  const showBadge = appBadge();
+  let isInView = true;
+  const showPointer = () => (pointer.hidden = isInView || section.hidden);
   const react = onChange((keys) => {
-    byId("needs").hidden = !keys.length;
+    section.hidden = !keys.length;
     setText(byId("needs-count"), String(keys.length));
+    setText(pointer, `↑ ${keys.length}`);
+    pointer.ariaLabel = `Go to what needs you: ${keys.length}`;
     setText(byId("announcer"), [...list.children].map((card) => card.ariaLabel).join(". "));
     document.title = keys.length ? `(${keys.length}) crewcall` : "crewcall";
+    showBadge(keys.length);
+    showPointer();
   });
+
+  new IntersectionObserver((entries) => {
+    isInView = entries.at(-1).isIntersecting;
+    steadily(showPointer);
+  }).observe(section);
+  pointer.addEventListener("click", () => {
+    section.focus({ preventScroll: true });
+    section.scrollIntoView();
+  });
+
   return (overview) => {
     const needs = needsIn(overview);
     show(needs);
@@ -24,64 +41,25 @@ export function needsSection() {
   };
 }
 
-function needsIn({ requests, agents, plans, teammates }) {
-  const need = (key, draw) => ({ key: key.join(":"), draw });
-  const waitingOn = (reason) => agents.filter((agent) => agent.reason === reason && !agent.ending);
-  const open = plans.filter((plan) => ["running", "paused"].includes(plan.status));
-  const isStuck = (task) => task.status === "blocked" || (task.status === "failed" && !task.fixes);
+function needsIn({ requests, agents, ended, plans, teammates }) {
   return [
-    ...requests.map((one) => need(["request", one.id, one.question?.number], () => requestCard(one))),
-    ...waitingOn("trust").map((agent) => need(["trust", agent.id], () => trustCard(agent))),
-    ...waitingOn("dialog").map((agent) => need(["dialog", agent.id], () => dialogCard(agent))),
-    ...open.flatMap((plan) =>
-      plan.tasks.filter(isStuck).map((task) => need([plan.id, task.key, task.status, task.question], () => taskCard(plan, task))),
-    ),
-    ...teammates.filter((one) => one.patch === "offered").map((one) => need(["patch", one.id], () => patchCard(one))),
+    ...requestNeeds(requests),
+    ...[...agents, ...ended].flatMap((agent) => agentNeeds(agent, () => openAgent(agent, SCREEN_TAB))),
+    ...plans.flatMap(planNeeds),
+    ...teammates.flatMap((one) => patchNeeds(one, () => openTeammate(one, PATCH_TAB))),
   ];
 }
 
-function trustCard({ id, name, project, folder }) {
-  const answer = (trusted) => () => post(`/agents/${id}/trust`, { trusted });
-  return needCard(
-    name,
-    `${name} asks: do you trust this folder?`,
-    project,
-    el("pre", {}, folder),
-    el("p.muted", {}, "Files in a trusted folder can run code without asking."),
-    actions(button("Yes, trust it", "primary", answer(true)), button("No, don't start", "", answer(false))),
-  );
-}
-
-function dialogCard(agent) {
-  const show = button("Show the screen", "primary", () => openAgent(agent, SCREEN_TAB));
-  return needCard(agent.name, `${agent.name} is showing a dialog`, agent.project, actions(show));
-}
-
-function taskCard(plan, task) {
-  const isBlocked = task.status === "blocked";
-  const decide = (choice, text, key) => post(`/plans/${plan.id}/decisions`, { task: task.key, choice, text }, key);
-  const withWords = (text, key) => decide(isBlocked ? "answer" : "retry", text, key);
-  return needCard(
-    "Plan",
-    `“${task.title}” ${isBlocked ? "is blocked" : "has failed"}`,
-    `${plan.project} · ${plan.file}`,
-    el("p.prose.scrolls", { tabindex: 0 }, isBlocked ? task.question : task.error),
-    actions(!isBlocked && button("Retry", "primary", () => decide("retry")), button("Skip it", "", () => decide("skip"))),
-    draftBox(`task:${plan.id}:${task.key}`, isBlocked ? "Answer" : "Retry with advice", withWords),
-  );
-}
-
-function patchCard(teammate) {
-  const decide = (apply) => () => post(`/teammates/${teammate.id}/patch`, { apply });
-  return needCard(
-    capitalised(teammate.role),
-    `The ${teammate.role} offers a patch`,
-    teammate.project,
-    el("p.prose.last-reply", {}, teammate.task),
-    actions(
-      button("Review", "primary", () => openTeammate(teammate, PATCH_TAB)),
-      button("Apply", "", decide(true)),
-      button("Discard", "", decide(false)),
-    ),
-  );
+/** An iPhone shows the badge only of an installed page that may also notify. */
+function appBadge() {
+  const ask = byId("allow-badge");
+  let number = 0;
+  const show = (now = number) => navigator.setAppBadge?.((number = now)).catch(() => {});
+  ask.hidden = !(navigator.standalone && window.Notification?.permission === "default");
+  ask.addEventListener("click", async () => {
+    await Notification.requestPermission();
+    ask.hidden = true;
+    show();
+  });
+  return show;
 }

@@ -1,4 +1,4 @@
-// What crewcall says, above the command bar.
+// What crewcall says, above the command bar. A reply tells of a moment, so it goes once what it names has changed.
 import { post } from "./api.js";
 import { steadily } from "./clicks.js";
 import { button } from "./controls.js";
@@ -7,26 +7,67 @@ import { icon } from "./icons.js";
 import { prose } from "./text.js";
 
 const MOST_SHOWN = 4;
+const MOST_REMEMBERED = 100;
 const PASSING_MS = 6000;
+const OLD_MS = 3_600_000;
 const SHOWN_ELSEWHERE = /^(request|trust|progress|plan|task|patch):/;
+
+// By time as well as id, so that a service with a fresh database is not taken for one already read.
+const identity = (reply) => `${reply.id}@${reply.at}`;
+const readingMs = (reply) => Math.min(1500 + 30 * (reply.headline + reply.detail).length, 20_000);
+
+/** What came of a card's prompt is on the card. */
+function isNews(reply) {
+  const isOfAPrompt = reply.is_agents_answer || reply.card?.startsWith("reaction:");
+  return !SHOWN_ELSEWHERE.test(reply.card ?? "") && (reply.said || !isOfAPrompt);
+}
+
+/** The state of all that a reply's headline names. A question, an agent's own words and a file stay as they are. */
+function subjectOf(reply, { agents, plans, teammates, lifecycle }) {
+  if (reply.is_open || reply.is_agents_answer || reply.file || reply.form !== "plain") return "";
+  const words = new Set(reply.headline.toLowerCase().split(/[^\p{L}]+/u));
+  const names = (...some) => some.some((word) => words.has(word.toLowerCase()));
+  return JSON.stringify([
+    agents.filter(({ name }) => names(name, "agents")).map(({ id, state }) => [id, state]),
+    names("plan", "plans") && plans.map(({ id, status }) => [id, status]),
+    names("GLM", "quota", "teammate", "teammates") && teammates.map(({ id, status }) => [id, status]),
+    names("coordinator") && lifecycle.status,
+  ]);
+}
 
 export function repliesPanel(speak) {
   const panel = byId("replies");
-  // By time as well as id, so that a service with a fresh database is not taken for one already read.
-  const identity = (reply) => `${reply.id}@${reply.at}`;
-  const dismissed = new Set(JSON.parse(localStorage.getItem("dismissed")) ?? []);
   const show = keyedList(panel, identity, bubble);
+  // What this browser has seen of each reply: `{ at, words, subject, isGone }`. Its tabs share it.
+  const recall = () => JSON.parse(localStorage.getItem("replies"));
+  const remember = (seen) => localStorage.setItem("replies", JSON.stringify(Object.fromEntries(Object.entries(seen).slice(-MOST_REMEMBERED))));
+  let overview, timer;
   let replies = null;
 
   function dismiss(...gone) {
-    for (const reply of gone) dismissed.add(identity(reply));
-    localStorage.setItem("dismissed", JSON.stringify([...dismissed].slice(-100)));
+    const seen = recall() ?? {};
+    for (const reply of gone) seen[identity(reply)] = { isGone: true };
+    remember(seen);
     steadily(draw);
   }
 
   function draw() {
-    const shown = replies.filter((reply) => !dismissed.has(identity(reply))).slice(-MOST_SHOWN);
-    show(shown);
+    const before = recall();
+    const seen = { ...before };
+    const shown = replies.flatMap((reply) => {
+      // A browser that is new has missed nothing.
+      const isOld = !reply.is_open && (!before || Date.now() - Date.parse(reply.at) > OLD_MS);
+      const [words, subject] = [reply.headline + reply.is_open, subjectOf(reply, overview)];
+      let first = seen[identity(reply)];
+      if (!first?.isGone && first?.words !== words) first = seen[identity(reply)] = { at: Date.now(), words, subject };
+      const isOutdated = first.subject !== subject;
+      first.isGone ||= isOld || (isOutdated && Date.now() - first.at > readingMs(reply));
+      return first.isGone ? [] : [{ ...reply, isOutdated }];
+    });
+    remember(seen);
+    show(shown.slice(-MOST_SHOWN));
+    clearTimeout(timer);
+    if (shown.some((reply) => reply.isOutdated)) timer = setTimeout(steadily, 500, draw);
   }
 
   function bubble(first) {
@@ -35,18 +76,28 @@ export function repliesPanel(speak) {
     const node = el("div.bubble", {}, body, close);
     const isPassing = !(first.said || first.detail || first.buttons.length || document.hidden);
     if (isPassing) setTimeout(dismiss, PASSING_MS, first);
-    requestAnimationFrame(() => panel.scrollTo(0, node.offsetTop));
-    return { node, update: onChange((reply) => body.replaceChildren(...content(reply))) };
+    requestAnimationFrame(() => {
+      panel.scrollTo(0, node.offsetTop);
+      // A check's verdict and a screen's prompt are at the foot.
+      body.querySelector(":scope > pre.output")?.scrollTo(0, 1e9);
+    });
+    const fill = onChange((reply) => body.replaceChildren(...content(reply)));
+    function update({ isOutdated, ...reply }) {
+      node.classList.toggle("outdated", isOutdated);
+      fill(reply);
+    }
+    return { node, update };
   }
+
+  addEventListener("storage", ({ key }) => key === "replies" && replies && steadily(draw));
 
   return {
     /** A new command makes room, but leaves a question for it to answer, and bad news until it is dismissed. */
     makeRoom: () => replies && dismiss(...replies.filter((reply) => reply.said && !reply.buttons.length)),
-    update(overview) {
+    update(now) {
       const known = replies && new Set(replies.map(identity));
-      // An answer to a card's prompt is on the card.
-      const isNews = (reply) => !SHOWN_ELSEWHERE.test(reply.card ?? "") && (reply.said || !reply.is_agents_answer);
-      replies = overview.replies.filter(isNews);
+      overview = now;
+      replies = now.replies.filter(isNews);
       for (const reply of replies) if (reply.spoken && known && !known.has(identity(reply))) speak(reply);
       draw();
     },
@@ -57,7 +108,8 @@ function content(reply) {
   const tap = ({ label, token }) => button(label, "", () => post("/taps", { token }));
   // A confirmation quotes a command as plain text, and its backticks and stars matter.
   const words = reply.form === "markdown" ? prose(reply.detail) : [reply.detail];
-  const detail = el(reply.form === "code" ? "pre" : "div.prose", {}, ...words);
+  // What is to be confirmed is shown whole.
+  const detail = el(reply.form !== "code" ? "div.prose" : reply.is_open ? "pre" : "pre.output", {}, ...words);
   return [
     reply.said && el("p.muted.said", {}, `${reply.spoken ? "Heard" : "You"}: “${reply.said}”`),
     el("p.headline", {}, reply.headline),

@@ -73,6 +73,8 @@ export function openSheet(title, subtitle, tabs, { first = 0, status, foot } = {
   select(first);
 }
 
+export const selectTab = (index) => sheet.querySelectorAll("[role=tab]")[index].click();
+
 sheet.addEventListener("click", (event) => {
   if (event.target === sheet) sheet.close();
 });

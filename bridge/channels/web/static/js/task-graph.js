@@ -1,23 +1,17 @@
 // Tasks in stages, each after all that it depends on. CSS lays the stages out, and the lines are drawn to match.
 import { el, onChange, svg } from "./dom.js";
+import { taskStanding } from "./task-state.js";
 
-const LOOKS = {
-  created: ["Waiting", "plain"],
-  pending: ["Waiting", "plain"],
-  in_progress: ["Working", "busy"],
-  completed: ["Done", "good"],
-  failed: ["Failed", "bad"],
-  paused: ["Paused", "plain"],
-  blocked: ["Blocked", "warn"],
-};
+const FOLLOWED = ["in_progress", "blocked", "failed", "paused", "pending"];
 
 const earlierOf = (task) => (task.fixes ? [task.fixes] : task.depends_on);
 
-export function taskGraph() {
+export function taskGraph(onPick) {
   const lines = svg("svg", { "aria-hidden": "true" });
   const stages = el("div.stages");
   const node = el("div.graph", { tabindex: 0, role: "group", "aria-label": "Tasks" }, stages);
   let boxes = new Map();
+  let followed;
 
   function drawLines() {
     const isAcross = getComputedStyle(stages).flexDirection === "row";
@@ -28,34 +22,42 @@ export function taskGraph() {
     for (const path of paths) lines.append(path);
   }
 
-  const update = onChange((tasks) => {
-    const isFirst = !boxes.size;
+  const update = onChange((plan) => {
+    const { tasks } = plan;
     const labels = new Map(tasks.map((task) => [task.key, task.id]));
     const lists = [];
     boxes = new Map();
     for (const task of tasks) {
       const depth = Math.max(-1, ...earlierOf(task).map((key) => boxes.get(key).depth)) + 1;
-      boxes.set(task.key, { task, depth, box: taskBox(task, labels) });
+      boxes.set(task.key, { task, depth, box: taskBox(task, plan, labels, onPick) });
       (lists[depth] ??= el("ul", { "aria-label": `Stage ${depth + 1}` })).append(boxes.get(task.key).box);
     }
     stages.replaceChildren(lines, ...lists);
     drawLines();
-    const current = stages.querySelector(".task:not([data-tone=good])");
-    if (isFirst && current) node.scrollTo(current.offsetLeft - node.clientWidth / 3, current.offsetTop - node.clientHeight / 2);
+    follow(FOLLOWED.map((status) => tasks.find((task) => task.status === status)).find(Boolean));
   });
+
+  /** Only when another task becomes the one to watch, so that the reader can look elsewhere meanwhile. */
+  function follow(task) {
+    if (!task || task.key === followed) return;
+    followed = task.key;
+    const { box } = boxes.get(task.key);
+    const left = box.offsetLeft - (node.clientWidth - box.offsetWidth) / 2;
+    node.scrollTo(left, box.offsetTop - (node.clientHeight - box.offsetHeight) / 2);
+  }
 
   new ResizeObserver(drawLines).observe(stages);
   return { node, update };
 }
 
-function taskBox(task, labels) {
-  const [status, tone] = task.skipped ? ["Skipped", "plain"] : LOOKS[task.status];
+function taskBox(task, plan, labels, onPick) {
+  const [status, tone] = taskStanding(task, plan);
   const after = earlierOf(task).map((key) => labels.get(key)).join(", ");
   return el(
     "li.task",
-    { "data-tone": tone, title: task.title },
+    { "data-tone": tone, title: task.title, onclick: () => onPick(task) },
     el("strong", {}, task.title),
-    el("span.task-state", {}, [task.id, status, task.status === "in_progress" && task.worker].filter(Boolean).join(" · ")),
+    el("span.task-state", {}, status),
     after && el("span.unseen", {}, `after ${after}`),
   );
 }

@@ -1,0 +1,49 @@
+"""Each agent's permission mode. Only its screen knows, since the person can change it at the terminal."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+from core import events
+from core.agents import Agent, Agents
+from core.background import Background
+from core.errors import CrewError
+
+FRESH_SECONDS = 20
+_MAY_CHANGE_IT = (events.StateChanged, events.ModeSwitched, events.CommandTyped, events.RequestClosed)
+
+
+@dataclass
+class Modes:
+    """Screens are read only while somebody asks, and nobody waits for them."""
+
+    agents: Agents
+    background: Background
+    on_change: Callable[[], None]
+    _seen: dict[int, str] = field(default_factory=dict)
+    _read_at: dict[int, float] = field(default_factory=dict)
+
+    def of(self, agent: Agent) -> str | None:
+        return self._seen.get(agent.id) if agent.is_live else None
+
+    def on_event(self, event: events.Event) -> None:
+        if isinstance(event, _MAY_CHANGE_IT):
+            self._read_at.pop(event.agent_id, None)
+        if isinstance(event, events.AgentEnded | events.AgentCreated):
+            self._seen.pop(event.agent_id, None)
+
+    def refresh(self, agents: Iterable[Agent]) -> None:
+        now = time.time()
+        for agent in agents:
+            if agent.is_live and agent.ready_at and now - self._read_at.get(agent.id, 0) > FRESH_SECONDS:
+                self._read_at[agent.id] = now
+                self.background.kick(("mode", agent.id), partial(self._read, agent))
+
+    async def _read(self, agent: Agent) -> None:
+        with contextlib.suppress(CrewError):
+            # A dialog hides the mode, which then stays as it was.
+            if (mode := (await self.agents.screen(agent)).permission_mode) and mode != self.of(agent):
+                self._seen[agent.id] = mode
+                self.on_change()
