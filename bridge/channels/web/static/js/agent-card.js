@@ -31,7 +31,7 @@ export function agentCard(agent) {
   const node = el(
     "article.card.agent",
     { "aria-label": name },
-    el("header", {}, avatar(name), el("div.who", {}, el("div.name", {}, el("h3", {}, name), age, badge), where)),
+    el("header", {}, avatar(name), el("div.who", {}, el("h3", {}, name), where, age, badge)),
     task,
     reply,
     activity,

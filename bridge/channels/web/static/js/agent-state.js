@@ -10,22 +10,29 @@ const STATES = {
 };
 const ENDS = { died: ["Died", "bad"], failed: ["Did not start", "bad"] };
 const STOPS = { turn_failed: ["Failed", "bad"], limited: ["At its limit", "warn"] };
+const THIS_MACHINE = "local";
 const MODES = { acceptEdits: "accept edits", bypassPermissions: "bypass", dontAsk: "don't ask" };
 
 /** `[label, tone]` */
 export function standing(agent) {
   if (agent.state === "ended") return ENDS[agent.reason] ?? STATES.ended;
+  if (agent.out_of_reach) return ["Out of reach", "warn"];
   if (agent.ending) return ["Ending", "plain"];
   return agent.notices.map(({ kind }) => STOPS[kind]).find(Boolean) ?? STATES[agent.state];
 }
 
 export function facts(agent) {
   const mode = agent.mode && `${MODES[agent.mode] ?? agent.mode} mode`;
-  return [agent.project, agent.glm ? "GLM" : agent.kind_title, mode, agent.branch].filter(Boolean).join(" · ");
+  const place = agent.host && agent.host !== THIS_MACHINE ? `${agent.project} on ${agent.host}` : agent.project;
+  return [place, agent.glm ? "GLM" : agent.kind_title, mode, agent.branch].filter(Boolean).join(" · ");
 }
 
 export function doing(agent) {
   const held = agent.held && `${agent.queued ? count(agent.queued, "message") : "Messages"} held ${agent.held}`;
+  if (agent.out_of_reach && agent.state !== "ended") {
+    const waits = agent.ending ? " It will be ended when the link is back." : agent.queued ? ` ${count(agent.queued, "message")} will go when it is back.` : "";
+    return `${agent.host} is out of reach. Last seen ${agent.state}.${waits}`;
+  }
   const parts = [agent.doing && `Now ${agent.doing}`, held || (agent.queued && `${agent.queued} queued`)];
   return parts.filter(Boolean).join(" · ");
 }

@@ -14,6 +14,7 @@ const SHOWN_ELSEWHERE = /^(request|trust|progress|plan|task|patch):/;
 
 // By time as well as id, so that a service with a fresh database is not taken for one already read.
 const identity = (reply) => `${reply.id}@${reply.at}`;
+const edition = (reply) => `${identity(reply)} ${reply.headline}`;
 const readingMs = (reply) => Math.min(1500 + 30 * (reply.headline + reply.detail).length, 20_000);
 
 /** What came of a card's prompt is on the card. */
@@ -22,9 +23,9 @@ function isNews(reply) {
   return !SHOWN_ELSEWHERE.test(reply.card ?? "") && (reply.said || !isOfAPrompt);
 }
 
-/** The state of all that a reply's headline names. A question, an agent's own words and a file stay as they are. */
+/** The state of all that a reply's headline names. An agent's own words, output and files stay as they are. */
 function subjectOf(reply, { agents, plans, teammates, lifecycle }) {
-  if (reply.is_open || reply.is_agents_answer || reply.file || reply.form !== "plain") return "";
+  if (reply.is_agents_answer || reply.file || reply.form !== "plain") return "";
   const words = new Set(reply.headline.toLowerCase().split(/[^\p{L}]+/u));
   const names = (...some) => some.some((word) => words.has(word.toLowerCase()));
   return JSON.stringify([
@@ -37,8 +38,8 @@ function subjectOf(reply, { agents, plans, teammates, lifecycle }) {
 
 export function repliesPanel(speak) {
   const panel = byId("replies");
-  const show = keyedList(panel, identity, bubble);
-  // What this browser has seen of each reply: `{ at, words, subject, isGone }`. Its tabs share it.
+  const show = keyedList(panel, edition, bubble);
+  // What this browser has seen of each reply: `{ at, subject, isGone }`. Its tabs share it.
   const recall = () => JSON.parse(localStorage.getItem("replies"));
   const remember = (seen) => localStorage.setItem("replies", JSON.stringify(Object.fromEntries(Object.entries(seen).slice(-MOST_REMEMBERED))));
   let overview, timer;
@@ -46,7 +47,7 @@ export function repliesPanel(speak) {
 
   function dismiss(...gone) {
     const seen = recall() ?? {};
-    for (const reply of gone) seen[identity(reply)] = { isGone: true };
+    for (const reply of gone) seen[edition(reply)] = { isGone: true };
     remember(seen);
     steadily(draw);
   }
@@ -57,10 +58,9 @@ export function repliesPanel(speak) {
     const shown = replies.flatMap((reply) => {
       // A browser that is new has missed nothing.
       const isOld = !reply.is_open && (!before || Date.now() - Date.parse(reply.at) > OLD_MS);
-      const [words, subject] = [reply.headline + reply.is_open, subjectOf(reply, overview)];
-      let first = seen[identity(reply)];
-      if (!first?.isGone && first?.words !== words) first = seen[identity(reply)] = { at: Date.now(), words, subject };
-      const isOutdated = first.subject !== subject;
+      const subject = subjectOf(reply, overview);
+      const first = (seen[edition(reply)] ??= { at: Date.now(), subject });
+      const isOutdated = !reply.is_open && first.subject !== subject;
       first.isGone ||= isOld || (isOutdated && Date.now() - first.at > readingMs(reply));
       return first.isGone ? [] : [{ ...reply, isOutdated }];
     });

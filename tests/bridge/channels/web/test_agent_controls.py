@@ -1,0 +1,168 @@
+import os
+import re
+import signal
+import sqlite3
+from contextlib import closing
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.rig.dashboard import DEVICES, Person
+from tests.rig.waiting import wait_for
+from tests.rig.web import HTTP_ON, Api, chromium
+
+
+def results(rig):
+    return " ".join(result.content for prompt in rig.model.prompts for result in prompt.tool_results)
+
+
+def answer_requests(rig, person, alex):
+    page, sheet = person.page, person.sheet
+    request = person.card("Alex wants to run a command")
+    person.send(alex, "MOCK_BASH touch refused.txt")
+    expect(page).to_have_title("(1) crewcall")
+    person.write(request, "Use the makefile.")
+    person.press(request, "Deny")
+    wait_for(lambda: "Use the makefile." in results(rig), "the reason to reach the model")
+
+    person.press(alex, "Open Alex")
+    person.choose_tab("Diff")
+    expect(sheet).to_contain_text(re.compile("No uncommitted changes.*Idle"))
+    person.send(sheet, "MOCK_BASH touch made.txt")
+    expect(sheet).to_contain_text("Needs you")
+    person.write(sheet.get_by_role("article"), "Second thoughts")
+    person.press(sheet, "Allow")
+    expect(sheet.get_by_role("tabpanel")).to_contain_text("made.txt")
+    person.choose_tab("Screen")
+    expect(sheet.locator(".terminal [style*=color]").first).to_be_attached()
+    for key in ("Left", "Right", "Down", "Up", "Escape", "Enter") if person.device == "desk" else ("Left",):
+        with page.expect_response(re.compile("/keys$")) as pressed:
+            person.press(sheet, f"Press {key}")
+        assert pressed.value.ok
+        if key == "Up":
+            person.press(sheet, "Press Down")
+    person.press(sheet, "Close") if person.device == "keyboard" else page.go_back()
+    expect(sheet).to_be_hidden()
+    expect(unsent := person.card("Not sent: A reason for Alex")).to_contain_text("Second thoughts")
+    person.press(unsent, "Discard")
+
+    person.send(alex, "MOCK_ASK2")
+    person.press(person.card("Alex asks, 1 of 2").get_by_role("button", name="Green"))
+    person.press((question := person.card("Alex asks, 2 of 2")).get_by_role("checkbox", name="Large"), role="checkbox")
+    person.write(question, "Tiny")
+    person.write(page.get_by_role("complementary"), "context Alex")
+    page.reload()
+    expect(question.get_by_role("checkbox", name="Large")).to_be_checked()
+    expect(page.get_by_role("textbox", name="Command")).to_have_value("context Alex")
+    person.press(question, "Done")
+    wait_for(lambda: "Large, Tiny" in results(rig), "the ticks and the words to reach the model")
+
+    person.send(alex, "MOCK_BASH mkdir built")
+    person.press(request, "Always allow…")
+    person.confirm("Always allow means", "No")
+    person.press(request, "Always allow…")
+    person.confirm("Always allow means", "Yes")
+    wait_for((rig.projects / "billing-api" / "built").exists, "the command to run")
+
+
+def fail_and_die(rig, person, alex):
+    person.send(alex, "MOCK_ERROR 400")
+    expect(failed := person.card("Alex stopped on an API error")).to_contain_text("mock bad request")
+    expect(alex).to_contain_text("Failed")
+    person.press(failed, "Try again")
+    rig.expect_prompt("Please continue.")
+    expect(failed).to_be_hidden()
+
+    person.send(alex, 'MOCK_TOKENS 180000 MOCK_SAY "Measured."')
+    expect(alex).to_contain_text(re.compile(r"Idle.*Measured\."))
+    person.press(alex, "Check context of Alex")
+    expect(alex).to_contain_text("45% used")
+    with closing(sqlite3.connect(rig.home / "crewcall.db")) as database:
+        os.kill(database.execute("SELECT pid FROM agents WHERE name = 'Alex'").fetchone()[0], signal.SIGKILL)
+    expect(alex).to_contain_text("Died")
+    person.press(person.card("Alex died"), "Resume Alex")
+    expect(alex).to_contain_text(re.compile("Idle.*Claude Code.* mode"))
+    wait_for(lambda: "[ctx: " in rig.screen("Alex"), "the resumed status line")
+    person.press(alex, "Check context of Alex")
+    expect(alex).to_contain_text("45% used")
+
+
+def lose_an_answer(page, path):
+    def swallow(route):
+        route.fetch()
+        route.abort()
+
+    page.route(f"**/api{path}", swallow, times=1)
+
+
+def restart_and_end(rig, api, person, alex):
+    page = person.page
+    person.write(alex, "MOCK_HOLD long")
+    rig.crash()
+    expect(page.get_by_text("Lost the service")).to_be_visible()
+    person.press(alex, "Send: Message Alex")
+    expect(page.get_by_text("nothing was sent")).to_be_visible()
+    rig.restart(CREWCALL_PORT=api.base_url.port)
+    expect(page.get_by_text("nothing was sent")).to_be_hidden()
+    lose_an_answer(page, "/agents/1/prompts")
+    person.press(alex, "Send: Message Alex")
+    expect(page.get_by_text("not sure that arrived")).to_be_visible()
+    person.press(alex, "Send: Message Alex")
+    expect(alex.get_by_role("textbox")).to_have_value("")
+    rig.expect_prompt("MOCK_HOLD long")
+    with closing(sqlite3.connect(rig.home / "crewcall.db")) as database:
+        assert database.execute("SELECT count(*) FROM orders WHERE text = 'MOCK_HOLD long'").fetchone() == (1,)
+
+    person.press(alex, "Kill Alex")
+    person.confirm("Alex is in mid-task", "No")
+    person.press(alex, "Interrupt Alex")
+    expect(alex).to_contain_text("Idle")
+    person.press(page, "Send command")
+    expect(page.get_by_role("log")).to_contain_text("Alex has")
+    person.press(page.get_by_role("log").get_by_role("button", name="Dismiss").last)
+    expect(page.get_by_role("log")).not_to_contain_text("Alex has")
+    assert person.fits_the_screen()
+
+
+def click_twice(api, person, alex):
+    """Betty's card takes the place of Alex's."""
+    api.do("/agents", project_id=1)
+    expect(person.card("Betty")).to_contain_text("Idle")
+    place = (kill := alex.get_by_role("button", name="Kill")).bounding_box()
+    kill.dblclick()
+    person.page.mouse.click(place["x"] + 5, place["y"] + 5)
+    expect(alex).to_be_hidden()
+    assert [(agent["name"], agent["ending"]) for agent in api.read("/agents")] == [("Betty", False)]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_every_control_of_an_agent(rig, device):
+    with chromium() as browser:
+        rig.add_project("billing-api")
+        api = Api(rig.start(**HTTP_ON))
+        api.do("/agents", project_id=api.read("/projects")[0]["id"])
+        person = Person(browser, rig, device)
+        page, alex = person.page, person.card("Alex")
+        expect(alex).to_contain_text(re.compile("Idle.*billing-api · Claude Code · default mode"))
+        answer_requests(rig, person, alex)
+        fail_and_die(rig, person, alex)
+        others = [person.open_tab() for _ in range(6 if device == "desk" else 1)]
+        page.bring_to_front()
+        restart_and_end(rig, api, person, alex)
+        others.pop().close()
+        if device == "desk":
+            click_twice(api, person, alex)
+        else:
+            person.press(alex, "Kill Alex")
+        for tab in (page, *others):
+            expect(tab.get_by_role("button", name="Resume Alex")).to_be_visible()
+
+        cookies = {cookie["name"]: cookie["value"] for cookie in person.context.cookies()}
+        person.press(page, "Sign out")
+        for tab in (page, *others):
+            expect(tab.get_by_text(f"CREWCALL_HOME={rig.home}")).to_be_visible()
+        assert httpx.get(f"{api.address}/api/agents", cookies=cookies, trust_env=False).status_code == 401
+        person.write(page, rig.cli("dashboard").stdout.strip())
+        expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+        assert not person.faults and "Traceback" not in rig.log
