@@ -88,6 +88,7 @@ class Sshd:
         self.projects = self.home / "projects"
         self.environment = {"HOME": str(self.home), "PATH": "/run/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
         self._mounts, self._init = mounts or {}, None
+        assert all(map(os.path.exists, self._mounts)), "A place to mount on would be made on this machine too"
         with ExitStack() as self._cleanup:
             self.folder = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp")).resolve()
             """Where its disk is kept on this machine. No path that the host gives leads into it."""

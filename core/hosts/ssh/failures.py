@@ -27,7 +27,12 @@ _REFUSALS = {
         "Correct it until `{ssh}` works.",
     ),
 }
+_NO_SESSION = "Session open refused"
 _FAILURES = {
+    _NO_SESSION: (
+        "{name} allows too few sessions on a connection.",
+        "Set MaxSessions to 5 or more in its sshd_config.",
+    ),
     r"Could not resolve hostname": (
         "The name of {name} was not found.",
         "Check its spelling, your ssh configuration and your network, until `{ssh}` works.",
@@ -58,7 +63,7 @@ def explain(name: str, ssh: str, printed: str, *, was_open: bool) -> OutOfReach:
     """`ssh` is the command with which the person would log in."""
     if was_open:
         # The host's start-up files may have printed anything.
-        printed = "not responding" if "not responding" in printed else "Connection closed"
+        printed = next((sign for sign in ("not responding", _NO_SESSION) if sign in printed), "Connection closed")
     lines = [line for line in printed.splitlines() if line.strip()]
     said = "".join(filter(str.isprintable, lines[-1]))[:200] if lines else ""
     sort, words = next(

@@ -22,8 +22,9 @@ _TAKEN = 3
 _LOCK_RETRY_SECONDS = 0.05
 _REASONS = {
     **{os.strerror(number): number for number in errno.errorcode},
-    # dash's own words.
+    # The words of dash and BusyBox.
     "Directory nonexistent": errno.ENOENT,
+    "nonexistent directory": errno.ENOENT,
     "I/O error": errno.ENOSPC,
 }
 _DISK = re.compile(rb"\s\d+\s+\d+\s+(-?\d{1,18})\s+\S+\s+(/.*)\n?", re.DOTALL)

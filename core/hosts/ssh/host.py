@@ -46,6 +46,7 @@ class SshHost(RemoteFiles):
         self._route = Route(name, destination, command, folder, environment)
         self._current: Link | None = None
         self._keeper: asyncio.Task[None] | None = None
+        self._closing: asyncio.Task[None] | None = None
         self._is_wanted, self._tried = asyncio.Event(), asyncio.Event()
         self._watchers: list[Callable[[], None]] = []
         self._listening: set[SshMailbox] = set()
@@ -71,6 +72,8 @@ class SshHost(RemoteFiles):
         self._keeper = self._keeper or asyncio.create_task(asyncio.sleep(0))
         self._keeper.cancel()
         await asyncio.wait([self._keeper])
+        if self._closing:
+            await self._closing
         self.is_reachable, self.problem = False, OutOfReach(self.name, f"The link to {self.name} has been closed.")
         self._tried.set()
 
@@ -187,7 +190,7 @@ class SshHost(RemoteFiles):
         while True:
             link = Link(self._route, self._note)
             try:
-                await link.open(self._current.folder if self._current else None)
+                await link.open(self._current)
                 self._take_up(link)
                 pause = _FIRST_PAUSE
                 await self._resume(link)
@@ -195,7 +198,8 @@ class SshHost(RemoteFiles):
             except OutOfReach as problem:
                 link.drop(problem)
             finally:
-                await link.close()
+                self._closing = asyncio.create_task(link.close())
+                await asyncio.shield(self._closing)
             with contextlib.suppress(TimeoutError):
                 is_refused = isinstance(self.problem, Refusal)
                 await asyncio.wait_for(self._is_wanted.wait(), _PAUSE_AFTER_REFUSAL if is_refused else pause)

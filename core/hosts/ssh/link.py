@@ -39,7 +39,7 @@ _ANSWER_SECONDS = 300
 _TRANSFERS_AT_A_TIME = 4
 _SLOWEST_BYTES_A_SECOND = 20_000
 _GREETING = re.compile(
-    rb"((?:/var)?/tmp/crewcall-link\.\w{10})\n(\d{1,10})\n([0-7]{1,4})\n([1-9]\d{0,6})\n(.{0,200})\n"
+    rb"((?:/var)?/tmp/crewcall-link\.\w{10})\n(\d{1,10})\n([0-7]{1,4})\n([1-9]\d{0,6})\n([ -~]{0,200})\n"
 )
 _TRAILER = re.compile(rb" (\d{1,12}) (\d{1,3})")
 _OF_THIS_CONNECTION = {"SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY"}
@@ -77,19 +77,19 @@ class Link:
         """The numbers whose files can go."""
         self._connection = Connection(route)
         self._stack = contextlib.AsyncExitStack()
-        self._mark = secrets.token_hex(12)
+        self._mark, self._end = secrets.token_hex(12), secrets.token_hex(12)
         self._numbers = itertools.count(1)
         self._waiting: dict[int, _Waiting] = {}
         self._received = bytearray()
-        self._silent_seconds = 0
+        self._silent_seconds, self._heard_at = 0, 0.0
         self._transfers = 0
         self._transfer_slots = asyncio.Semaphore(_TRANSFERS_AT_A_TIME)
         self._forwarded: dict[str, Path] = {}
         self._forwarding = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    async def open(self, earlier: str | None) -> None:
-        """`earlier` is the folder of the link before it, whose requests can no longer act once this returns."""
+    async def open(self, earlier: "Link | None") -> None:
+        """Once this returns, no request of the earlier link's can act."""
         self._stack.push_async_callback(self._connection.close)
         try:
             async with asyncio.timeout(_OPENING_SECONDS):
@@ -100,11 +100,18 @@ class Link:
                 await self._greet()
                 self._write(
                     f"mark={self._mark} divider={self.divider} own={self.folder} most_at_once={MOST_AT_ONCE}\n"
+                    f"boot={quote(self.boot)}\n"
                     f"as_the_person() {{ unset PATH LC_ALL TZ OLDPWD; {exporting(self.environment)}}}\n"
                     f"{_script('serve.sh')}{_script('tools.sh')}"
                 )
                 self._start(self._take_answers())
-                await self.ask(f"retire {earlier}" if earlier else "true")
+                if earlier and earlier.boot == self.boot:
+                    await self.ask(f"retire {earlier.folder}")
+                elif earlier:
+                    await self.ask(f"[ -O {earlier.folder} ] && rm -rf {earlier.folder}")
+                # The first waits for the scripts to be read, so it says little about the clock.
+                await self._ping()
+                self.clock_offset = -math.inf
                 await self._ping()
         except TimeoutError:
             raise self._silence() from None
@@ -125,7 +132,7 @@ class Link:
         loop = asyncio.get_running_loop()
         for waiting in self._waiting.values():
             # A network that has gone silent may still deliver the request, so its sender is told once it cannot act.
-            when = waiting.fresh_until if self._silent_seconds > _PING_SECONDS + 1 else 0
+            when = waiting.fresh_until if loop.time() - self._heard_at > FRESH_SECONDS else 0
             loop.call_at(when, _fail, waiting.answer, self._error(may_have_acted=True))
         self._waiting.clear()
         self._on_lost(why)
@@ -205,7 +212,7 @@ class Link:
             return
         file = f"{self.folder}/{(number := self.number())}.sent"
         try:
-            command = f"exec /bin/sh -c 'cat >{file} && echo {self.divider}; cat >/dev/null'"
+            command = f"exec /bin/sh -c 'cat >{file} && echo {self.divider}; cat >/dev/null; echo {self._end}'"
             if self.divider.encode() in await self._transfer(command, content, 0):
                 yield f"cat {file}"
             else:
@@ -215,11 +222,10 @@ class Link:
 
     async def fetch(self, script: str, size: int) -> bytes:
         """What a script prints, up to `size` bytes. It has none of our functions."""
-        mark = secrets.token_hex(12)
-        framed = f"{{ printf {mark}; {{ {script}\n}} </dev/null 2>/dev/null; printf {mark}; }}\n"
+        framed = f"{{ printf {self.divider}; {{ {script}\n}} </dev/null 2>/dev/null; printf {self._end}; }}\n"
         printed = await self._transfer("exec /bin/sh", os.fsencode(framed), size)
         with self.reading():
-            _, content, _ = printed.split(mark.encode())
+            _, content = printed.split(self.divider.encode())
         return content[:size]
 
     async def forward(self, socket: str) -> Path:
@@ -246,12 +252,16 @@ class Link:
                     assert session.stdin and session.stdout
                     session.stdin.write(given)
                     session.stdin.close()
-                    printed = bytearray()
-                    while len(printed) <= size + _LONGEST_GREETING and (more := await session.stdout.read(2**20)):
-                        printed += more
-                    if not session.stdout.at_eof() or await session.wait() == 0:
-                        return bytes(printed)
-                self.drop(await self._connection.failure(was_open=True))
+                    printed, end = bytearray(), self._end.encode()
+                    # What a start-up file left running can keep the session open, so its end is not waited for.
+                    with self.reading():
+                        while more := await session.stdout.read(2**20):
+                            printed += more
+                            if (found := printed.find(end, -len(more) - len(end))) >= 0:
+                                return bytes(printed[:found])
+                            if len(printed) > size + _LONGEST_GREETING:
+                                raise ValueError
+                    self.drop(await self._connection.failure(was_open=True))
             except TimeoutError:
                 self.drop(self._silence())
             finally:
@@ -265,7 +275,7 @@ class Link:
             greeting = await self._until(self._mark, _LONGEST_GREETING)
             if (facts := _GREETING.match(greeting)) is None:
                 raise ValueError
-            self.folder, self.boot = facts[1].decode(), facts[5].decode(errors="replace")
+            self.folder, self.boot = facts[1].decode(), facts[5].decode()
             self.user_id, self.umask, self.ticks_a_second = int(facts[2]), int(facts[3], 8), int(facts[4])
             pairs = (os.fsdecode(pair).partition("=") for pair in greeting[facts.end() :].split(b"\0"))
             there = {name: value for name, _, value in pairs if name and name not in _OF_THIS_CONNECTION}
@@ -297,7 +307,7 @@ class Link:
                 self.drop(await self._connection.failure(was_open=bool(self._tasks)))
                 raise self._error()
             self._received += more
-            self._silent_seconds = 0
+            self._silent_seconds, self._heard_at = 0, asyncio.get_running_loop().time()
         before = bytes(self._received[:found])
         del self._received[: found + len(end)]
         return before

@@ -1,4 +1,4 @@
-# How a host's sh takes requests and answers them. $mark and $own, the link's private folder, are set before it.
+# How a host's sh takes requests and answers them. link.py sets a few variables first: $own is the link's folder.
 #
 # A request defines the function `request`, and passes its number and deadline to `at_once`, `aside` or `job`.
 # An answer is any bytes, then the mark, the number and a status on one line.
@@ -9,7 +9,7 @@ mkfifo "$own/turn" && exec 9<>"$own/turn" && rm "$own/turn" && echo >&9 && true 
 # answer NUMBER COMMAND...
 answer() {
     trap : PIPE
-    read -r _ <&9
+    until read -r _ <&9; do :; done
     (shift; "$@") </dev/null
     printf '%s %s %s\n' "$mark" "$1" "$?"
     echo >&9
@@ -41,20 +41,31 @@ job() {
     true >"$job.$ending"
     ({
         limit=$(($(date +%s) + $3 + 1))
+        output=$job.out
+        # These are people's own commands, and one that writes to /dev/stdout would empty a file.
+        if [ "$part" = end ] && mkfifo "$job.pipe"; then
+            output=$job.pipe
+            true >"$job.out"
+            { cat "$output" >>"$job.out"; true >"$job.drained"; } >/dev/null 9>&- &
+        fi
         [ -n "$new_group" ] || set -m
-        request >>"$job.out" 2>>"$job.err" 9>&- &
+        request >>"$output" 2>>"$job.err" 9>&- &
         program=$!
         set +m
         watch_job >/dev/null 9>&- &
         wait "$program"
         status=$?
-        [ ! -e "$job.ended" ] || signal_job KILL
+        [ ! -e "$job.ended" ] || kill -s KILL -- "-$program"
         true >"$job.done"
+        # Something that it left running may hold the pipe for ever.
+        tries=100
+        while [ -p "$output" ] && [ ! -e "$job.drained" ] && [ $((tries -= 1)) -ge 0 ]; do sleep 0.01; done
         answer "$1" tell_job
     } </dev/null &)
 }
 job_runs() { [ -e "$job.$ending" ] && [ ! -e "$job.done" ]; }
-signal_job() { kill -s "$1" -- "-$program" || { [ ! -e "$job.ended" ] || job_runs && kill -s "$1" "$program"; }; }
+# Until it has its group, it has no children either.
+signal_job() { kill -s "$1" -- "-$program" || kill -s "$1" "$program"; }
 await_job() {
     tenths=$(($1 * 10))
     while job_runs && [ $((tenths -= 1)) -ge 0 ]; do sleep 0.1; done

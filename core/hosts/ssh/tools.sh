@@ -65,7 +65,7 @@ replace() {
 # claim FOLDER NAME: a lock is held by the only live link with a claim to it. Two that claim at once both withdraw.
 claim() {
     [ -d "$1" ] || mkdir -p "$1" || exit
-    set -- "$2" $(cd -P "$1" && pwd -P | cksum)
+    set -- "$2" $({ cd -P "$1" && pwd -P && echo "$boot"; } | cksum)
     true >"$own/lock.$2.$1" || exit
     for other in /tmp/crewcall-link.*/lock."$2".* /var/tmp/crewcall-link.*/lock."$2".*; do
         [ "$other" != "$own/lock.$2.$1" ] && [ -e "$other" ] && is_live "${other%/*}" 2>/dev/null || continue

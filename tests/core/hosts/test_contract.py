@@ -2,14 +2,19 @@
 
 import asyncio
 import os
+import random
 import signal
+import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from core.errors import ToolUnusable
+from core.errors import LimitExceeded, ToolUnusable
 from core.hosts.local import LocalHost
+from core.hosts.programs import KEPT_ERRORS, Ending, Finished, Keep
 from tests.rig.sshd import Sshd
+from tests.rig.waiting import until
 
 pytestmark = pytest.mark.anyio
 AWKWARD = "a b'c\"$HOME\n*é"
@@ -112,9 +117,7 @@ async def test_a_process_is_seen_signalled_and_not_confused_with_an_earlier_one(
             assert await host.running(pid, process.started_at) and not await host.running(pid, process.started_at - 60)
         finally:
             await host.send_signal(pid, signal.SIGKILL)
-        async with asyncio.timeout(20):
-            while await host.process(pid):
-                await asyncio.sleep(0.02)
+        await until(lambda: has_ended(host, pid))
 
 
 async def test_a_hooks_call_rings_waits_for_its_answer_and_is_read_until_it_is_done(host):
@@ -143,11 +146,174 @@ async def test_a_socket_is_reached_through_a_link_of_any_length(host):
         with pytest.raises(FileNotFoundError):
             await host.connect(link)
         serving = asyncio.create_task(host.run(["perl", "-MIO::Socket::UNIX", "-e", ECHO], folder))
-        async with asyncio.timeout(20):
-            while not await host.exists(folder / "ready"):
-                await asyncio.sleep(0.02)
+        await until(lambda: host.exists(folder / "ready"))
         reader, writer = await asyncio.open_connection(sock=await host.connect(link))
         writer.write(b"hello\n")
         assert await reader.read() == b"HELLO\n"
         writer.close()
         await serving
+
+
+async def test_any_bytes_survive_as_a_name_a_word_a_variable_and_content(host):
+    name = os.fsdecode(bytes(range(1, 256)).replace(b"/", b"")[40:]) + "\n"
+    word = "-" + os.fsdecode(bytes(range(1, 256))) + "\n"
+    async with host.scratch_folder() as folder:
+        for content in (b"", b"-v", bytes(range(256)) + b"\\0%s\x001\n\n", random.Random(1).randbytes(20_000_000)):
+            await host.write(file := folder / "-n" / name, content)
+            await host.append(file, content[:200_000])
+            assert await host.read_bytes(file, 30_000_000) == content + content[:200_000]
+            assert await host.read(file, len(content), 1) == (content + content[:200_000])[1 : len(content) + 1]
+            done = await host.run(["cat"], stdin=content[:3_000_000])
+            assert os.fsencode(done.output) == content[:3_000_000]
+        await host.link(folder / "link", Path("-n") / name)
+        assert await host.real_path(folder / "link") == await host.real_path(folder) / "-n" / name
+        assert await host.files_in(folder / "-n") == [file]
+        variables = {"found": word, "odd.name": word, "PATH": "/usr/bin:/bin", "IFS": "x", "UID": "7"}
+        printed = (await host.run(["env", "-0"], variables=variables)).output.split("\0")
+        assert {f"{name}={value}" for name, value in variables.items()} <= set(printed)
+        assert not any(line.startswith(("LC_ALL=", "TZ=", "SSH_CONNECTION=")) for line in printed)
+        assert (await host.run(["printf", "%s|", word, ""])).output == f"{word}||"
+        assert await host.status(folder / "a\0b") is None
+
+
+async def test_a_change_that_fails_says_why(host):
+    async with host.scratch_folder() as folder:
+        await host.write(file := folder / "file", "kept")
+        for change, error in (
+            (lambda: host.write(folder, "x"), IsADirectoryError),
+            (lambda: host.append(folder, "x"), IsADirectoryError),
+            (lambda: host.make_folder(file / "below"), NotADirectoryError),
+            (lambda: host.make_folder(file), FileExistsError),
+            (lambda: host.link(folder, file), FileExistsError),
+            (lambda: host.create(folder / "gone" / "new", "x"), FileNotFoundError),
+        ):
+            with pytest.raises(error):
+                await change()
+        await host.copy(folder / "gone", folder / "copy")
+        assert await host.files_in(folder) == [file] and await host.read_text(file) == "kept"
+        for words, where in ((["no-such-program"], folder), (["true"], folder / "gone"), ([str(file)], None)):
+            with pytest.raises(ToolUnusable, match="cannot be run"):
+                await host.run(words, where)
+        assert [(await host.run(["sh", "-c", f"exit {status}"])).status for status in (127, 199, 255)] == [
+            127,
+            199,
+            255,
+        ]
+
+
+async def test_patterns_are_pathlibs(host):
+    tree = "mkdir -p a/.git a/b/c .h é; touch a/x.lock a/b/c/y.lock .h/Z.md 'é/[q]' é/É; ln -s a l; ln -s no broken"
+    async with host.scratch_folder() as folder:
+        await host.run(["sh", "-c", tree], folder)
+        for pattern, expected in {
+            "*": ".h a broken l é",
+            "*/.git": "a/.git l/.git",
+            "a/**/*.lock": "a/b/c/y.lock a/x.lock",
+            "*/[zZ].[mM]?": ".h/Z.md",
+            "?/[éÉ]": "é/É",
+            "é/[[]q]": "é/[q]",
+            "[!a-k.]": "l é",
+            "a/x.lock": "a/x.lock",
+            "$(echo a)": "",
+        }.items():
+            assert await host.files_in(folder, pattern) == [folder / name for name in expected.split()], pattern
+        assert await host.files_in(folder / "gone") == [] == await host.links_under(folder / "gone")
+
+
+async def test_times_are_on_our_clock_and_a_copy_keeps_them(host):
+    async with host.scratch_folder() as folder:
+        before = time.time()
+        await host.run(["sh", "-c", "touch new; touch -t 200102030405 old"], folder)
+        await host.copy(folder / "old", folder / "copy")
+        new, old, copy = [(await host.status(folder / name)).modified_at for name in ("new", "old", "copy")]
+        assert before - 1 < new < time.time() + 5 and abs(old - copy) < 5 and old < 1e9
+        assert (await host.disk_space(folder)).free > 0 and await host.disk_space(folder / "gone") is None
+        assert host.boot and host.is_reachable
+
+
+async def test_output_is_bounded(host):
+    endless = ["sh", "-c", "while echo 0123456789; do :; done"]
+    assert await host.run(endless, keep=Keep("start", 5)) == Finished(0, "01234", "", is_cut=True)
+    with pytest.raises(LimitExceeded):
+        await host.run(endless, keep=Keep("all", 5))
+    done = await host.run(
+        ["sh", "-c", "for to in 1 2; do head -c 3000000 /dev/zero >&$to; done; echo end"], keep=Keep("end", 5)
+    )
+    reopening = ["sh", "-c", "echo one; sleep 30 & echo $! >&2; echo two >/dev/stdout"]
+    left = await host.run(reopening, keep=Keep("end", 99))
+    await host.send_signal(int(left.errors), signal.SIGKILL)
+    assert left.output == "one\ntwo\n"
+    assert (done.output, done.is_cut, len(done.errors)) == ("\0end\n", True, KEPT_ERRORS)
+
+
+async def test_a_program_that_is_given_up_is_ended_with_its_children_as_asked(host):
+    script = (
+        "trap 'echo >told; exit' TERM; sleep 60 & echo $! >child; while [ ! -e go ]; do sleep 0.05; done; echo >done"
+    )
+
+    async def give_up(ending):
+        async with host.scratch_folder() as folder:
+            running = asyncio.create_task(host.run(["sh", "-c", script], folder, ending=ending))
+            child = int(await until(lambda: host.read_text(folder / "child")))
+            assert [one.pid for one in await host.children((await host.process(child)).parent)].count(child) == 1
+            running.cancel()
+            if ending is Ending.FINISHED:
+                await host.write(folder / "go", "")
+                await host.send_signal(child, signal.SIGKILL)
+            await asyncio.wait([running])
+            await until(lambda: has_ended(host, child))
+            if ending is not Ending.KILLED:
+                await until(lambda: host.files_in(folder, "[td]o*"))
+            return [path.name for path in await host.files_in(folder, "[td]o*")]
+
+    assert await asyncio.gather(*map(give_up, Ending)) == [[], ["told"], ["done"]]
+
+
+async def test_many_programs_run_at_once_and_hold_up_nothing(host):
+    async with host.scratch_folder() as folder:
+        script = "echo >$0.began; until [ -e go ]; do sleep 0.2; done; echo $0"
+        runs = asyncio.gather(
+            *(host.run(["sh", "-c", script, str(number)], folder, seconds=90) for number in range(15))
+        )
+
+        async def all_began():
+            return len(await host.files_in(folder)) == 15
+
+        await until(all_began)
+        await host.write(folder / "go", "")
+        assert [int(done.output) for done in await runs] == list(range(15))
+
+
+async def test_tmux_gets_its_arguments_exactly_and_its_server_outlives_the_call(host):
+    async with host.scratch_folder() as folder:
+        socket = str(folder / "tmux")
+        assert "No such file" in (await host.tmux(socket, "list-panes")).errors
+        try:
+            assert await host.tmux(socket, "new-session", "-d", "sleep 60") == Finished(0, "", "")
+            shown = await host.tmux(
+                socket, "set-buffer", AWKWARD + "\n\n", ";", "show-buffer", ";", "kill-pane", "-t", "%9"
+            )
+            assert (shown.status, shown.output) == (1, AWKWARD) and "%9" in shown.errors
+        finally:
+            await host.tmux(socket, "kill-server")
+
+
+async def test_calls_come_oldest_first_and_a_name_that_comes_round_again_is_a_new_call(host):
+    async with host.scratch_folder() as folder:
+        mailbox = host.mailbox(folder)
+        assert await mailbox.calls("t", ()) == ([], False)
+        hooks = "mkdir -p t/spool; cd t/spool; touch -t 202001010002 A.1.1; touch -t 202001010001 B.1.2; touch .draft"
+        await host.run(["sh", "-c", hooks], folder)
+        calls, _ = await mailbox.calls("t", ())
+        assert [call.event for call in calls] == ["B", "A"]
+        await host.run(["touch", "t/spool/A.1.1"], folder)
+        assert [call.event for call in (await mailbox.calls("t", [call.identity for call in calls]))[0]] == ["A"]
+        await host.run(["mkdir", "t/gates"], folder)
+        await host.run(["mkfifo", "t/gates/A.1.1"], folder)
+        await mailbox.release("t", "A.1.1", "too late")
+        assert not await mailbox.is_waiting("t", "A.1.1") and not await mailbox.is_waiting("t", "gone")
+        assert await host.files_in(folder / "t/gates") == [folder / "t/gates/A.1.1"]
+
+
+async def has_ended(host, pid):
+    return await host.process(pid) is None
