@@ -44,7 +44,7 @@ def run_demo(*, has_terminal: bool) -> None:
         os.environ.clear()
         os.environ.update(environment)
         story.make_project(project)
-        model.reply_with(partial(story.answer, project))
+        model.reply_with(story.answer)
         settings = load_settings()
         try:
             asyncio.run(serve(settings, _chat if has_terminal else partial(_wait_for_say, settings.home)))
@@ -92,9 +92,10 @@ async def _wait_for_say(home: Path, _: TerminalChannel) -> None:
 def _introduce(lead: str) -> None:
     click.secho("crewcall demo: the model is SCRIPTED. No account is used, and no AI answers.", bold=True)
     click.echo(f"crewcall, tmux and Claude Code are real, and work in a scratch project.\n\n{lead}")
+    width = max(len(words) for words, _ in story.SUGGESTIONS)
     for words, effect in story.SUGGESTIONS:
-        click.echo(f"  {click.style(words.ljust(34), fg='cyan')}{effect}")
-    click.echo()
+        click.echo(f"  {click.style(words.ljust(width), fg='cyan')}  {effect}")
+    click.echo("\nAt any point, try “status”, “show Alex's screen” or words of your own.\n")
 
 
 async def _end_agents(environment: dict[str, str]) -> None:
