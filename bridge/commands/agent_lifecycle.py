@@ -54,18 +54,13 @@ def _resume_concern(ctx: Context, command: Command) -> str | None:
     help="Bring an ended agent back",
     describe="bring {agent} back",
     concern=_resume_concern,
-    targets=lambda ctx, command: [] if command.agent == ALL else [str(_last_of_its_name(ctx, command).id)],
+    targets=lambda ctx, command: [] if command.agent == ALL else [str(ctx.live_or_ended(command).id)],
     also=("all",),
 )
 def resume(ctx: Context, command: Command) -> None:
-    if (agent := _last_of_its_name(ctx, command)).is_live:
+    if (agent := ctx.live_or_ended(command)).is_live:
         raise AgentStillLive(f"{agent.name} is {'still shutting down' if agent.ending else 'already running'}.")
     ctx.crew.resume_agent(agent, ctx.origin)
-
-
-def _last_of_its_name(ctx: Context, command: Command) -> Agent:
-    ended = (agent for agent in ctx.roster.resumable() if agent.name == command.agent)
-    return next(ended, None) or ctx.agent(command)
 
 
 @handlers.event(events.AgentReady)

@@ -88,7 +88,7 @@ def _subjects(ctx: Context, command: Command) -> list[Agent] | list[Plan]:
         if (agent := ctx.agent(command)).profile.managed:
             raise CrewError(f"{agent.name} works for a plan, which would prompt it again.", "Give the plan a budget.")
         return [agent]
-    if agents := [agent for agent in ctx.roster.live() if not agent.profile.managed]:
+    if agents := ctx.own_agents():
         return agents
     raise UnknownAgent("No agents of your own are running.")
 

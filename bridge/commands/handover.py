@@ -5,7 +5,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from bridge.commands.turns import answer_text, live_or_ended
+from bridge.commands.turns import answer_text
 from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Handlers
@@ -35,13 +35,13 @@ def _describe(ctx: Context, command: Command) -> str:
 
 
 def _concern(ctx: Context, command: Command) -> str | None:
-    is_at_work = not command.when and live_or_ended(ctx, command).is_mid_task
+    is_at_work = not command.when and ctx.live_or_ended(command).is_mid_task
     return f"{command.agent} has not finished yet." if is_at_work else None
 
 
 def _targets(ctx: Context, command: Command) -> list[str]:
     receiver = [] if command.to in (NEW, ALL) else [ctx.roster.named(command.to or "").tag]
-    return [str(live_or_ended(ctx, command).id), *receiver]
+    return [str(ctx.live_or_ended(command).id), *receiver]
 
 
 @handlers.command(
@@ -56,8 +56,8 @@ async def hand_over(ctx: Context, command: Command) -> Act:
     """With `to=NEW`, the new agent is of the command's `kind`, and starts where the first one works."""
     if command.to == command.agent:
         raise CrewError(f"{command.agent} has that already.", "Name another agent, or say “a new agent”.")
-    await ctx.agents.catch_up(live_or_ended(ctx, command))
-    giver = live_or_ended(ctx, command)
+    await ctx.agents.catch_up(ctx.live_or_ended(command))
+    giver = ctx.live_or_ended(command)
     folder = giver.works_in if await ctx.crew.machines.of(giver).host.is_folder(giver.works_in) else None
     files, diff = await _changes(ctx, giver, in_full=bool(whose_changes(command.text)))
     turn, asked = ctx.agents.turns.last_reply(giver), ctx.agents.turns.last_prompts(giver, 3)
@@ -129,7 +129,7 @@ def _to_a_new_agent(ctx: Context, command: Command, giver: Agent, folder: Path |
 
 
 def _to_those_running(ctx: Context, command: Command, prompt: str, what: str, note: str) -> None:
-    others = [one.name for one in ctx.roster.live() if one.name != command.agent and not one.profile.managed]
+    others = [one.name for one in ctx.own_agents() if one.name != command.agent]
     if not (names := others if command.to == ALL else [command.to or ""]):
         raise UnknownAgent("No other agent is running.")
     fates = roll_calls.attempt(ctx, names, lambda name: ctx.agents.tell(ctx.roster.named(name), prompt, ctx.origin))

@@ -61,7 +61,7 @@ def _of_deferral(ctx: Context, one: Deferral) -> Item:
 
 def all_waiting(ctx: Context, name: str | None) -> list[Item]:
     orders, stops = ctx.agents.orders, ctx.crew.health.limit_stops.all()
-    agents = [agent for agent in ctx.roster.live() if not agent.profile.managed]
+    agents = ctx.own_agents()
     items = [_of_order(ctx, one) for agent in agents for one in orders.waiting(agent) + orders.at(agent, Stage.PAUSED)]
     items += [_of_deferral(ctx, deferral) for deferral in Deferrals(ctx.crew).open()]
     for agent in (ctx.roster.get(stop.agent_id) for stop in stops if stop.carries_on):
@@ -82,7 +82,7 @@ def _listing(ctx: Context, headline: str, items: list[Item]) -> Reply:
     has_prompts = any(item.key.startswith("order:") for item in items)
     verbs: tuple[tuple[Action, str], ...] = (("cancel", "Cancel {}"), ("now", "Send {} now"))
     # A number now means a place in this list, and in no earlier one.
-    ctx.remember(moved_on_at=max(ctx.message.received_at, ctx.memory.moved_on_at))
+    ctx.note_moved_on()
     reply = Reply(
         headline,
         numbered(item.line for item in items),

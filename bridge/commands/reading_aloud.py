@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bridge.commands.turns import answer_text, live_or_ended
+from bridge.commands.turns import answer_text
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers
 from bridge.messages.outbox import OutboxEntry
@@ -40,7 +40,7 @@ class Recital:
     Intent.READ_ON, help="Hear a whole answer, in parts", describe="read out the whole answer", reads_only=True
 )
 async def read_on(ctx: Context, command: Command) -> Reply | Act:
-    named = live_or_ended(ctx, command) if command.agent else None
+    named = ctx.live_or_ended(command) if command.agent else None
     shown = _meant(ctx, named)
     if shown and not shown.reply.turn_id:
         return partial(_read_part, ctx, await _of_reply(shown))

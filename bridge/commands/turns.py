@@ -21,16 +21,11 @@ LONGEST_COMMENTARY = 200
 
 @handlers.command(Intent.READ, help="An agent's last reply", describe="read {agent}'s last reply", reads_only=True)
 async def read(ctx: Context, command: Command) -> Reply:
-    await ctx.agents.catch_up(live_or_ended(ctx, command))
-    agent = live_or_ended(ctx, command)
+    await ctx.agents.catch_up(ctx.live_or_ended(command))
+    agent = ctx.live_or_ended(command)
     if turn := ctx.agents.turns.last_reply(agent):
         return _said(ctx, agent, turn, in_full=True)
     return Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)
-
-
-def live_or_ended(ctx: Context, command: Command) -> Agent:
-    ended = (agent for agent in ctx.roster.resumable() if agent.name == command.agent)
-    return next(ended, None) or ctx.agent(command)
 
 
 def answer_reply(who: str, markdown: str, *, said_aloud: str | None = None) -> Reply:

@@ -12,7 +12,7 @@ from bridge.messages.features import Features
 from bridge.messages.inbox import Inbox
 from bridge.messages.message import Kind, Message
 from bridge.messages.notifier import Notifier
-from bridge.messages.outbox import Outbox
+from bridge.messages.outbox import Outbox, OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.settings import Settings
 from core import events
@@ -64,6 +64,18 @@ class Context:
         return self.cause
 
     @property
+    def replied_entry(self) -> OutboxEntry | None:
+        """The bot's own message that this one replies to."""
+        message = self.message
+        return self.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+
+    @property
+    def replied_agent(self) -> Agent | None:
+        """The agent that such a message was from or about."""
+        entry = self.replied_entry
+        return self.roster.get(entry.reply.agent_id) if entry and entry.reply.agent_id else None
+
+    @property
     def origin(self) -> str | None:
         """Core repeats it on the events that follow, so their replies reach the same chat."""
         return self.cause.origin if self.cause else None
@@ -85,6 +97,14 @@ class Context:
 
     def agent(self, command: Command) -> Agent:
         return self.roster.named(command.agent or "")
+
+    def live_or_ended(self, command: Command) -> Agent:
+        """The latest agent to have had that name."""
+        return next((one for one in self.roster.resumable() if one.name == command.agent), None) or self.agent(command)
+
+    def own_agents(self) -> list[Agent]:
+        """The live ones that work for no plan."""
+        return [agent for agent in self.roster.live() if not agent.profile.managed]
 
     def agent_named(self, words: str) -> Agent:
         """For a slash command's words. In an agent's topic they may be left out."""
@@ -139,6 +159,10 @@ class Context:
         """From now on, "it" means this agent."""
         if self.message.kind is not Kind.DEFERRED:
             self.remember(last_agent=agent.id, named_by_person=True, named_by=self.message.sender)
+
+    def note_moved_on(self) -> None:
+        """Questions from before this message are no longer fresh."""
+        self.remember(moved_on_at=max(self.message.received_at, self.memory.moved_on_at))
 
     def remember(self, **changes: Any) -> None:
         self.chats.change(self.message.chat, self.message.sender, **changes)

@@ -8,11 +8,12 @@ from bridge.conversation.context import Context
 from bridge.messages.reply import Reply
 from core.agents import Agent
 from intents import Command, Intent, Outcome, Reading, understand
+from intents.commands import PERMISSION_ANSWERS
 
 
 def command_in_dictation(ctx: Context, listener: Agent, reading: Reading) -> Reading | None:
     """While the person talks to one agent, only what is certainly a command is kept from it."""
-    if not _names_an_agent(ctx) and ((answer := _answer_to_a_request(ctx, listener)) or _is_about_a_request(reading)):
+    if not _names_an_agent(ctx) and ((answer := _plain_answer(ctx, listener)) or answers_a_request(reading)):
         return answer
     # A bare "stop" is of no use to the agent once its turn is over.
     if reading.commands == (Command(Intent.INTERRUPT, listener.name),) and reading.outcome is Outcome.RUN:
@@ -33,15 +34,15 @@ def pass_on(ctx: Context, agent: Agent) -> Reply | None:
     return Reply(f"{agent.name} has ended, so that was not sent.", buttons=(resume,) if resume else ())
 
 
-def _is_about_a_request(reading: Reading) -> bool:
-    return any(command.intent in (Intent.APPROVE, Intent.DENY) for command in reading.commands)
+def answers_a_request(reading: Reading) -> bool:
+    return any(command.intent in PERMISSION_ANSWERS for command in reading.commands)
 
 
 def _names_an_agent(ctx: Context) -> bool:
     return any(agent.name.casefold() in ctx.message.text.casefold() for agent in ctx.roster.live())
 
 
-def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
+def _plain_answer(ctx: Context, listener: Agent) -> Reading | None:
     """A plain "go ahead" is for the listener's own request, or for one that came after the listener last spoke."""
     agents, world = ctx.agents, ctx.world()
     spoke = agents.turns.last_reply(listener)
@@ -54,7 +55,7 @@ def _answer_to_a_request(ctx: Context, listener: Agent) -> Reading | None:
     narrowed = replace(world, pending=pending, last_agent=pending[0] if len(pending) == 1 else None)
     reading = understand(ctx.message.text, narrowed, spoken=ctx.message.spoken)
     is_plain = reading.certain or (reading.gap and reading.gap.slot == "agent")
-    return reading if is_plain and _is_about_a_request(reading) else None
+    return reading if is_plain and answers_a_request(reading) else None
 
 
 def with_quote(ctx: Context, words: str) -> str:
@@ -68,8 +69,7 @@ def with_files(words: str, paths: Sequence[str]) -> str:
 
 
 def _subject(ctx: Context) -> str:
-    message = ctx.message
-    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    entry = ctx.replied_entry
     return f"About {entry.reply.about}:" if entry and entry.reply.about else ""
 
 
@@ -77,8 +77,7 @@ def _quoted(ctx: Context) -> str:
     message = ctx.message
     if message.quote or message.replied_to is None:
         return message.quote
-    entry = ctx.outbox.shown_as(message.chat, message.replied_to)
-    if entry is None:
+    if (entry := ctx.replied_entry) is None:
         return message.replied_text
     if entry.reply.agent_id is None or entry.reply.turn_id is None:
         return ""

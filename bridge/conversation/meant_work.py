@@ -53,10 +53,10 @@ def require_not_a_plans(agent: Agent) -> None:
 
 
 def agent_of(ctx: Context, command: Command) -> Agent | None:
-    """The latest holder of the call-sign. With no name, the agent last spoken of."""
+    """The one named, live or ended. With no name, the agent last spoken of."""
     if not command.agent:
         return ctx.roster.get(last) if (last := ctx.memory.last_agent) else None
-    return next((one for one in ctx.roster.resumable() if one.name == command.agent), None) or ctx.agent(command)
+    return ctx.live_or_ended(command)
 
 
 def about_work(ctx: Context, command: Command) -> list[str]:
@@ -65,7 +65,7 @@ def about_work(ctx: Context, command: Command) -> list[str]:
 
 
 def offer_earlier_agent(ctx: Context, reading: Reading) -> Reply | None:
-    """For "bring back the one that did the rate limiter", when its call-sign has been used again since."""
+    """For "bring back the one that did the rate limiter", when its name has been used again since."""
     if not (reading.gap and [command.intent for command in reading.commands] == [Intent.RESUME]):
         return None
     left = [one for one in ctx.roster.at_work_between(0, time.time())[:MOST_SEARCHED] if one.task and not one.is_live]

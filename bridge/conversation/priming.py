@@ -28,7 +28,7 @@ class Priming:
 
     def for_note(self, ctx: Context) -> NamesFor:
         """Stale names are gathered again while the note is downloaded and heard. Any thread may call the result."""
-        addressed, last = _replied_to(ctx), ctx.memory.last_agent
+        addressed, last = ctx.replied_agent, ctx.memory.last_agent
         agents = sorted(ctx.roster.live(), key=lambda one: (one == addressed, one.id == last, one.since), reverse=True)
         folders = list(dict.fromkeys(_place(agent) for agent in agents))[:MOST_FOLDERS]
         self._names = {folder: self._names.get(folder, ()) for folder in folders}
@@ -51,9 +51,3 @@ class Priming:
 
 def _place(agent: Agent) -> Place:
     return agent.host, agent.works_in
-
-
-def _replied_to(ctx: Context) -> Agent | None:
-    message = ctx.message
-    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
-    return ctx.roster.get(entry.reply.agent_id) if entry and entry.reply.agent_id else None

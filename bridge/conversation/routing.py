@@ -7,7 +7,7 @@ from bridge.conversation import questions
 from bridge.conversation.clarifying import is_a_schedule, run_or_clarify
 from bridge.conversation.confirming import run_or_confirm
 from bridge.conversation.context import Context
-from bridge.conversation.dictation import command_in_dictation, pass_on, with_quote
+from bridge.conversation.dictation import answers_a_request, command_in_dictation, pass_on, with_quote
 from bridge.conversation.follow_ups import answer_in_turn, find_speaker, follow_up, world_with_speaker
 from bridge.conversation.late import run_slash
 from bridge.conversation.meant_work import offer_earlier_agent
@@ -46,7 +46,7 @@ def respond(ctx: Context, reading: Reading | None = None) -> Reply | None:
     reading = _as_taking_back(ctx, _with_those_it_ends(ctx, reading or read(ctx)))
     reply = _to_words(ctx, reading)
     if not only_reads(ctx, reading):
-        ctx.remember(moved_on_at=max(message.received_at, ctx.memory.moved_on_at))
+        ctx.note_moved_on()
     return reply
 
 
@@ -92,8 +92,7 @@ def _names_a_landing(reading: Reading) -> bool:
 
 
 def _to_words(ctx: Context, reading: Reading) -> Reply | None:
-    message = ctx.message
-    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
+    message, entry = ctx.message, ctx.replied_entry
     slash = _SLASH.fullmatch(message.text.strip())
     own_slash = ctx.handlers.slashes.get(slash[1].casefold()) if slash else None
     is_slash_command = bool(own_slash or (slash and reading.outcome is not Outcome.NONE))
@@ -140,9 +139,8 @@ def _interrupt(agent: Agent) -> tuple[Command]:
 def _to_files(ctx: Context) -> Reply | None:
     """Files are for an agent: the one replied to, named in the caption, talked to, or that has just spoken."""
     message, roster = ctx.message, ctx.roster
-    entry = ctx.outbox.shown_as(message.chat, message.replied_to) if message.replied_to else None
-    if entry and entry.reply.agent_id:
-        return pass_on(ctx, roster.get(entry.reply.agent_id))
+    if addressed := ctx.replied_agent:
+        return pass_on(ctx, addressed)
     reading = understand(message.text, ctx.world())
     intents = {command.intent for command in reading.commands}
     if not message.chat.agent_id and intents and intents <= {Intent.TELL, Intent.CREATE}:
@@ -165,10 +163,10 @@ def _answer_to(
     """A reply is for the message that it replies to: its buttons, its question, or its agent."""
     if pressed := questions.button_named(ctx, entry):
         return pressed
-    agent = ctx.roster.get(entry.reply.agent_id) if entry.reply.agent_id else None
+    agent = ctx.replied_agent
     if not entry.reply.question:
         return agent
-    if is_slash_command and not any(one.intent in (Intent.APPROVE, Intent.DENY) for one in reading.commands):
+    if is_slash_command and not answers_a_request(reading):
         return None
     if entry.is_open:
         return questions.answer_by_reply(ctx, entry) or agent

@@ -165,7 +165,7 @@ def awaited(ctx: Context, state: Json) -> list[Agent]:
     if "among" in state:
         return [ctx.roster.get(agent_id) for agent_id in state["among"]]
     if state["agent"] == ALL:
-        return [agent for agent in ctx.roster.live() if not agent.profile.managed]
+        return ctx.own_agents()
     return [ctx.roster.get(state["agent"])] if state["agent"] else []
 
 

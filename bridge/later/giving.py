@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 
 from bridge.conversation.confirming import bound_call, describe
 from bridge.conversation.context import Context
-from bridge.conversation.meant_work import agent_of
 from bridge.later.conditions import UNNAMED, awaited, is_busy, watching
 from bridge.later.deferrals import Condition, Deferral, Deferrals, Json
 from bridge.wording.phrases import clipped, duration, listed, spoken_time
@@ -35,9 +34,8 @@ def terms_of(ctx: Context, commands: Sequence[Command], *, recurs: bool = False)
     }
 
 
-def holder_of(ctx: Context, name: str) -> int | None:
-    agent = agent_of(ctx, Command(Intent.READ, name))
-    return agent.id if agent else None
+def holder_of(ctx: Context, name: str) -> int:
+    return ctx.live_or_ended(Command(Intent.READ, name)).id
 
 
 def defer(ctx: Context, deed: str, terms: Json, condition: Condition, said_at: float | None = None) -> Deferral:
