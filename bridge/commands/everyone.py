@@ -9,7 +9,7 @@ from bridge.conversation import roll_calls
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.roll_calls import Fate
-from bridge.conversation.running import TOGETHER, decode_command
+from bridge.conversation.running import TOGETHER, commands_in
 from bridge.messages.reply import Reply
 from core.errors import CrewError, UnknownAgent
 from intents import ALL, Command, Intent, yes_or_no
@@ -20,7 +20,7 @@ _PLAN_GOES_ON = "A plan prompts its own agents again, so pause or cancel it too.
 
 @handlers.button(TOGETHER)
 def _together(ctx: Context, arguments: Arguments) -> Reply | None:
-    commands = [decode_command(fields) for fields in arguments["commands"]]
+    commands = commands_in(arguments)
     command, words = commands[0], commands[0].text or ""
     names = _everyone(ctx, command) if command.agent == ALL else [one.agent or "" for one in commands]
     live = [agent for agent in ctx.roster.live() if agent.name in names]

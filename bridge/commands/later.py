@@ -6,13 +6,13 @@ from dataclasses import asdict, replace
 from itertools import groupby
 
 from bridge.commands.queue import pick
-from bridge.conversation.confirming import asking, bound_call, details_of, still_meant
+from bridge.conversation.confirming import CHANGED, asking, bound_call, details_of, still_meant
 from bridge.conversation.context import Context
 from bridge.conversation.follow_ups import find_speaker
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.proposals import look, shown_by
 from bridge.conversation.questions import UNATTENDED_SECONDS, confirmation, confirmed_if_spoken
-from bridge.conversation.running import always_asks, decode_command, perform, put_off
+from bridge.conversation.running import SAY_IT_AGAIN, always_asks, commands_in, perform, put_off
 from bridge.later.conditions import CHECKS, condition_of
 from bridge.later.deferrals import Condition, Deferral, Deferrals, Json
 from bridge.later.firing import action_call, card_of, drop, key_of, offering
@@ -56,7 +56,7 @@ def _said_at(ctx: Context) -> float:
 
 @handlers.button("later.give")
 async def _give(ctx: Context, arguments: Arguments) -> Act:
-    commands = [_as_a_link(decode_command(fields)) for fields in arguments["commands"]]
+    commands = [_as_a_link(command) for command in commands_in(arguments)]
     at_once, later = [one for one in commands if not one.when], [one for one in commands if one.when]
     groups = groupby(later, lambda one: (one.when, one.awaited))
     links = [await _link(ctx, list(together)) for _, together in groups]
@@ -112,9 +112,7 @@ def _accept(ctx: Context, order: Arguments) -> Reply:
     if order["now"]["commands"]:
         at_once, has_grown = still_meant(ctx, order["now"])
         if has_grown:
-            raise CrewError(
-                "Things have changed since I asked, so I did nothing.", "Say it again if you still want it."
-            )
+            raise CrewError(CHANGED, SAY_IT_AGAIN)
         perform(ctx, at_once)
     deferrals = [
         defer(ctx, link["deed"], link["terms"], Condition(**link["condition"]), order["said_at"])
@@ -176,7 +174,7 @@ def _move(ctx: Context, arguments: Arguments) -> Reply:
     deferrals = Deferrals(ctx.crew)
     if (old := next((one for one in deferrals.open() if key_of(one) == arguments["key"]), None)) is None:
         raise CrewError("That is no longer waiting.")
-    condition = condition_of(ctx, decode_command(arguments["commands"][0]), _said_at(ctx))
+    condition = condition_of(ctx, commands_in(arguments)[0], _said_at(ctx))
     if ("schedule" in condition.state) != old.recurs:
         raise CrewError("That would change whether it repeats, so I changed nothing.", "Cancel it, and say it again.")
     drop(ctx, old)

@@ -11,7 +11,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
 from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
-from bridge.conversation.running import decode_command, must_wait
+from bridge.conversation.running import commands_in, must_wait
 from bridge.conversation.unsupported import cannot_do_yet, left_out
 from bridge.messages.reply import Button, Call, Reply
 from bridge.times import read_schedule
@@ -145,7 +145,7 @@ def _filled(ctx: Context, arguments: Arguments, words: str) -> Reading | None:
     gap, *later = (
         Gap(**{**gap, "candidates": tuple(gap["candidates"])}) for gap in (stored["gap"], *stored["later_gaps"])
     )
-    commands = tuple(map(decode_command, stored["commands"]))
+    commands = tuple(commands_in(stored))
     reading = Reading(Outcome.CLARIFY, commands, gap, later_gaps=tuple(later), doubtful=stored["doubtful"])
     return fill(reading, words, ctx.world(), spoken=ctx.message.spoken)
 

@@ -7,7 +7,7 @@ from bridge.conversation import late
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, CommandHandler, Handlers
 from bridge.conversation.questions import confirmation, yes_no_question
-from bridge.conversation.running import always_asks, decode_command, grouped, perform, propose, put_off
+from bridge.conversation.running import SAY_IT_AGAIN, always_asks, commands_in, grouped, perform, propose, put_off
 from bridge.conversation.unsupported import cannot_do_yet
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
@@ -107,7 +107,7 @@ def _confirmed(ctx: Context, arguments: Arguments) -> None:
 
 
 def _only_read_or_ask(ctx: Context, arguments: Arguments) -> bool:
-    commands = [decode_command(fields) for fields in arguments["commands"]]
+    commands = commands_in(arguments)
     return always_asks(ctx, commands) or all(_handler(ctx, command).reads_only for command in commands)
 
 
@@ -126,7 +126,7 @@ def _let_it_be_tapped_again(ctx: Context, event: events.OrderFailed) -> None:
 def still_meant(ctx: Context, arguments: Arguments) -> tuple[list[Command], bool]:
     """The commands that can still be done, and whether more is at stake in them than the person was shown."""
     commands, refusals, has_grown = [], [], False
-    for number, command in enumerate(map(decode_command, arguments["commands"])):
+    for number, command in enumerate(commands_in(arguments)):
         handler, agreed = _handler(ctx, command), arguments["targets"][number]
         try:
             targets, stakes = handler.targets(ctx, command), _stakes(ctx, command)
@@ -134,7 +134,7 @@ def still_meant(ctx: Context, arguments: Arguments) -> tuple[list[Command], bool
             refusals.append(error)
             continue
         if handler.stakes is None and targets != agreed:
-            raise CrewError(CHANGED, "Say it again if you still want it.")
+            raise CrewError(CHANGED, SAY_IT_AGAIN)
         # Older buttons hold no stakes.
         known = arguments["stakes"][number] if "stakes" in arguments else stakes
         has_grown |= not {*targets, *stakes} <= {*agreed, *known}

@@ -8,7 +8,7 @@ from bridge.conversation.confirming import CHANGED, asking, bound_call, describe
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, Proposal
 from bridge.conversation.questions import confirmation
-from bridge.conversation.running import decode_command, perform
+from bridge.conversation.running import SAY_IT_AGAIN, commands_in, perform
 from bridge.messages.reply import Call, Reply
 from bridge.wording.phrases import listed
 from intents import Command
@@ -21,7 +21,7 @@ Proposals = list[Proposal | None]
 
 @handlers.button("proposal.ask")
 async def _ask(ctx: Context, arguments: Arguments) -> Reply | Act:
-    commands = [decode_command(fields) for fields in arguments["commands"]]
+    commands = commands_in(arguments)
     if isinstance(proposals := await look(ctx, commands), Reply):
         return proposals
     return lambda: _question(ctx, commands, proposals, arguments["preface"])
@@ -29,7 +29,7 @@ async def _ask(ctx: Context, arguments: Arguments) -> Reply | Act:
 
 @handlers.button("proposal.accept")
 async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
-    commands = [decode_command(fields) for fields in arguments["commands"]]
+    commands = commands_in(arguments)
     if isinstance(proposals := await look(ctx, commands), Reply):
         return lambda: proposals
     # One that reads a host would be put off until after those that follow it, so it reads now.
@@ -44,7 +44,7 @@ async def _accept(ctx: Context, arguments: Arguments) -> Reply | Act:
     def act() -> Reply | None:
         possible, has_grown = still_meant(ctx, arguments)
         if possible != commands:
-            return Reply(CHANGED, "Say it again if you still want it.")
+            return Reply(CHANGED, SAY_IT_AGAIN)
         if has_grown or shown_by(proposals) != arguments["shown"]:
             return _question(ctx, commands, proposals, CHANGED)
         for command, agreed in zip(commands, acts, strict=True):

@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 LONGEST_WAIT = 30
 BROKEN = Reply("That failed on my side, and was not done.", "The cause is in crewcall.log, in crewcall's home folder.")
 EXPIRED = "That question has expired, so I did nothing."
+SAY_IT_AGAIN = "Say it again if you still want it."
 CLOSED = "That question is no longer open."
 TOGETHER = "everyone"
 _NEED_THE_COORDINATOR = frozenset(
@@ -141,8 +142,13 @@ def answer_with(ctx: Context, act: Act) -> None:
         ctx.notifier.acknowledge(ctx.message)
 
 
-def decode_command(fields: Mapping[str, Any]) -> Command:
+def _decode_command(fields: Mapping[str, Any]) -> Command:
     return Command(**{**fields, "intent": Intent(fields["intent"])})
+
+
+def commands_in(stored: Mapping[str, Any]) -> list[Command]:
+    """Of a button's arguments, or anything else that keeps them under `commands`."""
+    return [_decode_command(fields) for fields in stored["commands"]]
 
 
 def is_behind(ctx: Context, chat: Chat) -> bool:
@@ -182,7 +188,7 @@ def must_wait(ctx: Context, task: Task) -> bool:
         case Command(Intent.TEAMMATE | Intent.PLAN_WRITE):
             return crew.teammates.records.is_applying_a_patch()
         case Press(Button(call=call)) if call.name == TOGETHER:
-            return any(must_wait(ctx, decode_command(fields)) for fields in call.arguments["commands"])
+            return any(must_wait(ctx, command) for command in commands_in(call.arguments))
         case Press():
             return _follows_another_press(ctx, task)
     return False
@@ -210,7 +216,7 @@ def _deferred(ctx: Context, message: Message) -> list[Task]:
     def decode(fields: Mapping[str, Any]) -> Task:
         if "button" in fields:
             return Press(decode_button(fields["button"]), fields["entry_id"])
-        return decode_command(fields) if "intent" in fields else Slash(**fields)
+        return _decode_command(fields) if "intent" in fields else Slash(**fields)
 
     return [decode(fields) for fields in ctx.inbox.deferred(message)]
 
@@ -290,4 +296,4 @@ def _refuse_press(ctx: Context, entry: OutboxEntry, button: Button) -> None:
     if not (button.closes and entry.asks):
         raise RequestClosed(CLOSED if button.closes else "That button has been used already.")
     ctx.outbox.close(entry, "Expired.")
-    ctx.answer(Reply(EXPIRED, "Say it again if you still want it."))
+    ctx.answer(Reply(EXPIRED, SAY_IT_AGAIN))

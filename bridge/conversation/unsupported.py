@@ -5,21 +5,16 @@ from collections.abc import Iterator, Sequence
 from bridge.conversation.handlers import Handlers, Part
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import clipped, first_that_fits
-from intents import ALL, Command, Gap, Intent, Reading
+from core.kinds.kind import FIRST_KIND
+from intents import ALL, Command, Gap, Reading
 from intents.commands import Slot
-
-_DEEDS = {
-    Intent.READ_ON: "read an answer out in full",
-    Intent.REPEAT: "repeat my last reply",
-    Intent.VOICE: "switch between voice and text",
-}
 
 
 def cannot_do_yet(handlers: Handlers, commands: Sequence[Command], gaps: Sequence[Gap | None] = ()) -> Reply | None:
     """With `gaps`, it spares the person a question whose answer would only be refused."""
     for index, command in enumerate(commands):
         if (handler := handlers.commands.get(command.intent)) is None:
-            return _refusal(_DEEDS.get(command.intent, "do that"), commands)
+            return _refusal("do that", commands)
         for part, deed in _parts(command, {gap.slot for gap in gaps if gap and gap.index == index}):
             if part not in handler.also:
                 return _refusal(deed, commands)
@@ -35,7 +30,7 @@ def left_out(reading: Reading) -> str:
 def _parts(command: Command, unclear: set[Slot]) -> Iterator[tuple[Part, str]]:
     if command.to or "to" in unclear:
         yield "to", f"pass that on to {command.to or 'another agent'}"
-    if command.kind not in (None, "claude"):
+    if command.kind not in (None, FIRST_KIND):
         yield "kind", f"run {str(command.kind).title()} agents"
     if command.agent == ALL:
         yield "all", "do that for all agents at once"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from bridge.conversation.running import decode_command
+from bridge.conversation.running import commands_in
 from core import events
 from core.crew import Crew
 from core.store import Repair
@@ -54,7 +54,7 @@ class Deferral(Condition):
 
     @property
     def commands(self) -> list[Command]:
-        return [decode_command(fields) for fields in self.terms["commands"]]
+        return commands_in(self.terms)
 
     @property
     def is_open(self) -> bool:
