@@ -8,8 +8,8 @@ from bridge.conversation.handlers import Arguments, Handlers
 from bridge.later.budgets import KIND, Budget, in_force, meter, name_of, why_no_cost
 from bridge.later.conditions import plan_end
 from bridge.later.deferrals import Condition, Deferral
+from bridge.later.deferring import defer, terms_of
 from bridge.later.firing import card_of, drop
-from bridge.later.giving import defer, terms_of
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import aloud, capitalised, clipped, first_that_fits, spoken_time
 from bridge.wording.voice_notes import as_many_as_fit

@@ -15,8 +15,8 @@ from bridge.conversation.questions import UNATTENDED_SECONDS, confirmation, conf
 from bridge.conversation.running import SAY_IT_AGAIN, always_asks, commands_in, perform, put_off
 from bridge.later.conditions import CHECKS, condition_of
 from bridge.later.deferrals import Condition, Deferral, Deferrals, Json
+from bridge.later.deferring import deed_of, defer, terms_of, when_of
 from bridge.later.firing import action_call, card_of, drop, key_of, offering
-from bridge.later.giving import deed_of, defer, terms_of, when_of
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.phrases import aloud, capitalised, count, first_that_fits
 from bridge.wording.voice_notes import as_many_as_fit

@@ -12,8 +12,8 @@ from bridge.conversation.questions import QUESTION_SECONDS, confirmed_if_spoken,
 from bridge.later.budgets import in_force
 from bridge.later.deferrals import Deferral, Deferrals
 from bridge.later.deferrals import Stage as DeferralStage
+from bridge.later.deferring import quoted, when_of
 from bridge.later.firing import action_call, drop, fire, is_allowed, keep_waiting, key_of, obstacle, offering
-from bridge.later.giving import quoted, when_of
 from bridge.messages.message import Message
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.phrases import capitalised, count, first_that_fits, listed, numbered, some_of

@@ -25,7 +25,7 @@ _GOES_ON = re.compile(r"\b(?:on|next|more|further|continue|keep|resume|finish)\b
 
 
 @dataclass(frozen=True)
-class Recital:
+class LongText:
     key: str
     """Its place is kept under this."""
     whose: str
@@ -95,21 +95,21 @@ def _last_to_answer(ctx: Context) -> Agent | None:
     return ctx.roster.get(max(answers)[1]) if answers else None
 
 
-async def _of_turn(ctx: Context, agent: Agent, turn: Turn) -> Recital:
+async def _of_turn(ctx: Context, agent: Agent, turn: Turn) -> LongText:
     # Before it is reworded, since a secret that has been cut up would not be recognised.
     text = ctx.notifier.redactor.clean(answer_text(ctx, turn))
     about = Reply("", agent_id=agent.id, turn_id=turn.id, part_of=0)
     call = Call("turn.read_on", {"agent": agent.id, "turn": turn.id})
-    return Recital(str(turn.id), agent.name, await _parts(text), about, call)
+    return LongText(str(turn.id), agent.name, await _parts(text), about, call)
 
 
-async def _of_reply(entry: OutboxEntry) -> Recital:
+async def _of_reply(entry: OutboxEntry) -> LongText:
     reply = entry.reply
     text = reply.detail or (reply.attachment.content.decode(errors="replace") if reply.attachment else reply.headline)
     about = Reply("", agent_id=reply.agent_id, part_of=entry.id)
     if reply.form == "plain":
         text = re.sub(r"(?m)^• ", "- ", re.sub(r"(?m)^\w[\w ]*(?=\n• )", r"\g<0>:", text))
-    return Recital(f"entry:{entry.id}", "", await _parts(text), about, Call("reply.read_on", {"entry": entry.id}))
+    return LongText(f"entry:{entry.id}", "", await _parts(text), about, Call("reply.read_on", {"entry": entry.id}))
 
 
 async def _parts(text: str) -> list[str]:
@@ -117,27 +117,27 @@ async def _parts(text: str) -> list[str]:
     return found if len(text) <= LONGEST_READ else [*found, "It is longer than I can read out. The chat has the rest."]
 
 
-def _read_part(ctx: Context, recital: Recital, at: int | None = None) -> Reply:
-    found, whose = recital.parts, recital.whose
+def _read_part(ctx: Context, text: LongText, at: int | None = None) -> Reply:
+    found, whose = text.parts, text.whose
     what = f"{whose}'s answer" if whose else "that message"
     if not found:
-        return Reply(f"There are no words to read out in {what}.", agent_id=recital.about.agent_id)
+        return Reply(f"There are no words to read out in {what}.", agent_id=text.about.agent_id)
     if at is None:
-        at = ctx.memory.parts_read.get(recital.key, 0)
+        at = ctx.memory.parts_read.get(text.key, 0)
     # Only the last few places are kept.
-    places = [place for place in ctx.memory.parts_read.items() if place[0] != recital.key][-4:]
-    ctx.remember(parts_read=dict([*places, (recital.key, at + 1 if at < len(found) else 0)]))
+    places = [place for place in ctx.memory.parts_read.items() if place[0] != text.key][-4:]
+    ctx.remember(parts_read=dict([*places, (text.key, at + 1 if at < len(found) else 0)]))
     aloud = ctx.notifier.voicing.when(ctx.message.chat) != "never"
     if at >= len(found):
         headline = f"That was the end of {what}. Ask again to hear it from the start."
-        return Reply(headline, agent_id=recital.about.agent_id, aloud=aloud)
+        return Reply(headline, agent_id=text.about.agent_id, aloud=aloud)
     has_more = at + 1 < len(found)
     place = f"part {at + 1} of {len(found)}." if len(found) > 1 else "in full."
     headline = f"{whose}, {place}" if whose else place.capitalize()
     closing = "There's more: say “read on”." if has_more else "That's the end."
-    more = Button("Read on", Call(recital.call.name, {**recital.call.arguments, "part": at + 1}))
+    more = Button("Read on", Call(text.call.name, {**text.call.arguments, "part": at + 1}))
     return replace(
-        recital.about,
+        text.about,
         headline=headline,
         detail=f"{found[at]}\n\n{closing}",
         spoken=f"{headline} {for_the_ear(found[at])} {closing}",

@@ -12,7 +12,7 @@ from bridge.conversation.follow_ups import world_with_speaker
 from bridge.conversation.offers import offer_to_send
 from bridge.conversation.priming import Priming
 from bridge.conversation.routing import only_reads, read, respond
-from bridge.conversation.running import BROKEN, answer_with, is_behind, is_behind_a_read, run_deferred
+from bridge.conversation.running import BROKEN, answer_with, is_behind, is_behind_a_read, run_pending
 from bridge.conversation.speech_input import SpeechInput
 from bridge.conversation.uploads import save_files
 from bridge.messages.chat import Chat
@@ -53,7 +53,7 @@ class Conversation:
         self.ctx.crew.events.subscribe(self._on_event)
         self._speech_input.subscribe(self._resume_all_chats)
         self._resume_all_chats()
-        self.background.kick("deferred", self._watch_for_deferred)
+        self.background.kick("pending", self._watch_for_pending)
 
     def receive(self, message: Message, key: str | None = None) -> Message | None:
         """The message is on disk when this returns. None for one that has come before."""
@@ -75,11 +75,11 @@ class Conversation:
             await ctx.roster.changed.wait(0.05)
         return finished
 
-    async def _watch_for_deferred(self) -> None:
+    async def _watch_for_pending(self) -> None:
         while True:
-            for message in self.ctx.inbox.with_deferred():
-                work = partial(run_deferred, replace(self.ctx, cause=message))
-                self.background.kick(("deferred", message.id), work)
+            for message in self.ctx.inbox.with_pending():
+                work = partial(run_pending, replace(self.ctx, cause=message))
+                self.background.kick(("pending", message.id), work)
             await self.ctx.inbox.changed.wait(None)
 
     def _resume_all_chats(self) -> None:

@@ -1,7 +1,7 @@
 """Runs the handlers of commands and buttons, in the order given, once each.
 
 Most run in their message's transaction. One that reads from a host first, or has to wait for something slower that
-came before it, is deferred: it is stored with its message, and removed in the transaction in which it acts.
+came before it, is left pending: it is stored with its message, and removed in the transaction in which it acts.
 """
 
 import inspect
@@ -111,16 +111,16 @@ def put_off(ctx: Context, commands: Sequence[Command], *, doubtful: bool = False
 def run(ctx: Context, task: Task) -> None:
     handler = _handler(ctx, task)
     if inspect.iscoroutinefunction(handler) or must_wait(ctx, task) or _has_yet_to_act(ctx, ctx.message):
-        ctx.inbox.set_deferred(ctx.message, [*ctx.inbox.deferred(ctx.message), asdict(task)])
+        ctx.inbox.set_pending(ctx.message, [*ctx.inbox.pending(ctx.message), asdict(task)])
     else:
         _act(ctx, task, handler)
 
 
-async def run_deferred(ctx: Context) -> None:
-    while tasks := _deferred(ctx, ctx.message):
+async def run_pending(ctx: Context) -> None:
+    while tasks := _pending(ctx, ctx.message):
         act = await _wait_and_read(ctx, tasks[0])
         with ctx.crew.store.transaction():
-            ctx.inbox.set_deferred(ctx.message, ctx.inbox.deferred(ctx.message)[1:])
+            ctx.inbox.set_pending(ctx.message, ctx.inbox.pending(ctx.message)[1:])
             answer_with(ctx, act)
 
 
@@ -161,8 +161,8 @@ def is_behind_a_read(ctx: Context, chat: Chat) -> bool:
 
 
 def _next_to_act(ctx: Context, chat: Chat) -> list[Task]:
-    unfinished = (message for message in ctx.inbox.with_deferred() if message.chat.main == chat.main)
-    return [_deferred(ctx, message)[0] for message in unfinished if _has_yet_to_act(ctx, message)]
+    unfinished = (message for message in ctx.inbox.with_pending() if message.chat.main == chat.main)
+    return [_pending(ctx, message)[0] for message in unfinished if _has_yet_to_act(ctx, message)]
 
 
 def must_wait(ctx: Context, task: Task) -> bool:
@@ -206,23 +206,23 @@ def _follows_another_press(ctx: Context, press: Press) -> bool:
     reads_first, chat = inspect.iscoroutinefunction(_handler(ctx, press)), ctx.message.chat.main
     return any(
         reads_first or other.entry_id == press.entry_id
-        for message in ctx.inbox.with_deferred()
+        for message in ctx.inbox.with_pending()
         if message.id < ctx.message.id and message.chat.main == chat
         for other in _presses(ctx, message)
     )
 
 
-def _deferred(ctx: Context, message: Message) -> list[Task]:
+def _pending(ctx: Context, message: Message) -> list[Task]:
     def decode(fields: Mapping[str, Any]) -> Task:
         if "button" in fields:
             return Press(decode_button(fields["button"]), fields["entry_id"])
         return _decode_command(fields) if "intent" in fields else Slash(**fields)
 
-    return [decode(fields) for fields in ctx.inbox.deferred(message)]
+    return [decode(fields) for fields in ctx.inbox.pending(message)]
 
 
 def _presses(ctx: Context, message: Message) -> list[Press]:
-    return [task for task in _deferred(ctx, message) if isinstance(task, Press)]
+    return [task for task in _pending(ctx, message) if isinstance(task, Press)]
 
 
 def _has_yet_to_act(ctx: Context, message: Message) -> bool:
@@ -231,7 +231,7 @@ def _has_yet_to_act(ctx: Context, message: Message) -> bool:
             return ctx.handlers.commands[task.intent].reads_only
         return isinstance(task, Slash) and ctx.handlers.slashes[task.name].reads_only
 
-    return not all(map(reads_only, _deferred(ctx, message)))
+    return not all(map(reads_only, _pending(ctx, message)))
 
 
 def _handler(ctx: Context, task: Task) -> Callable[[], Any]:
@@ -258,7 +258,7 @@ async def _wait_and_read(ctx: Context, task: Task) -> Act:
     except (CrewError, OutOfReach) as error:
         return partial(ctx.refuse, error)
     except Exception:
-        log.exception("A deferred command failed")
+        log.exception("A pending command failed")
         return lambda: BROKEN
 
 

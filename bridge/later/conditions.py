@@ -1,6 +1,6 @@
 """What a command can wait for. Each check goes by the store and the clock alone, so it can be run at any point.
 
-For a new kind, write a function under `@check`, and pass a `Condition` of that kind to `giving.defer`.
+For a new kind, write a function under `@check`, and pass a `Condition` of that kind to `deferring.defer`.
 """
 
 import re

@@ -10,7 +10,7 @@ from bridge.conversation.late import STALE_SECONDS
 from bridge.conversation.running import Press, always_asks, as_task, grouped, propose, run
 from bridge.later.conditions import CHECKS, Doubt, Due, is_busy, watching
 from bridge.later.deferrals import Deferral, Deferrals, Stage
-from bridge.later.giving import holder_of, with_new_agent
+from bridge.later.deferring import holder_of, with_new_agent
 from bridge.messages.message import Kind, Message
 from bridge.messages.reply import Button, Call, Reply
 from bridge.times import Schedule

@@ -76,15 +76,15 @@ class Inbox:
     def claim_first_answer(self, message: Message) -> bool:
         return bool(self._store.execute("UPDATE inbox SET answered = 1 WHERE id = ? AND NOT answered", message.id))
 
-    def deferred(self, message: Message) -> list[Any]:
+    def pending(self, message: Message) -> list[Any]:
         """This message's commands that are still to be done: slow looks, and those that wait their turn."""
         return list(json.loads(self._store.all("SELECT lookups FROM inbox WHERE id = ?", message.id)[0][0]))
 
-    def set_deferred(self, message: Message, lookups: list[Any]) -> None:
-        self._store.update("inbox", message.id, lookups=json.dumps(lookups))
+    def set_pending(self, message: Message, tasks: list[Any]) -> None:
+        self._store.update("inbox", message.id, lookups=json.dumps(tasks))
         self._store.after_commit(self.changed.fire)
 
-    def with_deferred(self) -> list[Message]:
+    def with_pending(self) -> list[Message]:
         return self._where("lookups != '[]'")
 
     def move_chat(self, old: Chat, new: Chat) -> None:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from bridge.assembly import make_context
 from bridge.conversation.conversation import Conversation
 from bridge.conversation.routing import respond
-from bridge.conversation.running import run_deferred
+from bridge.conversation.running import run_pending
 from bridge.later.firing import run_due
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind, Message
@@ -119,8 +119,8 @@ class SimulatedDay:
         return [f"{self.roster.get(order.agent_id).name}: {order.text}" for order in given]
 
     def _run_handlers_that_read(self):
-        for message in self.ctx.inbox.with_deferred():
-            asyncio.run(run_deferred(replace(self.ctx, cause=message)))
+        for message in self.ctx.inbox.with_pending():
+            asyncio.run(run_pending(replace(self.ctx, cause=message)))
 
     def _show(self, entry):
         if entry.revision == 0:

@@ -112,7 +112,7 @@ def test_a_command_that_the_release_left_waiting_is_done(bot):
     inbox = bot.ctx.inbox
     message = inbox.add(Message(PAT, 0, text="projects"))
     inbox.finish(message)
-    inbox.set_deferred(message, [asdict(Command(Intent.PROJECTS))])
+    inbox.set_pending(message, [asdict(Command(Intent.PROJECTS))])
 
     async def story():
         assert (await bot.replies(PAT, 1))[0].headline == "There are no projects yet."

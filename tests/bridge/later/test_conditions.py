@@ -3,7 +3,7 @@
 import pytest
 
 from bridge.conversation.handlers import Proposal
-from bridge.later.giving import MOST_WAITING
+from bridge.later.deferring import MOST_WAITING
 from bridge.messages.chat import Chat
 from bridge.messages.reply import Reply
 from core.agents import State
