@@ -187,9 +187,8 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
         case Reason.UNTRUSTED:
             ctx.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
         case Reason.FAILED:
-            if not roll_calls.takes(
-                ctx, event, Intent.RESUME, headline := f"{agent.name} could not start. {event.cause}"
-            ):
+            headline = f"{agent.name} could not start{on_host(ctx.crew, agent.host)}. {event.cause}"
+            if not roll_calls.takes(ctx, event, Intent.RESUME, headline):
                 ctx.answer(Reply(headline, event.cure or ""))
         case Reason.EXITED:
             resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name))

@@ -18,7 +18,7 @@ from core.hosts.programs import Ending, Keep
 from core.kinds.claude import controls, modes
 from core.kinds.claude.decoder import Cursor, Decoder, Evidence
 from core.kinds.claude.input_box import as_prompt
-from core.kinds.claude.installation import LOG_IN, Installation
+from core.kinds.claude.installation import Installation
 from core.kinds.claude.launcher import stuck_on_first_run, write_launcher
 from core.kinds.claude.requests import hook_output, read_ask, with_diff
 from core.kinds.claude.rules import exact_command, is_saved, with_rule_shown
@@ -28,6 +28,7 @@ from core.kinds.claude.status_line import reset_named_in
 from core.kinds.claude.team_news import read_team_news
 from core.kinds.claude.terminal import Terminal
 from core.kinds.claude.transcript import CALL_STARTED, DECIDED_BY_KEY, HOOK_DECISION, INTERRUPTED
+from core.kinds.cures import at_its_desk
 from core.kinds.kind import (
     Activity,
     Batch,
@@ -71,7 +72,6 @@ class ClaudeCode:
     title = "Claude Code"
     caveat = ""
     reports_cost = carries_on_at_reset = True
-    login_cure = LOG_IN
     rules_cure = "remove it with /permissions at the terminal."
     modes = modes.CYCLE
 
@@ -80,6 +80,7 @@ class ClaudeCode:
         self._tmux = tmux
         self._mailbox = tmux.host.mailbox(mailbox)
         self._installation = Installation(tmux.host, options.command)
+        self.login_cure = self._installation.log_in
         self._options = options
         self._terminals: dict[str, Terminal] = {}
         self._prompted_at: dict[str, float] = {}
@@ -142,7 +143,7 @@ class ClaudeCode:
     async def startup(self, session: Session, *, on_glm: bool, is_slow: bool) -> tuple[Startup, Screen]:
         screen = await self._terminal(session).look()
         if question := screen.first_run_question:
-            raise stuck_on_first_run(question)
+            raise stuck_on_first_run(question, at_its_desk(self._host))
         if screen.asks_for_trust:
             return Startup.ASKS_FOR_TRUST, screen.for_any_kind()
         if screen.has_dialog:

@@ -9,11 +9,10 @@ from packaging.version import Version
 
 from core.errors import ToolUnusable
 from core.hosts import Host
+from core.kinds.cures import at_its_desk, how_to_install
 
 # The oldest on which the tests of prompts, requests and ends of turns pass. docs/setup.md says what fails before it.
 OLDEST_VERSION = Version("2.1.330")
-INSTALL = "Install it with `curl -fsSL https://claude.ai/install.sh | bash`, or set CREWCALL_CLAUDE_COMMAND."
-LOG_IN = "At the desk, run `claude auth login`."
 
 
 class Installation:
@@ -24,12 +23,14 @@ class Installation:
         self._command = command
         self._version: str | None = None
         self._logged_in = False
+        self._install = how_to_install(host, "claude", "curl -fsSL https://claude.ai/install.sh | bash")
+        self.log_in = f"{at_its_desk(host)}, run `claude auth login`."
 
     async def command(self) -> list[str]:
         # Its installer's place, which is on no PATH until the person's next log-in.
         installed = self._host.user_folder / ".local/bin" / self._command[0]
         if (program := await self._host.which(self._command[0]) or await self._host.which(str(installed))) is None:
-            raise ToolUnusable("Claude Code is not installed, or I can't find it.", INSTALL)
+            raise ToolUnusable("Claude Code is not installed, or I can't find it.", self._install)
         return [program, *self._command[1:]]
 
     async def require_version(self) -> str:
@@ -38,13 +39,14 @@ class Installation:
             answer = await self._host.run([*command, "--version"], Path("/"))
             if answer.status:
                 said = (answer.errors or answer.output).strip()[-300:]
-                raise ToolUnusable("Claude Code does not run.", f"{said}\n{INSTALL}".strip())
+                raise ToolUnusable("Claude Code does not run.", f"{said}\n{self._install}".strip())
             found = re.search(r"(\d+\.\d+\.\d+) \(Claude Code\)|^(\d+\.\d+\.\d+)\s*$", answer.output, re.MULTILINE)
             version = found and (found[1] or found[2])
             if version and Version(version) < OLDEST_VERSION:
                 raise ToolUnusable(
                     "Claude Code is too old for me to follow.",
-                    f"It is {version}, and {OLDEST_VERSION} or later is needed. Run `claude update`.",
+                    f"It is {version}, and {OLDEST_VERSION} or later is needed. "
+                    f"{at_its_desk(self._host)}, run `claude update`.",
                 )
             self._version = version or "of an unknown version"
         return self._version
@@ -59,5 +61,5 @@ class Installation:
         except (ValueError, LookupError, TypeError):
             logged_out = False
         if logged_out:
-            raise ToolUnusable("Claude Code is not logged in.", LOG_IN)
+            raise ToolUnusable("Claude Code is not logged in.", self.log_in)
         self._logged_in = True

@@ -87,10 +87,10 @@ def explain_exit(last_screen: str) -> CrewError:
     return ToolUnusable("Claude Code quit as it started.", "\n".join([*last_words, "`crewcall doctor` may say why."]))
 
 
-def stuck_on_first_run(question: str) -> CrewError:
+def stuck_on_first_run(question: str, where: str = "At the desk") -> CrewError:
     return Refused(
         "Claude Code is stuck on a first-run screen.",
-        f"It shows “{question}”. At the desk, run `claude` once and answer its questions.",
+        f"It shows “{question}”. {where}, run `claude` once and answer its questions.",
     )
 
 

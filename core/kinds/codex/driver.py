@@ -18,7 +18,7 @@ from core.kinds.clocks import zone_of
 from core.kinds.codex import settings
 from core.kinds.codex.answers import Answers
 from core.kinds.codex.follower import Follower
-from core.kinds.codex.installation import LOG_IN, LOGGED_OUT, Installation
+from core.kinds.codex.installation import LOGGED_OUT, Installation
 from core.kinds.codex.launcher import SOCKET, TRUST_QUESTION, write_launcher
 from core.kinds.codex.prompts import COMMAND, Prompts, as_prompt
 from core.kinds.codex.requests import read_ask
@@ -40,7 +40,6 @@ class Codex:
     name = "codex"
     title = "Codex"
     caveat = ""
-    login_cure = LOG_IN
     rules_cure = "it lasts until the conversation is cleared, or the agent ends."
     can_use_glm = reports_cost = carries_on_at_reset = False
     modes: Sequence[Mode] = settings.SWITCHABLE
@@ -50,6 +49,7 @@ class Codex:
         self._tmux = tmux
         self._mailbox = tmux.host.mailbox(mailbox)
         self._installation = Installation(tmux.host, command)
+        self.login_cure = self._installation.log_in
         self._on_news: Callable[[str], None] = lambda tag: None
         self._zone: tzinfo | None = None
         self._prompts: dict[str, Prompts] = {}
@@ -108,7 +108,7 @@ class Codex:
         if server.pid and (thread or screen.selected or is_slow):
             account = await server.call("account/read")
             if account["requiresOpenaiAuth"] and not account["account"]:
-                raise Refused(LOGGED_OUT, LOG_IN)
+                raise Refused(LOGGED_OUT, self.login_cure)
         if thread and session.pid == server.pid and (screen.draft is not None or thread.is_busy):
             # Plan mode has no setting, and a resumed conversation brings its old mode with it.
             mode = await self._host.read_text(self._mailbox.root / session.tag / "mode")

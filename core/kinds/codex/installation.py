@@ -9,11 +9,11 @@ from typing import Any
 from core.errors import ToolUnusable
 from core.hosts import Host
 from core.hosts.versions import require_tmux
+from core.kinds.cures import at_its_desk, how_to_install
 from core.kinds.launching import others_logins
 
 TESTED_VERSION = "0.177.3"
 _NPM = f"`npm install -g @openai/codex@{TESTED_VERSION}`"
-LOG_IN = "At the desk, run `codex login`."
 LOGGED_OUT = "Codex is not logged in."
 
 
@@ -25,6 +25,7 @@ class Installation:
         self._command = command
         self._version: str | None = None
         self._has_tmux = False
+        self.log_in = f"{at_its_desk(host)}, run `codex login`."
 
     @property
     def caveat(self) -> str:
@@ -38,7 +39,7 @@ class Installation:
 
     async def command(self) -> list[str]:
         if (program := await self._host.which(self._command[0])) is None:
-            cure = f"Install it with {_NPM}, or set CREWCALL_CODEX_COMMAND."
+            cure = how_to_install(self._host, "codex", _NPM.strip("`"))
             raise ToolUnusable("Codex is not installed, or I can't find it.", cure)
         return [program, *self._command[1:]]
 
@@ -66,7 +67,7 @@ class Installation:
         if answer.status:
             is_out = "Not logged in" in answer.errors + answer.output
             raise ToolUnusable(
-                *((LOGGED_OUT, LOG_IN) if is_out else ("Codex does not run.", answer.errors[-300:].strip()))
+                *((LOGGED_OUT, self.log_in) if is_out else ("Codex does not run.", answer.errors[-300:].strip()))
             )
 
 

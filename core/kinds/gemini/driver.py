@@ -18,11 +18,12 @@ from core.errors import Refused, ToolUnusable
 from core.hosts import Tmux
 from core.hosts.programs import Ending, Keep
 from core.kinds.clocks import zone_of
+from core.kinds.cures import at_its_desk
 from core.kinds.gemini.answering import Answering
 from core.kinds.gemini.decoder import Cursor, Decoder, Evidence
 from core.kinds.gemini.home import Homes
 from core.kinds.gemini.input_box import as_prompt, as_typed
-from core.kinds.gemini.installation import LOG_IN, Installation, caveat_for, logged_out
+from core.kinds.gemini.installation import Installation, caveat_for
 from core.kinds.gemini.requests import read_ask
 from core.kinds.gemini.screen import Dialog, read_screen
 from core.kinds.gemini.terminal import DRAW_SECONDS, Terminal
@@ -59,7 +60,6 @@ class GeminiCli:
     name = "gemini"
     title = "Gemini CLI"
     caveat = ""
-    login_cure = LOG_IN
     rules_cure = "it ends with the session."
     can_use_glm = reports_cost = carries_on_at_reset = False
     modes: Sequence[Mode] = (Mode.DEFAULT, Mode.ACCEPT_EDITS, Mode.PLAN)
@@ -69,6 +69,7 @@ class GeminiCli:
         self._tmux = tmux
         self._mailbox = tmux.host.mailbox(mailbox)
         self._installation = Installation(tmux.host, command)
+        self.login_cure = self._installation.log_in
         self._homes = Homes(tmux.host, mailbox)
         self._terminals: dict[str, Terminal] = {}
         self._cursors: dict[str, Mapping[str, Any]] = {}
@@ -98,7 +99,7 @@ class GeminiCli:
     async def examine(self) -> str:
         self.caveat = caveat_for(version := await self._installation.version())
         if (method := await self._homes.sign_in_method()) is None:
-            raise logged_out()
+            raise self._installation.logged_out()
         return f"{version}, set to sign in by {method}, at {(await self._installation.command())[0]}"
 
     async def ask_once(self, prompt: str, role: str, model: str, folder: Path, seconds: float) -> str:
@@ -142,7 +143,7 @@ class GeminiCli:
             self._box_seen_at.pop(session.tag, None)
             return Startup.ASKS_FOR_TRUST, shown
         if screen.asks_to_log_in:
-            raise logged_out()
+            raise self._installation.logged_out()
         if screen.draft is None:
             return Startup.SHOWS_DIALOG if screen.dialog and (
                 screen.dialog.marked or is_slow
@@ -151,7 +152,7 @@ class GeminiCli:
             await self._homes.remember_trust(session.tag, session.folder)
             return Startup.READY, shown
         if "This folder is untrusted" in screen.text:
-            cure = "At the desk, run `gemini` in that folder, and trust it with /permissions."
+            cure = f"{at_its_desk(self._host)}, run `gemini` in that folder, and trust it with /permissions."
             raise Refused("Gemini CLI is set not to trust that folder, so my hooks would not run.", cure)
         # On a busy machine the start alone is slow, and the first hook comes seconds after the box.
         if time.monotonic() - self._box_seen_at.setdefault(session.tag, time.monotonic()) > _FIRST_HOOK_SECONDS:

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.errors import CrewError, Refused, ToolUnusable
-from core.hosts import Host
+from core.hosts import LOCAL, Host
+from core.kinds.cures import at_its_desk, how_to_install
 from core.kinds.launching import others_logins
 
 TESTED_VERSION = "0.72.0"
 _PACKAGE = "@google/gemini-cli"
-INSTALL = f"Install it with `npm install -g {_PACKAGE}@{TESTED_VERSION}`, or set CREWCALL_GEMINI_COMMAND."
-LOG_IN = "At the desk, run `gemini` and sign in, or set GEMINI_API_KEY where crewcall starts."
 
 
 class Installation:
@@ -21,11 +20,17 @@ class Installation:
         self._host = host
         self._command = command
         self._asked: str | None = None
+        self._install = how_to_install(host, "gemini", f"npm install -g {_PACKAGE}@{TESTED_VERSION}")
+        where = "where crewcall starts" if host.name == LOCAL else "in your shell's profile there"
+        self.log_in = f"{at_its_desk(host)}, run `gemini` and sign in, or set GEMINI_API_KEY {where}."
 
     async def command(self) -> list[str]:
         if (program := await self._host.which(self._command[0])) is None:
-            raise ToolUnusable("Gemini CLI is not installed, or I can't find it.", INSTALL)
+            raise ToolUnusable("Gemini CLI is not installed, or I can't find it.", self._install)
         return [program, *self._command[1:]]
+
+    def logged_out(self) -> CrewError:
+        return Refused("Gemini CLI is not logged in.", self.log_in)
 
     async def version(self) -> str:
         """From its package where that is found, since asking the program takes seconds."""
@@ -39,7 +44,7 @@ class Installation:
             answer = await self._host.run([*command, "--version"], Path("/"), seconds=60, variables=hidden)
             if answer.status:
                 said = (answer.errors or answer.output).strip()[-300:]
-                raise ToolUnusable("Gemini CLI does not run.", f"{said}\n{INSTALL}".strip())
+                raise ToolUnusable("Gemini CLI does not run.", f"{said}\n{self._install}".strip())
             found = re.search(r"\d+\.\d+\.\d+\S*", answer.output)
             self._asked = found[0] if found else "of an unknown version"
         return self._asked
@@ -50,10 +55,6 @@ def caveat_for(version: str) -> str:
         return ""
     cure = f"If it misbehaves, run `npm install -g {_PACKAGE}@{TESTED_VERSION}`."
     return f"Gemini CLI is {version}, and only {TESTED_VERSION} is tested. {cure}"
-
-
-def logged_out() -> CrewError:
-    return Refused("Gemini CLI is not logged in.", LOG_IN)
 
 
 def explain_exit(last_screen: str) -> CrewError:
