@@ -69,6 +69,11 @@ def _command_words(value: object) -> object:
     return [str(expand_path(words[0])) if "/" in words[0] else words[0], *words[1:]]
 
 
+def _with_paths_expanded(words: tuple[str, ...]) -> tuple[str, ...]:
+    """ssh leaves the `~` of `-F ~/config` to the shell."""
+    return tuple(str(expand_path(word)) if word.startswith(("~/", "$HOME/")) else word for word in words)
+
+
 def _secret_address(value: SecretStr) -> SecretStr:
     return SecretStr(_web_address(value.get_secret_value()))
 
@@ -137,7 +142,7 @@ class Settings(BaseSettings):
     claude_command: CommandLine = ("claude",)
     codex_command: CommandLine = ("codex",)
     gemini_command: CommandLine = ("gemini",)
-    ssh_command: CommandLine = ("ssh",)
+    ssh_command: Annotated[CommandLine, AfterValidator(_with_paths_expanded)] = ("ssh",)
     permission_mode: Annotated[PermissionMode, BeforeValidator(_permission_mode)] | None = None
     max_agents: Annotated[int, Field(ge=1, le=32)] = 20
     agent_teams: bool = False

@@ -32,6 +32,7 @@ from core.machines.records import HostRecord, HostRecords
 from core.plans.options import PlanOptions
 from core.plans.plans import Plans
 from core.plans.records import PlanRecords
+from core.plans.transitions import Choice
 from core.projects import Project, Projects
 from core.store import EventLog, Store
 from core.teammates.records import TeammateRecords
@@ -137,6 +138,8 @@ class Crew:
         self.landing.open()
         self.links.on_reach.append(self.agents.follow)
         self.links.open()
+        self.machines.listeners.append(self._give_up_removed_hosts)
+        self._give_up_removed_hosts()
 
     def close(self) -> None:
         self.agents.close()
@@ -189,6 +192,30 @@ class Crew:
             or self.landing.is_answer_due(origin)
             or self.works.undos.is_answer_due(origin)
         )
+
+    def _give_up_removed_hosts(self) -> None:
+        """`crewcall host remove` only marks a host, since the service may be down."""
+        if not (removed := self.machines.removed):
+            return
+
+        def is_there(project_id: int | None) -> bool:
+            return project_id is not None and self.projects.get(project_id).host in removed
+
+        with self.store.transaction():
+            for name in removed:
+                self.projects.forget_host(name)
+            for plan in self.plans.records.open_plans():
+                if is_there(plan.project_id):
+                    self.plans.respond(plan, None, Choice.CANCEL_PLAN, "", None)
+            for teammate in self.teammates.live():
+                if is_there(teammate.project_id):
+                    self.teammates.cancel(teammate, None, "Its host was removed.")
+            for job in self.landing.jobs.unfinished():
+                if is_there(job.terms.project_id) or job.terms.host in removed:
+                    self.landing.give_up(job)
+            for agent in self.agents.roster.live():
+                if agent.host in removed:
+                    self.agents.give_up(agent)
 
     def _note_team_news(self, event: Event) -> None:
         if isinstance(event, TeamNewsHeard):

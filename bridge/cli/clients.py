@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -39,7 +40,7 @@ def say(text: tuple[str, ...], audio: Path | None) -> None:
 @click.command()
 @click.argument("name")
 def attach(name: str) -> None:
-    """Open an agent's terminal. Ctrl-B then D leaves it running."""
+    """Open an agent's terminal, on whichever host it is. Ctrl-B then D leaves it running."""
     attach_to({"name": name})
 
 
@@ -48,6 +49,13 @@ def attach_to(request: Mapping[str, object]) -> None:
         (found,) = exchange(connection, {"desk": request}, "The service stopped before it answered.")
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.ClickException(f"{found['name']} is running. Run `crewcall attach {found['name']}` in a terminal.")
+    if command := shlex.split(found.get("command", "")):
+        from bridge.env_file import OUR_NAME
+
+        # The person's ssh configuration may pass variables on.
+        os.execvpe(
+            command[0], command, {name: value for name, value in os.environ.items() if not OUR_NAME.fullmatch(name)}
+        )
     # Inside the same server, a second client would show itself within itself.
     is_inside = os.environ.get("TMUX", "").rsplit(",", 2)[0] == found["socket"]
     environment = {name: value for name, value in os.environ.items() if is_inside or name != "TMUX"}

@@ -4,24 +4,26 @@ import asyncio
 import contextlib
 import re
 import shlex
+import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
 
-from bridge.home import database_path
+from bridge.home import database_path, service_is_running
 from bridge.redaction import Redactor
-from bridge.settings import Settings, load_settings
-from bridge.setup.findings import Verdict, ok, show_finding
-from bridge.setup.hosts import examine_tools, reached
-from core.agents.roster import CALL_SIGNS
-from core.errors import HostRefused
-from core.hosts import LOCAL, Host
-from core.machines.home import new_home, prepare_home
+from bridge.settings import load_settings
+from bridge.setup.findings import show_finding
+from bridge.setup.host_changes import check_and_save, remove_host
+from bridge.wording.phrases import count, duration
+from core.agents.roster import CALL_SIGNS, Roster
+from core.hosts import LOCAL
+from core.machines.links import outage_of
 from core.machines.records import HostRecord, HostRecords
 from core.projects import Projects
-from core.projects.registry import as_spoken, existing_folder
-from core.store import Store
+from core.projects.registry import as_spoken
+from core.store import EventLog, Store
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 _DESTINATION = re.compile(r"[\w\[][\w.@:%+/\[\]-]{0,254}", re.ASCII)
@@ -46,7 +48,13 @@ def _command(ctx: click.Context, option: click.Parameter, value: str | None) -> 
 @host.command()
 @click.argument("name")
 @click.argument("destination", required=False)
-@click.option("--root", "roots", multiple=True, metavar="PATH", help="Its child git repositories are projects.")
+@click.option(
+    "--root",
+    "roots",
+    multiple=True,
+    metavar="PATH",
+    help="A folder there whose child git repositories are projects. Give it once for each.",
+)
 @click.option("--max-agents", type=click.IntRange(1, len(CALL_SIGNS)), help="Default: CREWCALL_MAX_AGENTS.")
 @click.option("--claude-command", "claude", metavar="CMD", callback=_command, help="What starts Claude Code there.")
 @click.option("--codex-command", "codex", metavar="CMD", callback=_command, help="What starts Codex there.")
@@ -74,43 +82,60 @@ def add(
     settings = load_settings()
     with contextlib.closing(Store(database_path(settings.home))) as store:
         records = HostRecords(store)
-        known = records.find(name)
-        if destination is None and (known is None or known.is_removed):
+        known = records.find(name) or HostRecord(name, "", Path(), "", 0, is_removed=True)
+        is_new = known.is_removed
+        if is_new and destination is None:
             raise click.UsageError(f"Give {name}'s DESTINATION, as `ssh` takes it.")
-        record = known or HostRecord(name, "", Path(), "", settings.max_agents)
+        given = {kind: words for kind, words in commands.items() if words}
         record = replace(
-            record,
-            destination=destination or record.destination,
-            limit=max_agents or record.limit,
-            commands=tuple((dict(record.commands) | {kind: one for kind, one in commands.items() if one}).items()),
+            known,
+            destination=destination or known.destination,
+            limit=max_agents or (settings.max_agents if is_new else known.limit),
+            commands=tuple((given if is_new else dict(known.commands) | given).items()),
             is_removed=False,
         )
-        record = asyncio.run(_check_and_save(settings, store, record, known, roots))
-    click.echo(f"Added {record.name} ({record.destination})")
+        if max_agents and not roots and record == replace(known, limit=max_agents):
+            records.save(record)
+        else:
+            show = partial(show_finding, redactor=Redactor(settings.secrets))
+            record = asyncio.run(check_and_save(settings, store, record, roots, show))
+        projects = Projects(store).on(record.name)
+    click.echo(f"{'Added' if is_new else 'Saved'} {record.name} ({record.destination})")
+    if not projects:
+        click.echo(f"It has no projects yet. Add one with `crewcall project add {record.name}:PATH`.")
+    elif roots:
+        click.echo(f"Its projects: {', '.join(project.name for project in projects)}")
 
 
-async def _check_and_save(
-    settings: Settings, store: Store, record: HostRecord, known: HostRecord | None, roots: tuple[str, ...]
-) -> HostRecord:
-    async with reached(settings, record) as there:
-        if known is None or known.destination != record.destination:
-            home, socket = new_home(there)
-            record = replace(record, home=home, socket=socket)
-        record = replace(record, commands=tuple((kind, _expanded(there, words)) for kind, words in record.commands))
-        if roots:
-            record = replace(record, roots=tuple([await existing_folder(there, Path(root)) for root in roots if root]))
-        findings = [("ssh", ok(f"Reached {record.destination}")), *await examine_tools(settings, record, there)]
-        for subject, finding in findings:
-            show_finding(subject, finding, Redactor(settings.secrets))
-        if any(finding.verdict is Verdict.FAILED for _, finding in findings):
-            raise HostRefused(f"{record.name} was not added.", "Cure what failed, and run this again.")
-        await prepare_home(there, record.home, record.socket)
-        HostRecords(store).save(record)
-        projects = Projects(store)
-        projects.roots[record.name] = record.roots
-        await projects.refresh(there)
-    return record
+@host.command("list")
+def list_hosts() -> None:
+    """Print each host's name, destination, agents and projects. None is asked; `crewcall doctor` does that."""
+    settings = load_settings()
+    is_watched = service_is_running(settings.home)
+    with contextlib.closing(Store(database_path(settings.home))) as store:
+        known = HostRecords(store).listed()
+        for one in known:
+            agents = len(Roster(store, EventLog(store)).live_on(one.name))
+            facts = [f"{agents} of {count(one.limit, 'agent')}", count(len(Projects(store).on(one.name)), "project")]
+            if is_watched and (outage := outage_of(store, one.name)):
+                facts.append(f"out of reach for {duration(time.time() - outage.since)}: {outage.cause}")
+            click.echo("\t".join([one.name, one.destination, *facts]))
+    if not known:
+        click.echo("No other hosts yet. Add one with `crewcall host add NAME DESTINATION`.", err=True)
 
 
-def _expanded(there: Host, words: tuple[str, ...]) -> tuple[str, ...]:
-    return (re.sub(r"^(~|\$HOME)(?=/)", lambda _: str(there.user_folder), words[0]), *words[1:])
+@host.command()
+@click.argument("name")
+@click.option("--force", is_flag=True, help="Give up its agents, plans and teammates too.")
+def remove(name: str, force: bool) -> None:
+    """Forget a host and its projects. Nothing on it is touched, so it need not be in reach."""
+    if as_spoken(name) == LOCAL:
+        raise click.UsageError(f"{LOCAL} is this machine, which is always a host.")
+    with contextlib.closing(Store(database_path(load_settings().home))) as store:
+        record = HostRecords(store).named(name)
+        given_up = remove_host(store, record, force=force)
+    click.echo(f"Removed {record.name}")
+    if given_up:
+        ending = shlex.join(["tmux", "-S", record.socket, "kill-server"])
+        click.echo(f"crewcall gives up {given_up}. To end the agents that may still run there, run there: {ending}")
+    click.echo(f"crewcall's folder there, with any worktrees, is left: {record.home}")

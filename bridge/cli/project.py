@@ -9,11 +9,13 @@ import click
 from bridge.home import database_path
 from bridge.settings import Settings, load_settings
 from bridge.setup.repositories import add_project, current_projects
+from core.errors import UnknownProject
 from core.hosts import LOCAL
 from core.kinds.names import KIND_NAMES
+from core.machines.home import user_folder_of
 from core.machines.places import split_place
 from core.machines.records import HostRecords
-from core.projects import Projects
+from core.projects import Project, Projects
 from core.store import Store
 
 
@@ -29,7 +31,7 @@ def project() -> None:
 @click.option("--check", metavar="CMD", help="Tests the project.")
 @click.option("--kind", type=click.Choice([*KIND_NAMES, "default"], case_sensitive=False), help="Of its new agents.")
 def add(place: str, name: str | None, setup: str | None, check: str | None, kind: str | None) -> None:
-    """Add a folder, or change what is given for one that is known."""
+    """Add a folder, here or on a host, or change what is given for one that is known."""
     with _opened() as (settings, projects, hosts):
         host, path = split_place(place, hosts, is_here=os.path.lexists(place))
         if host == LOCAL:
@@ -56,16 +58,33 @@ def list_projects() -> None:
 
 
 @project.command()
-@click.argument("name_or_path")
+@click.argument("name_or_path", metavar="[HOST:]NAME_OR_PATH")
 def remove(name_or_path: str) -> None:
     """Forget a project. Its folder and its agents are left alone."""
-    with _opened() as (_, projects, _):
-        known = projects.all()
-        by_name = [one for one in known if one.name == name_or_path]
-        by_path = [one for one in known if one.path == Path(name_or_path).expanduser().resolve()]
-        found = next(iter(by_name + by_path), None) or projects.named(name_or_path)
+    with _opened() as (_, projects, hosts):
+        found, *others = _meant(projects, hosts, name_or_path)
+        if others:
+            choices = " or ".join(f"{one.host}:{one.name}" for one in (found, *others))
+            raise click.ClickException(f"{found.name} is on several hosts. Say which: {choices}.")
         projects.remove(found)
-    click.echo(f"Removed {found.name}")
+    click.echo(f"Removed {found.name}{'' if found.host == LOCAL else f' on {found.host}'}")
+
+
+def _meant(projects: Projects, hosts: HostRecords, given: str) -> list[Project]:
+    """It asks no host, so a project on one that is out of reach can be removed."""
+    if any(one.name == given for one in projects.all()):
+        return projects.matching(given)
+    host, rest = split_place(given, hosts, is_here=True)
+    path = (
+        Path(rest).expanduser().resolve()
+        if host == LOCAL
+        else user_folder_of(hosts.named(host)) / rest.removeprefix("~/")
+    )
+    if by_path := [one for one in projects.on(host) if one.path == path]:
+        return by_path
+    if by_name := [one for one in projects.matching(rest) if rest == given or one.host == host]:
+        return by_name
+    raise UnknownProject(f"There is no project called {given}.", "`crewcall project list` shows them.")
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ import click
 from bridge.home import database_path
 from bridge.settings import load_settings
 from core.errors import CrewError, ToolUnusable
+from core.hosts import LOCAL
 from core.hosts.local import LocalHost
 from core.projects import Project, Projects
 from core.projects.locating import find_in_repository
@@ -57,5 +58,5 @@ def project_folder_here(*, in_this_checkout: bool = False) -> Path:
         try:
             home, checkout = asyncio.run(find_in_repository(LocalHost(os.environ), projects, here))
         except ToolUnusable:
-            return max((one.path for one in projects.all() if here.is_relative_to(one.path)), default=here)
+            return max((one.path for one in projects.on(LOCAL) if here.is_relative_to(one.path)), default=here)
     return checkout if in_this_checkout else home.path if isinstance(home, Project) else home

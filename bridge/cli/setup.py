@@ -32,7 +32,7 @@ def doctor() -> None:
         show_finding(subject, finding, redactor)
         if finding.verdict is Verdict.FAILED:
             failures.append(subject)
-    click.echo(f"\nTo cure: {', '.join(failures)}." if failures else "\nNothing failed.")
+    click.echo(f"\nTo cure: {', '.join(dict.fromkeys(failures))}." if failures else "\nNothing failed.")
     if failures:
         raise SystemExit(1)
 

@@ -190,6 +190,9 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
             headline = f"{agent.name} could not start{on_host(ctx.crew, agent.host)}. {event.cause}"
             if not roll_calls.takes(ctx, event, Intent.RESUME, headline):
                 ctx.answer(Reply(headline, event.cure or ""))
+        case Reason.HOST_REMOVED:
+            headline = f"I no longer follow {agent.name}, since its host {agent.host} was removed."
+            ctx.announce(Reply(headline, "It may still be running there.", shares=True))
         case Reason.EXITED:
             resume = command_button(ctx, "Resume", Command(Intent.RESUME, agent.name))
             headline = f"{agent.name} was ended at the terminal."

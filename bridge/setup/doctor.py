@@ -11,6 +11,7 @@ import shutil
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from bridge.keep_awake import Hold
 from bridge.settings import SETTING_NAMES, Settings
 from bridge.setup.bot import bot_username, has_webhook
 from bridge.setup.findings import Finding, failed, note, ok
+from bridge.setup.hosts import examine_host
 from bridge.setup.repositories import current_projects
 from bridge.setup.service_managers import agent_file, failure_file, privacy_warning, unit_file
 from bridge.speech.errors import ModelUnavailable
@@ -34,6 +36,8 @@ from core.kinds.kinds import Kinds
 from core.kinds.registry import make_kinds
 from core.landing.forge import INSTALL_GH
 from core.lifecycle.machine_check import check_environment
+from core.machines.records import HostRecord, HostRecords
+from core.projects import Project, Projects
 from core.projects.registry import find_repositories
 from core.store import Store
 
@@ -85,6 +89,8 @@ def check_projects(settings: Settings) -> Finding:
         except PermissionError as error:
             cure = _ALLOW_ON_MACOS if sys.platform == "darwin" else "Check its owner and permissions."
             return failed(f"{folder} cannot be read: {error.strerror}.", cure)
+    if not folders and any(other_hosts(settings).values()):
+        return ok("None on this machine")
     if not folders:
         return note("There are none yet.", "Add one with `crewcall project add PATH`.")
     return ok(f"{len(folders)}, with no folder missing")
@@ -122,6 +128,8 @@ async def missing_tools(settings: Settings) -> list[CrewError]:
     """What stands in the way of a first agent."""
     host = local_host(settings)
     kinds = await _kinds(settings)
+    if not kinds.installed and other_hosts(settings):
+        return []
     checks = (
         require_git(host),
         require_tmux(host),
@@ -256,13 +264,27 @@ _LAST_CHECKS: tuple[tuple[str, Check], ...] = (
 
 
 def examine(settings: Settings) -> Iterator[tuple[str, Finding]]:
-    kinds = asyncio.run(_kinds(settings))
-    of_kinds: list[tuple[str, Check]] = [
-        (kind.title, partial(check_kind, kind, kind is kinds.default)) for kind in kinds
-    ]
-    for subject, check in (*_FIRST_CHECKS, *of_kinds, *_LAST_CHECKS):
-        if finding := _attempt(check, settings):
-            yield subject, finding
+    """The hosts are asked meanwhile, side by side, and each is shown as it answers."""
+    kinds, hosts = asyncio.run(_kinds(settings)), other_hosts(settings)
+    # Where agents can run elsewhere, this machine need have no program of its own.
+    needed = kinds.default if kinds.installed or not hosts else None
+    of_kinds: list[tuple[str, Check]] = [(kind.title, partial(check_kind, kind, kind is needed)) for kind in kinds]
+    with ThreadPoolExecutor(len(hosts) or 1) as threads:
+        asked = [threads.submit(asyncio.run, examine_host(settings, *host)) for host in hosts.items()]
+        for subject, check in (*_FIRST_CHECKS, *of_kinds, *_LAST_CHECKS):
+            if finding := _attempt(check, settings):
+                yield subject, finding
+        for answered in as_completed(asked):
+            yield from ((f"Host {name}", finding) for name, finding in answered.result())
+
+
+def other_hosts(settings: Settings) -> dict[HostRecord, list[Project]]:
+    """With their projects. None if the database cannot be read, which has a check of its own."""
+    with contextlib.suppress(CrewError, sqlite3.Error, OSError):
+        if database_path(settings.home).exists():
+            with contextlib.closing(Store(database_path(settings.home))) as store:
+                return {record: Projects(store).on(record.name) for record in HostRecords(store).listed()}
+    return {}
 
 
 def _attempt(check: Check, settings: Settings) -> Finding | None:

@@ -36,6 +36,7 @@ class Reason(StrEnum):
     FAILED = "failed"
     EXITED = "exited"
     DIED = "died"
+    HOST_REMOVED = "host_removed"
 
 
 @dataclass(frozen=True)

@@ -198,6 +198,11 @@ class Agents:
         self.roster.note(agent, ending=reason, origin=origin)
         self._wake(agent)
 
+    def give_up(self, agent: Agent) -> None:
+        """Its host was removed, so whether it still runs will never be known."""
+        self.roster.note(agent, ending=None, origin=None)
+        self._ending.retire(agent, Reason.HOST_REMOVED)
+
     def tell(self, agent: Agent, words: str, origin: str | None) -> None:
         if len(words) > LONGEST_PROMPT:
             raise LimitExceeded(

@@ -88,6 +88,9 @@ class Landing:
         else:
             self._end(job, Cancelled())
 
+    def give_up(self, job: Job) -> None:
+        self._end(job, CrewError("Its host was removed.", "Part of it may have been done." * job.progress.is_begun))
+
     def is_answer_due(self, origin: str) -> bool:
         return any(job.origin == origin for job in self.jobs.unfinished())
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.errors import ToolUnusable
 from core.hosts import Host
+from core.machines.records import HostRecord
 
 LONGEST_SOCKET_PATH = 100
 _MAKE_PRIVATE = """umask 077
@@ -20,6 +21,10 @@ def new_home(host: Host) -> tuple[Path, str]:
     home = host.user_folder / ".crewcall" / name
     fits = len(os.fsencode(home / "tmux.sock")) <= LONGEST_SOCKET_PATH
     return home, str((home if fits else Path(f"/tmp/crewcall-{host.user_id}-{name}")) / "tmux.sock")
+
+
+def user_folder_of(record: HostRecord) -> Path:
+    return record.home.parents[1]
 
 
 async def prepare_home(host: Host, home: Path, socket: str) -> None:

@@ -34,6 +34,10 @@ def outage_of(store: Store, host: str) -> Outage | None:
     return Outage(**stored) if stored else None
 
 
+def forget_link(store: Store, host: str) -> None:
+    store.delete_facts([f"outage:{host}", f"boot:{host}"])
+
+
 class Links:
     def __init__(
         self, store: Store, events: EventLog, background: Background, machines: Machines, projects: Projects
@@ -74,7 +78,7 @@ class Links:
                 self._let_go(machine)
                 self._background.spawn(machine.host.close())
                 if name not in wanted:
-                    self._store.delete_facts([f"outage:{name}", f"boot:{name}"])
+                    forget_link(self._store, name)
         for name, machine in wanted.items():
             if name not in self._keepers:
                 changed = Pulse()

@@ -83,6 +83,10 @@ class Machines:
     def are_several(self) -> bool:
         return any(not record.is_removed for record in self._records.values())
 
+    @property
+    def removed(self) -> list[str]:
+        return [name for name, record in self._records.items() if record.is_removed]
+
     def refresh(self) -> None:
         """`crewcall host` changes the store from another process."""
         before, self._records = self._records, {record.name: record for record in self.records.all()}

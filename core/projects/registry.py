@@ -85,7 +85,10 @@ class Projects:
             for project, is_there in zip(known, are_there, strict=True):
                 if is_there != project.has_folder:
                     self._store.update("projects", project.id, has_folder=is_there)
-            if roots:
+            if roots != self.roots.get(host.name, ()):
+                return
+            # A command that is run without this machine's roots in its settings must not drop their projects.
+            if roots or host.name != LOCAL:
                 self._list_found(found, host.name)
 
     def all(self) -> list[Project]:

@@ -90,7 +90,7 @@ class TerminalChannel(Channel):
                 if teammate := fields.get("teammate"):
                     await run_teammate(ctx.crew, TeammateRequest.model_validate(teammate), reader, send_clean)
                 elif pane := fields.get("desk"):
-                    await find_pane(ctx.crew, pane, send)
+                    await find_pane(ctx.crew, ctx.settings.ssh_command, pane, send)
                 else:
                     await self._converse(str(fields.get("text", "")), fields.get("audio"), send)
         except (ValueError, AttributeError):

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,9 @@ from bridge.wording.phrases import count
 from core import events
 from core.agents import Agent, Profile, State
 from core.crew import Crew
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
+from core.hosts import LOCAL, Pane
+from core.hosts.ssh.terminal import in_a_terminal
 from core.kinds.kind import FIRST_KIND
 from core.origins import DESK
 from core.projects.locating import project_around, project_holding
@@ -99,22 +101,30 @@ async def _report(crew: Crew, teammate: Teammate, request: TeammateRequest, send
     send(done="")
 
 
-async def find_pane(crew: Crew, request: Mapping[str, Any], send: Send) -> None:
+async def find_pane(crew: Crew, ssh: Sequence[str], request: Mapping[str, Any], send: Send) -> None:
     roster, seen = crew.agents.roster, crew.events.last_id()
     try:
         is_named = "name" in request
         agent = roster.named(str(request["name"]).capitalize()) if is_named else await _start_agent(crew, request)
+        crew.placement.require_reach(agent.host)
         await roster.changed.until(lambda: roster.get(agent.id).state is not State.STARTING, PANE_SECONDS)
         if not (agent := roster.get(agent.id)).is_live or agent.pane is None:
             for stored in crew.events.after(seen):
                 if (ended := stored.as_a(events.AgentEnded)) and ended.agent_id == agent.id and ended.cause:
                     raise CrewError(ended.cause, ended.cure or "")
             raise CrewError(f"{agent.name} has no terminal.")
-    except CrewError as error:
+        through = [] if agent.host == LOCAL else await _over_ssh(crew, ssh, agent.host, agent.pane)
+    except (CrewError, OutOfReach) as error:
         send(error=str(error))
     else:
-        send(name=agent.name, socket=agent.pane.socket, pane=agent.pane.id)
+        send(name=agent.name, socket=agent.pane.socket, pane=agent.pane.id, command=shlex.join(through))
         send(done="")
+
+
+async def _over_ssh(crew: Crew, ssh: Sequence[str], name: str, pane: Pane) -> list[str]:
+    await (host := crew.machines.named(name).host).reach()
+    attaching = [await host.which("tmux") or "tmux", "-u", "-S", pane.socket, "attach-session", "-t", pane.id]
+    return in_a_terminal(ssh, crew.machines.records.named(name).destination, attaching)
 
 
 async def _start_agent(crew: Crew, request: Mapping[str, Any]) -> Agent:
