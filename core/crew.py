@@ -119,7 +119,7 @@ class Crew:
         self.events.subscribe(self._note_team_news)
         self.plans = Plans(
             *(store, self.events, background, self.projects, machines, self.coordinator, self.agents),
-            *(self.teammates, self.health.limit_stops, options.home, options.plans),
+            *(self.teammates, self.health.limit_stops, options.plans),
             has_glm=options.glm.key is not None,
         )
         self.works = Works(store, self.events, background, machines, self.projects, self.agents, self.plans.records)
@@ -224,12 +224,17 @@ class Crew:
                 self.teammates.files.add_hooked_task(agent.project_id, event.at, *news)
 
     async def _check_machine(self) -> Environment:
-        await require_tmux(self.machines.local.host)
-        kinds = self.agents.kinds
-        _, environment = await asyncio.gather(
-            kinds.require_any(), check_environment(self.machines.local.host, self.options.glm)
-        )
-        return environment.with_installed({kind.name for kind in kinds.installed})
+        local = self.machines.local
+
+        async def require_agents() -> None:
+            """With another host there need be none here. That host is checked as an agent starts on it."""
+            await local.kinds.refresh()
+            if all(machine.is_local for machine in self.machines):
+                await require_tmux(local.host)
+                await local.kinds.require_any()
+
+        _, environment = await asyncio.gather(require_agents(), check_environment(local.host, self.options.glm))
+        return environment.with_installed({kind.name for kind in self.machines.installed_kinds()})
 
 
 def make_machine(host: Host, home: Path, socket: str, limit: int, kinds: KindOptions) -> Machine:

@@ -4,13 +4,15 @@ import asyncio
 import contextlib
 from collections import Counter
 from dataclasses import asdict, dataclass
+from operator import attrgetter
 
 from core import events
 from core.agents import Agent, Agents
 from core.errors import CrewError
 from core.hosts.git import Git
 from core.hosts.programs import Keep
-from core.machines import Machines
+from core.machines import Machine, Machines
+from core.machines.survey import survey
 from core.projects import Project, Projects
 from core.store import EventLog, Store, StoredEvent
 
@@ -46,6 +48,8 @@ class Digest:
     failed: list[events.TurnFailed]
     ended: list[events.AgentEnded]
     projects: list[ProjectChanges]
+    missing: list[str]
+    """The hosts that could not be asked."""
 
     def count(self, event: type[events.Event], agent_id: int | None = None) -> int:
         return sum(n for (kind, agent), n in self.counts.items() if kind == event.kind and agent_id in (None, agent))
@@ -60,8 +64,16 @@ class Digests:
     _machines: Machines
 
     async def gather(self, now: float) -> Digest:
-        for agent in self._agents.roster.live():
-            await self._agents.catch_up(agent)
+        async def catch_up(machine: Machine) -> tuple[()]:
+            for agent in self._agents.roster.live_on(machine.name):
+                await self._agents.catch_up(agent)
+            return ()
+
+        async def changes_on(machine: Machine) -> list[ProjectChanges]:
+            return [await self._changes(one, agents, since or now) for one in projects if one.host == machine.name]
+
+        busy = [machine for machine in self._machines if self._agents.roster.live_on(machine.name)]
+        silent = (await survey(busy, catch_up)).missing
         start, last_event = DigestEnd(**self._store.fact("digest_mark", {})), 0
         since, counts = start.at, Counter[tuple[str, int | None]]()
         latest: dict[tuple[str, int | None], StoredEvent] = {}
@@ -76,10 +88,11 @@ class Digests:
         ended = [ending for one in latest.values() if (ending := one.as_a(events.AgentEnded))]
         active = {event.agent_id for event in (*finished, *failed, *ended)}
         agents = [*map(self._agents.roster.get, active), *self._agents.roster.live()]
-        projects = sorted({self._projects.get(agent.project_id) for agent in agents}, key=lambda project: project.name)
-        changes = [await self._changes(project, agents, since or now) for project in projects]
-        changed = [one for one in changes if one.commits or one.uncommitted_files]
-        return Digest(start, end, counts, finished, failed, ended, changed)
+        projects = {self._projects.get(agent.project_id) for agent in agents}
+        hosts = {project.host for project in projects}.difference(silent)
+        changes = await survey((machine for machine in self._machines if machine.name in hosts), changes_on)
+        changed = sorted((one for one in changes.found if one.commits or one.uncommitted_files), key=attrgetter("name"))
+        return Digest(start, end, counts, finished, failed, ended, changed, silent + changes.missing)
 
     def mark_told(self, digest: Digest) -> None:
         """Call it in the transaction that stores the message."""
@@ -100,4 +113,4 @@ class Digests:
                 "--branches",
             )
             commits = (await git.run("log", "--format=%s", *window)).encode(errors="replace").decode().splitlines()
-        return ProjectChanges(project.name, commits, files)
+        return ProjectChanges(project.name + git.host.where, commits, files)

@@ -85,6 +85,12 @@ class GlmKeyMissing(ToolUnusable):
         super().__init__("GLM needs a Z.ai key.", "Set Z_AI_API_KEY in crewcall's .env, and restart it.")
 
 
+class GlmStaysHere(Refused):
+    def __init__(self, host: str) -> None:
+        cure = "The Z.ai key never leaves the machine that crewcall runs on. A GLM teammate can work there."
+        super().__init__(f"An agent on {host} cannot run on GLM.", cure)
+
+
 class OutOfReach(Exception):
     """The link to a host is down. It is no `CrewError` or `OSError`, which would be taken for news from the host."""
 

@@ -8,12 +8,16 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.questions import chosen
 from bridge.messages.reply import Button, Call, Reply
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, count, numbered
 from bridge.wording.voice_notes import with_choices
+from bridge.wording.work import not_asked
 from core import events
 from core.agents import Agent
 from core.errors import AgentEnded
 from core.kinds.kind import RunningSession
+from core.machines import Machine
+from core.machines.survey import Survey, survey
 from core.projects import Project
 from core.projects.locating import home_of
 from intents import Command, Intent
@@ -26,26 +30,32 @@ WHAT_IT_LACKS = (
 )
 
 
-async def homes_of_sessions(ctx: Context) -> dict[RunningSession, Project | Path]:
-    crew, running = ctx.crew, await ctx.agents.adoptable()
-    return {one: await home_of(crew.machines.local.host, crew.projects, Path(one.folder)) for one in running}
+async def homes_of_sessions(ctx: Context, host: str | None = None) -> Survey[tuple[RunningSession, Project | Path]]:
+    async def look(machine: Machine) -> list[tuple[RunningSession, Project | Path]]:
+        running = await ctx.agents.adoptable(machine)
+        return [(one, await home_of(machine.host, ctx.crew.projects, Path(one.folder))) for one in running]
+
+    return await survey([ctx.crew.machines.listed(host)] if host else ctx.crew.machines, look)
 
 
 @handlers.command(Intent.ADOPT, help="Follow an agent that is already running", describe="adopt a running session")
 async def adopt(ctx: Context, command: Command) -> Reply | Act:
-    homes = await homes_of_sessions(ctx)
+    surveyed = await homes_of_sessions(ctx, command.host)
+    homes, unasked = dict(surveyed.found), not_asked(surveyed.missing)
     sessions = [session for session, home in homes.items() if command.project in (None, home.name)]
     choices = [choice_of(session, homes[session]) for session in sessions]
     if not sessions:
         where = f" for {aloud(command.project)}" if command.project else ""
-        return Reply(f"I found no agent running in your tmux{where} that I don't already follow.")
-    if len(sessions) == 1:
+        return Reply(f"I found no agent running in your tmux{where} that I don't already follow. {unasked}".strip())
+    if len(sessions) == 1 and not unasked:
         return lambda: _follow(ctx, choices[0])
-    labels = [f"{homes[session].name}: {session.title}" for session in sessions]
+    labels = [f"{homes[session].name}{on_host(ctx.crew, session.host)}: {session.title}" for session in sessions]
     question = f"{count(len(sessions), 'session')} are running. Which one should I follow?"
+    if unasked:
+        question = f"I found {count(len(sessions), 'session')}. {unasked} Which one should I follow?"
     return Reply(
         question,
-        numbered(f"{one.folder} ({one.title}, pane {one.pane})" for one in sessions),
+        numbered(f"{one.folder}{on_host(ctx.crew, one.host)} ({one.title}, pane {one.pane})" for one in sessions),
         spoken=with_choices(question, labels),
         buttons=tuple(Button(label, Call("adopt", choice)) for label, choice in zip(labels, choices, strict=True))[
             :MOST_BUTTONS
@@ -66,13 +76,14 @@ def follow(ctx: Context, arguments: Arguments) -> Agent:
     """A folder becomes a project only here, once its session is chosen."""
     session, projects = RunningSession(**arguments["session"]), ctx.crew.projects
     folder = arguments.get("folder")
-    project = projects.add_found(Path(folder)) if folder else projects.get(arguments["project"])
+    project = projects.add_found(Path(folder), session.host) if folder else projects.get(arguments["project"])
     return ctx.agents.adopt(project, session, ctx.origin)
 
 
 @handlers.button("adopt")
 async def _chosen(ctx: Context, arguments: Arguments) -> Act:
-    if not await ctx.crew.machines.local.host.process(arguments["session"]["pid"]):
+    session = RunningSession(**arguments["session"])
+    if not await ctx.crew.machines.of(session).host.process(session.pid):
         raise AgentEnded("That session is no longer running.")
     return lambda: _follow(ctx, arguments)
 
@@ -87,7 +98,7 @@ def _chosen_in_words(ctx: Context, question: OpenQuestion) -> Call | None:
 def _adopted(ctx: Context, event: events.AgentAdopted) -> None:
     agent = ctx.agent_of(event)
     reopen = Button("Reopen as a full agent", Call("reopen", {"agent": agent.tag}))
-    headline = f"I'm following the session in {aloud(agent.project)}, as {agent.name}."
+    headline = f"I'm following the session in {aloud(agent.project)}{on_host(ctx.crew, agent.host)}, as {agent.name}."
     ctx.answer(Reply(headline, WHAT_IT_LACKS, buttons=(reopen,), agent_id=agent.id))
     open_topic(ctx, agent)
 

@@ -119,8 +119,9 @@ def _own_agents(ctx: Context) -> list[Agent]:
 def _active(ctx: Context, event: events.CoordinatorActive) -> None:
     if ctx.cause:
         found = ctx.crew.coordinator.session.environment
-        ready = listed([*(kind.title for kind in ctx.agents.kinds.installed), *["GLM"] * found.glm_available])
-        ctx.answer(Reply(f"The coordinator is active, with {ready} available.", "\n".join(availability(ctx))))
+        ready = listed([*(kind.title for kind in ctx.crew.machines.installed_kinds()), *["GLM"] * found.glm_available])
+        available = f", with {ready} available" if ready else ""
+        ctx.answer(Reply(f"The coordinator is active{available}.", "\n".join(availability(ctx))))
 
 
 @handlers.event(events.CoordinatorFailed)

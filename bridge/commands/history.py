@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from dataclasses import replace
 from datetime import datetime
 
 from bridge.conversation.context import Context
@@ -9,7 +10,17 @@ from bridge.conversation.handlers import Arguments, Handlers
 from bridge.conversation.meant_project import project_ids
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.hosts import on_host
-from bridge.wording.phrases import aloud, at_most, capitalised, clipped, count, first_that_fits, listed, spoken_time
+from bridge.wording.phrases import (
+    aloud,
+    at_most,
+    capitalised,
+    clipped,
+    count,
+    first_that_fits,
+    listed,
+    some_of,
+    spoken_time,
+)
 from bridge.wording.plans import tally
 from bridge.wording.voice_notes import READ_THE_REST, as_many_as_fit
 from bridge.wording.work import not_merged, owner, unlanded_line, waiting
@@ -30,9 +41,17 @@ MOST_BUTTONS = 8
     Intent.HISTORY, help="Past work, and what is not merged", describe="show the history", reads_only=True
 )
 async def history(ctx: Context, command: Command) -> Reply:
-    only = project_ids(ctx, command)
+    surveyed = await ctx.crew.works.unlanded(only := project_ids(ctx, command))
+    reply = _history(ctx, command, only, surveyed.found[::-1])
+    if not surveyed.missing:
+        return reply
+    unknown = f"I can't see what is merged on {some_of(surveyed.missing, 'host')} just now."
+    spoken = reply.spoken and reply.spoken.replace(reply.headline, f"{reply.headline} {unknown}", 1)
+    return replace(reply, headline=f"{reply.headline} {unknown}", spoken=spoken)
+
+
+def _history(ctx: Context, command: Command, only: set[int] | None, unlanded: list[tuple[Work, Standing]]) -> Reply:
     there = f" in {aloud(command.project)}" if command.project else ""
-    unlanded = [one for one in (await ctx.crew.works.unlanded())[::-1] if only is None or one[0].project.id in only]
     if (command.text or "").strip().casefold() in ("unmerged", "unlanded", "not merged"):
         return _unmerged(ctx, unlanded) if unlanded else Reply(f"Nothing{there} is waiting to be merged or committed.")
     period = past_period(command.text or "", datetime.now(ctx.settings.zone))

@@ -110,7 +110,8 @@ def _offer_to_hand_over(
         branch = ctx.plans.records.plan(int(work.partition(":")[2])).branch
         agent = next((one for one in (*live, *ctx.roster.resumable()) if one.branch == branch), None)
     elif agent is None:
-        agent = next((one for one in reversed(live) if one.works_in == ctx.crew.projects.get(project).path), None)
+        place = ctx.crew.projects.get(project)
+        agent = next((one for one in reversed(live) if (one.host, one.works_in) == (place.host, place.path)), None)
     name = agent.name if agent else "a new agent"
     prompt = f"{HANDED_OVER} {request}\n\n````\n{ctx.notifier.redactor.clean(output)}\n````"
     call = Call(HAND_OVER, {"agent": agent and agent.id, "project": project, "branch": branch, "prompt": prompt})

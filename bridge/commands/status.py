@@ -192,10 +192,11 @@ def _report(ctx: Context) -> str:
 
 def availability(ctx: Context) -> list[str]:
     found = ctx.crew.coordinator.session.environment
+    kinds = [kind.title for kind in ctx.crew.machines.installed_kinds()]
     return [
         f"- {ctx.crew.options.glm.model.upper()} (via Z.ai) "
         + ("✓" if found.glm_available else f"✗ ({found.glm_fault})"),
         "- Codex " + ("✓" if found.codex_available else "✗ (not installed)"),
         "- Gemini " + ("✓" if found.gemini_available else "✗ (no API key)"),
-        f"- Agents can be: {', '.join(kind.title for kind in ctx.agents.kinds.installed) or 'none is installed'}",
+        f"- Agents can be: {', '.join(kinds) or 'none is installed'}",
     ]

@@ -88,7 +88,7 @@ def usage(ctx: Context, command: Command) -> Reply:
     costs = [f"{agent.name}: {_cost(ctx, agent)}{on_task(agent, ', on')}" for agent in agents.roster.live()]
     opening = f"You have used {listed(spent)}." if spent else "I have no reading of subscription limits."
     notes = resets or ["An agent that reports limits does so after a reply, and never with an API key."]
-    total, at_hand = agents.dollars_spent(), [agents.kinds.default, *agents.kinds.installed]
+    total, at_hand = agents.dollars_spent(), [agents.kinds.default, *ctx.crew.machines.installed_kinds()]
     if not total and not any(kind.reports_cost for kind in at_hand):
         return Reply(f"{opening} I have no reading of cost.", "\n".join([*notes, *costs]))
     estimators = listed([kind.title for kind in agents.kinds if kind.reports_cost])
@@ -131,7 +131,7 @@ def _move_to_glm(ctx: Context, arguments: Arguments) -> None:
     agents = _served(ctx, arguments)
     if not (stopped := [one for one in agents if ctx.crew.health.limit_stops.of(one) and not one.is_mid_task]):
         raise RequestClosed(f"{agents[0].name} is no longer stopped by a limit.")
-    for agent in stopped:
+    for agent in [one for one in stopped if ctx.agents.kind_of(one).can_use_glm] or stopped:
         ctx.agents.move_to_glm(agent, "Carry on where you left off.", ctx.origin)
 
 
@@ -192,11 +192,12 @@ def _limit_question(ctx: Context, agents: list[Agent], event: events.LimitStoppe
         ("No", Call("stay_stopped", {"agent": agent.tag})),
     )
     buttons = [*question.buttons, retry_button(ctx, *agents)]
-    if kind.can_use_glm and not agent.profile.glm:
+    if any(ctx.agents.kind_of(one).can_use_glm for one in agents) and not agent.profile.glm:
         buttons.append(Button("Carry on with GLM", Call("move_to_glm", {"agent": agent.tag}), closes=True))
     # A plan waits for its own agents.
     own = [one for one in agents if not one.profile.managed]
-    if others := [other for other in ctx.agents.kinds.installed if own and other is not kind]:
+    installed = [{other.name for other in ctx.crew.machines.of(one).kinds.installed} - {kind.name} for one in own]
+    if others := [other for other in ctx.agents.kinds if own and all(other.name in names for names in installed)]:
         calls = {other.title: Call("hand_to_kind", {"agent": agent.tag, "kind": other.name}) for other in others}
         buttons += [Button(f"Hand over to {title}", call, closes=True) for title, call in calls.items()]
         offer = f"Or say “hand {own[0].name}'s work over to a new {others[0].name.title()} agent”."

@@ -9,7 +9,7 @@ from bridge.messages.reply import Call, Reply
 from bridge.wording.phrases import aloud, capitalised, first_that_fits, listed, spoken_time
 from bridge.wording.work import owner, work_line
 from core.agents import Agent
-from core.errors import CrewError, UnknownAgent
+from core.errors import CrewError, OutOfReach, UnknownAgent
 from core.work import Work
 from core.work.works import agent_key
 from intents import Command, Intent, KnownAgent, Reading, World, understand
@@ -42,7 +42,9 @@ async def work_of(ctx: Context, command: Command) -> Work:
         if command.intent is not Intent.DIFF:
             require_not_a_plans(agent)
         return await works.of_agent(agent)
-    if len(unlanded := [work for work, _ in await works.unlanded()]) == 1:
+    if (surveyed := await works.unlanded()).missing:
+        raise UnknownAgent("Whose work?", f"Name an agent or a plan's project. I can't ask {listed(surveyed.missing)}.")
+    if len(unlanded := [work for work, _ in surveyed.found]) == 1:
         return unlanded[0]
     raise UnclearWork(unlanded) if unlanded else UnknownAgent("Whose work?", "Name an agent or a plan's project.")
 
@@ -94,7 +96,11 @@ async def _in_project(ctx: Context, name: str, host: str | None, *, plans_only: 
     """Its plan's, unless that has landed and an agent's has not."""
     works, checkouts = ctx.crew.works, ctx.crew.placement.checkouts(name, host)
     project, ids = checkouts[0], {one.id for one in checkouts}
-    unlanded = [work for work, _ in await works.unlanded() if work.project.id in ids]
+    if missing := (surveyed := await works.unlanded(ids)).missing:
+        raise OutOfReach(
+            missing[0], f"{missing[0]} is out of reach.", "Name the agent, or another host." * (len(ids) > 1)
+        )
+    unlanded = [work for work, _ in surveyed.found]
     if plans := [work for work in unlanded if work.plan]:
         return plans[-1]
     if len(unlanded) > 1 and not plans_only:

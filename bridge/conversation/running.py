@@ -186,7 +186,7 @@ def must_wait(ctx: Context, task: Task) -> bool:
         case Command(Intent.INTERRUPT, name):
             return any(_is_getting_a_prompt(ctx, agent) for agent in crew.agents.roster.live() if agent.name == name)
         case Command(Intent.TEAMMATE | Intent.PLAN_WRITE):
-            return crew.teammates.records.is_applying_a_patch()
+            return crew.teammates.is_applying_a_patch()
         case Press(Button(call=call)) if call.name == TOGETHER:
             return any(must_wait(ctx, command) for command in commands_in(call.arguments))
         case Press():

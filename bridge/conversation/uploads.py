@@ -1,7 +1,6 @@
-"""Saves the photos and documents that a person sends to the agents' machine, outside every project."""
+"""Saves the photos and documents that a person sends, outside every project."""
 
 import asyncio
-import contextlib
 import re
 import tempfile
 import unicodedata
@@ -12,6 +11,7 @@ from bridge.messages.features import Download
 from bridge.messages.message import Kind, Message
 from bridge.speech.errors import SpeechError
 from core.hosts import Host
+from core.machines.uploads import new_upload_folder
 
 LONGEST_STEM = 60
 
@@ -35,21 +35,14 @@ async def save_files(whole: Message, pieces: list[Message], download: Download, 
                 content = await _content(file, download)
             except SpeechError as error:
                 return replace(whole, kind=Kind.UNUSABLE, text=str(error))
-            saved.append(await save_file(host, folder / str(piece.id), name, content))
+            saved.append(await save_file(host, folder, name, content))
     return replace(whole, saved=tuple(saved))
 
 
-async def save_file(host: Host, folder: Path, name: str, content: bytes) -> str:
-    await host.make_folder(folder, 0o700)
+async def save_file(host: Host, uploads: Path, name: str, content: bytes) -> str:
+    await host.make_folder(folder := new_upload_folder(uploads), 0o700)
     await host.write(path := folder / safe_name(name), content)
     return str(path)
-
-
-async def prune_uploads(host: Host, folder: Path, before: float) -> None:
-    for path in await host.files_in(folder):
-        if (status := await host.status(path, follow_links=False)) and status.modified_at < before:
-            with contextlib.suppress(OSError):
-                await host.remove(path)
 
 
 async def _content(file: str, download: Download) -> bytes:

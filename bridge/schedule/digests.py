@@ -1,6 +1,6 @@
 """A digest, and sending it on its schedule. The headline can be heard in ten seconds, and the rest is to read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -16,10 +16,11 @@ from bridge.wording.plans import plans_in_digest
 from bridge.wording.summary import spoken_answer, summary
 from bridge.wording.teammates import teammates_in_digest
 from bridge.wording.voice_notes import READ_THE_REST, as_many_as_fit
-from bridge.wording.work import not_merged, unlanded_line
+from bridge.wording.work import not_asked, not_merged, unlanded_line
 from core import events
 from core.agents import Agent, State
 from core.digest import Digest
+from core.machines.survey import Survey
 from core.work import Standing, Work
 
 MOST_COMMITS_LISTED = 5
@@ -30,8 +31,9 @@ SPOKEN_WORDS = 40
 FEWEST_SPOKEN_WORDS = 18
 
 
-def digest_reply(ctx: Context, digest: Digest, unlanded: Sequence[tuple[Work, Standing]]) -> Reply:
-    roster = ctx.roster
+def digest_reply(ctx: Context, digest: Digest, work: Survey[tuple[Work, Standing]]) -> Reply:
+    roster, unlanded = ctx.roster, work.found
+    unasked = not_asked(sorted({*digest.missing, *work.missing}))
     stopped = {stoppage.agent_id for stoppage in ctx.crew.health.limit_stops.all() if not stoppage.carries_on}
     waiting = [agent for agent in roster.live() if agent.state is State.WAITING or agent.id in stopped]
     working = [agent.name for agent in roster.live() if agent.state is State.WORKING]
@@ -51,6 +53,7 @@ def digest_reply(ctx: Context, digest: Digest, unlanded: Sequence[tuple[Work, St
             f"{needing} {'needs' if len(waiting) == 1 else 'need'} you." if waiting else "Nobody needs you.",
             f"{_since(digest, ctx.settings.zone)}: {listed(happened[:most_things]) or 'nothing new'}.",
             f"{some_of(working, 'agent', most_names)} still working." if working else "",
+            unasked,
         ]
         return " ".join(filter(None, sentences))
 
@@ -68,7 +71,7 @@ def digest_reply(ctx: Context, digest: Digest, unlanded: Sequence[tuple[Work, St
     return Reply(
         opening,
         "\n\n".join("\n".join([title, *(f"• {line}" for line in lines)]) for title, lines in sections.items() if lines),
-        spoken=_spoken(ctx, digest, waiting, [work for work, _ in unlanded], opening),
+        spoken=_spoken(ctx, digest, waiting, [one for one, _ in unlanded], opening),
         reads_on=True,
         buttons=tuple(button for agent in waiting[:MOST_BUTTONS] for button in way_to_answer(ctx, agent)[:1]),
         silent=not (waiting or happened),

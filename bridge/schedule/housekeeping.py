@@ -7,8 +7,9 @@ import time
 from pathlib import Path
 
 from bridge.conversation.context import Context
-from bridge.conversation.uploads import prune_uploads
 from bridge.later.deferrals import Deferrals
+from core.errors import OutOfReach
+from core.machines.uploads import prune_uploads
 
 PRUNE_SECONDS = 3600
 _FOLDERS = (
@@ -28,8 +29,10 @@ async def prune(ctx: Context) -> None:
     deferrals.prune(before)
     ctx.inbox.prune(before, keep=[one.origin for one in deferrals.open()])
     ctx.outbox.prune(before)
-    await prune_uploads(crew.machines.local.host, crew.machines.local.uploads, before)
     await asyncio.to_thread(_prune_files, ctx.settings.home, before)
+    for machine in crew.machines:
+        with contextlib.suppress(OutOfReach):
+            await prune_uploads(machine.host, machine.uploads, before)
 
 
 def _prune_files(home: Path, before: float) -> None:

@@ -1,9 +1,10 @@
 """An agent's or a plan's work, in words."""
 
 import time
+from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
-from bridge.wording.phrases import aloud, capitalised, clipped, count, listed, spoken_time
+from bridge.wording.phrases import aloud, capitalised, clipped, count, listed, some_of, spoken_time
 from core.text import printable
 from core.work import Standing, Work
 
@@ -36,6 +37,13 @@ def unlanded_line(work: Work, standing: Standing, zone: ZoneInfo) -> str:
 def not_merged(works: list[Work]) -> str:
     whose = listed([owner(work) for work in works]) if len(works) <= 4 else f"{len(works)} agents and plans"
     return f"Not merged yet: the work of {whose}."
+
+
+def not_asked(hosts: Sequence[str]) -> str:
+    """For a list over all hosts. Empty if none is missing from it."""
+    if not hosts:
+        return ""
+    return f"That leaves out {some_of(list(hosts), 'host')}, which {'are' if hosts[1:] else 'is'} out of reach."
 
 
 def file_name(path: str) -> str:

@@ -27,6 +27,7 @@ from core.errors import (
     CrewError,
     EmptyText,
     GlmKeyMissing,
+    GlmStaysHere,
     LimitExceeded,
     OutOfReach,
     ProjectPathGone,
@@ -37,6 +38,7 @@ from core.events import Event
 from core.kinds.gauges import Limit
 from core.kinds.kind import AgentKind, Mode, RunningSession, Screen, essence
 from core.machines import Machine, Machines
+from core.machines.uploads import with_uploads_on
 from core.projects import Project
 from core.projects.changes import Changes, changes_in
 from core.store import EventLog, Store
@@ -131,16 +133,17 @@ class Agents:
         self.require_room(machine := self._machines.of(project))
         kind = self.kind_for(project, profile)
         if profile.glm:
-            self._require_glm(kind)
+            self._require_glm(kind, machine)
         profile = replace(profile, kind=kind.name)
         return self.roster.enlist(project, folder or project.path, machine.socket, origin, profile)
 
-    async def adoptable(self) -> list[RunningSession]:
-        sessions = [session for kind in self.kinds for session in await kind.running_sessions()]
-        return [session for session in sessions if session.pid not in {agent.pid for agent in self.roster.live()}]
+    async def adoptable(self, machine: Machine) -> list[RunningSession]:
+        sessions = [session for kind in machine.kinds for session in await kind.running_sessions()]
+        followed = {agent.pid for agent in self.roster.live_on(machine.name)}
+        return [replace(session, host=machine.name) for session in sessions if session.pid not in followed]
 
     def adopt(self, project: Project, session: RunningSession, origin: str | None) -> Agent:
-        for other in self.roster.live():
+        for other in self.roster.live_on(session.host):
             if other.pid == session.pid:
                 raise AgentStillLive(f"I already follow that one, as {other.name}.")
         agent = self.create(project, origin, Profile(adopted=True, kind=session.kind), Path(session.folder))
@@ -157,7 +160,7 @@ class Agents:
 
     def move_to_glm(self, agent: Agent, prompt: str, origin: str | None) -> None:
         """It exits, and its conversation is resumed against Z.ai."""
-        self._require_glm(self.kind_of(agent))
+        self._require_glm(self.kind_of(agent), self._machines.of(agent))
         self.tell(agent, prompt, origin)
         self.roster.change_profile(agent, glm=True)
         self.kill(agent, origin, Reason.RELAUNCHING)
@@ -209,6 +212,7 @@ class Agents:
                 "That is too long for one prompt.",
                 f"The limit is {LONGEST_PROMPT:,} characters. Put it in a file and name the file.",
             )
+        words = with_uploads_on(self._machines, self._machines.of(agent), words)
         if not essence(prompt := self.kind_of(agent).as_prompt(words)):
             raise EmptyText(f"There were no words to send to {agent.name}.")
         self._order(agent, Kind.PROMPT, prompt, origin)
@@ -313,7 +317,9 @@ class Agents:
         if now.ending not in (None, Reason.RELAUNCHING):
             raise AgentEnded(f"{agent.name} is already shutting down.")
 
-    def _require_glm(self, kind: AgentKind) -> None:
+    def _require_glm(self, kind: AgentKind, machine: Machine) -> None:
+        if not machine.is_local:
+            raise GlmStaysHere(machine.name)
         if not kind.can_use_glm:
             if any(other.can_use_glm for other in self.kinds):
                 raise Refused(f"{kind.title} cannot run on GLM.")

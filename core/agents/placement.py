@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.agents.agent import Profile, State
 from core.agents.agents import Agents
-from core.errors import CrewError, HostOutOfReach, NoHostFits, Refused, ToolUnusable, UnknownProject
+from core.errors import CrewError, GlmStaysHere, HostOutOfReach, NoHostFits, ToolUnusable, UnknownProject
 from core.machines import Machine, Machines
 from core.machines.links import Links
 from core.projects import Project, Projects
@@ -93,8 +93,7 @@ class Placement:
     def require_place(self, project: Project, profile: Profile) -> None:
         machine = self.machines.of(project)
         if profile.glm and not machine.is_local:
-            cure = "The Z.ai key never leaves the machine that crewcall runs on. A GLM teammate can work there."
-            raise Refused(f"An agent on {machine.name} cannot run on GLM.", cure)
+            raise GlmStaysHere(machine.name)
         self.require_reach(machine.name)
         project.require_folder()
         self.agents.require_room(machine)

@@ -27,6 +27,10 @@ from core.store import EventLog, Store
 # After this long, whatever is on the screen is shown to the person.
 SLOW_START_SECONDS = 30
 _LOOK_SECONDS = 0.1
+_NO_CREWCALL = """#!/bin/sh
+echo "crewcall runs on another machine, and cannot be called from this one. The user can ask it in their chat." >&2
+exit 1
+"""
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,10 @@ class Starter:
             script = f'#!/bin/sh\nexec {shlex.quote(str(options.program))} "$@"\n'
             await machine.host.write(machine.home / "bin/crewcall", script, 0o700)
             variables["PATH"] = f"{machine.home / 'bin'}{os.pathsep}{machine.host.environment['PATH']}"
+        elif not machine.is_local:
+            # For the GLM relays, which a repository can bring with it. It is last, behind a real one.
+            await machine.host.write(machine.home / "bin/crewcall", _NO_CREWCALL, 0o700)
+            variables["PATH"] = f"{machine.host.environment['PATH']}{os.pathsep}{machine.home / 'bin'}"
         mode = profile.permission_mode or options.permission_mode
         return Launch(self.turns.has_any(agent), mode, profile.glm, profile.arguments, variables, machine.uploads)
 

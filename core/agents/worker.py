@@ -17,6 +17,7 @@ from core.errors import CrewError, Refused, ToolUnusable
 from core.kinds.kind import Held, Hold, Mode, Progress, Step
 from core.kinds.request import Outcome, Request
 from core.machines import Machines
+from core.machines.uploads import send_uploads
 from core.store import Store
 
 RECEIPT_SECONDS = 15
@@ -179,6 +180,7 @@ class AgentWorker:
             return self.orders.conclude(order, events.ModelSwitched(model=model))
         if order.kind is Kind.SLASH:
             self.roster.note(agent, at_desk=False, origin=order.origin)
+        await send_uploads(self.machines.local, self.machines.of(agent), order.text)
         has_left = await self.machines.kind_of(agent).deliver(agent.session, order.text, progress)
         is_unconfirmed = (order := self.orders.get(order.id)).state is Stage.ATTEMPTING
         if order.kind is Kind.PROMPT:

@@ -77,18 +77,21 @@ class Git:
         keep: Keep = ALL,
         ending: Ending = Ending.TERMINATED,
     ) -> Finished:
-        if not await self.host.is_folder(self.folder):
-            raise ProjectPathGone("That folder is gone.", f"It was {self.folder}.")
         settings = (f"{name}={value}" for name, value in {**_UNATTENDED, **self.settings}.items())
-        done = await self.host.run(
-            ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
-            self.folder,
-            seconds=self.seconds,
-            stdin=stdin,
-            variables={**_NO_PROMPTS, **self.variables},
-            keep=keep,
-            ending=Ending.KILLED if arguments[0] in _LOOK_UPS else ending,
-        )
+        try:
+            done = await self.host.run(
+                ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
+                self.folder,
+                seconds=self.seconds,
+                stdin=stdin,
+                variables={**_NO_PROMPTS, **self.variables},
+                keep=keep,
+                ending=Ending.KILLED if arguments[0] in _LOOK_UPS else ending,
+            )
+        except ToolUnusable:
+            if await self.host.is_folder(self.folder):
+                raise
+            raise ProjectPathGone("That folder is gone.", f"It was {self.folder}.") from None
         if done.status and "not a git repository (or any" in done.errors.lower():
             raise ToolUnusable("That folder is not a git repository.", f"Run `git init` in {self.folder}.")
         if done.status not in accept and "fatal: not a git repository: " in done.errors:

@@ -5,11 +5,12 @@ a file on the host, never on the machine that crewcall runs on. While the link i
 `OutOfReach`, even one that only looks. Every time that a call returns is on crewcall's own clock.
 """
 
+import asyncio
 import contextlib
 import signal
 import socket
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,6 +69,11 @@ class Host(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    @property
+    def where(self) -> str:
+        """Such as " on build", for a sentence. Empty for the machine that crewcall runs on."""
+        return "" if self.name == LOCAL else f" on {self.name}"
 
     @property
     def user_folder(self) -> Path:
@@ -174,6 +180,16 @@ class Host(ABC):
 
     @abstractmethod
     async def disk_space(self, folder: Path) -> DiskSpace | None: ...
+
+    async def statuses(self, folder: Path, paths: Iterable[str]) -> dict[str, FileStatus]:
+        """Of those that are there, following no link at their end. Over a network, many share a round trip."""
+        found = {}
+        for number, path in enumerate(dict.fromkeys(paths), 1):
+            if status := await self.status(folder / path, follow_links=False):
+                found[path] = status
+            if not number % 200:
+                await asyncio.sleep(0)
+        return found
 
     async def exists(self, path: Path) -> bool:
         """A link that leads nowhere counts."""

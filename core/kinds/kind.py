@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from core.hosts import Pane
+from core.hosts import LOCAL, Pane
 from core.kinds.reports import Report
 from core.kinds.request import Ask, Outcome, Request
 
@@ -121,6 +121,7 @@ class RunningSession:
     transcript: str
     title: str
     kind: str = FIRST_KIND
+    host: str = LOCAL
 
 
 @dataclass(frozen=True)

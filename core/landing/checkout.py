@@ -65,14 +65,13 @@ async def require_way_clear(git: Git, old: str, new: str, replaceable: Mapping[s
     blocked |= {entry[3:] for entry in status if "U" in entry[:2] or entry[:2] in ("AA", "DD")} - changes.keys()
     # git counts on overwriting what is ignored, so the folder itself is asked about each new file.
     added = [path for path, (before, _) in changes.items() if before is None]
-    for path in added:
-        if (found := await host.status(git.folder / path, follow_links=False)) and not found.is_folder:
+    for path, found in (await host.statuses(git.folder, added)).items():
+        if not found.is_folder:
             touched.add(path)
-        elif found:
+        else:
             blocked.update(await git.names("ls-files", "--others", "--", f":(literal){path}"))
-    for folder in {str(parent) for path in added for parent in PurePath(path).parents[:-1]} - changes.keys():
-        if (found := await host.status(git.folder / folder, follow_links=False)) and not found.is_folder:
-            blocked.add(folder)
+    folders = {str(parent) for path in added for parent in PurePath(path).parents[:-1]} - changes.keys()
+    blocked |= {path for path, found in (await host.statuses(git.folder, folders)).items() if not found.is_folder}
     now = await _on_disk(git, old, touched - blocked)
     blocked |= {path for path in now if now[path] not in (changes[path][1], replaceable.get(path, ""))}
     if blocked:
@@ -170,8 +169,7 @@ async def _on_disk(git: Git, old: str, paths: Collection[str]) -> dict[str, str 
     """The blob that each would be if it were staged. Nothing is written to the repository."""
     if not paths:
         return {}
-    found = {path: await git.host.status(git.folder / path, follow_links=False) for path in paths}
-    files = [path for path, status in found.items() if status and not status.is_folder]
+    files = [path for path, status in (await git.host.statuses(git.folder, paths)).items() if not status.is_folder]
     async with git.having(NO_HOOKS).with_scratch_index(empty=True) as scratch:
         await scratch.run("read-tree", old)
         await scratch.run("update-index", "--add", "--replace", "--info-only", "-z", "--stdin", stdin=path_list(files))

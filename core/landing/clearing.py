@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from core.agents import Agents
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 from core.hosts.git import Git
 from core.landing import checkout
 from core.landing.committing import Changed
@@ -83,7 +83,7 @@ class Clearer:
         listing = ("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/crewcall/", "refs/heads/crewcall-*")
         ended, plans = set(roster.ids_ended_before(time.time())), self.plans.latest(200)
         for project in self.projects.all() if ended or plans else ():
-            with contextlib.suppress(CrewError):
+            with contextlib.suppress(CrewError, OutOfReach):
                 names = (await Git(self.machines.of(project).host, project.path).run(*listing)).split()
                 numbers = {int(last) for name in names if (last := name.rpartition("-")[2]).isdecimal()}
                 keys += [agent_key(roster.get(number)) for number in numbers & ended]
@@ -95,7 +95,8 @@ class Clearer:
         branches = [*(one.branch for one in live), *(plan.branch for plan in self.plans.open_plans())]
         if agent is None:
             return work.branch in branches
-        has_visitors = agent.folder != work.project.path and any(one.works_in == agent.folder for one in live)
+        visited = {one.works_in for one in live if one.host == agent.host}
+        has_visitors = agent.folder != work.project.path and agent.folder in visited
         return agent.branch in branches or has_visitors
 
     async def _remove(self, pending: Pending, branch: str) -> None:

@@ -102,13 +102,13 @@ class Forge:
 
     async def _run(self, *arguments: str, stdin: bytes = b"", keep: Keep = ALL) -> str:
         if (program := await self.host.which("gh")) is None:
-            raise ToolUnusable("gh is not installed.", INSTALL_GH)
+            raise ToolUnusable(f"gh is not installed{self.host.where}.", INSTALL_GH)
         variables = {**_QUIET, **_UNSET}
         done = await self.host.run(
             [program, *arguments], self.folder, seconds=GH_SECONDS, stdin=stdin, variables=variables, keep=keep
         )
         if done.status:
-            raise ToolUnusable("gh failed.", without_credentials(done.errors).strip()[-1000:])
+            raise ToolUnusable(f"gh failed{self.host.where}.", without_credentials(done.errors).strip()[-1000:])
         return done.output.encode(errors="replace").decode()
 
 

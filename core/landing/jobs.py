@@ -68,6 +68,11 @@ class Terms:
     host: str = LOCAL
     """Of a new project."""
 
+    @property
+    def queue(self) -> int | str:
+        """Jobs that share one are done in turn."""
+        return self.project_id or self.host
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -123,7 +128,7 @@ class Jobs:
         return self._where(f"id IN ({latest})", work, most)
 
     def ahead_of(self, job: Job) -> list[Job]:
-        return self._where("ended_at IS NULL AND project_id IS ? AND id < ?", job.terms.project_id, job.id)
+        return [one for one in self.unfinished() if one.terms.queue == job.terms.queue and one.id < job.id]
 
     def before(self, job: Job) -> list[Job]:
         """Those that the same message asked for first, in the same project."""

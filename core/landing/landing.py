@@ -12,7 +12,7 @@ from pathlib import Path
 from core import events
 from core.agents import Agents
 from core.background import Background
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 from core.hosts.git import Git
 from core.landing import new_projects
 from core.landing.checks import failing_part
@@ -67,18 +67,18 @@ class Landing:
 
     def open(self) -> None:
         for job in self.jobs.unfinished():
-            self._kick(job.terms.project_id)
+            self._kick(job.terms)
         self.pull_requests.open()
 
     def submit(self, terms: Terms, origin: str | None) -> Job:
         """It ends in a `JobEnded`."""
-        ahead = [job.terms for job in self.jobs.unfinished() if job.terms.project_id == terms.project_id]
+        ahead = [job.terms for job in self.jobs.unfinished() if job.terms.queue == terms.queue]
         if any((one.deed, one.work, one.folder) == (terms.deed, terms.work, terms.folder) for one in ahead):
             raise CrewError("I'm doing that already, and will say how it ends.")
         if terms.deed is Deed.CHECK:
             self._keep_check(terms)
         job = self.jobs.add(terms, origin)
-        self._store.after_commit(partial(self._kick, terms.project_id))
+        self._store.after_commit(partial(self._kick, terms))
         return job
 
     def cancel(self, job: Job) -> None:
@@ -133,7 +133,7 @@ class Landing:
                 async with self._repository(project):
                     await self._do(job, project)
         except Exception as error:
-            if is_store_failure(error):
+            if is_store_failure(error) or isinstance(error, OutOfReach):
                 raise
             if not isinstance(error, CrewError | OSError):
                 log.exception("A job failed")
@@ -141,12 +141,14 @@ class Landing:
         else:
             self._end(job, None)
 
-    def _kick(self, project_id: int | None) -> None:
+    def _kick(self, terms: Terms) -> None:
         async def work_through() -> None:
-            while job := next((one for one in self.jobs.unfinished() if one.terms.project_id == project_id), None):
+            while job := next((one for one in self.jobs.unfinished() if one.terms.queue == terms.queue), None):
+                # Until it has begun, it can be cancelled at once.
+                self._machines.of(self._projects.get(terms.project_id) if terms.project_id else terms).require_ready()
                 await self.carry_out(self.jobs.note(job, is_begun=True))
 
-        self._background.kick(("landing", project_id), work_through)
+        self._background.kick(("landing", terms.queue), work_through)
 
     @contextlib.asynccontextmanager
     async def _repository(self, project: Project) -> AsyncIterator[None]:

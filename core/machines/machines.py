@@ -126,5 +126,10 @@ class Machines:
     def of_project(self, project_id: int) -> Machine:
         return self.of(self._projects.get(project_id))
 
+    def installed_kinds(self) -> list[AgentKind]:
+        """Each that some host has, as far as is known."""
+        names = {kind.name for machine in self for kind in machine.kinds.installed}
+        return [kind for kind in self.local.kinds if kind.name in names]
+
     def kind_of(self, agent: OfKind) -> AgentKind:
         return self.of(agent).kinds[agent.kind]

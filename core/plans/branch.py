@@ -3,10 +3,12 @@
 import asyncio
 import re
 import secrets
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from core.errors import CrewError, ToolUnusable
+from core.hosts import Host
 from core.hosts.git import Git
 from core.machines import Machines
 from core.plans.files.off_loop import off_loop
@@ -113,7 +115,8 @@ class PlanBranches:
     records: PlanRecords
     projects: Projects
     machines: Machines
-    _checking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _checking: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+    """By host."""
     _last_landed: dict[int, str] = field(default_factory=dict)
     """Each plan's file as it was last ticked. While the branch still has that, it need not be read."""
     _searched: dict[int, list[Project]] = field(default_factory=dict)
@@ -124,7 +127,7 @@ class PlanBranches:
 
     async def checked(self, plan_id: int) -> PlanBranch:
         """It is made if it is not there, and must still hold all that has been merged into it."""
-        async with self._checking:
+        async with self._checking[self.projects.get(self.records.plan(plan_id).project_id).host]:
             merged = {task.key: task.label for task in self.records.board(plan_id).tasks.values() if task.merged}
             branch = await self.of(plan_id)
             if (name := await branch.git.free_branch_name(branch.plan.branch)) != branch.plan.branch:
@@ -146,13 +149,14 @@ class PlanBranches:
         await branch.move(old_tip, new_tip)
         self._last_landed[branch.plan.id] = await branch.plan_file_in(new_tip)
 
-    async def follow_moved_projects(self) -> None:
+    async def follow_moved_projects(self, host: Host) -> None:
         """A plan whose folder has gone is looked for once for each change in the list of projects."""
         for plan in self.records.open_plans():
-            host = self.machines.of_project(plan.project_id).host
-            if not await host.is_folder(self.projects.get(plan.project_id).path):
+            if (project := self.projects.get(plan.project_id)).host == host.name and not await host.is_folder(
+                project.path
+            ):
                 await self.projects.refresh(host)
-                if self._searched.get(plan.id) != (listed := self.projects.all()):
+                if self._searched.get(plan.id) != (listed := self.projects.on(host.name)):
                     await self._follow_project(plan)
                     self._searched[plan.id] = listed
 

@@ -24,7 +24,8 @@ class Engine:
     records: PlanRecords
     pool: int
     host_of_project: Callable[[int], str]
-    room_on: Callable[[str], int]
+    room_on: Callable[[str], int | None]
+    """None while that host is out of reach. Its plans then start nothing, and take no place in the pool."""
     dismiss: Callable[[Run], None]
 
     def handle(self, plan_id: int, given: PlanInput, origin: str | None = None, reasoning: str = "") -> bool:
@@ -77,10 +78,10 @@ class Engine:
                 self.dismiss(run)
 
     def _dispatch(self) -> dict[int, list[str]]:
-        boards = {plan.id: self.records.board(plan.id) for plan in self.records.open_plans()}
-        runs = {(run.plan_id, run.key): run for run in self.records.open_runs()}
         hosts = {plan.id: self.host_of_project(plan.project_id) for plan in self.records.open_plans()}
-        room = {host: self.room_on(host) for host in hosts.values()}
+        room = {host: free for host in set(hosts.values()) if (free := self.room_on(host)) is not None}
+        boards = {plan_id: self.records.board(plan_id) for plan_id, host in hosts.items() if host in room}
+        runs = {(run.plan_id, run.key): run for run in self.records.open_runs() if run.plan_id in boards}
         for run in runs.values():
             if run.phase is Phase.PREPARING and run.agent_id is None and not boards[run.plan_id].tasks[run.key].role:
                 room[hosts[run.plan_id]] -= 1

@@ -5,11 +5,10 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from core import events
 from core.errors import CrewError
-from core.kinds.kinds import Kinds
+from core.machines import Machines
 from core.plans.board import Board, PlanStatus, TaskStatus
 from core.plans.engine import Engine
 from core.plans.options import PlanOptions
@@ -35,8 +34,7 @@ class Evaluator:
     log: EventLog
     records: PlanRecords
     engine: Engine
-    kinds: Kinds
-    home: Path
+    machines: Machines
     options: PlanOptions
     resume: Callable[[Plan, None], bool]
 
@@ -87,8 +85,11 @@ class Evaluator:
             f'"confidence": a number from 0 to 1}}.\n\n{json.dumps(state, ensure_ascii=False)}'
         )
         role, model = "You are a careful project manager. You answer in JSON.", options.evaluator_model
+        # The plan's own host is the one that is known to have an agent's program, and a log-in.
+        machine = self.machines.of_project(plan.project_id)
+        machine.require_ready()
         try:
-            answer = await self.kinds.default.ask_once(prompt, role, model, self.home, options.evaluator_seconds)
+            answer = await machine.kinds.default.ask_once(prompt, role, model, machine.home, options.evaluator_seconds)
         except CrewError:
             return None
         return read_advice(answer, set(allowed))

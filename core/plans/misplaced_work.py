@@ -48,7 +48,7 @@ async def is_emptied(git: Git) -> bool:
         return [name for name in names if not name.startswith(".")]
 
     top = visible(await git.names("ls-tree", "--name-only", "HEAD"))
-    if not top or any([await git.host.exists(git.folder / name) for name in top]):
+    if not top or await git.host.statuses(git.folder, top):
         return False
     before = visible(await git.names("ls-tree", "-r", "--name-only", "HEAD"))
     now = visible(await git.names("ls-files", "--cached", "--others", "--exclude-standard"))

@@ -1,12 +1,13 @@
 """What can be asked of plans. A call changes the store, and the work that it calls for starts after the commit."""
 
+import contextlib
 import time
 from functools import partial
-from pathlib import Path
 
 from core import events
 from core.agents import Agents
 from core.background import Background
+from core.errors import CrewError, OutOfReach
 from core.health.limit_stops import LimitStops
 from core.lifecycle.coordinator import Coordinator
 from core.machines import Machines
@@ -43,7 +44,6 @@ class Plans:
         agents: Agents,
         teammates: Teammates,
         limit_stops: LimitStops,
-        home: Path,
         options: PlanOptions,
         *,
         has_glm: bool,
@@ -55,6 +55,7 @@ class Plans:
         self._agents = agents
         self._teammates = teammates
         self._machines = machines
+        self._hosts_in_reach = {machines.local.name}
         self.records = records = PlanRecords(store)
         self.history = records.history
         workers = Workers(coordinator, agents, teammates)
@@ -64,13 +65,13 @@ class Plans:
             records,
             options.pool,
             lambda project_id: projects.get(project_id).host,
-            agents.room,
+            lambda host: agents.room(host) if machines.named(host).is_ready else None,
             workers.dismiss,
         )
         self._branches = branches = PlanBranches(records, projects, machines)
         self._runner = Runner(store, records, engine, branches, machines, agents, workers)
         self._reports = WorkerReports(store, records, engine, workers, agents, teammates, limit_stops, coordinator)
-        self._evaluator = Evaluator(store, log, records, engine, agents.kinds, home, options, self.resume)
+        self._evaluator = Evaluator(store, log, records, engine, machines, options, self.resume)
         self.proposals = Proposals(machines, projects, records, branches, agents, teammates, options)
         self.drafts = Drafts(store, log, projects, workers, agents, teammates, has_glm)
 
@@ -164,15 +165,29 @@ class Plans:
         self.drafts.on_event(event)
         if isinstance(event, events.PlanChanged | events.TaskDispatched | events.AgentEnded):
             self._store.after_commit(self._start_due_work)
+        elif isinstance(event, events.HostLost | events.HostReached):
+            self._background.kick("plans", self._tick)
 
     async def _tick(self) -> None:
         self.proposals.forget_latest(older_than=PROPOSAL_KEPT_SECONDS)
-        self._reports.remind_silent_agents()
+        self._reports.remind_silent_agents({one.name for one in self._machines if one.is_ready} & self._hosts_in_reach)
         for plan in self.records.open_plans():
             if (plan.resumes_at and plan.resumes_at <= time.time()) or self._reports.is_quota_back(plan):
                 self.resume(plan, None)
         self._start_due_work()
-        await self._branches.follow_moved_projects()
+        self._notice_hosts()
+        for machine in self._machines:
+            self._background.kick(("moved plans", machine.name), partial(self._follow_moved_projects, machine.name))
+
+    async def _follow_moved_projects(self, host: str) -> None:
+        with contextlib.suppress(CrewError, OutOfReach):
+            await self._branches.follow_moved_projects(self._machines.named(host).host)
+
+    def _notice_hosts(self) -> None:
+        """One that is lost frees its places in the pool, and one that is back has tasks to start."""
+        before, self._hosts_in_reach = self._hosts_in_reach, {one.name for one in self._machines if one.is_ready}
+        if self._hosts_in_reach != before and (plans := self.records.open_plans()):
+            self._engine.handle(plans[0].id, PlanInput(Trigger.AGENT_AVAILABLE))
 
     def _start_due_work(self) -> None:
         for run in self.records.open_runs():
@@ -181,4 +196,5 @@ class Plans:
         for plan in self.records.open_plans():
             if plan.evaluation:
                 self._background.kick(("evaluation", plan.id), partial(self._evaluator.evaluate, plan.id))
-        self._background.kick("finished worktrees", self._runner.remove_finished_worktrees)
+        for plan_id in {plan_id for plan_id, _ in self.records.tasks_with_worktrees()}:
+            self._background.kick(("worktrees", plan_id), partial(self._runner.remove_finished_worktrees, plan_id))

@@ -85,8 +85,8 @@ class Proposals:
     _latest_at: float = 0
 
     async def propose(self, project: Project, file: str, kind: str | None = None) -> Proposal:
-        await self.branches.follow_moved_projects()
         machine = self.machines.of(project)
+        await self.branches.follow_moved_projects(machine.host)
         # git does not follow a link to a folder.
         file = str(
             (await machine.host.resolve_inside(project.path, str(Path(file).parent)) or Path()) / Path(file).name

@@ -44,6 +44,7 @@ class Runner:
 
     async def advance(self, run_id: int) -> None:
         run = self.records.run(run_id)
+        self.machines.of_project(self.records.plan(run.plan_id).project_id).require_ready()
         owner = self._worktree_owner(run)
         async with self._worktree_locks[run.plan_id, owner]:
             try:
@@ -63,8 +64,8 @@ class Runner:
                 # Not the task's fault, so it spends no attempt.
                 self._conclude(run, Trigger.TASK_PAUSED, str(error))
 
-    async def remove_finished_worktrees(self) -> None:
-        for plan_id, owner in self.records.tasks_with_worktrees():
+    async def remove_finished_worktrees(self, plan_id: int) -> None:
+        for owner in [key for its_plan, key in self.records.tasks_with_worktrees() if its_plan == plan_id]:
             if time.monotonic() < self._kept_until.get((plan_id, owner), 0) or not self._is_finished(plan_id, owner):
                 continue
             async with self._worktree_locks[plan_id, owner]:

@@ -177,8 +177,8 @@ class TaskWorktree:
         finally:
             running.cancel()
             await asyncio.wait([running])
-        await self._generated.collect(git)
         done = running.result()
+        await self._generated.collect(git)
         return done.output if done.status else None
 
     async def _commit(self, worktree: Worktree, git: Git) -> str:

@@ -2,6 +2,7 @@
 
 import textwrap
 import time
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -104,11 +105,12 @@ class WorkerReports:
                     if run.teammate_id == event.teammate_id and run.phase is Phase.WORKING:
                         self._teammate_stopped(run, self.teammates.get(event.teammate_id), status)
 
-    def remind_silent_agents(self) -> None:
+    def remind_silent_agents(self, hosts: Container[str]) -> None:
+        """On these hosts. On another, its report may be waiting."""
         for run in self.records.open_runs():
             if run.phase is Phase.WORKING and run.agent_id:
                 agent = self.agents.roster.get(run.agent_id)
-                if agent.state is State.IDLE and time.time() - agent.since > SILENT_SECONDS:
+                if agent.host in hosts and agent.state is State.IDLE and time.time() - agent.since > SILENT_SECONDS:
                     with self.store.transaction():
                         self._no_report(run, agent, "")
 

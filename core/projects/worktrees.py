@@ -208,6 +208,7 @@ class Worktrees:
 
     async def _run_without_credentials(self, words: list[str], folder: Path, seconds: float) -> Finished:
         """These run code that a model wrote, and what they print goes to a model."""
+        await self.host.reach()
         environment = self.host.environment
         withheld = dict.fromkeys(environment.keys() - without_model_credentials(environment).keys())
         joined, keep = ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", *words], Keep("end", KEPT_OUTPUT)

@@ -86,8 +86,8 @@ class TeammateRecords:
         """It asked for the patch to be applied, or for the stop that leaves one to offer."""
         return self._where(f"patch_origin = ? AND ({_IS_APPLYING} OR cause = ? AND NOT settled)", origin, STOPPED)
 
-    def is_applying_a_patch(self) -> bool:
-        return bool(self._where(_IS_APPLYING))
+    def applying_patches(self) -> list[Teammate]:
+        return self._where(_IS_APPLYING)
 
     def add(self, *, task: str, folder: Path, **columns: object) -> Teammate:
         now = time.time()

@@ -1,22 +1,21 @@
 """The files in `.ralph/` and `.agents/` that show people and other tools what teammates do, and their reasoning.
 
 Asking for a write does no I/O. The writes follow in the background, in order within each project. The store has the
-facts, so a file that cannot be written stops nothing.
+facts, so a file that cannot be written stops nothing. While a host is out of reach, its writes wait.
 """
 
-import asyncio
 import json
 import logging
 import string
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core.background import Background
-from core.errors import CrewError
+from core.background import Background, Pulse
+from core.errors import CrewError, OutOfReach
 from core.files import write_atomically
 from core.lifecycle.state import iso_time
 from core.machines import Machines
@@ -30,6 +29,7 @@ SUMMARY_CHARACTERS = 500
 LONGEST_REASONING = 2_000_000
 TEAM_STATUS_VERSION = "1"
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "-_.:\ufffd"
+Write = Callable[[Project], Awaitable[None]]
 
 
 class StatusFiles:
@@ -41,8 +41,9 @@ class StatusFiles:
         self._machines = machines
         self._background = background
         self._agents_folder = home / ".agents"
-        self._write_locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._last_write: dict[int, asyncio.Task[None]] = {}
+        self._writes: defaultdict[int, deque[Write]] = defaultdict(deque)
+        self._written: Counter[int] = Counter()
+        self._changed = Pulse()
         self._unwritten_reasoning: dict[int, list[str]] = {}
 
     def folder_of(self, teammate: Teammate) -> Path:
@@ -80,8 +81,10 @@ class StatusFiles:
 
     async def written(self, project_id: int) -> None:
         """Waits for every write that has been asked for so far."""
-        if last := self._last_write.get(project_id):
-            await asyncio.wait([last])
+        asked = self._written[project_id] + len(self._writes[project_id])
+        while self._written[project_id] < asked:
+            self._machines.of_project(project_id).require_ready()
+            await self._changed.wait(0.5)
 
     async def require_usable(self, teammate: Teammate) -> None:
         """A teammate does not work on in a project that has gone, or whose `.ralph/` is refused."""
@@ -103,15 +106,22 @@ class StatusFiles:
         # From the start of a word: half of a secret would not be recognised.
         return f"…{text.lstrip(_WORD_CHARACTERS).rstrip()}" if start else text.strip()
 
-    def _later(self, project_id: int, write: Callable[[Project], Awaitable[None]]) -> None:
-        async def in_turn() -> None:
-            async with self._write_locks[project_id]:
-                try:
-                    await write(self._projects.get(project_id))
-                except (CrewError, OSError) as error:
-                    log.warning("A teammate's files could not be written: %s", error)
+    def _later(self, project_id: int, write: Write) -> None:
+        self._writes[project_id].append(write)
+        self._background.kick(("ralph", project_id), partial(self._write_all, project_id))
 
-        self._last_write[project_id] = self._background.spawn(in_turn())
+    async def _write_all(self, project_id: int) -> None:
+        while writes := self._writes[project_id]:
+            try:
+                await writes[0](self._projects.get(project_id))
+            except OutOfReach:
+                raise
+            except Exception as error:
+                is_known = isinstance(error, CrewError | OSError)
+                log.warning("A teammate's files could not be written: %s", error, exc_info=not is_known)
+            writes.popleft()
+            self._written[project_id] += 1
+            self._changed.fire()
 
     async def _open(self, project: Project) -> RalphFolder:
         ralph = await RalphFolder.of(self._machines.of(project).host, project)
@@ -119,8 +129,13 @@ class StatusFiles:
         return ralph
 
     async def _write_reasoning(self, teammate: Teammate, project: Project) -> None:
-        text = "".join(self._unwritten_reasoning.pop(teammate.id))
-        await (await RalphFolder.of(self._machines.of(project).host, project)).append(_reasoning_file(teammate), text)
+        text = "".join(self._unwritten_reasoning.pop(teammate.id, ()))
+        try:
+            ralph = await RalphFolder.of(self._machines.of(project).host, project)
+            await ralph.append(_reasoning_file(teammate), text)
+        except OutOfReach:
+            self._unwritten_reasoning.setdefault(teammate.id, []).insert(0, text)
+            raise
         if text.strip():
             self._records.note_reasoning(teammate)
 

@@ -119,6 +119,10 @@ class Teammates:
     def is_answer_due(self, origin: str) -> bool:
         return bool(self.records.with_patch_pending(origin))
 
+    def is_applying_a_patch(self) -> bool:
+        """One that waits for its host does not count."""
+        return any(self._machines.of_project(one.project_id).is_ready for one in self.records.applying_patches())
+
     def cut_short(self, origin: str | None) -> None:
         """Unlike a cancellation, this keeps what each has written, and offers it."""
         with self._store.transaction():

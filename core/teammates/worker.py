@@ -6,7 +6,7 @@ import logging
 import time
 from dataclasses import dataclass, field
 
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 from core.glm.failures import QuotaSpent
 from core.teammates.patches import Patches
 from core.teammates.records import TeammateRecords
@@ -57,6 +57,7 @@ class TeammateWorker:
         if teammate.status is Status.PAUSED:
             seconds = teammate.since + self.quota_wait - time.time()
             await records.changed.until(lambda: records.get(teammate.id).status != Status.PAUSED, seconds)
+        self.tasks.machines.of_project(teammate.project_id).require_ready()
         async with contextlib.nullcontext() if is_lead else self.slots:
             if teammate.status is not Status.RUNNING:
                 records.move(teammate, Status.RUNNING, cause="", cure="")
@@ -67,6 +68,9 @@ class TeammateWorker:
                 return
             except CrewError as error:
                 outcome = Outcome("", None, error.cause, error.cure)
+            except OutOfReach:
+                # It gives up its slot, and carries on when the host is back.
+                raise
             except Exception as error:
                 # Otherwise it would be tried again for ever, and every try can cost money.
                 log.exception("Teammate %s failed", teammate.task_id)

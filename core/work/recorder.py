@@ -19,7 +19,7 @@ from typing import Any
 from core import events
 from core.agents import Agent, Agents
 from core.background import Background
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 from core.hosts import Host
 from core.hosts.git import Git
 from core.kinds import reports
@@ -85,14 +85,21 @@ class Recorder:
             if not (self._is_due(agent) or self._records.undos_due(agent.id) or agent_id in self._maybe_paused):
                 return
             self._maybe_paused.discard(agent_id)
-            async with self._agents.kind_of(agent).pausing_tools(agent.session):
-                if self.first:
-                    await self.first(agent)
-                while self._is_due(agent) or await self._is_due_once_prompted(agent):
-                    # Still paused: over a slow link, the next prompt could otherwise get ahead of the next pause.
-                    if snapshot := await self._look(agent):
-                        with contextlib.suppress(CrewError):
-                            await self.keep(self._machines.of(agent).host, snapshot)
+            try:
+                await self._look_while_paused(agent)
+            except OutOfReach:
+                self._maybe_paused.add(agent_id)
+                raise
+
+    async def _look_while_paused(self, agent: Agent) -> None:
+        async with self._agents.kind_of(agent).pausing_tools(agent.session):
+            if self.first:
+                await self.first(agent)
+            while self._is_due(agent) or await self._is_due_once_prompted(agent):
+                # Still paused: over a slow link, the next prompt could otherwise get ahead of the next pause.
+                if snapshot := await self._look(agent):
+                    with contextlib.suppress(CrewError):
+                        await self.keep(self._machines.of(agent).host, snapshot)
 
     async def _is_due_once_prompted(self, agent: Agent) -> bool:
         if (prompted_at := self._prompted_at.pop(agent.id, None)) is None:
@@ -223,26 +230,32 @@ class Recorder:
         """A snapshot that a tool got ahead of is still good if all that is new in it is older than that tool."""
         if last is None:
             return True
-        for path in await tree_changes(Git(host, Path(now.top)), last.tree, now.tree):
-            if (await self._modified_at(host, now, path) or since) >= since:
-                return True
-        return False
+        paths = await tree_changes(Git(host, Path(now.top)), last.tree, now.tree)
+        there = await host.statuses(Path(now.top), paths)
+        return any(path not in there or there[path].modified_at >= since for path in paths)
 
     async def _close(self, host: Host, turn: Checkpoint, before: Snapshot, now: Snapshot) -> None:
         if before.top != now.top and before.head and await host.is_folder(Path(before.top)):
             # It has gone into another worktree, which has none of the first one's uncommitted files.
             before = replace(before, tree=before.head)
         during = ("kind = 'turn' AND agent_id != ? AND coalesce(ended_at, 9e99) > ?", turn.agent_id, turn.began_at)
-        beside = [one for one in self._records.where(*during) if one.before and one.before.top == now.top]
+        beside = [
+            one
+            for one in self._records.where(*during)
+            if one.before and one.before.top == now.top and self._agents.roster.get(one.agent_id).host == host.name
+        ]
         own, others = (
             await self._by_file(host, turn.tools, now),
             await self._by_file(host, [t for b in beside for t in b.tools], now),
         )
-        changes, doubted = {}, []
-        for path, entries in (await changes_between(host, before, now)).items():
+        changes, doubted, changed = {}, [], await changes_between(host, before, now)
+        there = await host.statuses(Path(now.top), changed)
+        for number, (path, entries) in enumerate(changed.items(), 1):
+            if not number % 200:
+                await asyncio.sleep(0)
             named = own.get(path.casefold(), [])
             if able := [*named, *own.get(None, [])]:
-                changes[path], at = entries, await self._modified_at(host, now, path)
+                changes[path], at = entries, there[path].modified_at if path in there else None
                 rivals = others.get(path.casefold(), []) + ([] if named else others.get(None, []))
                 if not _explains(able, at, turn) or _explains(rivals, at, turn):
                     doubted.append(path)
@@ -252,15 +265,13 @@ class Recorder:
     async def _by_file(self, host: Host, tools: Sequence[ToolRun], now: Snapshot) -> dict[str | None, list[ToolRun]]:
         """Under None, those that can write any."""
         found = defaultdict(list)
+        files = list({run.file for run in tools if run.file})
+        paths = await asyncio.gather(*(host.real_path(Path(now.top, file)) for file in files))
+        real_paths = dict(zip(files, paths, strict=True))
         for run in tools:
-            real = run.file and await host.real_path(Path(now.top, run.file))
+            real = real_paths.get(run.file or "")
             found[os.path.relpath(real, now.top).casefold() if real else None].append(run)
         return found
-
-    async def _modified_at(self, host: Host, snapshot: Snapshot, path: str) -> float | None:
-        await asyncio.sleep(0)
-        status = await host.status(Path(snapshot.top, path), follow_links=False)
-        return status.modified_at if status else None
 
 
 def _explains(tools: Sequence[ToolRun], modified_at: float | None, turn: Checkpoint) -> bool:

@@ -1,10 +1,11 @@
 """Writes earlier versions of files into a checkout, each one whole or not at all. The index is not touched."""
 
-from pathlib import Path, PurePath
+from collections.abc import Mapping
+from pathlib import PurePath
 
 from core.errors import ToolUnusable
-from core.hosts import Host
 from core.hosts.git import GIT_SECONDS, Git
+from core.hosts.host import FileStatus
 from core.hosts.programs import Ending
 from core.work.snapshots import Changes, fill_index
 
@@ -29,24 +30,26 @@ async def restore(git: Git, changes: Changes) -> None:
             await fill_index(scratch, wanted)
             await scratch.run("checkout-index", "--all", f"--prefix={_STAGING}/files/")
         await _shell(git, _DELETE, [[path] for path, entry in wanted.items() if not entry])
-        written = [path for path, (now, entry) in changes.items() if entry and await _has_room(git, path, now)]
-        await _shell(git, _MOVE, [[await _mode(host, top / path, wanted[path]), path] for path in written])
+        there = await host.statuses(top, [place for path in changes for place in (path, *_folders_of(path))])
+        written = [path for path, (now, entry) in changes.items() if entry and _has_room(there, path, now)]
+        await _shell(git, _MOVE, [[_mode(there.get(path), wanted[path]), path] for path in written])
     finally:
         await host.remove(top / _STAGING)
 
 
-async def _has_room(git: Git, path: str, entry_now: str) -> bool:
+def _folders_of(path: str) -> list[str]:
+    return [str(parent) for parent in PurePath(path).parents[:-1]]
+
+
+def _has_room(there: Mapping[str, FileStatus], path: str, entry_now: str) -> bool:
     """Nothing is written through a link, or over something that was not expected there."""
-    for parent in PurePath(path).parents[:-1]:
-        if (status := await git.host.status(git.folder / parent, follow_links=False)) and not status.is_folder:
-            return False
-    status = await git.host.status(git.folder / path, follow_links=False)
-    return status is None or bool(entry_now and not status.is_folder)
+    if any(folder in there and not there[folder].is_folder for folder in _folders_of(path)):
+        return False
+    return path not in there or bool(entry_now and not there[path].is_folder)
 
 
-async def _mode(host: Host, file: Path, entry: str) -> str:
+def _mode(status: FileStatus | None, entry: str) -> str:
     """A private file stays private. git knows only whether it can be run."""
-    status = await host.status(file, follow_links=False)
     if not (status and status.is_file and entry.startswith("100")):
         return "-"
     return f"{status.mode & 0o666 | ((status.mode & 0o444) >> 2 if entry.startswith('100755') else 0):o}"

@@ -1,6 +1,5 @@
 """A checkout's files as a git tree, made without touching its index, its branches or its stash."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -58,9 +57,9 @@ async def take_snapshot(host: Host, folder: Path) -> Snapshot:
     if head and not any(found[sort] for sort in ("?", "changed", "deleted", "staged")):
         return Snapshot(top, head, head, branch, (), found["!"])
     # git does not list a folder that has taken a tracked file's place.
-    for path in found["deleted"]:
-        if (there := await host.status(git.folder / path, follow_links=False)) and there.is_folder:
-            found["?"].append(f"{path}/")
+    found["?"] += [
+        f"{path}/" for path, one in (await host.statuses(git.folder, found["deleted"])).items() if one.is_folder
+    ]
     new, left_out = await _new_files(git, list(dict.fromkeys(found["?"])))
     kept, too_large = await _within_budget(git, [*found["changed"], *new])
     async with host.scratch_folder() as scratch:
@@ -139,13 +138,8 @@ async def _new_files(git: Git, untracked: list[str]) -> tuple[list[str], list[st
 
 async def _within_budget(git: Git, paths: list[str]) -> tuple[list[str], list[str]]:
     """The smallest first. With those that do not fit."""
-    sizes, total = [], 0
-    for number, path in enumerate(paths, 1):
-        status = await git.host.status(git.folder / path, follow_links=False)
-        sizes.append((status.size if status else 0, path))
-        if not number % 200:
-            await asyncio.sleep(0)
-    sizes.sort()
+    there, total = await git.host.statuses(git.folder, paths), 0
+    sizes = sorted((there[path].size if path in there else 0, path) for path in paths)
     fitting = sum(size <= LARGEST_FILE and (total := total + size) <= MOST_BYTES for size, _ in sizes)
     return [path for _, path in sizes[:fitting]], [path for _, path in sizes[fitting:]]
 

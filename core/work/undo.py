@@ -198,4 +198,4 @@ class Undos:
             self.store.delete_facts([f"undone:{event.agent_id}"])
         elif isinstance(event, events.AgentReady):
             agent = self.agents.roster.get(event.agent_id)
-            self.store.after_commit(lambda: self.background.spawn(self._leave_note(agent)))
+            self.store.after_commit(lambda: self.background.kick(("note", agent.id), lambda: self._leave_note(agent)))

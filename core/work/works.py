@@ -2,14 +2,16 @@
 
 import contextlib
 import time
+from collections.abc import Container
 from pathlib import Path
 
 from core import events
 from core.agents import Agent, Agents
 from core.background import Background
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 from core.hosts.git import Git
-from core.machines import Machines
+from core.machines import Machine, Machines
+from core.machines.survey import Survey, survey
 from core.plans.branch import topic_of
 from core.plans.records import Plan, PlanRecords
 from core.projects import Project, Projects
@@ -51,7 +53,7 @@ class Works:
         ended = self._agents.roster.ids_ended_before(before)
         self._store.delete_facts(f"{fact}:{agent_id}" for agent_id in ended for fact in ("snapshot", "undone"))
         for row in self._store.all("SELECT DISTINCT agent_id FROM checkpoints WHERE ended_at < ?", before):
-            with contextlib.suppress(CrewError, OSError):
+            with contextlib.suppress(CrewError, OSError, OutOfReach):
                 standing = await self.standing(work := await self.get(f"agent:{row[0]}"))
                 with self._store.transaction():
                     for old in self.checkpoints.where("agent_id = ? AND ended_at < ?", row[0], before):
@@ -60,7 +62,7 @@ class Works:
                             self.checkpoints.remove(old)
         for project in self._projects.all():
             if self._store.one("SELECT 1 FROM agents WHERE project_id = ?", project.id):
-                with contextlib.suppress(CrewError, OSError):
+                with contextlib.suppress(CrewError, OSError, OutOfReach):
                     await self._recorder.drop_unused_refs(Git(self._machines.of(project).host, project.path))
 
     async def checkpoints_of(self, work: Work) -> list[Checkpoint]:
@@ -124,18 +126,26 @@ class Works:
         commits = await self._commits_waiting(git, work, tip) if tip else 0
         return Standing(tip, commits, tuple(sorted((*paths.own, *paths.mixed))))
 
-    async def unlanded(self) -> list[tuple[Work, Standing]]:
+    async def unlanded(self, project_ids: Container[int] | None = None) -> Survey[tuple[Work, Standing]]:
         """Oldest first. Work whose repository cannot be read just now is passed over, and not forgotten."""
-        found = []
-        for key in self._unsettled():
-            with contextlib.suppress(CrewError, OSError):
-                work = await self.get(key)
-                if not (standing := await self.standing(work)).is_landed:
-                    found.append((work, standing))
-                elif work.is_shared or not (work.folder or standing.tip):
-                    # Once it has ended, nothing can be added to it, so git is not asked again.
-                    self._store.execute("UPDATE works SET settled_at = ? WHERE key = ?", time.time(), key)
-        return found
+        owners = {key: self._projects.get(project_id) for key, project_id in self._unsettled()}
+        hosts = {key: owner.host for key, owner in owners.items() if project_ids is None or owner.id in project_ids}
+
+        async def look(machine: Machine) -> list[tuple[Work, Standing]]:
+            found = []
+            for key in (key for key, host in hosts.items() if host == machine.name):
+                with contextlib.suppress(CrewError, OSError):
+                    work = await self.get(key)
+                    if not (standing := await self.standing(work)).is_landed:
+                        found.append((work, standing))
+                    elif work.is_shared or not (work.folder or standing.tip):
+                        # Once it has ended, nothing can be added to it, so git is not asked again.
+                        self._store.execute("UPDATE works SET settled_at = ? WHERE key = ?", time.time(), key)
+            return found
+
+        surveyed = await survey((one for one in self._machines if one.name in hosts.values()), look)
+        places = {key: place for place, key in enumerate(hosts)}
+        return Survey(sorted(surveyed.found, key=lambda one: places[one[0].key]), surveyed.missing)
 
     def mark(self, work: Work, outcome: Outcome, tip: str | None) -> None:
         """For what git cannot show, such as a pull request that was squashed. Commits after `tip` count again."""
@@ -175,17 +185,18 @@ class Works:
         turns = [(one.before, one.after) for one in self.checkpoints.of(work.agent.id)] if work.agent else []
         return any(old and new and new.branch == work.branch and old.head != new.head for old, new in turns)
 
-    def _unsettled(self) -> list[str]:
+    def _unsettled(self) -> list[tuple[str, int]]:
         """A plan that carries another on has its branch. In a shared checkout, only checkpoints show any work."""
         rows = self._store.all(
-            """SELECT key FROM (
-                   SELECT 'agent:' || id AS key, since AS at, state != 'ended' AS is_open FROM agents
+            """SELECT key, project_id FROM (
+                   SELECT 'agent:' || id AS key, since AS at, state != 'ended' AS is_open, project_id FROM agents
                    WHERE json_extract(profile, '$.worktree') OR id IN (SELECT agent_id FROM checkpoints)
                    UNION ALL
-                   SELECT 'plan:' || max(id), started_at, status IN ('running', 'paused') FROM plans GROUP BY branch
+                   SELECT 'plan:' || max(id), started_at, status IN ('running', 'paused'), project_id
+                   FROM plans GROUP BY branch
                ) LEFT JOIN works USING (key) WHERE is_open OR coalesce(settled_at, 0) < at ORDER BY at"""
         )
-        return [row["key"] for row in rows]
+        return [(row["key"], row["project_id"]) for row in rows]
 
     def _row(self, key: str) -> Row | None:
         return self._store.one("SELECT * FROM works WHERE key = ?", key)
@@ -221,7 +232,7 @@ class Works:
             with contextlib.suppress(CrewError):
                 await self.get(key)
 
-        self._store.after_commit(lambda: self._background.spawn(look()))
+        self._store.after_commit(lambda: self._background.kick(("beginning", key), look))
 
 
 def agent_key(agent: Agent) -> str:

@@ -24,10 +24,11 @@ class Refusal(Exception):
 
 
 class Forge:
-    def __init__(self, bare):
+    def __init__(self, bare, within="/tmp"):
+        """Its socket is in a new folder `within` that one."""
         self.bare, self.pulls, self.refused, self.views = bare, [], [], 0
         self._checks, self._logs = {}, {}
-        self._folder = Path(tempfile.mkdtemp(prefix="gh-", dir="/tmp"))
+        self._folder = Path(tempfile.mkdtemp(prefix="gh-", dir=within))
         self._server = socketserver.ThreadingUnixStreamServer(str(self._folder / "api.sock"), _Handler)
         self._server.forge, self._server.daemon_threads = self, True
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()

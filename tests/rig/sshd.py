@@ -20,6 +20,7 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -27,6 +28,7 @@ import pytest
 from bridge.demo import sandbox
 from core.hosts.ssh import SshHost
 from tests.rig.desk import Desk
+from tests.rig.kinds import ADAPTERS
 from tests.rig.relay import Relay
 from tests.rig.waiting import wait_for
 
@@ -162,6 +164,14 @@ class Sshd:
     def add_claude(self, model_url):
         """Puts Claude Code on its PATH, logged in to this model. Call it before projects are added."""
         self.export(**self.translate(sandbox.claude_environment(self.folder, model_url, [])))
+
+    def add_kind(self, name, model):
+        """Puts Codex or Gemini CLI on its PATH, logged in to this scripted model. Returns the kind's adapter."""
+        kind = ADAPTERS[name](SimpleNamespace(folder=self.folder, model=model))
+        self._cleanup.callback(kind.close)
+        (self.folder / "bin" / name).symlink_to(kind.command[0])
+        self.export(**kind.environment)
+        return kind
 
     def translate(self, environment):
         """For what was set up here in `folder`'s home, tmp and bin: the same as the host sees it."""

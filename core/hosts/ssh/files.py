@@ -9,7 +9,7 @@ import re
 import secrets
 import stat
 from abc import abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from pathlib import Path
 
 from core.errors import OutOfReach
@@ -19,6 +19,9 @@ from core.hosts.ssh.link import MOST_AT_ONCE, MOST_SENT_AT_ONCE, Answer, Link, M
 from core.hosts.ssh.shell import place, quote
 
 _TAKEN = 3
+_LOOKED_AT_ONCE = 500
+# GNU's and BusyBox's stat give the fraction of a second only within a date.
+_SEEN = re.compile(rb"(\d+) (\w+) (-?\d+)(?: \S+ [\d:]+)?(\.\d+)?(?: [+-]\d+)? \./(.*)\n", re.DOTALL)
 _LOCK_RETRY_SECONDS = 0.05
 _REASONS = {
     **{os.strerror(number): number for number in errno.errorcode},
@@ -49,8 +52,19 @@ class RemoteFiles(Host):
             return None
         with link.reading():
             size, sort, stamp = answer.body.split()
-            mode, at = int(sort, 16), read_time(stamp) - link.clock_offset
-            return FileStatus(int(size), stat.S_ISREG(mode), stat.S_ISDIR(mode), stat.S_ISLNK(mode), mode & 0o777, at)
+            return _status(link, size, sort, stamp)
+
+    async def statuses(self, folder: Path, paths: Iterable[str]) -> dict[str, FileStatus]:
+        link, wanted, found = await self._link(), [path for path in dict.fromkeys(paths) if "\0" not in path], {}
+        for first in range(0, len(wanted), _LOOKED_AT_ONCE):
+            names = quote(*(f"./{path}" for path in wanted[first : first + _LOOKED_AT_ONCE]))
+            answer = await link.ask(f'cd {place(folder)} && look_at_all {names}; printf %s "$divider"', "aside")
+            with link.reading():
+                for entry in answer.body.split(link.divider.encode())[1:-1]:
+                    if (seen := _SEEN.fullmatch(entry)) is None:
+                        raise ValueError
+                    found[os.fsdecode(seen[5])] = _status(link, seen[1], seen[2], seen[3] + (seen[4] or b""))
+        return {path: found[path] for path in wanted if path in found}
 
     async def real_path(self, path: Path) -> Path:
         link = await self._link()
@@ -165,6 +179,11 @@ class RemoteFiles(Host):
         async with link.source(content) as source:
             manner: Manner = "at_once" if len(content) <= MOST_SENT_AT_ONCE else "aside"
             return await change(link, path, before + source + after, manner)
+
+
+def _status(link: Link, size: bytes, sort: bytes, stamp: bytes) -> FileStatus:
+    mode, at = int(sort, 16), read_time(stamp) - link.clock_offset
+    return FileStatus(int(size), stat.S_ISREG(mode), stat.S_ISDIR(mode), stat.S_ISLNK(mode), mode & 0o777, at)
 
 
 def replacing(path: Path, mode: int) -> str:

@@ -15,11 +15,13 @@ find_program() {
     false
 }
 
-# look_at [-L] PATH: sets $size, $mode in hexadecimal, and $stamp.
+# look_at [-L] PATH: sets $size, $mode in hexadecimal, and $stamp. look_at_all PATH... prints those, and each name.
 if stat -c %s / >/dev/null; then
     look_at() { set -- $(stat -c '%s %f %Y %y' "$@"); size=$1 mode=$2 stamp=$3.${5#*.}; [ $# -gt 0 ]; }
+    look_at_all() { stat -c "$divider%s %f %Y %y %n" "$@"; }
 else
     look_at() { set -- $(stat -f '%z %Xp %Fm' "$@"); size=$1 mode=$2 stamp=$3; [ $# -gt 0 ]; }
+    look_at_all() { stat -f "$divider%z %Xp %Fm %N" "$@"; }
 fi
 
 case $(date +%N) in

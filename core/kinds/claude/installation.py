@@ -27,9 +27,9 @@ class Installation:
         self.log_in = f"{at_its_desk(host)}, run `claude auth login`."
 
     async def command(self) -> list[str]:
-        # Its installer's place, which is on no PATH until the person's next log-in.
-        installed = self._host.user_folder / ".local/bin" / self._command[0]
-        if (program := await self._host.which(self._command[0]) or await self._host.which(str(installed))) is None:
+        host, name = self._host, self._command[0]
+        # The second is its installer's place, which is on no PATH until the person's next log-in.
+        if (program := await host.which(name) or await host.which(str(host.user_folder / ".local/bin" / name))) is None:
             raise ToolUnusable("Claude Code is not installed, or I can't find it.", self._install)
         return [program, *self._command[1:]]
 

@@ -3,6 +3,7 @@
 Their settings and trusted folders are copied, never linked, and their key bindings are left out.
 """
 
+import asyncio
 import contextlib
 import json
 import re
@@ -43,9 +44,19 @@ class Homes:
     def __init__(self, host: Host, mailbox: Path) -> None:
         self._host = host
         self._mailbox = mailbox
-        self._persons_home = Path(host.environment.get("GEMINI_CLI_HOME") or host.user_folder)
-        self._theirs = self._persons_home / ".gemini"
-        self.chats = self._theirs / "tmp"
+
+    @property
+    def _persons_home(self) -> Path:
+        """Known only once the host has been reached."""
+        return Path(self._host.environment.get("GEMINI_CLI_HOME") or self._host.user_folder)
+
+    @property
+    def _theirs(self) -> Path:
+        return self._persons_home / ".gemini"
+
+    @property
+    def chats(self) -> Path:
+        return self._theirs / "tmp"
 
     async def sign_in_method(self) -> str | None:
         return self._sign_in_method(await self._persons_settings())
@@ -90,9 +101,10 @@ class Homes:
             settings = _merged(settings, {"security": {"auth": {"selectedType": method}}})
         await self._host.write(home / ".gemini/settings.json", json.dumps(settings, indent=2))
         own = [path for path in await self._host.files_in(self._theirs) if path.name not in (*_NOT_LINKED, *left_out)]
-        for path in (*own, self._persons_home / ".agents", self._persons_home / ".env"):
-            if await self._host.exists(path):
-                await self._host.link(home / path.relative_to(self._persons_home), path)
+        own += [
+            self._persons_home / name for name in await self._host.statuses(self._persons_home, (".agents", ".env"))
+        ]
+        await asyncio.gather(*(self._host.link(home / path.relative_to(self._persons_home), path) for path in own))
 
     def _sign_in_method(self, settings: Mapping[str, Any]) -> str | None:
         """With only a key in the environment, Gemini would still ask."""

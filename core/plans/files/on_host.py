@@ -3,6 +3,7 @@
 As in the tools themselves, a state file that is missing or broken says nothing.
 """
 
+import asyncio
 import json
 import re
 from pathlib import Path
@@ -32,20 +33,27 @@ _COMPLETE = re.compile(r"^[-* ]*Task ([\w.]+)\**: complete", re.MULTILINE)
 async def find_plans(host: Host, project: Path) -> list[str]:
     """Relative paths, each file once. The one that spec-kit is working on is first, and dated ones newest first."""
     found: dict[Path, Path] = {}
-    for place in (*_PLACES, *_DATED_PLACES):
-        in_any_case = re.sub("[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", place)
-        paths = [path.relative_to(project) for path in await host.files_in(project, in_any_case)]
+    candidates: list[Path] = []
+    places = (*_PLACES, *_DATED_PLACES)
+    in_any_case = (re.sub("[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", place) for place in places)
+    listings = await asyncio.gather(*(host.files_in(project, pattern) for pattern in in_any_case))
+    for place, listing in zip(places, listings, strict=True):
+        paths = [path.relative_to(project) for path in listing]
         if place in _DATED_PLACES:
             paths = [path for path in reversed(paths) if not re.search("(^readme|-design)$", path.stem.lower())]
-        for path in paths:
-            is_archived = any(part.lower().strip("._") in _ARCHIVES for part in path.parts)
-            if is_archived or not await host.resolve_inside(project, str(path.parent)):
-                continue
-            if (real := await host.resolve_inside(project, str(path))) and await host.is_file(project / real):
-                found.setdefault(real, path)
+        candidates += [path for path in paths if not any(part.lower().strip("._") in _ARCHIVES for part in path.parts)]
+    real_files = await asyncio.gather(*(_file_inside(host, project, path) for path in candidates))
+    for path, real in zip(candidates, real_files, strict=True):
+        if real:
+            found.setdefault(real, path)
     feature = await _json_value(host, project / ".specify/feature.json", "feature_directory")
     current = project / feature if isinstance(feature, str) else None
     return [str(path) for path in sorted(found.values(), key=lambda path: project / path.parent != current)]
+
+
+async def _file_inside(host: Host, project: Path, path: Path) -> Path | None:
+    real = await host.resolve_inside(project, str(path.parent)) and await host.resolve_inside(project, str(path))
+    return real if real and await host.is_file(project / real) else None
 
 
 async def read_tool_state(host: Host, plan: Path) -> ToolState:

@@ -1,6 +1,8 @@
 """One role's memory as one project sees it. Any number of tasks and processes may use it at once."""
 
 import asyncio
+import hashlib
+import os
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -8,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from core.encoder import Encode, Encoder, EncoderWorker
-from core.hosts import Host
+from core.hosts import LOCAL, Host
 from core.hosts.local import LocalHost
 from core.teammates.memory.entries import (
     KINDS,
@@ -81,14 +83,18 @@ class Memory:
         visible = [entry for entry in stored if entry.kind != "working" or not entry.task_id]
         if not (entries := list({entry.content: entry for entry in visible}.values())):
             return []
-        path = by_scope["local"].folder / "vectors.npy"
+        host, path = self.host, by_scope["local"].folder / "vectors.npy"
+        if host.name != LOCAL:
+            # They are large, and those of the user scope are not for another host.
+            place = hashlib.sha256(os.fsencode(f"{host.name}:{path}")).hexdigest()[:16]
+            host, path = by_scope["user"].host, by_scope["user"].folder / "vectors" / f"{place}.npy"
         # Teammates that start together would otherwise each encode the same new entries.
-        async with self.host.lock(path.parent):
-            saved = await self.host.read_bytes(path, LARGEST_VECTORS_FILE) or b""
+        async with host.lock(path.parent):
+            saved = await host.read_bytes(path, LARGEST_VECTORS_FILE) or b""
             rank = partial(_rank, storable(task), [entry.content for entry in entries], saved)
             ranked, to_save = await asyncio.to_thread(self.encoder.lend, rank)
             if to_save:
-                await self.host.write(path, to_save)
+                await host.write(path, to_save)
         return [entries[number] for number in ranked[:MOST_RECALLED]]
 
     async def index(self) -> None:

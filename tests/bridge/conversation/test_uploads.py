@@ -7,21 +7,7 @@ from bridge.messages.message import Message
 from core.hosts.local import LocalHost
 
 
-class DistantHost(LocalHost):
-    """Its files are not where their paths say on this machine."""
-
-    def __init__(self, root):
-        super().__init__({})
-        self.root = root
-
-    async def make_folder(self, path, mode=0o777):
-        await super().make_folder(self.root / path.relative_to("/"), mode)
-
-    async def write(self, path, content, mode=0o600):
-        await super().write(self.root / path.relative_to("/"), content, mode)
-
-
-def test_a_file_is_downloaded_here_and_kept_only_on_the_host(tmp_path):
+def test_each_file_of_a_message_is_kept_in_a_folder_of_its_own_and_its_download_is_removed(tmp_path):
     downloads = []
 
     async def download(file, target):
@@ -29,9 +15,10 @@ def test_a_file_is_downloaded_here_and_kept_only_on_the_host(tmp_path):
         target.write_text(file)
         return target
 
-    host, folder = DistantHost(tmp_path / "host"), tmp_path / "uploads"
     message = Message(Chat("telegram", "1"), 0, file="one", more_files=("two",), file_name="photo.jpg", id=7)
-    saved = [Path(path) for path in asyncio.run(save_files(message, [message], download, host, folder)).saved]
-    assert saved == [folder / "7/1-photo.jpg", folder / "7/2-photo.jpg"]
-    assert [(host.root / path.relative_to("/")).read_text() for path in saved] == ["one", "two"]
-    assert not any(path.exists() for path in [folder, *downloads])
+    saved = [
+        Path(path) for path in asyncio.run(save_files(message, [message], download, LocalHost({}), tmp_path)).saved
+    ]
+    assert [(path.name, path.read_text()) for path in saved] == [("1-photo.jpg", "one"), ("2-photo.jpg", "two")]
+    assert sorted(path.parent for path in saved) == sorted(tmp_path.iterdir())
+    assert not any(path.exists() for path in downloads)

@@ -6,6 +6,7 @@ import random
 import signal
 import time
 from contextlib import closing
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,19 @@ async def test_files_are_written_read_listed_and_removed(host):
         await host.remove(folder / "new", folder / "never there")
         assert await host.files_in(folder) == [folder / "copy"]
     assert not await host.exists(folder)
+
+
+async def test_many_files_are_looked_at_together(host):
+    async with host.scratch_folder() as folder:
+        await host.write(folder / AWKWARD, "four")
+        await host.run(["sh", "-c", "mkdir -- -d; ln -s gone broken; touch $(seq 600)"], folder)
+        odd, many = [AWKWARD, "-d", "broken"], [str(number) for number in range(600, 0, -1)]
+        found = await host.statuses(folder, [*odd, "gone", f"{AWKWARD}/below", *many])
+        assert list(found) == [*odd, *many]
+        for name in odd:
+            alone = await host.status(folder / name, follow_links=False)
+            assert astuple(found[name]) == pytest.approx(astuple(alone), rel=0, abs=0.1)
+        assert await host.statuses(folder / "gone", many) == {}
 
 
 async def test_no_link_leads_out_of_a_folder_unseen(host):

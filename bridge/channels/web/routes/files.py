@@ -1,6 +1,5 @@
-"""A prompt with files, which are saved on the agent's host as the chat's are."""
+"""A prompt with files, which are saved as the chat's are."""
 
-import secrets
 from http import HTTPStatus
 from typing import Annotated
 
@@ -28,11 +27,10 @@ async def prompt_with_files(
     caller.require_new()
     if not agent.is_live:
         raise AgentEnded(f"{agent.name} has already ended.")
-    machine, paths = site.crew.machines.of(agent), []
+    local, paths = site.crew.machines.local, []
     for one in file:
         try:
-            folder = machine.uploads / secrets.token_hex(4)
-            paths.append(await save_file(machine.host, folder, one.filename or "", await one.read()))
+            paths.append(await save_file(local.host, local.uploads, one.filename or "", await one.read()))
         except OSError as error:
             raise ToolUnusable(f"The file could not be saved: {error.strerror}.", "Nothing was sent.") from error
     with caller.acting() as origin:

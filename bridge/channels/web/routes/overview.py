@@ -96,7 +96,7 @@ async def get_overview(site: TheSite) -> Overview:
     return Overview(
         lifecycle=await get_lifecycle(site),
         projects=projects,
-        kinds={kind.name: kind.title for kind in site.crew.agents.kinds.installed},
+        kinds={kind.name: kind.title for kind in site.crew.machines.installed_kinds()},
         agents=await list_agents(site),
         ended=_ended(site),
         requests=await list_requests(site.crew),

@@ -48,6 +48,7 @@ class SessionView(Body):
     project: str
     folder: str
     pane: str
+    host: str
 
 
 @router.get("/projects/{project_id}/options", tags=["projects"])
@@ -76,15 +77,23 @@ async def preview_plan(project_id: Id, file: str, crew: TheCrew, kind: KindName 
 async def list_sessions(site: TheSite) -> list[SessionView]:
     """Agents' programs that run in the person's own tmux, and that crewcall does not follow."""
     return [
-        SessionView(id=_id_of(one), title=one.title, kind=one.kind, project=home.name, folder=one.folder, pane=one.pane)
-        for one, home in (await adopting.homes_of_sessions(site.ctx)).items()
+        SessionView(
+            id=_id_of(one),
+            title=one.title,
+            kind=one.kind,
+            project=home.name,
+            folder=one.folder,
+            pane=one.pane,
+            host=one.host,
+        )
+        for one, home in (await adopting.homes_of_sessions(site.ctx)).found
     ]
 
 
 @router.post("/sessions/{session_id}/adopt", tags=["agents"], status_code=HTTPStatus.CREATED)
 async def adopt(session_id: str, site: TheSite, caller: TheCaller) -> AgentView:
     caller.require_new()
-    for session, home in (await adopting.homes_of_sessions(site.ctx)).items():
+    for session, home in (await adopting.homes_of_sessions(site.ctx)).found:
         if _id_of(session) == session_id:
             with refusing_for_now(), caller.speaking() as ctx:
                 return agent_view(site, adopting.follow(ctx, adopting.choice_of(session, home)))
@@ -92,4 +101,4 @@ async def adopt(session_id: str, site: TheSite, caller: TheCaller) -> AgentView:
 
 
 def _id_of(session: RunningSession) -> str:
-    return fingerprint_of(session.socket, session.pane, session.pid, session.session_id)
+    return fingerprint_of(session.host, session.socket, session.pane, session.pid, session.session_id)

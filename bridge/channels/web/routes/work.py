@@ -98,7 +98,7 @@ TheWork = Annotated[Work, Depends(_work)]
 @router.get("/work")
 async def list_work(crew: TheCrew) -> list[WorkEntry]:
     """All that has not landed, and the latest other agents and plans. Newest first."""
-    unlanded = await crew.works.unlanded()
+    unlanded = (await crew.works.unlanded()).found
     standings = {work.key: standing for work, standing in unlanded}
     owners = [work.agent or work.plan for work, _ in unlanded]
     owners += [
