@@ -303,7 +303,7 @@ async def test_tmux_gets_its_arguments_exactly_and_its_server_outlives_the_call(
         socket = str(folder / "tmux")
         assert "No such file" in (await host.tmux(socket, "list-panes")).errors
         try:
-            assert await host.tmux(socket, "new-session", "-d", "sleep 60") == Finished(0, "", "")
+            assert await host.tmux(socket, "new-session", "-d", "sleep", "60") == Finished(0, "", "")
             shown = await host.tmux(
                 socket, "set-buffer", AWKWARD + "\n\n", ";", "show-buffer", ";", "kill-pane", "-t", "%9"
             )
