@@ -1,5 +1,6 @@
 """Which hosts there are, and which are in reach."""
 
+import re
 import time
 
 from bridge.conversation.context import Context
@@ -7,6 +8,7 @@ from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import at_most, count, duration, first_that_fits, listed, some_of, spoken_time
 from core.machines import Machine
+from core.projects.registry import as_spoken
 from intents import Command, Intent
 
 handlers = Handlers()
@@ -18,13 +20,15 @@ _IN_REACH, _CONNECTING, _AWAY = "in reach", "being connected to", "out of reach"
 @handlers.command(Intent.HOSTS, help="Which machines are in reach", describe="list the hosts", reads_only=True)
 def hosts(ctx: Context, command: Command) -> Reply:
     """From what the links already know, so that a hung host delays nothing."""
-    machines = [ctx.crew.machines.listed(command.host)] if command.host else list(ctx.crew.machines)
+    machines = list(ctx.crew.machines)
     for machine in machines:
         ctx.crew.links.try_soon(machine.name)
     detail = "\n\n".join(_paragraph(ctx, machine) for machine in machines)
     if not ctx.crew.machines.are_several:
         return Reply("Agents run only on this machine.", f"{detail}\n\n{HOW_TO_ADD}")
-    headline = _of_one(ctx, machines[0]) if command.host else _of_all(ctx, machines)
+    said = as_spoken(ctx.message.text)
+    asked_after = [one for one in machines if re.search(rf"\b{re.escape(as_spoken(one.name))}\b", said)]
+    headline = _of_one(ctx, asked_after[0]) if len(asked_after) == 1 else _of_all(ctx, machines)
     return Reply(headline, detail, spoken=headline)
 
 

@@ -27,11 +27,11 @@ _QUOTES = "\"'“”‘’ "
 
 @handlers.command(Intent.PROJECTS, help="List projects", describe="list the projects", reads_only=True)
 def projects(ctx: Context, command: Command) -> Reply:
-    known = ctx.crew.projects.all()
-    if not known:
-        return Reply("There are no projects yet.", HOW_TO_ADD)
-    names = [aloud(name) for name in ctx.crew.projects.names()]
-    opening = f"You have {count(len(names), 'project')}"
+    registry, there = ctx.crew.projects, f" on {command.host}" if command.host else ""
+    if not (known := registry.on(command.host) if command.host else registry.all()):
+        return Reply(f"There are no projects{there} yet.", _how_to_add(ctx))
+    names = [aloud(name) for name in ([one.name for one in known] if command.host else registry.names())]
+    opening = f"You have {count(len(names), 'project')}{there}"
     return Reply(
         first_that_fits(f"{opening}: {listed(names)}.", f"{opening}."),
         "\n".join(f"{project.name}{on_host(ctx.crew, project.host)}: {project.path}" for project in known),
@@ -55,6 +55,10 @@ async def new_project(ctx: Context, command: Command) -> Proposal | Reply:
     return Proposal(deed + where, detail, [str(folder)], lambda: start(ctx, terms))
 
 
+def _how_to_add(ctx: Context) -> str:
+    return HOW_TO_ADD + " On another host, write HOST:PATH." * ctx.crew.machines.are_several
+
+
 def _how_to_get_a_root(ctx: Context, host: str) -> str:
     here = "Set CREWCALL_PROJECT_ROOTS, and restart crewcall."
     cure = here if host == LOCAL else f"At the desk, run `crewcall host add {host} --root PATH`."
@@ -71,8 +75,7 @@ async def _reached(ctx: Context, name: str) -> Host:
 @handlers.slash("addproject", help="Add a project: /addproject [HOST:]PATH [as NAME]")
 async def add_project(ctx: Context, words: str) -> Reply | Act:
     if len(words.strip()) > LONGEST_PATH or not re.match(_PLACE, words.strip()):
-        elsewhere = " On another host, write HOST:PATH." * ctx.crew.machines.are_several
-        return Reply("Which folder?", HOW_TO_ADD + elsewhere)
+        return Reply("Which folder?", _how_to_add(ctx))
     on, path = split_place(words.strip().lstrip(_QUOTES), ctx.crew.machines.records)
     folder, name = await _folder_and_name(await _reached(ctx, on), path)
 

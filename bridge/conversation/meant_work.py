@@ -39,6 +39,8 @@ async def work_of(ctx: Context, command: Command) -> Work:
             return await works.get(plan[0])
         return await _in_project(ctx, command.project, command.host, plans_only=command.intent is Intent.DISCARD)
     if agent := agent_of(ctx, command):
+        if command.host not in (None, agent.host):
+            raise CrewError(f"{agent.name}'s work is on {agent.host}, not on {command.host}, so I did nothing.")
         if command.intent is not Intent.DIFF:
             require_not_a_plans(agent)
         return await works.of_agent(agent)

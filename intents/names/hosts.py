@@ -33,6 +33,17 @@ def hosts(message: Message, projects: Sequence[Span]) -> list[Span]:
     return [span for span in (*placed, *others) if not _is_a_project(message, span, projects)]
 
 
+def closing_host(message: Message, *, after_a_project: bool) -> tuple[Span, int] | None:
+    """A known one that ends free text, as in "check the tests in zephyr on build", and where its "on" stands."""
+    ends = {span.end for span in message.clearly_named("project")}
+    for span in message.within("host", 1):
+        if span.end == message.size and len(span.names) == 1 and not span.cost and _is_placed(message, span.start):
+            on = span.start - 1 - in_class("determiner", message.words[span.start - 1])
+            if on in ends or not after_a_project:
+                return span, on
+    return None
+
+
 def _is_placed(message: Message, start: int) -> bool:
     """It follows "on" or "on the"."""
     before = start - 1 - in_class("determiner", message.words[start - 1])

@@ -6,6 +6,7 @@ from typing import Any
 
 from intents.commands import ALL, NEW, PERMISSION_ANSWERS, TIMED, Command, Gap, Intent, Slot, Trigger
 from intents.names.deferrals import CARRY_ON_AT_RESET
+from intents.names.hosts import closing_host
 from intents.names.projects import project_in_task
 from intents.parse.clauses import Clause
 from intents.parse.sentences import Parse
@@ -113,6 +114,12 @@ def _text(message: Message, parse: Parse, clause: Clause) -> str | None:
         return " ".join(filter(None, (clause.rule.fixed_text, time))) or None
     if clause.intent is Intent.BUDGET and (amount := clause.slot("amount")):
         return _with_more(message, amount)
+    if (
+        clause.intent is Intent.ADD_PROJECT
+        and clause.text
+        and (closing := closing_host(message, after_a_project=False))
+    ):
+        return clause.text.removesuffix(message.quote(closing[1], message.size)).strip() or clause.text
     if clause.intent is Intent.HISTORY and not clause.text:
         return (
             message.quote(*message.pauses_around(clause.spans[0].start, clause.spans[0].end))
@@ -141,6 +148,9 @@ def _name(message: Message, parse: Parse, clause: Clause, slot: Slot) -> Span | 
         return None if clause.slot("agent") else clause.slot("project")
     if slot not in definition.takes:
         return None
+    if slot == "host" and not clause.slot(slot) and clause.text:
+        closing = closing_host(message, after_a_project=clause.intent is not Intent.ADD_PROJECT)
+        return closing[0] if closing else None
     if slot == "project" and not clause.slot(slot) and clause.rule.free_text:
         return project_in_task(clause.text or "", message)
     if slot == "project" and slot not in definition.needs and not clause.slot(slot):

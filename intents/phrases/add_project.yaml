@@ -1,5 +1,5 @@
 needs: [text]
-takes: [url, name]
+takes: [url, name, host]
 examples:
   - make a new project called notes app
   - clone https://example.com/acme/widgets.git

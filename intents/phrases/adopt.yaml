@@ -1,4 +1,4 @@
-takes: [project]
+takes: [project, host]
 examples:
   - pick up the session in zephyr
   - adopt the Claude that is already running

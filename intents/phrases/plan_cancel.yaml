@@ -1,4 +1,4 @@
-takes: [project]
+takes: [project, host]
 examples:
   - cancel the zephyr plan
   - abort the plan

@@ -1,4 +1,4 @@
-takes: [project]
+takes: [project, host]
 examples:
   - re-evaluate the zephyr plan
   - have the coordinator think again

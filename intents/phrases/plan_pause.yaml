@@ -1,4 +1,4 @@
-takes: [project]
+takes: [project, host]
 examples:
   - pause the zephyr plan
   - stop the plan

@@ -1,4 +1,4 @@
-takes: [project]
+takes: [project, host]
 examples:
   - resume the zephyr plan
   - carry on with the plan

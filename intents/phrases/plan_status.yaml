@@ -1,5 +1,5 @@
 mood: question
-takes: [project]
+takes: [project, host]
 examples:
   - how is the zephyr plan going
   - plan status

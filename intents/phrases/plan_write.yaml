@@ -1,4 +1,5 @@
 needs: [project, text]
+takes: [host]
 examples:
   - plan a dark mode for zephyr
   - write a plan for billing api to add refunds

@@ -1,4 +1,5 @@
 mood: question
+takes: [host]
 examples:
   - which projects do I have
   - list projects

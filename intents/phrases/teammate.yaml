@@ -1,5 +1,5 @@
 needs: [role, text]
-takes: [project]
+takes: [project, host]
 examples:
   - have a GLM reviewer check the auth module in zephyr
   - get a researcher to compare job queues

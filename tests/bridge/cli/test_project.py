@@ -1,8 +1,10 @@
 import contextlib
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from core.machines.records import HostRecord, HostRecords
 from bridge.cli.main import main
 from bridge.home import database_path
 from bridge.settings import SETTING_NAMES
@@ -70,3 +72,17 @@ def test_a_root_does_not_bring_back_what_was_removed(project, tmp_path):
 def test_a_repositorys_own_env_file_is_not_read(project, tmp_path):
     (tmp_path / ".env").write_text("TELEGRAM_BOT_TOKEN=wrong")
     assert project("list").exit_code == 0
+
+
+def test_a_colon_names_a_host_unless_the_folder_is_here(project, tmp_path):
+    (tmp_path / "notes:2026").mkdir()
+    assert project("add", "notes:2026").output == f"Added notes:2026 ({tmp_path}/notes:2026)\n"
+    assert project("add", f"local:{tmp_path}", "--name", "web").output == f"Added web ({tmp_path})\n"
+    assert "no host called nas" in project("add", "nas:/srv/web").stderr
+    with contextlib.closing(Store(database_path(tmp_path / "data"))) as store:
+        HostRecords(store).save(HostRecord("nas", "127.0.0.1", Path("/home/pat/.crewcall/1"), "", 1))
+        for name in ("web", "blog"):
+            Projects(store).add(Path("/home/pat") / name, host="nas")
+    assert "Say which: local:web or nas:web." in project("remove", "web").stderr
+    removed = [project("remove", way).output for way in ("nas:web", "nas:~/blog", "web", "notes:2026")]
+    assert removed == ["Removed web on nas\n", "Removed blog on nas\n", "Removed web\n", "Removed notes:2026\n"]
