@@ -69,5 +69,4 @@ def test_agents_spread_over_hosts_and_a_lost_one_can_be_removed(rig):
     assert "on local" not in phone.ask("projects", "You have 1 project: zephyr.").text
     phone.ask("what did Alex say", "Scripted reply: from the phone")
     assert "Alex (zephyr on build)" in phone.ask("what did we do today", "worked in zephyr").text
-    print(phone, rig.log)
     assert "Traceback" not in rig.log

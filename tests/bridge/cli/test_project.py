@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from core.machines.records import HostRecord, HostRecords
 from bridge.cli.main import main
 from bridge.home import database_path
 from bridge.settings import SETTING_NAMES
+from core.machines.records import HostRecord, HostRecords
 from core.projects import Projects
 from core.store import Store
 
