@@ -18,10 +18,10 @@ class Contender:
         self._numbers = itertools.count(1)
         self.model.reply_with(_answer_each_question)
 
-    def ask(self, agent):
+    def ask(self, agent, more=""):
         """Sends a prompt that no other is like. Returns its number, and when it was sent."""
         number = next(self._numbers)
-        return number, self._say(agent, f"consider question {number}.")
+        return number, self._say(agent, f"consider question {number}. {more}".rstrip())
 
     def reached_model(self, number):
         def first():

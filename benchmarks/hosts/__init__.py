@@ -1,0 +1,1 @@
+"""What agents on other hosts cost, on real sshd. The method is in benchmarks/README.md."""
