@@ -18,7 +18,7 @@ STATUS_SAMPLES = 21
 QUIET_SECONDS = 0.3
 # The link is encrypted, so the service itself notes each request to a host.
 _COUNTING = """#!{python}
-from bridge.cli import main
+from bridge.cli.main import main
 from core.hosts.ssh.link import Link
 
 def counted(link, *arguments, send=Link.send, notes=open({notes!r}, "a", buffering=1), **options):
