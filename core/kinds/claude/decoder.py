@@ -106,9 +106,8 @@ class Decoder:
                 has_more = True
                 break
         if not has_more:
-            self._take_status(
-                evidence.status, evidence.prompted_at and evidence.prompted_at + offset, time.time() + offset
-            )
+            now = evidence.status.asked_at if evidence.status else time.time()
+            self._take_status(evidence.status, evidence.prompted_at and evidence.prompted_at + offset, now + offset)
         return Batch(on_our_clock(self._reports, offset), asdict(cursor), has_more, is_settling=cursor.stop is not None)
 
     def _take_status(self, status: SessionStatus | None, prompted_at: float, now: float) -> None:

@@ -22,6 +22,8 @@ class SessionStatus:
     is_parked: bool
     """← has moved the conversation to a process of Claude Code's own, which this one only shows."""
     clock_offset: float = field(default=0, compare=False)
+    asked_at: float = field(default_factory=time.time, compare=False)
+    """Over a slow link it can have changed since."""
 
     @property
     def since_on_our_clock(self) -> float:
@@ -34,7 +36,7 @@ class SessionStatus:
     @property
     def is_settled(self) -> bool:
         """It passes through other values between two dialogs, and between a turn and the one queued behind it."""
-        return time.time() - self.since_on_our_clock > SETTLE_SECONDS
+        return self.asked_at - self.since_on_our_clock > SETTLE_SECONDS
 
 
 def configuration_folder(host: Host) -> Path:
@@ -44,10 +46,11 @@ def configuration_folder(host: Host) -> Path:
 async def read_session_status(host: Host, transcript: Path | None, pid: int | None) -> SessionStatus | None:
     if transcript is None or pid is None:
         return None
+    asked_at = time.time()
     try:
         note = json.loads(await host.read_text(transcript.parents[2] / "sessions" / f"{pid}.json") or "")
         status, since = str(note["status"]), note["statusUpdatedAt"] / 1000
-        return SessionStatus(status, since, str(note["sessionId"]), bool(note.get("parkedJobId")), host.clock_offset)
+        return SessionStatus(status, since, str(note["sessionId"]), bool(note.get("parkedJobId")), host.clock_offset, asked_at)
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         return None
 
