@@ -238,7 +238,7 @@ class Crew:
 
 
 def make_machine(host: Host, home: Path, socket: str, limit: int, kinds: KindOptions) -> Machine:
-    tmux = Tmux(host, home / "run")
+    tmux = Tmux(host)
     return Machine(tmux, make_kinds(tmux, home / "run", kinds), home, socket, limit)
 
 

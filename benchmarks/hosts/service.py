@@ -23,7 +23,8 @@ class WithHosts(Crewcall):
         with ThreadPoolExecutor(2) as threads:
             list(threads.map(add, self.hosts[1:], PROJECTS[1:]))
         # Telegram's pace would only lengthen the run, and the speech model's size would hide a host's.
-        self.start(flood_limits=False, CREWCALL_MESSAGES_PER_SECOND=1000, CREWCALL_PRELOAD_SPEECH="false")
+        settings = {"CREWCALL_MESSAGES_PER_SECOND": 1000, "CREWCALL_PRELOAD_SPEECH": "false"}
+        self.start(flood_limits=False, CREWCALL_HTTP="false", **settings)
 
     def add_agent_on(self, host):
         return self.rig.agent(PROJECTS[self.hosts.index(host)], host=host.name)

@@ -163,7 +163,7 @@ def check_kind(kind: AgentKind, is_default: bool, settings: Settings) -> Finding
 
 async def _kinds(settings: Settings) -> Kinds:
     folder = settings.home / "run"
-    kinds = make_kinds(Tmux(local_host(settings), folder), folder, crew_options(settings).kinds)
+    kinds = make_kinds(Tmux(local_host(settings)), folder, crew_options(settings).kinds)
     await kinds.refresh()
     return kinds
 

@@ -64,9 +64,8 @@ class Capture:
 
 
 class Tmux:
-    def __init__(self, host: Host, scratch: Path) -> None:
+    def __init__(self, host: Host) -> None:
         self.host = host
-        self.scratch = scratch
 
     async def open(self, socket: str, tag: str, name: str, script: Path) -> Pane:
         """`name` and `tag` must be letters and digits: tmux expands `#` in a session's name."""

@@ -50,7 +50,9 @@ async def read_session_status(host: Host, transcript: Path | None, pid: int | No
     try:
         note = json.loads(await host.read_text(transcript.parents[2] / "sessions" / f"{pid}.json") or "")
         status, since = str(note["status"]), note["statusUpdatedAt"] / 1000
-        return SessionStatus(status, since, str(note["sessionId"]), bool(note.get("parkedJobId")), host.clock_offset, asked_at)
+        return SessionStatus(
+            status, since, str(note["sessionId"]), bool(note.get("parkedJobId")), host.clock_offset, asked_at
+        )
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         return None
 

@@ -1,7 +1,9 @@
 """What is typed into Gemini CLI's input box, and how to know it again on the screen."""
 
+import asyncio
 import re
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from core.hosts import Host
@@ -30,10 +32,13 @@ async def as_typed(host: Host, folder: Path, text: str) -> str:
         return await host.exists(folder / path) or await host.exists(folder / re.sub(r"(:|#L)[\d:L-]+$", "", path))
 
     mentions = list(dict.fromkeys(_MENTION.findall(text)))
-    paths = {one for number, one in enumerate(mentions) if number >= _MOST_PATHS or await exists(one)}
+    are_there = await asyncio.gather(*map(exists, mentions[:_MOST_PATHS]))
+    paths = {*compress(mentions, are_there), *mentions[_MOST_PATHS:]}
     typed = _MENTION.sub(lambda found: f"\\{found[0]}" if found[1] in paths else found[0], text)
     words = re.findall(r"""(?:"[^"]*"|'[^']*'|\\.|\S)+""", text[:20_000])[:_MOST_PATHS]
-    are_paths = re.match(r"""\s*["']?[/~.]""", text) and (await exists(text) or all([await exists(w) for w in words]))
+    are_paths = re.match(r"""\s*["']?[/~.]""", text) and (
+        await exists(text) or all(await asyncio.gather(*map(exists, words)))
+    )
     return PREFIX + typed if are_paths else typed
 
 

@@ -308,6 +308,8 @@ async def test_tmux_gets_its_arguments_exactly_and_its_server_outlives_the_call(
                 socket, "set-buffer", AWKWARD + "\n\n", ";", "show-buffer", ";", "kill-pane", "-t", "%9"
             )
             assert (shown.status, shown.output) == (1, AWKWARD) and "%9" in shown.errors
+            given = await host.tmux(socket, "load-buffer", "-", ";", "show-buffer", stdin=AWKWARD.encode())
+            assert given == Finished(0, AWKWARD, "")
         finally:
             await host.tmux(socket, "kill-server")
 

@@ -25,7 +25,7 @@ def echo():
         environment = {"PATH": os.environ["PATH"], "HOME": folder}
         with closing(Desk(Path(folder) / "socket", environment)) as desk:
             desk.tmux("new-session", "-d", "cat", ";", "set-option", "-p", "@crewcall", "tag")
-            yield desk, Tmux(LocalHost(environment), Path(folder)), Pane(str(desk.socket), "%0", "tag")
+            yield desk, Tmux(LocalHost(environment)), Pane(str(desk.socket), "%0", "tag")
 
 
 def shown_after(desk, mark):

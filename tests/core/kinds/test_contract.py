@@ -11,12 +11,12 @@ import pytest
 from PIL import Image
 
 from core.hosts import Tmux
-from core.hosts.local import LocalHost
 from core.kinds import reports
 from core.kinds.kind import Held, Hold, Launch, Session, Startup, Step
 from core.kinds.registry import KindOptions, make_kinds
 from core.kinds.request import Outcome, Request, RequestKind
 from tests.rig.kinds import ADAPTERS
+from tests.rig.round_trips import CountingHost
 from tests.rig.waiting import wait_for
 
 pytestmark = pytest.mark.anyio
@@ -27,10 +27,12 @@ class Driven:
 
     def __init__(self, rig, name):
         self.adapter = rig.add_kind(name)
-        self._rig, self._tmux = rig, Tmux(LocalHost(rig.claude_environment), rig.folder / "run")
+        self._rig, self._tmux = rig, Tmux(CountingHost(rig.claude_environment))
         self.kind = make_kinds(self._tmux, rig.folder / "run", KindOptions({name: self.adapter.command}))[name]
         self.session = Session("Alex", "tag", rig.add_project("work", trusted=False), None, None, "", None, {}, False)
         self._unread, self._last_said = [], ""
+        self.round_trips = []
+        """For each prompt, those before the step of submitting it."""
 
     async def start(self, *, resumes=False):
         launch = Launch(resumes, "default", False, (), {}, self._rig.cwd)
@@ -49,10 +51,16 @@ class Driven:
         return stages
 
     async def say(self, words):
+        def progress(step):
+            if step is Step.SUBMITTING:
+                self.round_trips.append(self._tmux.host.round_trips - before)
+            return True
+
         async with asyncio.timeout(30):
             while True:
+                before = self._tmux.host.round_trips
                 with contextlib.suppress(Held):
-                    return await self.kind.deliver(self.session, words, lambda step: True)
+                    return await self.kind.deliver(self.session, words, progress)
                 await self._read()
 
     async def next(self, *wanted):
@@ -115,6 +123,8 @@ async def test_words_stay_words_and_each_turn_ends_once_in_its_own_way(agent, ri
         assert (taken.text, taken.is_typed) == (prompt, True)
         assert isinstance(ended, reports.TurnEnded) and words in ended.text and rig.heard()[-1] == prompt
     assert len(rig.heard()) == 5 and not (agent.session.folder / "ran").exists()
+    # A program that is slow to draw needs more looks, so the fewest count.
+    assert min(agent.round_trips) == {"claude": 2, "codex": 2, "gemini": 3}[agent.kind.name]
     while not (await agent.next(reports.GaugesRead)).gauges.context:
         pass
 

@@ -75,6 +75,14 @@ def test_a_stop_hook_alone_ends_nothing():
     assert endings(decode((began, status("busy", 1)), ([], status("idle", 14)), ([over(14)], None))) == ["Done."]
 
 
+def test_a_status_is_no_older_for_having_come_over_a_slow_link():
+    def stopped(seconds_before_reading):
+        return [stop(2, "Done.", "a")], replace(status("idle", 2), asked_at=T + 2 + seconds_before_reading)
+
+    assert endings(decode(stopped(0.1))) == []
+    assert endings(decode(stopped(0.1), ([], stopped(1)[1]))) == ["Done."]
+
+
 DAY = [
     *(prompt(1, "go"), stop(2, "Untidy.", "a"), harness(3, "Stop hook feedback:\nLint fails")),
     *(stop(4, "Tidied.", "a", again=True), over(5)),

@@ -19,7 +19,7 @@ class CaughtInRedraw(Tmux):
 async def test_a_screen_that_is_half_drawn_after_a_paste_is_no_dialog(rig):
     pane = rig.tmux("new-session", "-dP", "-F", "#{pane_id}", "-c", rig.add_project("zephyr"), "claude")
     wait_for(lambda: "mode on" in rig.screen(pane), "Claude Code to start", 60)
-    tmux, steps = CaughtInRedraw(LocalHost(rig.claude_environment), rig.cwd), []
+    tmux, steps = CaughtInRedraw(LocalHost(rig.claude_environment)), []
     await tmux.tag(ours := Pane(str(rig.socket), pane, "tag"), "Alex")
 
     words = "\n".join(f"line {number}" for number in range(9))

@@ -116,7 +116,7 @@ async def test_one_answer_is_given_and_a_missing_log_in_is_named(agent, rig):
 
 async def test_a_missing_or_untested_version_is_named_with_its_cure(tmp_path):
     program = tmp_path / "codex"
-    kind = Codex(Tmux(LocalHost({"PATH": "/usr/bin:/bin"}), tmp_path), tmp_path, [str(program)])
+    kind = Codex(Tmux(LocalHost({"PATH": "/usr/bin:/bin"})), tmp_path, [str(program)])
     assert not await kind.is_installed()
     with pytest.raises(ToolUnusable, match=r"not installed.*npm install -g @openai/codex"):
         await kind.check()

@@ -55,7 +55,7 @@ async def test_trust_reaches_a_repositorys_own_worktrees_and_no_folder_that_only
 async def test_a_missing_log_in_and_an_untested_version_are_named_with_their_cures(tmp_path, own):
     (program := tmp_path / "gemini").write_text("#!/bin/sh\necho 0.99.1\n")
     program.chmod(0o700)
-    kind = GeminiCli(Tmux(LocalHost({"HOME": str(own.parent)}), tmp_path), tmp_path, [str(program)])
+    kind = GeminiCli(Tmux(LocalHost({"HOME": str(own.parent)})), tmp_path, [str(program)])
     with pytest.raises(Refused, match="not logged in") as refusal:
         await kind.examine()
     assert "run `gemini`" in refusal.value.cure
