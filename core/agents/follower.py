@@ -259,8 +259,7 @@ class Follower:
             self.roster.move(agent, State.IDLE)
 
     def _gauges_read(self, agent: Agent, gauges: Gauges) -> None:
-        if gauges.context and agent.context and not self.turns.has_any_since(agent, agent.launched_at):
-            # Until its next reply, a resumed Claude Code measures the same conversation against another window.
+        if self._is_measured_again(agent, gauges):
             gauges = replace(gauges, context=agent.context)
         earlier = agent.gauges.earlier_dollars + max(agent.gauges.dollars - gauges.dollars, 0)
         self.roster.note_gauges(agent, replace(gauges, earlier_dollars=earlier))
@@ -272,6 +271,14 @@ class Follower:
             self.store.set_fact("dollars", self.store.fact("dollars", 0) + spent)
         if gauges.limits and gauges.limits != agent.gauges.limits:
             self.store.set_fact(limits_fact(agent.kind), [asdict(limit) for limit in gauges.limits])
+
+    def _is_measured_again(self, agent: Agent, gauges: Gauges) -> bool:
+        """Until its next reply, a resumed Claude Code measures the same conversation against another window."""
+        old, new = agent.context, gauges.context
+        if not (old and new and old.tokens_used and old.tokens_used == new.tokens_used):
+            return False
+        reply = self.turns.last_reply(agent)
+        return reply is not None and reply.timestamp < agent.launched_at
 
     def _record(self, agent: Agent, event: events.AgentEvent) -> None:
         # Whoever started it at the desk may have left by the time that a turn ends.

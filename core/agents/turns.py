@@ -52,9 +52,6 @@ class Turns:
         written = "agent_id = ? AND session_id = ? AND jsonl_entry_hash IS NOT NULL LIMIT 1"
         return bool(self._where(written, agent.id, agent.session_id))
 
-    def has_any_since(self, agent: Agent, at: float) -> bool:
-        return bool(self._store.one("SELECT 1 FROM turns WHERE agent_id = ? AND timestamp >= ? LIMIT 1", agent.id, at))
-
     def last_reply(self, agent: Agent) -> Turn | None:
         """In the conversation as it is now: `/clear` starts another."""
         condition = "agent_id = ? AND session_id = ? AND +role = 'assistant' ORDER BY timestamp DESC, id DESC LIMIT 1"

@@ -1,6 +1,6 @@
 """What an agent's program says of its context, its cost and the subscription's limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # Above every count of tokens, and below the times that a date cannot hold.
 LARGEST = 10**11
@@ -10,6 +10,7 @@ LARGEST = 10**11
 class Context:
     percent_used: int
     tokens_left: int
+    tokens_used: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

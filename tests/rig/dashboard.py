@@ -20,18 +20,22 @@ from core.teammates.teammate import Outcome, TeamPart
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 1280, "height": 860}}
 DEVICES = {"phone": PHONE, "desk": DESK, "keyboard": DESK}
+# The page's buttons rest for 0.6 s after they have moved or been pressed, which would be most of a test's time.
+_HURRY = """{ const wait = setTimeout;
+  window.setTimeout = (step, ms, ...rest) => wait(step, ms === 600 && !window.isUnhurried ? 15 : ms, ...rest); }"""
 _KEY_TOWARDS = """(node) => node === document.activeElement ? null
   : node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING ? "Shift+Tab" : "Tab" """
 _SHOWS_FOCUS = """(node) => [node, node.parentElement].some((one) => getComputedStyle(one).outlineStyle === "solid")"""
 
 
 class Person:
-    """Uses only the touch screen, only the mouse, or only the keyboard."""
+    """Clicks on a phone or at a desk, or uses the keyboard alone."""
 
     def __init__(self, browser, rig, device, **options):
         self.device, self.faults = device, []
         self.context = browser.new_context(**DEVICES[device], reduced_motion="reduce", **options)
         self.context.set_default_timeout(60_000)
+        self.context.add_init_script(_HURRY)
         self.context.on("weberror", lambda fault: self.faults.append(fault.error))
         self.context.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
         self.page = self.open_tab(new_link(rig.home, (rig.home / "http-address").read_text()))
@@ -55,7 +59,7 @@ class Person:
             self._tab_to(control)
             self.page.keyboard.press("Space" if role == "checkbox" else "Enter")
         else:
-            (control.tap if self.device == "phone" else control.click)()
+            control.click()
 
     def write(self, within, words):
         box = within.get_by_role("textbox").last

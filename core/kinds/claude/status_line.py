@@ -41,7 +41,7 @@ def _context(status: Mapping[str, Any]) -> Context | None:
         return None
     # The percentage follows the auto-compact window, whose size is not given.
     size = used * 100 / percent if percent else _number(status, "context_window", "context_window_size") or used
-    return Context(round(percent), max(round(min(size, LARGEST) - used), 0))
+    return Context(round(percent), max(round(min(size, LARGEST) - used), 0), used)
 
 
 def _number(value: object, *keys: str) -> float | None:

@@ -12,6 +12,13 @@ from tests.rig.dashboard import DEVICES, Person
 from tests.rig.waiting import wait_for
 from tests.rig.web import HTTP_ON, Api, chromium
 
+HIT_AS_THE_CARD_GOES = """async ([x, y]) => {
+  const list = document.getElementById("agent-list");
+  if (list.children.length === 1) return null;
+  return new Promise((resolve) =>
+    new MutationObserver(() => resolve(document.elementFromPoint(x, y).tagName)).observe(list, { childList: true }));
+}"""
+
 
 def results(rig):
     return " ".join(result.content for prompt in rig.model.prompts for result in prompt.tool_results)
@@ -45,6 +52,7 @@ def answer_requests(rig, person, alex):
     person.press(sheet, "Close") if person.device == "keyboard" else page.go_back()
     expect(sheet).to_be_hidden()
     expect(unsent := person.card("Not sent: A reason for Alex")).to_contain_text("Second thoughts")
+    person.press(unsent, "Copy")
     person.press(unsent, "Discard")
 
     person.send(alex, "MOCK_ASK2")
@@ -82,8 +90,8 @@ def fail_and_die(rig, person, alex):
         os.kill(database.execute("SELECT pid FROM agents WHERE name = 'Alex'").fetchone()[0], signal.SIGKILL)
     expect(alex).to_contain_text("Died")
     person.press(person.card("Alex died"), "Resume Alex")
-    expect(alex).to_contain_text(re.compile("Idle.*Claude Code.* mode"))
-    wait_for(lambda: "[ctx: " in rig.screen("Alex"), "the resumed status line")
+    expect(alex).to_contain_text(re.compile("Claude Code.* mode.*Idle"))
+    wait_for(lambda: "% used" in rig.screen("Alex"), "the resumed status line")
     person.press(alex, "Check context of Alex")
     expect(alex).to_contain_text("45% used")
 
@@ -104,13 +112,15 @@ def restart_and_end(rig, api, person, alex):
     person.press(alex, "Send: Message Alex")
     expect(page.get_by_text("nothing was sent")).to_be_visible()
     rig.restart(CREWCALL_PORT=api.base_url.port)
-    expect(page.get_by_text("nothing was sent")).to_be_hidden()
+    expect(page.get_by_text("Lost the service")).to_be_hidden()
+    assert page.get_by_text("nothing was sent").is_hidden()
     lose_an_answer(page, "/agents/1/prompts")
     person.press(alex, "Send: Message Alex")
     expect(page.get_by_text("not sure that arrived")).to_be_visible()
     person.press(alex, "Send: Message Alex")
     expect(alex.get_by_role("textbox")).to_have_value("")
     rig.expect_prompt("MOCK_HOLD long")
+    assert api.read("/agents/1/context")["percent_used"] == 45
     with closing(sqlite3.connect(rig.home / "crewcall.db")) as database:
         assert database.execute("SELECT count(*) FROM orders WHERE text = 'MOCK_HOLD long'").fetchone() == (1,)
 
@@ -119,9 +129,8 @@ def restart_and_end(rig, api, person, alex):
     person.press(alex, "Interrupt Alex")
     expect(alex).to_contain_text("Idle")
     person.press(page, "Send command")
-    expect(page.get_by_role("log")).to_contain_text("Alex has")
-    person.press(page.get_by_role("log").get_by_role("button", name="Dismiss").last)
-    expect(page.get_by_role("log")).not_to_contain_text("Alex has")
+    person.press(reply := page.locator(".bubble", has_text="context Alex"), "Dismiss")
+    expect(reply).to_be_hidden()
     assert person.fits_the_screen()
 
 
@@ -129,10 +138,12 @@ def click_twice(api, person, alex):
     """Betty's card takes the place of Alex's."""
     api.do("/agents", project_id=1)
     expect(person.card("Betty")).to_contain_text("Idle")
+    person.page.evaluate("() => window.isUnhurried = true")
     place = (kill := alex.get_by_role("button", name="Kill")).bounding_box()
     kill.dblclick()
     person.page.mouse.click(place["x"] + 5, place["y"] + 5)
-    expect(alex).to_be_hidden()
+    # The click that comes just as Betty's card has moved.
+    assert person.page.evaluate(HIT_AS_THE_CARD_GOES, [place["x"] + 5, place["y"] + 5]) != "BUTTON"
     assert [(agent["name"], agent["ending"]) for agent in api.read("/agents")] == [("Betty", False)]
 
 
@@ -144,7 +155,7 @@ def test_every_control_of_an_agent(rig, device):
         api.do("/agents", project_id=api.read("/projects")[0]["id"])
         person = Person(browser, rig, device)
         page, alex = person.page, person.card("Alex")
-        expect(alex).to_contain_text(re.compile("Idle.*billing-api · Claude Code · default mode"))
+        expect(alex).to_contain_text(re.compile("billing-api · Claude Code · default mode.*Idle"))
         answer_requests(rig, person, alex)
         fail_and_die(rig, person, alex)
         others = [person.open_tab() for _ in range(6 if device == "desk" else 1)]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from httpx_sse import connect_sse
 
+from bridge.channels.web.screens import coloured_rows
+from bridge.redaction import Redactor
 from core.agents.roster import Roster
 from core.kinds.claude.screen import read_screen
 from core.projects import Projects
@@ -124,6 +126,14 @@ def test_a_status_line_that_an_agent_printed_is_not_believed():
     )
 
 
+def test_a_change_of_colour_does_not_hide_a_secret():
+    rows = coloured_rows("\x1b[1;31mfailed\x1b[0m <b>\nkey: hunter2-\x1b[32mhunter2", Redactor(["hunter2-hunter2"]))
+    assert [[(span.text, span.colour, span.bold) for span in row] for row in rows] == [
+        [("failed", "#e05561", True), (" <b>", None, False)],
+        [("key: [secret]", None, False)],
+    ]
+
+
 def test_teammates_and_a_plan(rig, glm):
     project = rig.add_project("zephyr")
     (project / "PLAN.md").write_text("# Login\n\n- [ ] T1 Models\n- [ ] T2 Login form (depends on T1)\n")
@@ -145,14 +155,17 @@ def test_teammates_and_a_plan(rig, glm):
     assert refusal(api.delete(f"/api{coder}")) == (409, "not_now")
     assert refusal(api.get("/api/teammates/99")) == (404, "unknown_teammate")
 
-    glm.script("", Answer("Which database?\n\nCREWCALL: blocked"), Answer(hold=glm.hold()))
+    glm.script("", Answer("I found two.\nCREWCALL: blocked Which database?"), Answer(hold=glm.hold()))
     assert api.read(f"/projects/{zephyr}/plans") == ["PLAN.md"]
     assert refusal(api.post("/api/plans", json={"project_id": zephyr, "file": "../x.md"})) == (404, "not_found")
     plan = f"/plans/{api.do('/plans', project_id=zephyr, file='PLAN.md')['id']}"
     first, second = api.until(plan, lambda plan: plan["tasks"][0]["status"] == "blocked")["tasks"]
     assert "Which database?" in first["question"] and second["depends_on"] == [first["key"]]
+    assert first["account"] == "I found two."
+    assert [api.read("/teammates")[0][field] for field in ("plan_task", "reported")] == ["Models", "blocked"]
     api.do(f"{plan}/decisions", task=first["key"], choice="answer", text="Use SQLite.")
     wait_for(lambda: "Use SQLite." in glm.requests[-1].task, "the answer to reach the task")
+    assert "I found two." in glm.requests[-1].task
     assert api.do(f"{plan}/pause")["status"] == "paused"
     assert refusal(api.post(f"/api{plan}/pause")) == (409, "not_now")
     assert api.do(f"{plan}/cancel")["status"] == api.read("/overview")["plans"][0]["status"] == "cancelled"

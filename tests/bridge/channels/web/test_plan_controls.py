@@ -44,6 +44,23 @@ def seed(seeds):
     seeds.roster.move(dead, State.ENDED, Reason.DIED)
 
 
+def answer_at_start_up(rig, person):
+    with seeding(rig, 1) as seeds:
+        seeds.agent(State.WAITING, reason=Reason.TRUST)
+        stuck = seeds.agent(State.WAITING, reason=Reason.DIALOG)
+    person.page.reload()
+    person.press(person.card("Cleo is showing a dialog"), "Show the screen")
+    expect(person.sheet.get_by_role("tab", selected=True)).to_have_text("Screen")
+    person.press(person.sheet, "Close")
+    with seeding(rig, 1) as seeds:
+        seeds.roster.move(stuck, State.ENDED, Reason.KILLED)
+    with person.page.expect_response(re.compile("/trust$")) as answered:
+        person.press(trust := person.card("Betty asks: do you trust this folder?"), "Yes, trust it")
+    assert answered.value.ok and answered.value.request.post_data_json == {"trusted": True}
+    person.press(trust, "No, don't start")
+    expect(person.page.get_by_role("button", name="Resume Betty")).to_be_visible()
+
+
 def steer_the_plan(api, person):
     page, plan = person.page, person.card("The zephyr plan")
     expect(paused := person.card("The zephyr plan is paused")).to_contain_text("A usage limit was hit.")
@@ -111,6 +128,7 @@ def test_every_control_of_plans_and_teammates(rig, device):
         expect(lost := person.card("A message was not delivered to Alex")).to_contain_text("Your message: Then deploy")
         person.press(lost, "Dismiss")
         person.press(person.card("Alex died in mid-task"), "Dismiss")
+        answer_at_start_up(rig, person)
         steer_the_plan(api, person)
         decide_on_patches(project, person)
 

@@ -4,7 +4,7 @@ import { doing, facts, standing } from "./agent-state.js";
 import { steadily } from "./clicks.js";
 import { avatar, button, confirmed, setBadge } from "./controls.js";
 import { el, onChange, setText } from "./dom.js";
-import { draftBox } from "./draft.js";
+import { draftBox, hasDraft } from "./draft.js";
 import { redraw } from "./live.js";
 import { prose, showAge } from "./text.js";
 
@@ -16,14 +16,15 @@ const UNREAD = { available: false, reason: "statusline_not_found" };
 export function agentCard(agent) {
   const { name } = agent;
   const path = `/agents/${agent.id}`;
+  const draft = `agent:${agent.id}`;
   const badge = el("span.badge");
-  const age = el("time.muted");
+  const age = el("time");
   const where = el("p.muted.facts", { title: agent.folder });
   const task = el("p.task-line");
   const activity = el("p.activity");
   const reply = el("div.prose.last-reply");
   const reading = el("div.reading", { role: "status" });
-  const prompt = draftBox(`agent:${agent.id}`, `Message ${name}`, (text, key) => post(`${path}/prompts`, { text }, key));
+  const prompt = draftBox(draft, `Message ${name}`, (text, key) => post(`${path}/prompts`, { text }, key));
   const act = (label, look, work, spoken = `${label} ${name}`) => button(label, look, work, { "aria-label": spoken });
   const interrupt = act("Interrupt", "quiet", () => post(`${path}/interrupt`));
   const check = act("Context", "quiet", checkContext, `Check context of ${name}`);
@@ -31,7 +32,7 @@ export function agentCard(agent) {
   const node = el(
     "article.card.agent",
     { "aria-label": name },
-    el("header", {}, avatar(name), el("div.who", {}, el("h3", {}, name), where, age, badge)),
+    el("header", {}, avatar(name), el("div.who", {}, el("h3", {}, name), where, badge)),
     task,
     reply,
     activity,
@@ -49,6 +50,7 @@ export function agentCard(agent) {
   const showReply = onChange((text) => {
     reply.replaceChildren(...(text ? prose(text.replace(/\n{2,}/g, "\n")) : [el("span.muted", {}, "No reply yet.")]));
   });
+  const showFacts = onChange((all) => where.replaceChildren(...all.flatMap((fact) => [el("span", {}, `${fact} ·`), " "]), age));
   const showReading = onChange((context) => reading.replaceChildren(...(context ? readingView(context) : [])));
   let checked, leavesAt;
 
@@ -73,11 +75,12 @@ export function agentCard(agent) {
     node.dataset.tone = tone;
     setBadge(badge, label, tone);
     showAge(age, agent.since);
-    setText(where, facts(agent));
+    showFacts(facts(agent));
     setText(task, agent.task ? `${agent.for_plan ? "Plan: " : ""}${agent.task}` : "");
     setText(activity, doing(agent));
     showReply(agent.notices.find(({ kind }) => kind !== "undelivered")?.headline ?? agent.last_reply);
     showReading(isLive ? checked : null);
+    prompt.hidden = !isLive && !hasDraft(draft);
     interrupt.hidden = !agent.mid_task || agent.ending;
     check.hidden = end.hidden = !isLive || agent.ending;
   }

@@ -5,8 +5,12 @@ import { el } from "./dom.js";
 import { need, needCard } from "./need-card.js";
 import { requestCard } from "./request-card.js";
 
-export function requestNeeds(requests) {
-  return requests.map((one) => need(["request", one.id, one.question?.number], () => requestCard(one)));
+export function requestNeeds(requests, agents) {
+  return requests.map((one) => {
+    const away = agents.find((agent) => agent.id === one.agent_id && agent.out_of_reach);
+    const note = away ? `${away.host} is out of reach, so this may be out of date.` : "";
+    return need(["request", one.id, one.question?.number], () => requestCard(one), note);
+  });
 }
 
 export function agentNeeds(agent, showScreen) {

@@ -30,10 +30,10 @@ function statusOf({ id }) {
   return sheetStatus(({ agents, ended, requests }) => {
     const agent = [...agents, ...ended].find((one) => one.id === id);
     if (!agent) return { badge: ["Ended", "plain"], words: "", needs: [] };
-    const asked = requestNeeds(requests.filter((request) => request.agent_id === id));
+    const asked = requestNeeds(requests.filter((request) => request.agent_id === id), agents);
     return {
       badge: standing(agent),
-      words: [doing(agent), agent.task, facts(agent)].filter(Boolean).join(" · "),
+      words: [doing(agent), agent.task, ...facts(agent)].filter(Boolean).join(" · "),
       needs: [...asked, ...agentNeeds(agent, () => selectTab(SCREEN_TAB))],
     };
   });

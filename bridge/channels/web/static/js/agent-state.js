@@ -24,14 +24,14 @@ export function standing(agent) {
 export function facts(agent) {
   const mode = agent.mode && `${MODES[agent.mode] ?? agent.mode} mode`;
   const place = agent.host && agent.host !== THIS_MACHINE ? `${agent.project} on ${agent.host}` : agent.project;
-  return [place, agent.glm ? "GLM" : agent.kind_title, mode, agent.branch].filter(Boolean).join(" · ");
+  return [place, agent.glm ? "GLM" : agent.kind_title, mode, agent.branch].filter(Boolean);
 }
 
 export function doing(agent) {
   const held = agent.held && `${agent.queued ? count(agent.queued, "message") : "Messages"} held ${agent.held}`;
   if (agent.out_of_reach && agent.state !== "ended") {
-    const waits = agent.ending ? " It will be ended when the link is back." : agent.queued ? ` ${count(agent.queued, "message")} will go when it is back.` : "";
-    return `${agent.host} is out of reach. Last seen ${agent.state}.${waits}`;
+    const waiting = agent.ending ? "Ending it" : agent.queued && count(agent.queued, "message");
+    return `${agent.host} is out of reach. Last seen ${agent.state}.${waiting ? ` ${waiting} will wait for the link.` : ""}`;
   }
   const parts = [agent.doing && `Now ${agent.doing}`, held || (agent.queued && `${agent.queued} queued`)];
   return parts.filter(Boolean).join(" · ");

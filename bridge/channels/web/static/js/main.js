@@ -33,9 +33,9 @@ function resumeButton({ id, name, project }) {
 }
 
 function summary(agents) {
-  const words = { waiting: "waiting for you", working: "working", starting: "starting", idle: "idle" };
+  const words = { waiting: "waiting for you", working: "working", starting: "starting", idle: "idle", away: "out of reach" };
   return Object.entries(words)
-    .map(([state, said]) => [agents.filter((agent) => agent.state === state).length, said])
+    .map(([state, said]) => [agents.filter((agent) => (agent.out_of_reach ? "away" : agent.state) === state).length, said])
     .filter(([number]) => number)
     .map((part) => part.join(" "))
     .join(" · ");

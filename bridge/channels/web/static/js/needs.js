@@ -43,7 +43,7 @@ export function needsSection() {
 
 function needsIn({ requests, agents, ended, plans, teammates }) {
   return [
-    ...requestNeeds(requests),
+    ...requestNeeds(requests, agents),
     ...[...agents, ...ended].flatMap((agent) => agentNeeds(agent, () => openAgent(agent, SCREEN_TAB))),
     ...plans.flatMap(planNeeds),
     ...teammates.flatMap((one) => patchNeeds(one, () => openTeammate(one, PATCH_TAB))),

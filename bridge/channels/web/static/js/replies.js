@@ -29,7 +29,7 @@ function subjectOf(reply, { agents, plans, teammates, lifecycle }) {
   const words = new Set(reply.headline.toLowerCase().split(/[^\p{L}]+/u));
   const names = (...some) => some.some((word) => words.has(word.toLowerCase()));
   return JSON.stringify([
-    agents.filter(({ name }) => names(name, "agents")).map(({ id, state }) => [id, state]),
+    agents.filter(({ name, host = name }) => names(name, host, "agents")).map(({ id, state, out_of_reach }) => [id, state, out_of_reach]),
     names("plan", "plans") && plans.map(({ id, status }) => [id, status]),
     names("GLM", "quota", "teammate", "teammates") && teammates.map(({ id, status }) => [id, status]),
     names("coordinator") && lifecycle.status,
