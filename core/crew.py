@@ -101,7 +101,17 @@ class Crew:
         self.coordinator = Coordinator(
             store, self.events, background, self.agents, files, self.updates, self._check_machine, options.stop_wait
         )
-        self.health = Health(store, self.events, self.agents, machines, options.glm, options.health)
+        self.health = Health(
+            store,
+            self.events,
+            background,
+            self.agents,
+            machines,
+            self.links,
+            self._is_in_use,
+            options.glm,
+            options.health,
+        )
         self.digests = Digests(store, self.events, self.agents, self.projects, machines)
         self.teammates = Teammates(
             store,
@@ -137,6 +147,7 @@ class Crew:
         self.teammates.open()
         self.landing.open()
         self.links.on_reach.append(self.agents.follow)
+        self.links.on_reboot.append(self.agents.end_after_reboot)
         self.links.open()
         self.machines.listeners.append(self._give_up_removed_hosts)
         self._give_up_removed_hosts()
@@ -216,6 +227,11 @@ class Crew:
             for agent in self.agents.roster.live():
                 if agent.host in removed:
                     self.agents.give_up(agent)
+
+    def _is_in_use(self, host: str) -> bool:
+        busy = [one.project_id for one in self.teammates.live()]
+        busy += [plan.project_id for plan in self.plans.records.open_plans()]
+        return bool(self.agents.roster.live_on(host)) or any(self.projects.get(one).host == host for one in busy)
 
     def _note_team_news(self, event: Event) -> None:
         if isinstance(event, TeamNewsHeard):

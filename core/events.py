@@ -520,6 +520,8 @@ class CoordinatorStopped(CoordinatorMoved):
     kind = "coordinator.stopped"
     ended: Sequence[str]
     cut_short: Sequence[str]
+    out_of_reach: Sequence[str] | None = optional()
+    """These are ended when their hosts are back."""
     seconds: float
     tasks_completed: int
     tasks_failed: int

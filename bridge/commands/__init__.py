@@ -20,6 +20,7 @@ from bridge.commands import (
     later,
     listening,
     modes,
+    out_of_reach,
     permissions,
     pings,
     plan_starting,
@@ -50,7 +51,7 @@ def all_handlers() -> Handlers:
     for module in (
         *(confirming, proposals, late, questions, offers, clarifying, progress),
         *(agent_lifecycle, telling, everyone, handover, budgets, status, usage, permissions, agent_questions),
-        *(modes, trust, desk),
+        *(modes, trust, desk, out_of_reach),
         *(turns, reading_aloud, listening, focus, screens, review, undo, history, files, controls, adopting),
         *(landing, landing_news),
         *(later, queue),

@@ -2,6 +2,7 @@
 
 import time
 
+from bridge.commands.out_of_reach import say_kills_wait
 from bridge.conversation import roll_calls
 from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
@@ -16,6 +17,7 @@ from core import events
 from core.agents import Agent, Profile, Reason, State
 from core.agents.orders import Kind
 from core.errors import AgentStillLive, UnknownAgent
+from core.lifecycle.state import Status
 from core.origins import is_watched_elsewhere
 from core.work.works import agent_key
 from intents import ALL, Command, Intent
@@ -150,6 +152,7 @@ def kill(ctx: Context, command: Command) -> None:
     # With none left to end, the refusal is the answer.
     for agent in [agent for agent in agents if not agent.ending] or agents:
         ctx.agents.kill(agent, ctx.origin)
+    say_kills_wait(ctx, [agent for agent in agents if not agent.ending])
 
 
 def _to_kill(ctx: Context, command: Command) -> list[Agent]:
@@ -174,6 +177,7 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
     match agent.reason:
         case Reason.KILLED:
             together = [other for other in ctx.roster.with_origin(event.origin or "") if other.ending] or [agent]
+            together = [other for other in together if not other.out_of_reach]
             if not any(other.is_live for other in together):
                 names = [other.name for other in together]
                 kept = [
@@ -184,6 +188,8 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
                 ctx.answer(
                     Reply(f"{some_of(names, 'agent')} {'has' if len(names) == 1 else 'have'} ended.", "\n".join(kept))
                 )
+        case Reason.STOPPED if ctx.crew.coordinator.session.status is not Status.STOPPING:
+            ctx.announce(Reply(f"{agent.name} has ended, now that {agent.host} is back.", agent_id=agent.id))
         case Reason.UNTRUSTED:
             ctx.answer(Reply(f"All right. {agent.name} was not started, and the folder stays untrusted."))
         case Reason.FAILED:

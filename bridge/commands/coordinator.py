@@ -138,6 +138,11 @@ def _stopped(ctx: Context, event: events.CoordinatorStopped) -> None:
         f"{count(event.tasks_completed, 'task')} completed, {event.tasks_failed} failed, "
         f"{count(event.total_agents_spawned, 'agent')} spawned."
     )
+    if left := event.out_of_reach:
+        headline = (
+            f"The coordinator has stopped, but I could not end {some_of(left, 'agent')}, out of reach. "
+            "I'll do that when the link is back."
+        )
     groups = {"Ended": event.ended, "Cut short in mid-task": event.cut_short}
     ctx.answer(Reply(headline, "\n".join(f"{what}: {listed(names)}." for what, names in groups.items() if names)))
 

@@ -14,7 +14,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.agents import STATES, agent_line, doing, doing_in_full, is_limited, left_asking
+from bridge.wording.agents import OUT_OF_REACH, STATES, agent_line, doing, doing_in_full, is_limited, left_asking
 from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
 from bridge.wording.plans import plans_in_status
@@ -99,11 +99,11 @@ def _short_and_whole(ctx: Context, agent: Agent) -> tuple[str, str]:
 
 def _grouped(ctx: Context) -> Groups:
     """Those who need the person come first."""
-    groups: Groups = {verbs: [] for verbs in (_WAITING, _LIMITED, _WORKING, STATES[State.STARTING], _IDLE, _ENDING)}
+    order = (_WAITING, _LIMITED, OUT_OF_REACH, _WORKING, STATES[State.STARTING], _IDLE, _ENDING)
+    groups: Groups = {verbs: [] for verbs in order}
     for agent in ctx.roster.live():
-        groups[_ENDING if agent.ending else _LIMITED if is_limited(ctx.crew, agent) else STATES[agent.state]].append(
-            agent
-        )
+        verbs = _ENDING if agent.ending else _LIMITED if is_limited(ctx.crew, agent) else STATES[agent.state]
+        groups[OUT_OF_REACH if agent.out_of_reach else verbs].append(agent)
     return {verbs: group for verbs, group in groups.items() if group}
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bridge.commands.agent_questions import answer_with_a_pick, offer_as_answer
+from bridge.commands.out_of_reach import held
 from bridge.commands.permissions import held_by_request
 from bridge.commands.usage import carry_on, means_carry_on_at_reset
 from bridge.conversation import roll_calls
@@ -35,6 +36,7 @@ _FATES = {
     Hold.TYPING: Fate.AT_DESK,
     Hold.DRAFT: Fate.AT_DESK,
     Hold.UNRESPONSIVE: Fate.UNRESPONSIVE,
+    Hold.OUT_OF_REACH: Fate.CUT_OFF,
 }
 
 
@@ -50,6 +52,7 @@ def send_prompt(ctx: Context, command: Command) -> Reply | None:
     if (said := yes_or_no(words)) is not None and not awaits_an_answer(ctx, agent):
         return _stray_answer(ctx, agent, is_yes=said)
     ctx.agents.tell(agent, words, ctx.origin)
+    ctx.crew.links.try_soon(agent.host)
     return None
 
 
@@ -118,6 +121,8 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         ctx, event, _FATES.get(Hold(event.why), Fate.QUEUED if order.kind is Kind.PROMPT else Fate.AFTER_TURN)
     ):
         return
+    elif event.why == Hold.OUT_OF_REACH:
+        ctx.answer(held(ctx, agent, _once_it_is_back(agent, order)))
     elif event.why == Hold.DIALOG and (asking := _behind_a_request(ctx, agent, order)):
         ctx.answer(asking)
     elif headline := _HOLDS.get(Hold(event.why)):
@@ -126,6 +131,14 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         ctx.answer(_receipt(ctx, order, f"Queued for {agent.name}.", QUEUED))
     else:
         ctx.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
+
+
+def _once_it_is_back(agent: Agent, order: Order) -> str:
+    if order.state not in (Stage.QUEUED, Stage.TYPING):
+        return f"That may have reached {agent.name} already. I'll look when the link is back."
+    if order.kind is Kind.PROMPT:
+        return f"I'm holding your message, and {agent.name} will get it when the link is back."
+    return f"I'll {f'interrupt {agent.name}' if order.kind is Kind.INTERRUPT else 'do that'} when the link is back."
 
 
 def _behind_a_request(ctx: Context, agent: Agent, order: Order) -> Reply | None:

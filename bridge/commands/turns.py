@@ -21,8 +21,9 @@ LONGEST_COMMENTARY = 200
 
 @handlers.command(Intent.READ, help="An agent's last reply", describe="read {agent}'s last reply", reads_only=True)
 async def read(ctx: Context, command: Command) -> Reply:
-    await ctx.agents.catch_up(ctx.live_or_ended(command))
-    agent = ctx.live_or_ended(command)
+    await ctx.agents.catch_up_if_in_reach(ctx.live_or_ended(command))
+    if (agent := ctx.live_or_ended(command)).out_of_reach:
+        ctx.answer(Reply(f"{agent.name} is out of reach, and may have said more since.", agent_id=agent.id))
     if turn := ctx.agents.turns.last_reply(agent):
         return _said(ctx, agent, turn, in_full=True)
     return Reply(f"{agent.name} hasn't said anything yet.", agent_id=agent.id)

@@ -33,17 +33,18 @@ class Priming:
         folders = list(dict.fromkeys(_place(agent) for agent in agents))[:MOST_FOLDERS]
         self._names = {folder: self._names.get(folder, ()) for folder in folders}
         self._read_at = {folder: self._read_at.get(folder, 0) for folder in folders}
-        self._background.kick("priming", self._gather)
+        for host in {host for host, _ in folders}:
+            self._background.kick(("priming", host), partial(self._gather, host))
         return partial(self._names_for, {agent.name: _place(agent) for agent in agents}, addressed)
 
     def _names_for(self, folders: dict[str, Place], addressed: Agent | None, name: str | None) -> tuple[str, ...]:
         folder = _place(addressed) if addressed else folders.get(name or "")
         return self._names.get(folder, ()) if folder else ()
 
-    async def _gather(self) -> None:
+    async def _gather(self, host: str) -> None:
         """One folder at a time, since Whisper needs the cores."""
         for folder, read_at in list(self._read_at.items()):
-            if time.time() - read_at > FRESH_SECONDS:
+            if folder[0] == host and time.time() - read_at > FRESH_SECONDS:
                 self._read_at[folder] = time.time()
                 with contextlib.suppress(OutOfReach):
                     self._names[folder] = await code_names(self._machines.named(folder[0]).host, folder[1])

@@ -34,6 +34,7 @@ class Fate(StrEnum):
     WAITS = "Held for {names}, who {are} waiting for your answer."
     AT_DESK = "Held for {names}, where the terminal is in use."
     UNRESPONSIVE = "Held for {names}, who {are} not responding."
+    CUT_OFF = "Held for {names}, who {are} out of reach."
     GOES_ON = "{names} did not stop."
     UNSURE = "I'm not sure it reached {names}, and I won't repeat it."
     SILENT = "No word yet from {names}."

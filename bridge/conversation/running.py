@@ -21,6 +21,7 @@ from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Button, Call, Reply, decode_button
 from core.agents import Agent, State, orders
 from core.errors import CrewError, OutOfReach, RequestClosed
+from core.hosts import LOCAL
 from core.lifecycle.state import Status
 from core.store.failures import is_store_failure
 from intents import ALL, Command, Intent
@@ -28,6 +29,8 @@ from intents.commands import FOR_EVERYONE
 
 log = logging.getLogger(__name__)
 LONGEST_WAIT = 30
+# The whole chat waits meanwhile.
+LONGEST_WAIT_FOR_A_HOST = 3
 BROKEN = Reply("That failed on my side, and was not done.", "The cause is in crewcall.log, in crewcall's home folder.")
 EXPIRED = "That question has expired, so I did nothing."
 SAY_IT_AGAIN = "Say it again if you still want it."
@@ -179,7 +182,7 @@ def must_wait(ctx: Context, task: Task) -> bool:
             return crew.coordinator.session.status is Status.STARTING
         case Command(Intent.CREATE | Intent.RESUME, name):
             # One that is ending still has its name, and its place under the limit.
-            ending = [agent.name for agent in crew.agents.roster.live() if agent.ending]
+            ending = [agent.name for agent in crew.agents.roster.live() if agent.ending and not agent.out_of_reach]
             return name in ending or (
                 bool(ending) and (name == ALL or any(crew.agents.room(one.name) <= 0 for one in crew.machines))
             )
@@ -198,6 +201,9 @@ def _is_getting_a_prompt(ctx: Context, agent: Agent) -> bool:
     """An interruption goes ahead of an agent's queue, so it would miss the turn that it was meant for."""
     unfinished = ctx.agents.orders.unfinished(agent)
     is_on_its_way = any(order.kind is orders.Kind.PROMPT and order.held_for is None for order in unfinished)
+    waited = time.time() - max([agent.launched_at, *(order.since for order in unfinished)])
+    if agent.host != LOCAL and (agent.out_of_reach or waited > LONGEST_WAIT_FOR_A_HOST):
+        return False
     return agent.state is State.STARTING or (is_on_its_way and not agent.ending)
 
 

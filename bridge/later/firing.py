@@ -8,7 +8,7 @@ from bridge.conversation.confirming import bound_call, command_button, still_mea
 from bridge.conversation.context import Context
 from bridge.conversation.late import STALE_SECONDS
 from bridge.conversation.running import Press, always_asks, as_task, grouped, propose, run
-from bridge.later.conditions import CHECKS, Doubt, Due, is_busy, watching
+from bridge.later.conditions import CHECKS, Doubt, Due, awaited, is_busy, watching
 from bridge.later.deferrals import Deferral, Deferrals, Stage
 from bridge.later.deferring import holder_of, with_new_agent
 from bridge.messages.message import Kind, Message
@@ -18,6 +18,7 @@ from bridge.wording.agents import left_asking
 from bridge.wording.phrases import duration, first_that_fits, listed
 from core import events
 from core.errors import CrewError
+from core.hosts import LOCAL
 from core.store.failures import is_store_failure
 from intents import Command, Intent, Trigger
 from intents.queue import Action
@@ -71,7 +72,9 @@ def _look_at(ctx: Context, deferral: Deferral, now: float) -> float | None:
     elif isinstance(verdict, Doubt):
         _ask(ctx, deferral, verdict, now)
     elif late > STALE_SECONDS:
-        _ask(ctx, deferral, Doubt(f"It was due {duration(late)} ago, while I was asleep or not running"), now)
+        is_remote = deferral.kind == Trigger.AGENT and any(one.host != LOCAL for one in awaited(ctx, deferral.state))
+        why = "and I have only just heard" if is_remote else "while I was asleep or not running"
+        _ask(ctx, deferral, Doubt(f"It was due {duration(late)} ago, {why}"), now)
     elif deferral.last_run and _is_running(ctx, deferral.last_run):
         _ask(ctx, deferral, Doubt("Its last run is still going"), now)
     else:

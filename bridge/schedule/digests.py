@@ -35,8 +35,10 @@ def digest_reply(ctx: Context, digest: Digest, work: Survey[tuple[Work, Standing
     roster, unlanded = ctx.roster, work.found
     unasked = not_asked(sorted({*digest.missing, *work.missing}))
     stopped = {stoppage.agent_id for stoppage in ctx.crew.health.limit_stops.all() if not stoppage.carries_on}
-    waiting = [agent for agent in roster.live() if agent.state is State.WAITING or agent.id in stopped]
-    working = [agent.name for agent in roster.live() if agent.state is State.WORKING]
+    in_reach = [agent for agent in roster.live() if not agent.out_of_reach]
+    waiting = [agent for agent in in_reach if agent.state is State.WAITING or agent.id in stopped]
+    working = [agent.name for agent in in_reach if agent.state is State.WORKING]
+    cut_off = [agent.name for agent in roster.live() if agent.out_of_reach]
     finished, failed = digest.count(events.TurnFinished), len(list(_failures(ctx, digest)))
     commits = sum(len(project.commits) for project in digest.projects)
     told = [part for part in (plans_in_digest(ctx.crew, digest), teammates_in_digest(ctx.crew, digest)) if part]
@@ -53,7 +55,7 @@ def digest_reply(ctx: Context, digest: Digest, work: Survey[tuple[Work, Standing
             f"{needing} {'needs' if len(waiting) == 1 else 'need'} you." if waiting else "Nobody needs you.",
             f"{_since(digest, ctx.settings.zone)}: {listed(happened[:most_things]) or 'nothing new'}.",
             f"{some_of(working, 'agent', most_names)} still working." if working else "",
-            unasked,
+            f"{some_of(cut_off, 'agent', most_names)} out of reach." if cut_off else unasked,
         ]
         return " ".join(filter(None, sentences))
 
@@ -118,6 +120,7 @@ def _failures(ctx: Context, digest: Digest) -> Iterator[str]:
     for ended in digest.ended:
         if how := {"died": "died", "failed": "could not start"}.get(ended.reason or ""):
             agent = roster.get(ended.agent_id)
+            how = f"ended when {agent.host} rebooted" if ctx.agents.ended_with_its_host(agent) else how
             yield f"{agent.name} {how}{on_task(agent, ', last on')}."
 
 

@@ -1,5 +1,6 @@
 """Health pings: troubles that come together make one message, with the button that cures each."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -35,25 +36,42 @@ def send_health_ping(ctx: Context, now: float, *, is_quiet: bool) -> None:
 
 
 def _ping(ctx: Context, news: TroubleNews, now: float, *, was_held: bool) -> Reply:
-    sentences = [*(_began(ctx, one, now) for one in news.current), *(_ended(ctx, one) for one in news.cleared)]
+    rebooted = _reboots(ctx, news)
+    begun = (rebooted.get(one.data.get("rebooted", "")) or _began(ctx, one, now) for one in news.current)
+    # That a host has rebooted says that it is back.
+    over = (one for one in news.cleared if one.kind is TroubleKind.DISK or one.data.get("host") not in rebooted)
+    sentences = [*begun, *(_ended(ctx, one) for one in over)]
     sentences = list(dict.fromkeys(sentences))
     opening = "While I was quiet: " if was_held else ""
     whole = opening + " ".join(sentences)
     dead = [_name(ctx, trouble) for trouble in news.current if trouble.kind is TroubleKind.DIED]
-    first, rest = (f"{some_of(dead, 'agent')} died.", len(dead)) if len(dead) > 1 else (sentences[0], 1)
+    first, rest = (
+        (f"{some_of(dead, 'agent')} died.", len(dead)) if len(dead) > 1 and not rebooted else (sentences[0], 1)
+    )
     more = f" And {count(len(sentences) - rest, 'more thing')}." if len(sentences) > rest else ""
     headline = first_that_fits(whole, opening + first + more)
     concerned = {trouble.agent_id for trouble in news.current} - {None}
     work = {one.agent_id: said for one in news.current if (said := _its_work(ctx, one))}
+    lost = (one.data for one in news.current if one.kind is TroubleKind.OUT_OF_REACH)
+    causes = [f"{data['cause']} {data['cure']}".strip() for data in lost]
     resuming = [Command(Intent.RESUME, name) for name in dead]
     resume_all = [command_button(ctx, "Resume all", *resuming)] if len(dead) > 2 else []
     return Reply(
         headline,
-        "\n".join([*(sentences if headline != whole else ()), *work.values()]),
+        "\n".join([*(sentences if headline != whole else ()), *work.values(), *causes]),
         spoken=as_many_as_fit(opening.strip(), [*sentences, *work.values()], rest="There is more in the chat."),
         buttons=(*resume_all, *_cures(ctx, news.current, name_agents=len(concerned) > 1))[:MOST_BUTTONS],
         silent=not news.current and all(trouble.kind is TroubleKind.STALLED for trouble in news.cleared),
     )
+
+
+def _reboots(ctx: Context, news: TroubleNews) -> dict[str, str]:
+    """A sentence for each host."""
+    names = defaultdict(list)
+    for trouble in news.current:
+        if host := trouble.data.get("rebooted"):
+            names[host].append(_name(ctx, trouble))
+    return {host: f"{host} has rebooted, which ended {some_of(its, 'agent')}." for host, its in names.items()}
 
 
 def _began(ctx: Context, trouble: Trouble, now: float) -> str:
@@ -73,8 +91,11 @@ def _began(ctx: Context, trouble: Trouble, now: float) -> str:
             return f"You have used {data['percent']} percent of the {_window(trouble)} limit.{resets}"
         case TroubleKind.LIMIT_HIT:
             return f"You have hit the {_window(trouble)} limit.{resets}"
+        case TroubleKind.OUT_OF_REACH:
+            names = some_of([one.name for one in ctx.roster.live_on(data["host"])], "agent")
+            return f"{data['host']} is out of reach{names and f', with {names} on it'}. I'll keep trying."
         case TroubleKind.DISK:
-            return f"The disk is nearly full: {data['megabytes']:,} megabytes left."
+            return f"{_disk(trouble)} is nearly full: {data['megabytes']:,} megabytes left."
     return "GLM is unreachable." if data["fault"] == "unreachable" else f"GLM can't be used: {data['fault']}."
 
 
@@ -101,10 +122,16 @@ def _ended(ctx: Context, trouble: Trouble) -> str:
         case TroubleKind.STALLED:
             return f"{_name(ctx, trouble)} is making progress again."
         case TroubleKind.DISK:
-            return "The disk has room again."
+            return f"{_disk(trouble)} has room again."
+        case TroubleKind.OUT_OF_REACH:
+            return f"{trouble.data['host']} is back."
         case TroubleKind.GLM:
             return "GLM is reachable again."
     return f"The {_window(trouble)} limit has reset."
+
+
+def _disk(trouble: Trouble) -> str:
+    return f"The disk on {trouble.data['host']}" if "host" in trouble.data else "The disk"
 
 
 def _name(ctx: Context, trouble: Trouble) -> str:
@@ -135,7 +162,7 @@ def all_well_reply(ctx: Context, now: float) -> Reply:
         detail = "\n".join(_began(ctx, trouble, now) for trouble in troubles)
         return Reply(f"I'm running at {at}, with {count(len(troubles), 'trouble')} still open.", detail, silent=True)
     agents = ctx.roster.live()
-    working = sum(agent.state is State.WORKING for agent in agents)
+    working = sum(agent.state is State.WORKING and not agent.out_of_reach for agent in agents)
     return Reply(
         first_that_fits(f"All is well at {at}: {count(len(agents), 'agent')}, {working} working."), silent=True
     )

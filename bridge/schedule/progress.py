@@ -25,7 +25,10 @@ async def show_long_turns(ctx: Context) -> None:
         shown = store.fact(key)
         if now - began < ctx.settings.progress_after or (shown and now - shown["at"] < EDIT_SECONDS):
             continue
-        reply = _card(agent, f"{agent.name} is working: {duration(now - began)} so far.", f"{key}:{began}")
+        if agent.out_of_reach and not shown:
+            continue
+        doing = "is out of reach" if agent.out_of_reach else f"is working: {duration(now - began)} so far"
+        reply = _card(agent, f"{agent.name} {doing}.", f"{key}:{began}")
         detail = f"Now {words}{on_task(agent, ', for')}." if (words := activity(agent)) else on_task(agent, "On")
         with store.transaction():
             store.set_fact(key, {"card": reply.card, "at": now, "began": began})

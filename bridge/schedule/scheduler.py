@@ -30,7 +30,13 @@ WAKE_SECONDS = 20
 # Long enough for troubles with one cause, such as tmux dying, to be found together.
 GATHER_SECONDS = 2.5
 HEARTBEAT_SECONDS = 10
-_CALL_FOR_A_ROUND = (events.ScheduleChanged, events.QuietChanged, events.LimitAwaited, events.LimitStopped)
+_CALL_FOR_A_ROUND = (
+    events.ScheduleChanged,
+    events.QuietChanged,
+    events.LimitAwaited,
+    events.LimitStopped,
+    events.HostEvent,
+)
 
 
 class Scheduler:
@@ -114,7 +120,8 @@ class Scheduler:
     async def _beat(self) -> None:
         """The monitor raises the alarm when these stop, so none is sent while crewcall could not raise one itself."""
         url = self._ctx.settings.heartbeat_url
-        disk_is_full = any(trouble.kind is TroubleKind.DISK for trouble in self._ctx.crew.health.troubles.current())
+        troubles = self._ctx.crew.health.troubles.current()
+        disk_is_full = any(trouble.kind is TroubleKind.DISK and "host" not in trouble.data for trouble in troubles)
         if url is None or disk_is_full or self._round_failed or not self._can_reach_person():
             return
         try:
@@ -154,5 +161,6 @@ def next_due(ctx: Context, now: float) -> float | None:
         *(stoppage.retry_at for stoppage in ctx.crew.health.limit_stops.all() if stoppage.carries_on),
         ctx.notifier.quiet.ends_after(now) or 0,
         *roll_calls.deadlines(ctx),
+        *ctx.crew.links.news_times(),
     ]
     return min((at for at in times if at > now), default=None)

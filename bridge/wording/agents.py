@@ -28,6 +28,7 @@ STATES = {
     State.STARTING: ("is starting", "are starting"),
     State.IDLE: ("is idle", "are idle"),
 }
+OUT_OF_REACH = ("is out of reach", "are out of reach")
 _ACTIVITIES = {
     "running a command": "Bash PowerShell",
     "waiting for a command": "BashOutput TaskOutput Monitor",
@@ -54,6 +55,8 @@ _FAILURES = {
 
 
 def doing(crew: Crew, agent: Agent) -> str:
+    if agent.out_of_reach:
+        return OUT_OF_REACH[0]
     if agent.ending:
         return "is shutting down"
     if agent.state is State.WAITING:
@@ -75,6 +78,8 @@ def is_limited(crew: Crew, agent: Agent) -> bool:
 def doing_in_full(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
     """With what it needs, what it is on, or when its limit ends."""
     said, task = doing(crew, agent), f"“{agent.task}”" if agent.task else ""
+    if agent.out_of_reach:
+        return said + _when_last_seen(crew, agent)
     if agent.ending:
         return said
     if agent.state is State.WAITING:
@@ -87,6 +92,16 @@ def doing_in_full(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
     is_ahead = stop.resets_at and stop.resets_at > time.time()
     resets = f" that resets {spoken_time(stop.resets_at or 0, time.time(), zone)}" if is_ahead else ""
     return said + resets + (task and f", in the middle of {task}") + ", and will carry on by itself" * stop.carries_on
+
+
+def _when_last_seen(crew: Crew, agent: Agent) -> str:
+    if agent.ending not in (None, Reason.RELAUNCHING):
+        return ", and is to be ended"
+    if agent.ready_at is None:
+        return ", and has yet to start"
+    if crew.agents.requests.open(agent):
+        return f", and was asking{_for_what(crew, agent) or ' for approval'}"
+    return f", and was last seen {agent.state}{on_task(agent, ' after' if agent.state is State.IDLE else ' on')}"
 
 
 def left_asking(crew: Crew, agent: Agent) -> str:
@@ -108,7 +123,7 @@ def _for_what(crew: Crew, agent: Agent) -> str:
 
 def activity(agent: Agent) -> str | None:
     """What its running tool does, in words."""
-    if agent.state is not State.WORKING or not (tool := agent.activity):
+    if agent.state is not State.WORKING or agent.out_of_reach or not (tool := agent.activity):
         return None
     if tool.startswith("mcp__"):
         return f"using {aloud(tool.split('__')[1])}"
@@ -125,7 +140,7 @@ def runs_on(crew: Crew, agent: Agent) -> str:
 
 def agent_line(crew: Crew, agent: Agent, zone: ZoneInfo) -> str:
     facts = [doing_in_full(crew, agent, zone)]
-    if agent.state in (State.WAITING, State.IDLE):
+    if agent.state in (State.WAITING, State.IDLE) and not agent.out_of_reach:
         facts[0] += f" ({duration(time.time() - agent.since)})"
     elif now := activity(agent):
         facts.append(f"now {now}")

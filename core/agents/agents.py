@@ -1,5 +1,6 @@
 """What can be asked of agents. Each call only stores the order; the work follows the commit, and ends in an event."""
 
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import replace
@@ -108,7 +109,28 @@ class Agents:
         for agent in self.roster.live_on(machine.name):
             self._on_news(agent.tag)
             self._hand_over_decisions(agent.id)
+            if not machine.is_local:
+                self._wake(agent)
         self.desk.look_soon()
+
+    async def end_after_reboot(self, machine: Machine) -> None:
+        """Their last reports are read, and nothing is signalled: their process ids may be others' by now."""
+        ended = [agent for agent in self.roster.live_on(machine.name) if agent.pane or agent.pid]
+        if ended:
+            self._store.set_fact(f"rebooted:{machine.name}", [agent.tag for agent in ended])
+        for agent in ended:
+            with contextlib.suppress(CrewError, OSError):
+                await self._follower.catch_up(agent.id)
+        with self._store.transaction():
+            for agent in ended:
+                self._ending.retire(agent, Reason.DIED)
+
+    def is_end_held(self, agent: Agent) -> bool:
+        """Whether ending it has to wait for its host."""
+        return agent.out_of_reach and not self._ending.has_never_arrived(agent)
+
+    def ended_with_its_host(self, agent: Agent) -> bool:
+        return agent.tag in self._store.fact(f"rebooted:{agent.host}", [])
 
     async def prune(self, before: float) -> None:
         await self.orders.prune(before)
@@ -127,6 +149,11 @@ class Agents:
     async def catch_up(self, agent: Agent) -> None:
         """Reads all that it has reported so far."""
         await self._follower.catch_up(agent.id)
+
+    async def catch_up_if_in_reach(self, agent: Agent) -> None:
+        """For a look at what is stored, which is worth having either way."""
+        with contextlib.suppress(OutOfReach):
+            await self.catch_up(agent)
 
     def create(self, project: Project, origin: str | None, profile: Profile, folder: Path | None = None) -> Agent:
         project.require_folder()
@@ -276,7 +303,7 @@ class Agents:
     def is_answer_due(self, origin: str) -> bool:
         """Whether something that this origin asked for is about to end in an event."""
         is_changing = any(
-            agent.is_live and (agent.ending or agent.state is State.STARTING)
+            agent.is_live and not agent.out_of_reach and (agent.ending or agent.state is State.STARTING)
             for agent in self.roster.with_origin(origin)
         )
         return is_changing or self.orders.is_answer_due(origin) or self.requests.is_answer_due(origin)
@@ -334,6 +361,10 @@ class Agents:
             self._wake(self.roster.get(event.agent_id))
         elif isinstance(event, events.RequestDecided):
             self._hand_over_decisions(event.agent_id)
+        elif isinstance(event, events.HostEvent):
+            self._store.after_commit(self.roster.changed.fire)
+            for agent in self.roster.live_on(event.host):
+                self._wake(agent)
 
     def _hand_over_decisions(self, agent_id: int) -> None:
         work = partial(self._worker.hand_over_decisions, agent_id)
@@ -341,6 +372,7 @@ class Agents:
 
     def _on_news(self, tag: str) -> None:
         async def follow(agent_id: int) -> None:
+            self._machines.of(self.roster.get(agent_id)).require_ready()
             pause = 0.004
             while await self._follower.catch_up(agent_id):
                 await self._news.wait(pause)
@@ -356,25 +388,30 @@ class Agents:
 
         async def work_if_admitted() -> None:
             now = self.roster.get(agent.id)
-            self._machines.of(now).require_ready()
-            if now.pane or now.ending or now.profile.adopted or self._may_launch():
+            if now.pane or now.ending or now.out_of_reach or now.profile.adopted or self._may_launch():
                 await self._worker.run(agent.id)
 
         self._store.after_commit(lambda: self._background.kick(("agent", agent.id), work_if_admitted))
 
     async def _look_at_all(self) -> None:
-        """Less often while every agent rests. All are looked at together, so deaths with one cause are told as one."""
+        """Less often while every agent rests. Each host has a lane of its own, so that a slow one delays no other."""
         if self._looks_to_skip:
             self._looks_to_skip -= 1
             return
         self._looks_to_skip = LOOKS_SKIPPED_AT_REST
         self.trusts.end_those_over()
-        for agent in self.roster.live():
+        for host in {agent.host for agent in self.roster.live()}:
+            if (machine := self._machines.named(host)).is_ready and not self._background.is_busy(("watch", host)):
+                self._background.kick(("watch", host), partial(self._look_at_host, machine))
+
+    async def _look_at_host(self, machine: Machine) -> None:
+        """Its agents are looked at together, so deaths with one cause are told as one."""
+        for agent in self.roster.live_on(machine.name):
             try:
-                self._machines.of(agent).require_ready()
+                machine.require_ready()
                 await self._watch.look_at(agent)
             except OutOfReach:
-                continue
+                return
             except Exception:
                 log.exception("Could not look at %s", agent.name)
             if (

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
 from core import events
@@ -13,7 +14,7 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.turns import Turns
 from core.background import Background, Pulse
-from core.errors import ToolUnusable
+from core.errors import OutOfReach, ToolUnusable
 from core.hosts.tmux import Presence
 from core.kinds.request import Outcome
 from core.machines import Machines
@@ -89,7 +90,8 @@ class Desk:
     def look_soon(self) -> None:
         def look() -> None:
             self._changed.fire()
-            self.background.kick("desk", self._look_until_nothing_is_held)
+            for host in {self.roster.get(row[0]).host for row in self.store.all("SELECT agent_id FROM desk_news")}:
+                self.background.kick(("desk", host), partial(self._look_until_nothing_is_held, host))
 
         self.store.after_commit(look)
 
@@ -108,13 +110,20 @@ class Desk:
     def _is_wanted_afar(self, agent: Agent, since: float) -> bool:
         return self.orders.has_prompted(agent, since) or self.requests.answerer(agent, since) is not None
 
-    async def _look_until_nothing_is_held(self) -> None:
-        while held := self.store.all("SELECT * FROM desk_news ORDER BY id"):
+    def _held_on(self, host: str) -> list[Row]:
+        held = self.store.all("SELECT * FROM desk_news ORDER BY id")
+        return [row for row in held if self.roster.get(row["agent_id"]).host == host]
+
+    async def _look_until_nothing_is_held(self, host: str) -> None:
+        while held := self._held_on(host):
             changed = asyncio.ensure_future(self._changed.wait(LOOK_SECONDS))
             try:
                 for agent_id in dict.fromkeys(row["agent_id"] for row in held):
-                    presence = await self._presence(self.roster.get(agent_id))
-                    await self.follower.catch_up(agent_id)
+                    try:
+                        presence = await self._presence(self.roster.get(agent_id))
+                        await self.follower.catch_up(agent_id)
+                    except OutOfReach:
+                        presence = None
                     for row in held:
                         if row["agent_id"] == agent_id:
                             self._settle(row, presence)

@@ -5,6 +5,7 @@ import contextlib
 import signal
 import time
 from dataclasses import dataclass
+from functools import partial
 
 from core import events
 from core.agents.agent import Agent, Reason, State
@@ -16,6 +17,7 @@ from core.errors import CrewError, ToolUnusable
 from core.hosts.host import Process
 from core.kinds.request import Outcome
 from core.machines import Machines
+from core.machines.links import outage_of
 from core.store import EventLog, Store
 
 EXIT_SECONDS = 5
@@ -39,11 +41,20 @@ class Ending:
         """Whether its process is there, whatever has become of its pane."""
         return await self.process_of(agent) is not None
 
+    def has_never_arrived(self, agent: Agent) -> bool:
+        """Its host has been out of reach since before it was asked for, so there is nothing to end there."""
+        return (outage := outage_of(self.store, agent.host)) is not None and outage.since < agent.launched_at
+
     async def shut_down(self, agent: Agent) -> None:
         def is_over() -> bool:
             return self.roster.current(agent) is None
 
         if agent.pane is None:
+            if not (machine := self.machines.of(agent)).is_local and not agent.profile.adopted:
+                # The link may have been lost just as its pane was opened.
+                with contextlib.suppress(ToolUnusable):
+                    if pane := (await machine.tmux.tagged_panes(agent.socket)).get(agent.tag):
+                        await machine.tmux.close(pane)
             return self.retire(agent, Reason.KILLED)
         if agent.profile.adopted:
             return await self._end_adopted(agent)
@@ -88,10 +99,14 @@ class Ending:
                     self.orders.mark(order, Stage.QUEUED)
                 else:
                     self.orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
-            self.store.after_commit(lambda: self.background.spawn(self.machines.kind_of(agent).forget(now.tag)))
+            self.store.after_commit(lambda: self.background.kick(("forget", now.tag), partial(self._forget, now)))
             if relaunching:
                 self.roster.change_profile(now, adopted=False, arguments=())
                 self.roster.reopen(now, self.machines.of(now).socket, now.origin)
+
+    async def _forget(self, agent: Agent) -> None:
+        with contextlib.suppress(OSError, CrewError):
+            await self.machines.kind_of(agent).forget(agent.tag)
 
     async def _end_adopted(self, agent: Agent) -> None:
         """The pane and its shell are the person's, so only the agent's program is ended."""

@@ -161,7 +161,7 @@ class Orders:
 
     def hold(self, order: Order, why: Hold) -> None:
         """The person is told once that it is queued, and once of anything that they may have to see to."""
-        if order.held_for in (None, Hold.BUSY, Hold.STARTING, Hold.TYPING) and order.held_for != why:
+        if order.held_for in (None, Hold.BUSY, Hold.STARTING, Hold.TYPING, Hold.OUT_OF_REACH) and order.held_for != why:
             if order.held_for == Hold.TYPING and why is Hold.BUSY:
                 return
             with self._store.transaction():

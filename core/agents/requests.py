@@ -69,7 +69,11 @@ class Requests:
         return self._where("NOT released AND decided_by = ?", origin)
 
     def is_answer_due(self, origin: str) -> bool:
-        return bool(self._store.one("SELECT 1 FROM requests WHERE NOT released AND decided_by = ?", origin))
+        return any(not self._roster.get(request.agent_id).out_of_reach for request in self.due_from(origin))
+
+    def decided_by(self, request: Request) -> str | None:
+        origin: str | None = self._store.all("SELECT decided_by FROM requests WHERE id = ?", request.id)[0][0]
+        return origin
 
     def require_open(self, request_id: int) -> Request:
         request = self.get(request_id)

@@ -44,9 +44,19 @@ class AgentWorker:
     ending: Ending
     prompt_listeners: list[Callable[[Agent], None]] = field(default_factory=list)
     """Called as the delivery of a prompt begins."""
+    _caught_up_at: dict[int, float] = field(default_factory=dict)
 
     async def run(self, agent_id: int) -> None:
         """Returns when nothing more can be done for now."""
+        machine = self.machines.of(agent := self.roster.get(agent_id))
+        if agent.out_of_reach:
+            self._hold_for_host(agent)
+        if self.roster.get(agent_id).is_live:
+            machine.require_ready()
+        if self._caught_up_at.get(agent_id, 0) < (ready_at := machine.ready_at):
+            # What it did while out of reach decides what can be done now.
+            await self.follower.catch_up(agent_id)
+            self._caught_up_at[agent_id] = ready_at
         while (agent := self.roster.get(agent_id)).is_live:
             orders = self.orders.unfinished(agent)
             if agent.ending:
@@ -76,8 +86,10 @@ class AgentWorker:
         for request in self.requests.unclosed(agent := self.roster.get(agent_id)):
             if (outcome := request.outcome) is None:
                 continue
+            self.machines.of(agent).require_ready()
             if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not request.is_handed_over:
                 while (is_asking := await self.machines.kind_of(agent).is_asking(agent.session, request)) is None:
+                    self.machines.of(agent).require_ready()
                     await asyncio.sleep(0.05)
                 if not is_asking:
                     # The desk, or a hook of the person's, was first.
@@ -101,6 +113,18 @@ class AgentWorker:
         if agent.is_live:
             prompt = self.machines.kind_of(agent).as_prompt(f"I refused your request {refused}: {request.reason}")
             self.orders.add(agent, Kind.PROMPT, prompt, agent.origin)
+
+    def _hold_for_host(self, agent: Agent) -> None:
+        if agent.ending not in (None, Reason.RELAUNCHING) and self.ending.has_never_arrived(agent):
+            return self.ending.retire(agent, Reason.KILLED)
+        for order in self.orders.unfinished(agent):
+            if order.kind is Kind.KEY and order.state is Stage.QUEUED:
+                # Later the screen may be another.
+                cause = f"{agent.host} is out of reach, so I did not press that key."
+                self.orders.conclude(order, events.OrderFailed(cause=cause))
+            elif order.held_for is None:
+                self.orders.hold(order, Hold.OUT_OF_REACH)
+        return None
 
     def _hold_orders(self, agent: Agent, why: Hold) -> None:
         for order in self.orders.unfinished(agent):
@@ -209,6 +233,8 @@ class AgentWorker:
         seconds = 0.3 if self.orders.get(order.id).state is Stage.TYPING else _LOOK_AGAIN_SECONDS
         order, session = await self._await_receipt(agent, order, seconds), agent.session
         text, age = "/model" if order.kind is Kind.MODEL else order.text, time.time() - order.since
+        # No receipt could come while its host was out of reach.
+        awaited_for = min(age, time.time() - self.machines.of(agent).ready_at)
         if order.state is Stage.FAILED:
             await self.machines.kind_of(agent).remove_returned(session, text, 1)
         elif order.state is Stage.TYPING:
@@ -223,11 +249,14 @@ class AgentWorker:
                 # The text may be in the box behind it.
                 raise Held(Hold.DIALOG)
             await self.machines.kind_of(agent).deliver_again(session, text)
-            if age > RECEIPT_SECONDS and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING:
+            if (
+                awaited_for > RECEIPT_SECONDS
+                and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING
+            ):
                 self.orders.conclude(order, events.OrderUnsure())
                 await self.machines.kind_of(agent).take_back(session, text)
         elif order.state is Stage.SUBMITTED:
-            await self._settle_submitted(agent, order, age)
+            await self._settle_submitted(agent, order, awaited_for)
 
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
         """It has left the input box, and no report says that it was taken or refused."""
@@ -283,6 +312,10 @@ class AgentWorker:
 
     async def _operate(self, agent: Agent, order: Order) -> None:
         """The orders that go ahead of prompts."""
+        # A link that has gone silent shows here, while the order can still be held.
+        await self.follower.catch_up(agent.id)
+        if self.orders.get(order.id).state is not Stage.QUEUED:
+            return
         self.orders.mark(order, Stage.ATTEMPTING)
         result = events.OrderDone()
         try:
@@ -334,7 +367,6 @@ class AgentWorker:
     async def _interrupt(self, agent: Agent, interrupt: Order) -> events.OrderDone:
         """The prompts that were waiting are paused, but for the one that it makes way for. A plan's worker goes on."""
         first = int(interrupt.text or 0)
-        await self.follower.catch_up(agent.id)
         waiting = {order.id: order for order in self._prompts_before(agent, interrupt)}
         if first and waiting.pop(first, None) is None:
             return events.RecallTried(prompt_id=first)

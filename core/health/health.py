@@ -1,24 +1,24 @@
-"""Looks for trouble: deaths, long waits, stalls, full contexts and disks, spent limits. No model is called."""
+"""Looks for trouble: deaths, lost hosts, long waits, stalls, full contexts and disks, spent limits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from core.agents import Agents, Reason, State
+from core.background import Background
+from core.events import Event, HostEvent
 from core.glm.client import probe_glm
 from core.glm.settings import GlmSettings
 from core.health.limit_stops import SPENT_PERCENT, LimitStop, LimitStops
-from core.health.stalls import Stalls
+from core.health.probes import Probes
 from core.health.troubles import Trouble, TroubleKind, Troubles
 from core.kinds.kind import FIRST_KIND
 from core.machines import Machines
+from core.machines.links import Links
 from core.store import EventLog, Store
 
 CONTEXT_MARKS = (80, 95)
 NEAR_LIMIT_PERCENT = 80
 CHECKS_BETWEEN_PROBES = 5
-# Once full, a disk must gain this much more than the floor to count as freed, so that it does not flap.
-_DISK_MARGIN = 1.5
 _SLEPT_SECONDS = 60
 
 
@@ -36,37 +36,41 @@ class Health:
         self,
         store: Store,
         events: EventLog,
+        background: Background,
         agents: Agents,
         machines: Machines,
+        links: Links,
+        is_in_use: Callable[[str], bool],
         glm: GlmSettings,
         options: HealthOptions,
     ) -> None:
         self._agents = agents
-        self._machines = machines
+        self._links = links
+        self._is_in_use = is_in_use
         self._glm = glm
         self._options = options
-        self._stalls = Stalls(agents, machines, options.stall_after)
+        self._probes = Probes(background, agents, machines, options.stall_after, options.disk_floor)
         self._checked_at = 0.0
         self._probed_at = 0.0
         self._glm_faults: list[str] = []
         self.troubles = Troubles(store, events)
         self.limit_stops = LimitStops(store, events, agents)
+        events.subscribe(self._on_event)
 
     async def check(self, now: float) -> None:
         options, before = self._options, self.troubles.current()
         if now - self._checked_at > 2 * options.interval + _SLEPT_SECONDS:
-            self._stalls.forget()
+            self._probes.forget()
         self._checked_at = now
-        already_stalled = {trouble.agent_id for trouble in before if trouble.kind is TroubleKind.STALLED}
-        stalled = await self._stalls.stalled_since(now, already_stalled)
+        probed = await self._probes.troubles(now, before)
         glm = await self._glm_trouble(now, [trouble for trouble in before if trouble.kind is TroubleKind.GLM])
         found = [
             *_deaths(self._agents),
-            *_long_waits(self._agents, now, options.wait_after),
-            *(Trouble(f"stalled:{agent}", TroubleKind.STALLED, since, agent) for agent, since in stalled.items()),
+            *self._lost_hosts(now, before),
+            *_long_waits(self._agents, now, options.wait_after, {trouble.key for trouble in before}),
+            *probed,
             *_full_contexts(self._agents, now),
             *_spent_limits(self._agents, self.limit_stops.all(), now),
-            *await self._full_disks(now, {trouble.key for trouble in before}),
             *glm,
         ]
         self.troubles.update(found, now, lambda trouble: self._end_is_news(trouble, now))
@@ -76,24 +80,27 @@ class Health:
         match trouble.kind:
             case TroubleKind.STALLED:
                 agent = self._agents.roster.get(trouble.agent_id or 0)
-                return agent.state is State.WORKING and agent.since <= trouble.since
+                return agent.state is State.WORKING and agent.since <= trouble.since and not agent.out_of_reach
+            case TroubleKind.OUT_OF_REACH | TroubleKind.DISK if "host" in trouble.data:
+                return trouble.data["host"] in self._links.by_host
             case TroubleKind.LIMIT_HIT | TroubleKind.LIMIT_NEAR:
                 return (trouble.data["resets_at"] or now + 1) <= now
         return trouble.kind in (TroubleKind.DISK, TroubleKind.GLM)
 
-    async def _full_disks(self, now: float, known: set[str]) -> list[Trouble]:
-        machine = self._machines.local
-        folders = [machine.home, *(agent.folder for agent in self._agents.roster.live_on(machine.name))]
-        disks = {space.mount: space.free for folder in folders if (space := await machine.host.disk_space(folder))}
-        for key in known:
-            # Its last agent may have ended, which frees nothing.
-            if key.startswith("disk:") and (space := await machine.host.disk_space(Path(key.removeprefix("disk:")))):
-                disks[space.mount] = space.free
-        return [
-            Trouble(key, TroubleKind.DISK, now, None, {"mount": str(mount), "megabytes": free // 1_000_000})
-            for mount, free in disks.items()
-            if free < self._options.disk_floor * (_DISK_MARGIN if (key := f"disk:{mount}") in known else 1)
-        ]
+    def _lost_hosts(self, now: float, before: Sequence[Trouble]) -> Iterator[Trouble]:
+        """One that is known stays until its link is steady, so that a link that flaps is told once."""
+        known = {trouble.key: trouble for trouble in before}
+        for host, link in self._links.by_host.items():
+            old, outage = known.get(key := f"host:{host}"), self._links.outage(host)
+            if outage and (old or (now >= link.worth_telling_at and self._is_in_use(host))):
+                data = {"host": host, "cause": outage.cause, "cure": outage.cure}
+                yield Trouble(key, TroubleKind.OUT_OF_REACH, outage.since, None, data)
+            elif old and now < link.steady_at:
+                yield old
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, HostEvent):
+            self._probes.forget(event.host)
 
     async def _glm_trouble(self, now: float, known: list[Trouble]) -> list[Trouble]:
         """One failed probe is not an outage."""
@@ -111,17 +118,19 @@ class Health:
 def _deaths(agents: Agents) -> Iterator[Trouble]:
     for agent in agents.roster.resumable():
         if agent.reason is Reason.DIED and not agent.profile.managed:
-            yield Trouble(f"died:{agent.tag}", TroubleKind.DIED, agent.since, agent.id)
+            data = {"rebooted": agent.host} if agents.ended_with_its_host(agent) else {}
+            yield Trouble(f"died:{agent.tag}", TroubleKind.DIED, agent.since, agent.id, data)
 
 
-def _long_waits(agents: Agents, now: float, patience: float) -> Iterator[Trouble]:
+def _long_waits(agents: Agents, now: float, patience: float, known: set[str]) -> Iterator[Trouble]:
     for agent in agents.roster.live():
-        if agent.state is not State.WAITING:
+        key = f"waiting:{agent.tag}:{agent.since}"
+        if agent.state is not State.WAITING or (agent.out_of_reach and key not in known):
             continue
         # A menu that the person left open in an idle agent holds nothing up.
         blocks_work = agent.reason is not Reason.DIALOG or agent.is_mid_task or not agent.ready_at
         if now - agent.since >= patience and (blocks_work or agents.orders.unfinished(agent)):
-            yield Trouble(f"waiting:{agent.tag}:{agent.since}", TroubleKind.WAITING, agent.since, agent.id)
+            yield Trouble(key, TroubleKind.WAITING, agent.since, agent.id)
 
 
 def _full_contexts(agents: Agents, now: float) -> Iterator[Trouble]:

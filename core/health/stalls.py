@@ -5,26 +5,22 @@ import time
 
 from core.agents import Agent, Agents, State
 from core.errors import CrewError
-from core.machines import Machines
+from core.machines import Machine
 
 # A tool that is running gets at least this long: a build can be silent for most of an hour.
 QUIET_TOOL_SECONDS = 2 * 3600
 
 
 class Stalls:
-    def __init__(self, agents: Agents, machines: Machines, after: float) -> None:
+    def __init__(self, agents: Agents, machine: Machine, after: float) -> None:
         self._agents = agents
-        self._machines = machines
+        self._machine = machine
         self._after = after
         self._seen: dict[str, tuple[str | None, float]] = {}
 
-    def forget(self) -> None:
-        """After the machine has slept, nobody has had the time to make progress."""
-        self._seen.clear()
-
     async def stalled_since(self, now: float, already: set[int | None]) -> dict[int, float]:
         """By agent. Those `already` stalled stay so across a restart of the service, until they show progress."""
-        working = [agent for agent in self._agents.roster.live() if agent.state is State.WORKING]
+        working = [agent for agent in self._agents.roster.live_on(self._machine.name) if agent.state is State.WORKING]
         self._seen = {agent.tag: self._seen[agent.tag] for agent in working if agent.tag in self._seen}
         stalled = {}
         for agent in working:
@@ -47,6 +43,6 @@ class Stalls:
 
     async def _is_running_a_tool(self, agent: Agent) -> bool:
         began = agent.turn_started_at or agent.since
-        children = await self._machines.of(agent).host.children(agent.pid) if agent.pid and not agent.activity else []
+        children = await self._machine.host.children(agent.pid) if agent.pid and not agent.activity else []
         # Hooks and the status line come and go in a moment, and are not counted.
         return bool(agent.activity) or any(began - 1 <= child.started_at < time.time() - 2 for child in children)

@@ -14,6 +14,7 @@ class TroubleKind(StrEnum):
     """The most pressing first."""
 
     DIED = "died"
+    OUT_OF_REACH = "out_of_reach"
     WAITING = "waiting"
     STALLED = "stalled"
     LIMIT_HIT = "limit_hit"

@@ -65,7 +65,7 @@ class Host(ABC):
 
     @abstractmethod
     def watch_link(self, callback: Callable[[], None]) -> None:
-        """It is called whenever `is_reachable` changes."""
+        """It is called whenever `is_reachable` changes. A host that was lost keeps trying by itself."""
 
     @abstractmethod
     async def close(self) -> None: ...

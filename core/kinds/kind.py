@@ -90,6 +90,8 @@ class Hold(StrEnum):
     DRAFT = "draft"
     """The input box holds a draft that cannot be set aside."""
     UNRESPONSIVE = "unresponsive"
+    OUT_OF_REACH = "out_of_reach"
+    """The link to its host is down."""
 
 
 class Held(Exception):

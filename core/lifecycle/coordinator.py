@@ -99,7 +99,11 @@ class Coordinator:
             orders = self._agents.orders.unfinished(agent)
             return agent.state is State.IDLE and any(order.held_for != Hold.DIALOG for order in orders)
 
-        staying = [agent for agent in self._agents.roster.owned() if agent.ending in (None, Reason.RELAUNCHING)]
+        staying = [
+            agent
+            for agent in self._agents.roster.owned()
+            if agent.ending in (None, Reason.RELAUNCHING) and not agent.out_of_reach
+        ]
         return [agent for agent in staying if agent.state is State.WORKING or has_prompt_coming(agent)]
 
     def is_about_to_stop(self) -> bool:
@@ -162,7 +166,9 @@ class Coordinator:
         for agent in ending:
             if agent.ending in (None, Reason.RELAUNCHING):
                 self._agents.kill(agent, self.session.origin, Reason.STOPPED)
-        await roster.changed.until(lambda: not roster.owned(), None)
+        await roster.changed.until(lambda: all(agent.out_of_reach for agent in roster.owned()), None)
+        left = {agent.id: agent.name for agent in roster.owned()}
+        ending = [agent for agent in ending if agent.id not in left]
         session, now = self.session, time.time()
         try:
             self._files.archive(self._state() | {"status": Status.STOPPED}, now)
@@ -172,6 +178,7 @@ class Coordinator:
             origin=session.origin,
             ended=[agent.name for agent in ending],
             cut_short=[agent.name for agent in ending if agent.is_mid_task] + others,
+            out_of_reach=list(left.values()) or None,
             seconds=now - (session.started_at or now),
             **asdict(session.stats),
         )

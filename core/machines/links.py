@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from core import events
-from core.background import RETRY_SECONDS, Background, Pulse
+from core.background import Background, Pulse
 from core.errors import CrewError, OutOfReach
 from core.machines.home import prepare_home
 from core.machines.machines import Machine, Machines
@@ -18,7 +19,14 @@ log = logging.getLogger(__name__)
 RECORDS_SECONDS = 5
 REFRESH_SECONDS = 15
 SHORTEST_PAUSE = 0.25
-LONGEST_PAUSE = 60
+LONGEST_PAUSE = 180
+LONGEST_PAUSE_IN_REACH = 10
+# A shorter loss is not worth a message.
+BLIP_SECONDS = 10
+# A link is steady once it has held this long, and four times as long for each other loss of late.
+STEADY_SECONDS = 3
+LONGEST_UNSTEADY = 300
+OF_LATE_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,46 @@ def forget_link(store: Store, host: str) -> None:
     store.delete_facts([f"outage:{host}", f"boot:{host}"])
 
 
+@dataclass
+class Link:
+    """What this run of the service has seen of one host's link."""
+
+    machine: Machine
+    changed: Pulse = field(default_factory=Pulse)
+    pause: float = SHORTEST_PAUSE
+    drops: int = 0
+    lost_at: float = 0
+    is_lost: bool = False
+    long_losses: list[float] = field(default_factory=list)
+
+    @property
+    def worth_telling_at(self) -> float:
+        return self.lost_at + BLIP_SECONDS if self.is_lost else math.inf
+
+    @property
+    def steady_at(self) -> float:
+        wait = min(STEADY_SECONDS * 4.0 ** max(len(self.long_losses) - 1, 0), LONGEST_UNSTEADY)
+        return self.machine.ready_at + wait if self.machine.is_ready else math.inf
+
+    def on_change(self) -> None:
+        if not self.machine.host.is_reachable:
+            self.drops += 1
+            self.machine.is_ready = False
+        self.changed.fire()
+
+    def note_loss(self, now: float) -> None:
+        # Losses with next to nothing between them are one.
+        if not self.is_lost and (not self.lost_at or now - self.machine.ready_at > STEADY_SECONDS):
+            self.lost_at = now
+        self.is_lost, self.machine.is_ready = True, False
+
+    def note_return(self, now: float) -> None:
+        if now >= self.worth_telling_at:
+            self.long_losses = [at for at in (*self.long_losses, now) if now - at < OF_LATE_SECONDS]
+        self.is_lost, self.pause = False, SHORTEST_PAUSE
+        self.machine.is_ready, self.machine.ready_at = True, now
+
+
 class Links:
     def __init__(
         self, store: Store, events: EventLog, background: Background, machines: Machines, projects: Projects
@@ -47,9 +95,12 @@ class Links:
         self._background = background
         self._machines = machines
         self._projects = projects
-        self._keepers: dict[str, tuple[Machine, asyncio.Task[None], Pulse]] = {}
+        self._keepers: dict[str, asyncio.Task[None]] = {}
+        self.by_host: dict[str, Link] = {}
         self.on_reach: list[Callable[[Machine], Awaitable[None]]] = []
         """Each is awaited whenever a host has been reached, before what waited for that host is run again."""
+        self.on_reboot: list[Callable[[Machine], Awaitable[None]]] = []
+        """These come first, if it has rebooted since it was last reached. A crash may make them run twice."""
 
     def open(self) -> None:
         """Nothing waits here for a host."""
@@ -66,61 +117,64 @@ class Links:
 
     def try_soon(self, host: str) -> None:
         """Cuts short the pause before the next try, since somebody wants that host."""
-        if host in self._keepers and self.outage(host):
-            self._keepers[host][2].fire()
+        if host in self.by_host and self.outage(host):
+            self.by_host[host].changed.fire()
+
+    def news_times(self) -> list[float]:
+        """When a loss or a return may become worth telling."""
+        return [at for link in self.by_host.values() for at in (link.worth_telling_at, link.steady_at) if at < math.inf]
 
     def _match_records(self) -> None:
         wanted = {machine.name: machine for machine in self._machines if not machine.is_local}
-        for name, (machine, keeper, _) in list(self._keepers.items()):
-            if wanted.get(name) is not machine:
-                del self._keepers[name]
-                keeper.cancel()
+        for name, link in list(self.by_host.items()):
+            if wanted.get(name) is not (machine := link.machine):
+                del self.by_host[name]
+                self._keepers.pop(name).cancel()
                 self._let_go(machine)
                 self._background.spawn(machine.host.close())
                 if name not in wanted:
                     forget_link(self._store, name)
         for name, machine in wanted.items():
             if name not in self._keepers:
-                changed = Pulse()
-                self._keepers[name] = machine, self._background.spawn(self._keep(machine, changed)), changed
+                self.by_host[name] = link = Link(machine)
+                self._keepers[name] = self._background.spawn(self._keep(link))
 
-    async def _keep(self, machine: Machine, changed: Pulse) -> None:
-        drops = 0
-
-        def on_change() -> None:
-            nonlocal drops
-            if not machine.host.is_reachable:
-                drops += 1
-                machine.is_ready = False
-            changed.fire()
-
-        machine.host.watch_link(on_change)
-        failing_since = time.monotonic()
+    async def _keep(self, link: Link) -> None:
+        """The host connects again by itself, and says so. Trying it from here only keeps the cause up to date."""
+        machine = link.machine
+        machine.host.watch_link(link.on_change)
         while True:
             self._let_go(machine)
             try:
-                try:
-                    await machine.host.reach()
-                    drops_before = drops
-                    await self._set_up(machine)
-                    if drops == drops_before:
-                        self._note_return(machine)
-                        try:
-                            await self._stay(machine, changed)
-                        finally:
-                            failing_since = time.monotonic()
-                    raise OutOfReach(machine.name, f"The link to {machine.name} was lost.")
-                except (OutOfReach, CrewError) as error:
-                    self._note_outage(machine, error.cause, error.cure)
-                except OSError as error:
-                    self._note_outage(machine, f"I can't write to {machine.home} on {machine.name}: {error}.", "")
+                await self._use(link)
             except Exception:
                 log.exception("The link to %s failed, and will be tried again", machine.name)
-                await asyncio.sleep(RETRY_SECONDS)
-            await changed.wait(min(max((time.monotonic() - failing_since) / 4, SHORTEST_PAUSE), LONGEST_PAUSE))
+            longest = LONGEST_PAUSE_IN_REACH if machine.host.is_reachable else LONGEST_PAUSE
+            await link.changed.wait(min(link.pause, longest))
+            link.pause = min(link.pause * 8, LONGEST_PAUSE)
+
+    async def _use(self, link: Link) -> None:
+        """Returns once the link is lost, or could not be made."""
+        machine = link.machine
+        try:
+            await machine.host.reach()
+            drops = link.drops
+            await self._set_up(machine)
+            if link.drops == drops:
+                self._note_return(link)
+                await self._stay(machine, link.changed)
+            # Any call says why.
+            await machine.host.exists(machine.home)
+        except (OutOfReach, CrewError) as error:
+            self._note_outage(link, error.cause, error.cure)
+        except OSError as error:
+            cause = f"I can't write to {machine.home} on {machine.name}: {error.strerror}."
+            self._note_outage(link, cause, "Check that its disk has room.")
 
     async def _set_up(self, machine: Machine) -> None:
         if (boot := machine.host.boot) != (before := self._store.fact(f"boot:{machine.name}")):
+            for step in self.on_reboot if before else ():
+                await step(machine)
             with self._store.transaction():
                 self._store.set_fact(f"boot:{machine.name}", boot)
                 if before:
@@ -142,17 +196,19 @@ class Links:
         for kind in machine.kinds:
             kind.close()
 
-    def _note_return(self, machine: Machine) -> None:
+    def _note_return(self, link: Link) -> None:
+        machine = link.machine
         if outage := self.outage(machine.name):
             log.info("%s is in reach again", machine.name)
             with self._store.transaction():
                 self._store.delete_facts([f"outage:{machine.name}"])
                 self._events.record(events.HostReached(host=machine.name, seconds=time.time() - outage.since))
-        machine.is_ready = True
+        link.note_return(time.time())
         self._background.host_is_back(machine.name)
 
-    def _note_outage(self, machine: Machine, cause: str, cure: str) -> None:
-        machine.is_ready = False
+    def _note_outage(self, link: Link, cause: str, cure: str) -> None:
+        machine = link.machine
+        link.note_loss(time.time())
         known = self.outage(machine.name)
         outage = replace(known, cause=cause, cure=cure) if known else Outage(time.time(), cause, cure)
         if outage == known:

@@ -47,6 +47,7 @@ class Machine:
         self.made_at = time.monotonic()
         self.is_ready = self.is_local
         """The link is up, a reboot would have been noticed, and its agents are listened to."""
+        self.ready_at = 0.0
 
     @property
     def is_local(self) -> bool:

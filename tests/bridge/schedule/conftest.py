@@ -28,7 +28,8 @@ class SimulatedService:
         store = Store(self.home / "store.db")
         store.execute("PRAGMA synchronous = OFF")
         fixed = {"CREWCALL_HOME": self.home, "CREWCALL_TIMEZONE": BERLIN.key, "CREWCALL_DISK_FLOOR_MB": 0}
-        self.ctx = make_context(Settings.model_validate(fixed | self._settings), store, Background())
+        self.background = Background()
+        self.ctx = make_context(Settings.model_validate(fixed | self._settings), store, self.background)
         self.ctx.notifier.features_by_channel[TERMINAL.channel] = TerminalFeatures()
         self.ctx.outbox.subscribe(self._hear)
 

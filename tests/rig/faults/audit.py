@@ -10,14 +10,14 @@ REPEAT = "This may be a repeat."
 
 
 class Audit:
-    def __init__(self, notes, witness, phone, project):
+    def __init__(self, notes, witness, phone, projects):
         self._notes = notes
         self._witness = witness
         self._texts = [message.text for message in phone.messages]
         self._heard = list(witness.heard)
         self._shown = Counter(answer for text in self._texts for answer in set(ANSWER.findall(text)))
-        log = project / COMMAND_LOG
-        self._run = Counter(log.read_text().split() if log.exists() else ())
+        logs = (project / COMMAND_LOG for project in projects)
+        self._run = Counter(name for log in logs if log.exists() for name in log.read_text().split())
         self._unsure = {mark for text in self._texts if UNSURE in text for mark in MARK.findall(text)}
 
     def outstanding(self):

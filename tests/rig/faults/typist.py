@@ -11,9 +11,9 @@ _ENDINGS = (["Enter"], ["C-u", "C-u"], ["C-u", "C-u"], [])
 
 
 class Typist:
-    def __init__(self, rig, agents, chance):
-        self._rig = rig
-        self._panes = [rig.pane(agent) for agent in agents]
+    def __init__(self, desks, chance):
+        """`desks` are by their agents' names."""
+        self._panes = [(desk, desk.pane(agent)) for agent, desk in desks.items()]
         self._chance = chance
         self._burst = []
         self._next_at = 0
@@ -27,13 +27,13 @@ class Typist:
         if not self._burst:
             pane, keys = chance.choice(self._panes), [chance.choice(["!", DESK_KEY]), *DESK_KEY * chance.randint(1, 6)]
             self._burst = [(pane, key) for key in (*keys, *chance.choice(_ENDINGS))]
-        pane, key = self._burst.pop(0)
-        self._rig.tmux("send-keys", "-t", pane, key)
+        (desk, pane), key = self._burst.pop(0)
+        desk.tmux("send-keys", "-t", pane, key)
         self.keys += 1
         self.submitted += key == "Enter"
         self._next_at = time.monotonic() + chance.uniform(*(KEY_SECONDS if self._burst else PAUSE_SECONDS))
 
     def leave(self):
         """A draft that cannot be set aside would hold every prompt, rightly, until they came back."""
-        for pane in self._panes:
-            self._rig.tmux("send-keys", "-t", pane, *["C-u", "BSpace"] * 10)
+        for desk, pane in self._panes:
+            desk.tmux("send-keys", "-t", pane, *["C-u", "BSpace"] * 10)

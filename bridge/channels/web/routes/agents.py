@@ -264,7 +264,7 @@ class DiffView(PatchText):
 @router.get("/agents/{agent_id}/turns", response_model=list[TurnView])
 async def list_turns(agent: TheAgent, site: TheSite, last: Annotated[int, Query(ge=0)] = 0) -> StreamingResponse:
     """Oldest first. `last` keeps only that many of the newest."""
-    await site.crew.agents.catch_up(agent)
+    await site.crew.agents.catch_up_if_in_reach(agent)
     return StreamingResponse(_turns(site, site.crew.agents.turns.ids_of(agent, last)), media_type="application/json")
 
 

@@ -1,0 +1,58 @@
+"""The link to a host drops, hangs and comes back, and the host reboots."""
+
+from tests.rig.faults.run import fault_run
+from tests.rig.rig import READY, START_UP_SECONDS
+from tests.rig.waiting import wait_for
+
+
+def said(rig, words):
+    return sum(words in message.text for message in rig.phone.messages)
+
+
+def test_all_that_waits_for_a_lost_host_arrives_once_and_a_reboot_is_told_apart(rig):
+    build, phone = rig.add_host("build", "zephyr"), rig.phone
+    alex = rig.agent("zephyr", host="build")
+    request = phone.ask(f"/tell {alex} MOCK_BASH echo ran | tee -a log.txt", "wants to run")
+
+    build.link.cut()
+    phone.expect(f"build is out of reach, with {alex} on it.", 60)
+    assert "was asking to" in phone.ask("status", f"{alex} is out of reach.").text
+    phone.tap(request, "Allow")
+    phone.expect("I'm holding your answer")
+    phone.ask(f"/tell {alex} first words", "I'm holding your message")
+    phone.ask(f"/screen {alex}", "build")
+    rig.crash()
+    rig.start()
+    phone.ask(f"/tell {alex} second words", "I'm holding your message")
+    assert f"{alex} out of reach." in phone.ask("catch me up", "Nobody needs you").text
+
+    build.link.mend()
+    phone.expect("build is back.", 60)
+    rig.expect_prompt("second words")
+    heard = "\n".join(str(prompt.body["messages"]) for prompt in rig.model.prompts[-1:])
+    assert heard.index("first words") < heard.index("second words")
+    assert build.read("projects/zephyr/log.txt") == "ran\n"
+
+    rig.stop()
+    build.reboot()
+    rig.start()
+    phone.tap(phone.expect(f"build has rebooted, which ended {alex}.", 60), "Resume")
+    phone.expect("with the conversation as it was", START_UP_SECONDS)
+
+    build.link.cut()
+    phone.ask("stop the coordinator", f"ends {alex}")
+    phone.ask("yes", f"I could not end {alex}")
+    assert any(process.name() == "claude" for process in build.processes())
+    build.link.mend()
+    phone.expect(f"{alex} has ended, now that build is back.", 60)
+    wait_for(lambda: all(process.name() != "claude" for process in build.processes()), "the agent to be gone")
+
+    assert [said(rig, words) for words in ("holding your answer", "holding your message", "rebooted")] == [1, 2, 1]
+    assert not said(rig, "died") and not said(rig, "not sure") and "Traceback" not in rig.log
+    assert len([message for message in phone.messages if READY.search(message.text)]) == 2
+
+
+def test_a_short_fault_run_over_hosts_loses_and_repeats_nothing(rig):
+    outcome = fault_run(rig, messages=20, seed=3, hosts=2)
+    assert {name: cases for name, cases in outcome.violations.items() if cases} == {}
+    assert any(name.startswith("link: ") for name in outcome.figures)
