@@ -122,7 +122,7 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
     ):
         return
     elif event.why == Hold.OUT_OF_REACH:
-        ctx.answer(held(ctx, agent, _once_it_is_back(agent, order)))
+        ctx.answer(_held_for_its_host(ctx, agent, order))
     elif event.why == Hold.DIALOG and (asking := _behind_a_request(ctx, agent, order)):
         ctx.answer(asking)
     elif headline := _HOLDS.get(Hold(event.why)):
@@ -133,12 +133,16 @@ def _held(ctx: Context, event: events.OrderHeld) -> None:
         ctx.answer(Reply(f"{agent.name} is busy. I'll do that when the turn ends.", agent_id=agent.id))
 
 
-def _once_it_is_back(agent: Agent, order: Order) -> str:
+def _held_for_its_host(ctx: Context, agent: Agent, order: Order) -> Reply:
     if order.state not in (Stage.QUEUED, Stage.TYPING):
-        return f"That may have reached {agent.name} already. I'll look when the link is back."
-    if order.kind is Kind.PROMPT:
-        return f"I'm holding your message, and {agent.name} will get it when the link is back."
-    return f"I'll {f'interrupt {agent.name}' if order.kind is Kind.INTERRUPT else 'do that'} when the link is back."
+        return held(ctx, agent, f"That may have reached {agent.name} already. I'll look when the link is back.")
+    if order.kind is not Kind.PROMPT:
+        deed = f"interrupt {agent.name}" if order.kind is Kind.INTERRUPT else "do that"
+        return held(ctx, agent, f"I'll {deed} when the link is back.")
+    earlier = (one for one in ctx.agents.orders.waiting(agent) if one.id < order.id and one.kind is Kind.PROMPT)
+    if any(one.held_for == Hold.OUT_OF_REACH for one in earlier):
+        return Reply(f"I'm holding that for {agent.name} too, behind your earlier message.", agent_id=agent.id)
+    return held(ctx, agent, f"I'm holding your message, and {agent.name} will get it when the link is back.")
 
 
 def _behind_a_request(ctx: Context, agent: Agent, order: Order) -> Reply | None:

@@ -65,7 +65,7 @@ def digest_reply(ctx: Context, digest: Digest, work: Survey[tuple[Work, Standing
         "Failed": list(_failures(ctx, digest)),
         **{part.title: part.lines for part in told},
         "Not merged": at_most(MOST_UNLANDED, [unlanded_line(*one, ctx.settings.zone) for one in reversed(unlanded)]),
-        "Projects": list(_projects(digest)),
+        "Projects": [*_projects(digest), *[unasked] * bool(cut_off and unasked)],
         "Agents": [agent_line(ctx.crew, agent, ctx.settings.zone) for agent in roster.live() if agent not in waiting],
         "Spent": list(_spent(digest)),
     }

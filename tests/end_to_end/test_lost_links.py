@@ -23,14 +23,13 @@ def test_all_that_waits_for_a_lost_host_arrives_once_and_a_reboot_is_told_apart(
     phone.ask(f"/screen {alex}", "build")
     rig.crash()
     rig.start()
-    phone.ask(f"/tell {alex} second words", "I'm holding your message")
+    phone.ask(f"/tell {alex} second words", "behind your earlier")
     assert f"{alex} out of reach." in phone.ask("catch me up", "Nobody needs you").text
 
     build.link.mend()
     phone.expect("build is back.", 60)
-    rig.expect_prompt("second words")
-    heard = "\n".join(str(prompt.body["messages"]) for prompt in rig.model.prompts[-1:])
-    assert heard.index("first words") < heard.index("second words")
+    phone.expect("Scripted reply: second words")
+    assert [words for words in rig.heard() if "words" in words] == ["first words", "second words"]
     assert build.read("projects/zephyr/log.txt") == "ran\n"
 
     rig.stop()
@@ -47,7 +46,7 @@ def test_all_that_waits_for_a_lost_host_arrives_once_and_a_reboot_is_told_apart(
     phone.expect(f"{alex} has ended, now that build is back.", 60)
     wait_for(lambda: all(process.name() != "claude" for process in build.processes()), "the agent to be gone")
 
-    assert [said(rig, words) for words in ("holding your answer", "holding your message", "rebooted")] == [1, 2, 1]
+    assert [said(rig, words) for words in ("holding your answer", "holding your message", "rebooted")] == [1, 1, 1]
     assert not said(rig, "died") and not said(rig, "not sure") and "Traceback" not in rig.log
     assert len([message for message in phone.messages if READY.search(message.text)]) == 2
 
