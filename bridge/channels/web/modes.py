@@ -9,7 +9,7 @@ from functools import partial
 from core import events
 from core.agents import Agent, Agents
 from core.background import Background
-from core.errors import CrewError
+from core.errors import CrewError, OutOfReach
 
 FRESH_SECONDS = 20
 _MAY_CHANGE_IT = (events.StateChanged, events.ModeSwitched, events.CommandTyped, events.RequestClosed)
@@ -37,12 +37,14 @@ class Modes:
     def refresh(self, agents: Iterable[Agent]) -> None:
         now = time.time()
         for agent in agents:
-            if agent.is_live and agent.ready_at and now - self._read_at.get(agent.id, 0) > FRESH_SECONDS:
+            is_readable = agent.is_live and agent.ready_at and not agent.out_of_reach
+            if is_readable and now - self._read_at.get(agent.id, 0) > FRESH_SECONDS:
                 self._read_at[agent.id] = now
-                self.background.kick(("mode", agent.id), partial(self._read, agent))
+                self.background.kick(("mode", agent.id), partial(self._read, agent.id))
 
-    async def _read(self, agent: Agent) -> None:
-        with contextlib.suppress(CrewError):
+    async def _read(self, agent_id: int) -> None:
+        agent = self.agents.roster.get(agent_id)
+        with contextlib.suppress(CrewError, OutOfReach):
             # A dialog hides the mode, which then stays as it was.
             if (mode := (await self.agents.screen(agent)).permission_mode) and mode != self.of(agent):
                 self._seen[agent.id] = mode

@@ -177,3 +177,18 @@ def test_every_control_of_an_agent(rig, device):
         person.write(page, rig.cli("dashboard").stdout.strip())
         expect(page.get_by_role("button", name="Sign out")).to_be_visible()
         assert not person.faults and "Traceback" not in rig.log
+
+
+def test_an_agent_on_a_lost_host_is_out_of_reach_and_not_dead(rig):
+    with chromium() as browser:
+        host = rig.add_host("build", "billing-api")
+        rig.start(**HTTP_ON).agent(host="build")
+        person = Person(browser, rig, "phone")
+        expect(alex := person.card("Alex")).to_contain_text(re.compile("billing-api on build.*Idle"))
+        host.link.cut()
+        person.send(alex, "hello")
+        expect(alex).to_contain_text(re.compile("Out of reach.*Last seen idle. 1 message will wait"))
+        expect(person.page).to_have_title("crewcall")
+        host.link.mend()
+        expect(alex).to_contain_text(re.compile("Idle.*Scripted reply: hello"))
+        assert not person.faults and "Traceback" not in rig.log
