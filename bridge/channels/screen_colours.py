@@ -21,6 +21,8 @@ THEME = TerminalTheme(
     [(125, 131, 145), (255, 110, 120), (150, 224, 130), (250, 220, 110), (125, 185, 255), (222, 150, 255),
      (100, 215, 230), (255, 255, 255)],
 )  # fmt: skip
+# Marks that Claude Code uses and many fonts lack.
+LOOK_ALIKES = str.maketrans("⎿⏺⏵⏸⧉※⎯⎇⛁⛀⛶⛝✅❌", "└●▸‖❐✳─Y■▪□☒✔✘")
 # Links and titles, and underline colours, whose numbers Rich would take for styles.
 _UNDRAWN = re.compile(r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b\[58[;:][\d;:]*m")
 

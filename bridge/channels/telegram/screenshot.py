@@ -10,14 +10,12 @@ from rich.cells import cell_len
 from rich.color_triplet import ColorTriplet
 from rich.style import Style
 
-from bridge.channels.screen_colours import THEME, rows_of_spans
+from bridge.channels.screen_colours import LOOK_ALIKES, THEME, rows_of_spans
 
 # 100 columns stay under the 1280 pixels to which Telegram shrinks a photo, and box-drawing joins up at this size.
 _FONT_SIZE, _CELL_WIDTH, _CELL_HEIGHT, _BASELINE, _MARGIN = 20, 12, 23, 18, 16
 # Telegram refuses a photo that is too large, or twenty times as wide as it is high.
 _FEWEST_COLUMNS, _MOST_COLUMNS, _FEWEST_ROWS, _MOST_ROWS = 40, 250, 6, 150
-# Marks that Claude Code uses and the font lacks.
-_LOOK_ALIKES = str.maketrans("⎿⏺⏵⏸⧉※⎯⎇⛁⛀⛶⛝✅❌", "└●▸‖❐✳─Y■▪□☒✔✘")
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ def _rows(coloured: str) -> Iterator[list[_Cell]]:
             for character in span.text:
                 width = cell_len(character)
                 if width and column < _MOST_COLUMNS and (character.strip() or span.paper != THEME.background_color):
-                    drawn = character.translate(_LOOK_ALIKES)
+                    drawn = character.translate(LOOK_ALIKES)
                     cells.append(_Cell(column, width, drawn, span.ink, span.paper, span.style))
                 column += width
         yield cells

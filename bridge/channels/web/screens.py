@@ -1,6 +1,6 @@
 """An agent's screen as rows of coloured spans."""
 
-from bridge.channels.screen_colours import THEME, Span, rows_of_spans
+from bridge.channels.screen_colours import LOOK_ALIKES, THEME, Span, rows_of_spans
 from bridge.channels.web.bodies import Body
 from bridge.redaction import Redactor
 
@@ -23,7 +23,7 @@ def coloured_rows(coloured: str, redactor: Redactor) -> list[list[SpanView]]:
 
 def _view(span: Span) -> SpanView:
     return SpanView(
-        text=span.text,
+        text=span.text.translate(LOOK_ALIKES),
         colour=None if span.ink == THEME.foreground_color else span.ink.hex,
         background=None if span.paper == THEME.background_color else span.paper.hex,
         bold=bool(span.style.bold),

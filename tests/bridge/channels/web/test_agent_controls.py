@@ -27,8 +27,14 @@ def results(rig):
 def answer_requests(rig, person, alex):
     page, sheet = person.page, person.sheet
     request = person.card("Alex wants to run a command")
+    person.send(page.get_by_role("complementary"), "help")
+    expect(said := page.get_by_text("You: “help”")).to_be_visible()
     person.send(alex, "MOCK_BASH touch refused.txt")
     expect(page).to_have_title("(1) crewcall")
+    expect(said).to_be_hidden()
+    person.press(page.get_by_role("log"), "More")
+    expect(said).to_be_visible()
+    person.press(page.locator(".bubble", has=said), "Dismiss")
     person.write(request, "Use the makefile.")
     person.press(request, "Deny")
     wait_for(lambda: "Use the makefile." in results(rig), "the reason to reach the model")
@@ -41,15 +47,17 @@ def answer_requests(rig, person, alex):
     person.write(sheet.get_by_role("article"), "Second thoughts")
     person.press(sheet, "Allow")
     expect(sheet.get_by_role("tabpanel")).to_contain_text("made.txt")
+    expect(alex).to_contain_text(re.compile("Idle.*Tool finished"))
     person.choose_tab("Screen")
     expect(sheet.locator(".terminal [style*=color]").first).to_be_attached()
-    for key in ("Left", "Right", "Down", "Up", "Escape", "Enter") if person.device == "desk" else ("Left",):
+    for key in ("Left", "Right", "Up", "Down", "Escape", "Enter"):
         with page.expect_response(re.compile("/keys$")) as pressed:
             person.press(sheet, f"Press {key}")
         assert pressed.value.ok
-        if key == "Up":
-            person.press(sheet, "Press Down")
-    person.press(sheet, "Close") if person.device == "keyboard" else page.go_back()
+    if person.device == "keyboard":
+        page.keyboard.press("Escape")
+    else:
+        page.go_back()
     expect(sheet).to_be_hidden()
     expect(unsent := person.card("Not sent: A reason for Alex")).to_contain_text("Second thoughts")
     person.press(unsent, "Copy")
@@ -66,6 +74,7 @@ def answer_requests(rig, person, alex):
     person.press(question, "Done")
     wait_for(lambda: "Large, Tiny" in results(rig), "the ticks and the words to reach the model")
 
+    expect(alex).to_contain_text("Idle")
     person.send(alex, "MOCK_BASH mkdir built")
     person.press(request, "Always allow…")
     person.confirm("Always allow means", "No")
@@ -75,11 +84,12 @@ def answer_requests(rig, person, alex):
 
 
 def fail_and_die(rig, person, alex):
+    expect(alex).to_contain_text("Idle")
     person.send(alex, "MOCK_ERROR 400")
     expect(failed := person.card("Alex stopped on an API error")).to_contain_text("mock bad request")
     expect(alex).to_contain_text("Failed")
     person.press(failed, "Try again")
-    rig.expect_prompt("Please continue.")
+    expect(alex).to_contain_text(re.compile("Idle.*Scripted reply: Please continue"))
     expect(failed).to_be_hidden()
 
     person.send(alex, 'MOCK_TOKENS 180000 MOCK_SAY "Measured."')
@@ -141,7 +151,6 @@ def click_twice(api, person, alex):
     person.page.evaluate("() => window.isUnhurried = true")
     place = (kill := alex.get_by_role("button", name="Kill")).bounding_box()
     kill.dblclick()
-    person.page.mouse.click(place["x"] + 5, place["y"] + 5)
     # The click that comes just as Betty's card has moved.
     assert person.page.evaluate(HIT_AS_THE_CARD_GOES, [place["x"] + 5, place["y"] + 5]) != "BUTTON"
     assert [(agent["name"], agent["ending"]) for agent in api.read("/agents")] == [("Betty", False)]

@@ -52,6 +52,11 @@ export function repliesPanel(speak) {
     steadily(draw);
   }
 
+  /** Down to the last headline, so that the replies do not cover a request that has come since. */
+  function fold(isFolded) {
+    panel.classList.toggle("folded", isFolded);
+  }
+
   function draw() {
     const before = recall();
     const seen = { ...before };
@@ -65,6 +70,7 @@ export function repliesPanel(speak) {
       return first.isGone ? [] : [{ ...reply, isOutdated }];
     });
     remember(seen);
+    if (shown.some((reply) => reply.is_open) || !shown.length) fold(false);
     show(shown.slice(-MOST_SHOWN));
     clearTimeout(timer);
     if (shown.some((reply) => reply.isOutdated)) timer = setTimeout(steadily, 500, draw);
@@ -73,7 +79,9 @@ export function repliesPanel(speak) {
   function bubble(first) {
     const body = el("div.bubble-body");
     const close = el("button.round.quiet", { "aria-label": "Dismiss", onclick: () => dismiss(first) }, icon("close"));
-    const node = el("div.bubble", {}, body, close);
+    const more = el("button.quiet.unfold", { onclick: () => steadily(() => fold(false)) }, "More");
+    const node = el("div.bubble", {}, body, more, close);
+    fold(false);
     const isPassing = !(first.said || first.detail || first.buttons.length || document.hidden);
     if (isPassing) setTimeout(dismiss, PASSING_MS, first);
     requestAnimationFrame(() => {
@@ -96,6 +104,7 @@ export function repliesPanel(speak) {
     makeRoom: () => replies && dismiss(...replies.filter((reply) => reply.said && !reply.buttons.length)),
     update(now) {
       const known = replies && new Set(replies.map(identity));
+      if (overview && now.requests.some(({ id }) => overview.requests.every((old) => old.id !== id))) fold(true);
       overview = now;
       replies = now.replies.filter(isNews);
       for (const reply of replies) if (reply.spoken && known && !known.has(identity(reply))) speak(reply);
