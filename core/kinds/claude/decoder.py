@@ -6,7 +6,7 @@ send a finished turn back to work. So a Stop is kept until the transcript or the
 
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,11 @@ from core.kinds.claude.requests import call_of, read_ask
 from core.kinds.claude.sessions import SessionStatus
 from core.kinds.claude.status_line import read_gauges
 from core.kinds.claude.transcript import ReplyComplete, SentBack, StoppedByHook, TurnOver, read_line
-from core.kinds.clocks import on_hosts_clock, on_our_clock
+from core.kinds.clocks import on_our_clock
 from core.kinds.kind import Batch, Session
 from core.kinds.launching import EXITED
 from core.kinds.reports import Report
-from core.kinds.timeline import in_order
+from core.kinds.timeline import Unread, take_in_order
 
 log = logging.getLogger(__name__)
 _FILE_WRITTEN = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
@@ -71,10 +71,7 @@ class Evidence:
     """Read in this order, so that whatever one of them shows, the hook calls that led to it are here too."""
 
     status: SessionStatus | None
-    lines: Sequence[bytes]
-    has_more_lines: bool
-    calls: Sequence[HookCall]
-    has_more_calls: bool
+    unread: Unread
     prompted_at: float = 0
     """When crewcall last submitted something."""
     clock_offset: float = 0
@@ -89,26 +86,17 @@ class Decoder:
         """Hook calls that will get no answer, and must not be kept waiting."""
 
     def decode(self, evidence: Evidence) -> Batch:
-        cursor, began = self._cursor, self._session
-        calls, offset = on_hosts_clock(evidence.calls), evidence.clock_offset
-        has_more = evidence.has_more_lines or evidence.has_more_calls
-        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, calls, evidence.has_more_calls)
-        for step in steps:
-            if isinstance(step, HookCall):
-                cursor.calls.append(step.identity)
-                self._take_call(step)
-            else:
-                cursor.offset += step[0]
-                for report in step[1]:
-                    self._take_line(report)
-            if (self._session.id, self._session.transcript) != (began.id, began.transcript):
-                # The lines that are left belong to the old file.
-                has_more = True
-                break
+        cursor, offset = self._cursor, evidence.clock_offset
+        has_more = take_in_order(
+            evidence.unread, cursor, read_line, self._take_line, self._take_call, self._conversation
+        )
         if not has_more:
             now = evidence.status.asked_at if evidence.status else time.time()
             self._take_status(evidence.status, evidence.prompted_at and evidence.prompted_at + offset, now + offset)
         return Batch(on_our_clock(self._reports, offset), asdict(cursor), has_more, is_settling=cursor.stop is not None)
+
+    def _conversation(self) -> tuple[str, Path | None]:
+        return self._session.id, self._session.transcript
 
     def _take_status(self, status: SessionStatus | None, prompted_at: float, now: float) -> None:
         cursor, stop = self._cursor, self._cursor.stop

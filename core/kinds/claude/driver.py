@@ -47,9 +47,8 @@ from core.kinds.launching import install_report_script, pausing_tools
 from core.kinds.reports import Asked, Report, SessionStarted
 from core.kinds.request import Ask, Outcome, Request
 from core.kinds.terminal import REDRAW_SECONDS, until
+from core.kinds.timeline import read_on
 
-# Each batch is committed on the event loop.
-BYTES_AT_A_TIME = 250_000
 _RECENT_BYTES = 2_000_000
 ANSWER_SECONDS = 8
 _TRANSCRIPT_LAG_SECONDS = 0.4
@@ -85,7 +84,6 @@ class ClaudeCode:
         self._terminals: dict[str, Terminal] = {}
         self._prompted_at: dict[str, float] = {}
         self.can_use_glm = options.glm is not None
-        self.reports_cost = True
 
     async def listen(self, on_news: Callable[[str], None]) -> None:
         await self._mailbox.listen(on_news)
@@ -183,18 +181,10 @@ class ClaudeCode:
 
     async def read(self, session: Session) -> Batch:
         cursor, status = Cursor.of(session), await self._status(session)
-        size = await self._host.size(session.transcript) if session.transcript else 0
-        if size and cursor.offset > size:
-            cursor.offset = 0
-        transcript = session.transcript if size > cursor.offset else None
-        lines, has_more_lines = (
-            await self._host.read_lines(transcript, cursor.offset, BYTES_AT_A_TIME) if transcript else ([], False)
-        )
-        calls, has_more_calls = await self._mailbox.calls(session.tag, cursor.calls)
-        times = self._prompted_at.get(session.tag, 0), self._host.clock_offset
-        evidence = Evidence(status, lines, has_more_lines, calls, has_more_calls, *times)
+        unread = await read_on(self._host, self._mailbox, session, cursor)
+        evidence = Evidence(status, unread, self._prompted_at.get(session.tag, 0), self._host.clock_offset)
         decoder = Decoder(session, cursor)
-        if sum(map(len, lines)) + sum(len(call.text) for call in calls) > _DECODED_ON_THE_LOOP:
+        if sum(map(len, unread.lines)) + sum(len(call.text) for call in unread.calls) > _DECODED_ON_THE_LOOP:
             batch = await asyncio.to_thread(decoder.decode, evidence)
         else:
             batch = decoder.decode(evidence)

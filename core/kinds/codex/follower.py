@@ -17,9 +17,8 @@ from core.kinds.codex.transcript import Cursor, Unprompted, begin_compacting, de
 from core.kinds.kind import Batch, Session
 from core.kinds.launching import EXITED
 from core.kinds.reports import Report
+from core.kinds.timeline import BYTES_AT_A_TIME
 
-# Each batch is committed on the event loop.
-BYTES_AT_A_TIME = 250_000
 _DECODED_ON_THE_LOOP = 100_000
 # How long after a notification its line may still be on the way to the transcript.
 _LAG_SECONDS = 0.1

@@ -7,14 +7,14 @@ request is reported once its dialog is on the screen, since only then can it be 
 import hashlib
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from core.hosts.mailbox import HookCall
 from core.kinds import reports
-from core.kinds.clocks import on_hosts_clock, on_our_clock
+from core.kinds.clocks import on_our_clock
 from core.kinds.gauges import Context, Gauges
 from core.kinds.gemini.installation import explain_exit
 from core.kinds.gemini.requests import is_shown, read_ask
@@ -23,7 +23,7 @@ from core.kinds.gemini.transcript import CANCELLED, Line, read_error, read_line
 from core.kinds.kind import Batch, Session, essence
 from core.kinds.launching import EXITED
 from core.kinds.reports import Report
-from core.kinds.timeline import in_order
+from core.kinds.timeline import Unread, take_in_order
 
 log = logging.getLogger(__name__)
 CONTEXT_WINDOW = 1_048_576
@@ -103,10 +103,7 @@ class Evidence:
     screen: Screen | None
     looked_at: float
     """By the host's clock."""
-    lines: Sequence[bytes]
-    has_more_lines: bool
-    calls: Sequence[HookCall]
-    has_more_calls: bool
+    unread: Unread
     is_running: bool = True
     """The process that the session names. Gemini restarts itself after some settings have changed."""
     meant: Mapping[str, str] = field(default_factory=dict)
@@ -125,22 +122,10 @@ class Decoder:
         self._reports: list[Report] = []
 
     def decode(self) -> Batch:
-        cursor, evidence, transcript = self._cursor, self._evidence, self._session.transcript
-        has_more = evidence.has_more_lines or evidence.has_more_calls
-        calls = on_hosts_clock(evidence.calls)
-        steps = in_order(evidence.lines, read_line, evidence.has_more_lines, calls, evidence.has_more_calls)
-        for step in steps:
-            if isinstance(step, HookCall):
-                cursor.calls.append(step.identity)
-                self._take_call(step)
-            else:
-                cursor.offset += step[0]
-                for line in step[1]:
-                    self._take_line(line)
-            if self._session.transcript != transcript:
-                # The lines that are left belong to the old file.
-                has_more = True
-                break
+        cursor, evidence = self._cursor, self._evidence
+        has_more = take_in_order(
+            evidence.unread, cursor, read_line, self._take_line, self._take_call, lambda: self._session.transcript
+        )
         if cursor.turn and cursor.calls:
             cursor.turn.idle_since = None
         # A screen is of use only if no hook has run since.

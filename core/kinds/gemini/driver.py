@@ -46,8 +46,8 @@ from core.kinds.kind import (
 from core.kinds.launching import install_report_script, others_logins, pausing_tools, write_launch_script
 from core.kinds.reports import Asked, Report
 from core.kinds.request import Ask, Outcome, Request
+from core.kinds.timeline import read_on
 
-_BYTES_AT_A_TIME = 250_000
 _DECODED_ON_THE_LOOP = 20_000
 # It has nothing like the other modes, so in those it asks.
 _APPROVAL_MODES: dict[str, str] = {Mode.ACCEPT_EDITS: "auto_edit", Mode.PLAN: "plan", Mode.BYPASS: "yolo"}
@@ -201,20 +201,14 @@ class GeminiCli:
         if cursor.turn:
             with contextlib.suppress(ToolUnusable):
                 screen = await self._terminal(session).look()
-        size = await self._host.size(session.transcript) if session.transcript else 0
-        if size and cursor.offset > size:
-            cursor.offset = 0
-        transcript = session.transcript if size > cursor.offset else None
-        lines = await self._host.read_lines(transcript, cursor.offset, _BYTES_AT_A_TIME) if transcript else ([], False)
-        calls = await self._mailbox.calls(session.tag, cursor.calls)
+        unread = await read_on(self._host, self._mailbox, session, cursor)
         is_running = session.pid is not None and await self._host.process(session.pid) is not None
-        meant = await self._host.read_text(self._mailbox.root / session.tag / "meant") if lines[0] or calls[0] else None
-        evidence = Evidence(
-            screen, looked_at, *lines, *calls, is_running, json.loads(meant or "{}"), self._host.clock_offset
-        )
+        has_news = unread.lines or unread.calls
+        meant = await self._host.read_text(self._mailbox.root / session.tag / "meant") if has_news else None
+        evidence = Evidence(screen, looked_at, unread, is_running, json.loads(meant or "{}"), self._host.clock_offset)
         had_limit = bool(cursor.turn and cursor.turn.limit)
         decoder = Decoder(session, cursor, evidence, self._homes.chats)
-        is_large = sum(map(len, lines[0])) + sum(len(call.text) for call in calls[0]) > _DECODED_ON_THE_LOOP
+        is_large = sum(map(len, unread.lines)) + sum(len(call.text) for call in unread.calls) > _DECODED_ON_THE_LOOP
         batch = await asyncio.to_thread(decoder.decode) if is_large else decoder.decode()
         # Only once its words are stored, since they say when the limit resets.
         if screen and screen.limit and had_limit:

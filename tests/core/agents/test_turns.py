@@ -12,11 +12,11 @@ from core.agents import Agents
 from core.agents.orders import Kind, Stage
 from core.agents.startup import AgentOptions
 from core.hosts.local import LocalHost
-from core.kinds.claude.driver import BYTES_AT_A_TIME
 from core.kinds.claude.transcript import read_line
 from core.kinds.kind import Batch
 from core.kinds.reports import Asked, PromptSubmitted, Said
 from core.kinds.request import Outcome
+from core.kinds.timeline import BYTES_AT_A_TIME
 from core.projects import Projects
 from core.store import EventLog, Store
 from tests.rig.machines import only_machine

@@ -12,13 +12,14 @@ from core.kinds.claude.sessions import SessionStatus
 from core.kinds.codex import usage
 from core.kinds.gemini import transcript
 from core.kinds.reports import Said, TurnEnded
+from core.kinds.timeline import Unread
 from tests.core.kinds.claude.test_decoder import SESSION, T, prompt, stop
 
 
 def read(session, offset, status, lines=(), calls=()):
     """As a host gives them: a call's time is on our clock already, and what is inside a file is not."""
     calls = [replace(call, at=call.at - offset, stamp=str(call.at)) for call in calls]
-    batch = Decoder(session, Cursor.of(session)).decode(Evidence(status, lines, False, calls, False, 0, offset))
+    batch = Decoder(session, Cursor.of(session)).decode(Evidence(status, Unread(lines, calls), 0, offset))
     return replace(session, cursor=json.loads(json.dumps(batch.cursor))), batch.reports
 
 

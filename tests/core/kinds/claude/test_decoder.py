@@ -16,6 +16,7 @@ from core.kinds.claude.decoder import Cursor, Decoder, Evidence
 from core.kinds.claude.sessions import SessionStatus
 from core.kinds.kind import Session
 from core.kinds.reports import PromptRefused, PromptTaken, Said, SessionStarted, TurnEnded, TurnFailed, TurnInterrupted
+from core.kinds.timeline import Unread
 
 T = 1_700_000_000
 SESSION = Session("Alex", "tag", Path("/work"), None, 7, "s", Path("/t.jsonl"), {}, is_adopted=False)
@@ -52,7 +53,7 @@ def decode(*readings, prompted_at=0):
     for steps, status in readings:
         lines = [step for step in steps if isinstance(step, bytes)]
         calls = [step for step in steps if isinstance(step, HookCall)]
-        batch = Decoder(session, Cursor.of(session)).decode(Evidence(status, lines, False, calls, False, prompted_at))
+        batch = Decoder(session, Cursor.of(session)).decode(Evidence(status, Unread(lines, calls), prompted_at))
         session = replace(session, cursor=json.loads(json.dumps(batch.cursor)))
         found += batch.reports
     return found

@@ -13,6 +13,7 @@ from core.kinds.gemini.input_box import shows_copies, shows_exactly, text_before
 from core.kinds.gemini.requests import is_shown, read_ask
 from core.kinds.gemini.screen import read_screen
 from core.kinds.kind import Session
+from core.kinds.timeline import Unread
 
 RULE = "─" * 60
 
@@ -38,7 +39,7 @@ class Followed:
     def read(self, screen=None, *hooks, pid=7):
         self.now += 1
         calls = [HookCall(f"{event}.{pid}.{n}", self.now, json.dumps(body)) for n, (event, body) in enumerate(hooks)]
-        evidence = Evidence(screen, self.now, [], False, calls, False)
+        evidence = Evidence(screen, self.now, Unread([], calls))
         batch = Decoder(self.session, Cursor.of(self.session.cursor), evidence, Path("/chats")).decode()
         self.session = replace(self.session, cursor=batch.cursor)
         return [report for report in batch.reports if isinstance(report, reports.Asked)]
