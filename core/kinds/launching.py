@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 
+from core.errors import ToolUnusable
 from core.hosts import Host
 from core.hosts.environment import holds_secret
 
@@ -81,3 +82,12 @@ async def write_launch_script(
     )
     await host.write(private / "launch.sh", launcher)
     return private / "launch.sh"
+
+
+def quit_at_start(title: str, last_screen: str) -> ToolUnusable:
+    last_words = [line.rstrip() for line in last_screen.splitlines() if line.strip()][-8:]
+    return ToolUnusable(f"{title} quit as it started.", "\n".join([*last_words, "`crewcall doctor` may say why."]))
+
+
+def not_trusted() -> ToolUnusable:
+    return ToolUnusable("Its folder was not trusted at the terminal.", "Start an agent there to be asked again.")

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from core.errors import CrewError, Refused, ToolUnusable
+from core.errors import CrewError, Refused
 from core.glm.settings import GlmSettings
 from core.hosts import Host
 from core.kinds.claude.on_glm import chooses_model_or_login, settings_for_glm
 from core.kinds.claude.screen import read_screen
 from core.kinds.claude.sessions import configuration_folder
 from core.kinds.kind import Launch, Session
-from core.kinds.launching import report_command, write_launch_script
+from core.kinds.launching import not_trusted, quit_at_start, report_command, write_launch_script
 
 TEAM_HOOKS = ("SubagentStop", "TeammateIdle", "TaskCompleted")
 REPORTED_HOOKS = (
@@ -82,9 +82,8 @@ def explain_exit(last_screen: str) -> CrewError:
     if question := screen.first_run_question:
         return stuck_on_first_run(question)
     if screen.asks_for_trust:
-        return ToolUnusable("Its folder was not trusted at the terminal.", "Start an agent there to be asked again.")
-    last_words = [line.rstrip() for line in last_screen.splitlines() if line.strip()][-8:]
-    return ToolUnusable("Claude Code quit as it started.", "\n".join([*last_words, "`crewcall doctor` may say why."]))
+        return not_trusted()
+    return quit_at_start("Claude Code", last_screen)
 
 
 def stuck_on_first_run(question: str, where: str = "At the desk") -> CrewError:

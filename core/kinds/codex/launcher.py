@@ -7,13 +7,13 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.errors import CrewError, ToolUnusable
+from core.errors import CrewError
 from core.hosts import Host
 from core.hosts.git import Git
 from core.kinds.codex.installation import read_configuration
 from core.kinds.codex.settings import launch_settings
 from core.kinds.kind import Launch, Session
-from core.kinds.launching import others_logins, write_launch_script
+from core.kinds.launching import not_trusted, others_logins, quit_at_start, write_launch_script
 
 SOCKET = "app.sock"
 TRUST_QUESTION = "Trust this folder? Type y or n, then Enter:"
@@ -85,9 +85,8 @@ async def write_launcher(host: Host, mailbox: Path, session: Session, launch: La
 
 def explain_exit(last_screen: str) -> CrewError:
     if _NOT_TRUSTED in last_screen:
-        return ToolUnusable("Its folder was not trusted at the terminal.", "Start an agent there to be asked again.")
-    last_words = [line.rstrip() for line in last_screen.splitlines() if line.strip()][-8:]
-    return ToolUnusable("Codex quit as it started.", "\n".join([*last_words, "`crewcall doctor` may say why."]))
+        return not_trusted()
+    return quit_at_start("Codex", last_screen)
 
 
 async def _main_folder(host: Host, folder: Path) -> Path:

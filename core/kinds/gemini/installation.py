@@ -9,7 +9,7 @@ from pathlib import Path
 from core.errors import CrewError, Refused, ToolUnusable
 from core.hosts import LOCAL, Host
 from core.kinds.cures import at_its_desk, how_to_install
-from core.kinds.launching import others_logins
+from core.kinds.launching import others_logins, quit_at_start
 
 TESTED_VERSION = "0.72.0"
 _PACKAGE = "@google/gemini-cli"
@@ -58,5 +58,4 @@ def caveat_for(version: str) -> str:
 
 
 def explain_exit(last_screen: str) -> CrewError:
-    last_words = [line.rstrip() for line in last_screen.splitlines() if line.strip()][-8:]
-    return ToolUnusable("Gemini CLI quit as it started.", "\n".join([*last_words, "`crewcall doctor` may say why."]))
+    return quit_at_start("Gemini CLI", last_screen)
