@@ -35,6 +35,10 @@ class Unread:
     has_more_lines: bool = False
     has_more_calls: bool = False
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.lines)) + sum(len(call.text) for call in self.calls)
+
 
 async def read_on(host: Host, mailbox: Mailbox, session: Session, position: Position) -> Unread:
     """The lines first, so that the hook calls which led to them are here too. A transcript that shrank is read anew."""

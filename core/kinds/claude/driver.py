@@ -184,7 +184,7 @@ class ClaudeCode:
         unread = await read_on(self._host, self._mailbox, session, cursor)
         evidence = Evidence(status, unread, self._prompted_at.get(session.tag, 0), self._host.clock_offset)
         decoder = Decoder(session, cursor)
-        if sum(map(len, unread.lines)) + sum(len(call.text) for call in unread.calls) > _DECODED_ON_THE_LOOP:
+        if unread.size > _DECODED_ON_THE_LOOP:
             batch = await asyncio.to_thread(decoder.decode, evidence)
         else:
             batch = decoder.decode(evidence)

@@ -208,7 +208,7 @@ class GeminiCli:
         evidence = Evidence(screen, looked_at, unread, is_running, json.loads(meant or "{}"), self._host.clock_offset)
         had_limit = bool(cursor.turn and cursor.turn.limit)
         decoder = Decoder(session, cursor, evidence, self._homes.chats)
-        is_large = sum(map(len, unread.lines)) + sum(len(call.text) for call in unread.calls) > _DECODED_ON_THE_LOOP
+        is_large = unread.size > _DECODED_ON_THE_LOOP
         batch = await asyncio.to_thread(decoder.decode) if is_large else decoder.decode()
         # Only once its words are stored, since they say when the limit resets.
         if screen and screen.limit and had_limit:
