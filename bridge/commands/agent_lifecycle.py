@@ -19,6 +19,7 @@ from core.agents.orders import Kind
 from core.errors import AgentStillLive, UnknownAgent
 from core.lifecycle.state import Status
 from core.origins import is_watched_elsewhere
+from core.work import Outcome
 from core.work.works import agent_key
 from intents import ALL, Command, Intent
 
@@ -171,6 +172,12 @@ def work_at_stake(ctx: Context, agents: list[Agent]) -> list[str]:
     return [f"work:{agent.tag}" for agent in agents if has_work(ctx, agent)]
 
 
+def _what_becomes_of_its_worktree(ctx: Context, agent: Agent) -> str:
+    if ctx.crew.works.outcome(agent_key(agent)) is Outcome.LANDED:
+        return f"{agent.name}'s work was merged, so its worktree goes, unless it holds newer changes."
+    return f"{agent.name}'s worktree is kept until its work is merged or discarded: {agent.folder}"
+
+
 @handlers.event(events.AgentEnded)
 def _ended(ctx: Context, event: events.AgentEnded) -> None:
     agent = ctx.agent_of(event)
@@ -181,7 +188,7 @@ def _ended(ctx: Context, event: events.AgentEnded) -> None:
             if not any(other.is_live for other in together):
                 names = [other.name for other in together]
                 kept = [
-                    f"{other.name}'s worktree is kept until its work is merged or discarded: {other.folder}"
+                    _what_becomes_of_its_worktree(ctx, other)
                     for other in together
                     if other.branch and not ctx.crew.landing.is_discarding(agent_key(other))
                 ]
