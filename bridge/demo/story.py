@@ -9,7 +9,7 @@ from bridge.demo.script import Prompt, Reply, text, tool
 PROJECT = "billing-api"
 SUGGESTIONS = (
     ("start an agent for billing api in a worktree", "Claude Code starts, as Alex"),
-    ("tell Alex to run the tests", "it asks permission"),
+    ("tell Alex to get the tests passing", "it asks to run them"),
     ("approve", "the test fails, and it offers a fix"),
     ("yes, fix it", "a follow-up needs no name"),
     ("approve", "it makes the edit that it showed"),

@@ -2,7 +2,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from bridge.demo.story import SUGGESTIONS
+from bridge.demo.story import PROJECT, SUGGESTIONS
 from tests.rig import processes
 from tests.rig.desk import Desk
 from tests.rig.rig import CREWCALL
@@ -32,15 +32,23 @@ def test_the_demo_tells_its_story_with_nothing_of_the_persons_and_leaves_nothing
 
     try:
         assert "SCRIPTED" in output.read_text()
-        create, explain, test, fix, *_ = (words for words, _ in SUGGESTIONS)
-        assert "Alex is ready in billing api" in say(create)
-        say(explain)
-        wait_for(lambda: "(scripted) This project" in say("read Alex"), "the answer")
-        say(test)
+        create, task, _, follow_up, _, review, merge, yes, kill = (words for words, _ in SUGGESTIONS)
+        project = home.parent / "projects" / PROJECT
+        assert "Alex is ready in billing api, in its own worktree" in say(create)
+        say(task)
         approve_and_expect("The test fails")
-        say(fix)
+        assert "Sent to Alex" in say(follow_up)
         approve_and_expect("Fixed")
-        agent = processes.family(desk.claude_pid("Alex"))
+        assert "total.sh +1 −1" in say(review)
+        assert "into main if the check passes?" in say(merge)
+        assert "price - tax" in (project / "total.sh").read_text()
+        say(yes)
+        wait_for(lambda: "; merged" in say("history"), "the merge")
+        assert rig.git(project, "log", "--format=%s", "-1").strip() == "Get the tests passing"
+        assert subprocess.run(["./test.sh"], cwd=project, capture_output=True).stdout == b"PASSED\n"
+        say(create)
+        assert "Alex's work was merged, so its worktree goes" in say(kill)
+        agent = processes.family(desk.claude_pid("Betty"))
         assert not {"MINE", "TELEGRAM_BOT_TOKEN", "HF_HOME"} & agent[0].environ().keys()
 
         assert rig.stop() == 0
