@@ -9,7 +9,7 @@ from intents.fallback.weighing import Choice
 from intents.parse.sentences import Parse
 from intents.permissions import trust_terms
 from intents.words.grammar import Strength, grammar, in_class
-from intents.words.message import TYPO_AT_WORST, Message, Span
+from intents.words.message import TYPO_AT_WORST, Message, Span, indexes
 from intents.words.similar_words import is_real
 
 _CODE = re.compile(r"[`#=_~@\[\]{}<>\n]|\w/\w|[a-z][A-Z]|[a-z]\.[a-z]{2}|\s--\w")
@@ -82,6 +82,8 @@ def _belief(message: Message, parse: Parse, reading: Reading, odds: Scores, *, i
             and not reading.certain
             and command.agent == message.world.speaker
         )
+        if command.intent is Intent.HOSTS and _asks_of_a_program(message):
+            return 0.0
         if is_retold and not message.of_class("pronoun", 0, 4):
             return 0.0
         if (needs_a_name and not is_about_an_agent and not _is_unknown(message, reading)) or (
@@ -95,6 +97,14 @@ def _belief(message: Message, parse: Parse, reading: Reading, odds: Scores, *, i
     if reading.certain or (parse.clauses and not parse.remarks and not any(each.unknown for each in parse.clauses)):
         return 1 - odds[PROMPT] - odds[NOTHING] * (not reading.certain)
     return min(1.0, sum(odds[intent] for intent in {command.intent for command in reading.commands}))
+
+
+def _asks_of_a_program(message: Message) -> bool:
+    """The speaker's "the server" or "my dev server", even if a host is called that. Not so "the build server"."""
+    nouns = message.exact("machine_or_program")
+    names_a_host = any(span.is_known and span.start not in indexes(nouns) for span in message.within("host"))
+    is_one_thing = any(message.exact("determiner", noun.start - 2, noun.start) for noun in nouns)
+    return is_one_thing and not (names_a_host or message.exact("reachable"))
 
 
 def _is_unknown(message: Message, reading: Reading) -> bool:

@@ -7,17 +7,35 @@ from intents.words.message import Message, indexes
 
 
 def may_be_off_topic(proposal: Proposal) -> bool:
-    """No name and no word of the trade shows that the bot is meant, and the words that were passed over matter."""
+    """No word of the trade shows that the bot is meant, and the words that were passed over matter."""
     message, clauses = proposal.message, proposal.parse.clauses
-    is_named = any(span.is_known for clause in clauses for span in clause.spans)
-    if is_named or message.exact("jargon") or not all(clause.rule.definition.only_reads for clause in clauses):
+    is_spotted = proposal.source is Source.SPOT
+    if not all(clause.rule.definition.only_reads for clause in clauses) or message.exact("jargon"):
+        return False
+    if is_spotted and any(_is_inside_a_sentence(proposal, clause) for clause in clauses):
+        return True
+    if any(span.is_known for clause in clauses for span in clause.spans):
         return False
     if proposal.parse.remarks and any(clause.rule.strength is Strength.GUESS for clause in clauses):
         return True  # "The sink leaks, what am I meant to do".
-    is_spotted = proposal.source is Source.SPOT
-    return any(
-        _asks_of_another_thing(proposal, each) or (is_spotted and _is_a_fragment(message, each)) for each in clauses
-    )
+    if is_spotted and any(_is_a_fragment(message, each) or _is_of_another_sort(message, each) for each in clauses):
+        return True
+    return any(_asks_of_another_thing(proposal, each) for each in clauses)
+
+
+def _is_inside_a_sentence(proposal: Proposal, clause: Clause) -> bool:
+    """A name is all that a loose rule has, and the sentence goes on at both sides: "how old is Betty White"."""
+    start, end = proposal.message.pauses_around(clause.start, clause.end)
+    remarks = proposal.parse.remarks
+    is_before = any(start < stop == clause.start for _, stop in remarks)
+    is_after = any(clause.end == first < end for first, _ in remarks)
+    return clause.rule.strength is Strength.LOOSE and is_before and is_after
+
+
+def _is_of_another_sort(message: Message, clause: Clause) -> bool:
+    """A strange word stands between "my" and the command's noun: "how much is my cable bill for"."""
+    nouns = {span.start for span in clause.spans}
+    return any(at + 1 in nouns and message.exact("owner", at - 2, at) for at in clause.unknown_at)
 
 
 def _asks_of_another_thing(proposal: Proposal, clause: Clause) -> bool:

@@ -305,6 +305,8 @@ order_or_noun: commit | fix | patch | change | edit | merge | push | stage | tes
 machine: >-
   server | box | machine | host | vm | laptop | desktop | workstation | computer | pc | mac | macbook | rig | vps |
   cluster | pi | node | devbox | nas
+# A program can be one of these too.
+machine_or_program: server | node | cluster
 on_a_machine: on | onto | at | over | using | via
 before_a_host: host | machine
 this_machine: (on | at | using) (this | (the | my) local) <machine> | on this one

@@ -16,6 +16,10 @@ from tests.intents.crew import meaning
         "lets bake it one more time",
         # A vague question follows a remark about something else.
         "the sink is leaking, what am i meant to do",
+        # The sentence goes on at both sides of a name.
+        "where on earth is oscar wilde buried",
+        # It is another sort of the command's noun.
+        "how much is my pet vet bill for",
         # A call-sign takes no title.
         "is mrs cloe waiting",
     ],
@@ -33,6 +37,8 @@ def test_it_does_not_run(text):
         ("one more time please", "run: repeat"),
         ("what am i supposed to say", "run: help"),
         ("is cloe waiting", "run: status Cleo"),
+        ("hmm how is betty then", "run: status Betty"),
+        ("how much is my anthropic bill", "run: usage"),
     ],
 )
 def test_the_same_words_about_the_bot_run(text, expected):

@@ -96,3 +96,14 @@ def test_other_places_for_a_machine(text, expected):
 
 def test_the_build_is_not_the_build_box():
     assert "hosts" not in placed("is the build working")
+
+
+@pytest.mark.parametrize("text", ["is the server running", "is my server up", "is the server down?"])
+def test_just_after_an_answer_the_server_is_the_agents(text):
+    assert placed(text) == "run: hosts"
+    assert placed(text, replace(FLEET, speaker="Betty")) == f"run: tell Betty {text}"
+
+
+@pytest.mark.parametrize("text", ["is the build server up", "is dev2 up", "is the server reachable", "hosts"])
+def test_a_host_can_still_be_asked_after_then(text):
+    assert placed(text, replace(FLEET, speaker="Betty")) == "run: hosts"
