@@ -11,16 +11,16 @@ from bridge.settings import Settings
 from core import events
 from core.agents.orders import Kind, Stage
 from core.agents.turns import TURNS_ALWAYS_KEPT
-from core.background import Background
 from core.store import Store
 from core.store.store import ROWS_AT_A_TIME
+from tests.rig.simulated_day import NoBackground
 
 CHAT = Chat("telegram", "1")
 
 
 def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monkeypatch):
     store, now = Store(tmp_path / "store.db"), time.time()
-    ctx = make_context(Settings.model_validate({"CREWCALL_HOME": tmp_path}), store, Background())
+    ctx = make_context(Settings.model_validate({"CREWCALL_HOME": tmp_path}), store, NoBackground())
     agents, long_ago = ctx.crew.agents, now - 31 * 86400
     monkeypatch.setattr(time, "time", lambda: long_ago)
     with store.transaction():
