@@ -1,13 +1,12 @@
 """The recordings are synthetic speech, in crewcall's own default voice."""
 
 from contextlib import closing
-from pathlib import Path
 
 from bridge.demo.script import Reply, tool
 from tests.rig.forge import SITE, Forge
+from tests.rig.recordings import SAMPLES
 from tests.rig.waiting import wait_for
 
-SPEECH = Path(__file__).with_name("synthetic_speech")
 LISTENING = 90
 # While the gate is shut, it notes that it has been reached, and waits.
 GATE = "while [ -e {0}/shut ]; do touch {0}/reached; sleep 0.1; done"
@@ -38,7 +37,7 @@ def test_by_voice_from_a_task_through_a_failing_check_and_a_pull_request_to_a_me
 
     def say(recording, expected=None):
         phone.catch_up()
-        phone.send_voice(SPEECH / f"{recording}.ogg")
+        phone.send_voice(SAMPLES / "landing" / f"{recording}.ogg")
         return expected and phone.expect(expected, LISTENING)
 
     def agree_and_be_killed_at_the_gate():

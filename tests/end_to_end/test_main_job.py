@@ -1,9 +1,7 @@
 import re
-from pathlib import Path
 
+from tests.rig.recordings import SAMPLES
 from tests.rig.waiting import wait_for
-
-SAMPLES = Path(__file__).parents[2] / "voice_samples"
 
 
 def test_a_voice_note_starts_an_agent_that_is_told_checked_and_ended(rig):

@@ -1,12 +1,10 @@
 """Short words must not answer a question that they were not meant for."""
 
 import json
-from pathlib import Path
 
 from tests.rig.phone import Phone
+from tests.rig.recordings import SAMPLES
 from tests.rig.waiting import wait_for
-
-SAMPLES = Path(__file__).parents[2] / "voice_samples"
 
 
 def asks(*labels, several=False):

@@ -1,10 +1,7 @@
-from pathlib import Path
-
 from tests.rig.phone import Phone
+from tests.rig.recordings import SAMPLES
 from tests.rig.rig import USER_ID
 from tests.rig.waiting import wait_for
-
-SAMPLES = Path(__file__).parents[2] / "voice_samples"
 
 
 def test_in_a_forum_each_agent_has_a_topic_that_takes_words_verbatim(rig):
