@@ -26,6 +26,7 @@ HOOKS_SECONDS = 600
 _LOOK_AGAIN_SECONDS = 1.5
 _PASTE_SECONDS = 6
 _REACTION_SECONDS = 2
+_REDRAW_SECONDS = 0.3
 # Interrupted before any output, a prompt is back in the input box this soon.
 _RETURN_SECONDS = 0.3
 # An agent that has been idle this long has nothing in its own queue.
@@ -245,7 +246,7 @@ class AgentWorker:
                     return
             self._progress(agent, order)(Step.WITHDRAWN)
         elif order.state is Stage.ATTEMPTING:
-            if (await self.machines.kind_of(agent).screen(session)).has_dialog:
+            if await self._shows_dialog(agent):
                 # The text may be in the box behind it.
                 raise Held(Hold.DIALOG)
             await self.machines.kind_of(agent).deliver_again(session, text)
@@ -257,6 +258,14 @@ class AgentWorker:
                 await self.machines.kind_of(agent).take_back(session, text)
         elif order.state is Stage.SUBMITTED:
             await self._settle_submitted(agent, order, awaited_for)
+
+    async def _shows_dialog(self, agent: Agent) -> bool:
+        """It takes two looks, since a screen that is caught half drawn has no input box either."""
+        kind = self.machines.kind_of(agent)
+        if not (await kind.screen(agent.session)).has_dialog:
+            return False
+        await asyncio.sleep(_REDRAW_SECONDS)
+        return (await kind.screen(agent.session)).has_dialog
 
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
         """It has left the input box, and no report says that it was taken or refused."""
