@@ -9,10 +9,20 @@ from bridge.assembly import make_context
 from bridge.channels.terminal.channel import TERMINAL, TerminalFeatures
 from bridge.schedule.scheduler import next_due, send_what_is_due
 from bridge.settings import Settings
+from core.background import Background
 from core.store import Store
-from tests.rig.simulated_day import NoBackground
 
 BERLIN = ZoneInfo("Europe/Berlin")
+
+
+class BackgroundOfRounds(Background):
+    """Between rounds no loop runs, and work that is started then is dropped."""
+
+    def spawn(self, work):
+        try:
+            return super().spawn(work)
+        except RuntimeError:
+            work.close()
 
 
 class SimulatedService:
@@ -28,7 +38,7 @@ class SimulatedService:
         store = Store(self.home / "store.db")
         store.execute("PRAGMA synchronous = OFF")
         fixed = {"CREWCALL_HOME": self.home, "CREWCALL_TIMEZONE": BERLIN.key, "CREWCALL_DISK_FLOOR_MB": 0}
-        self.background = NoBackground()
+        self.background = BackgroundOfRounds()
         self.ctx = make_context(Settings.model_validate(fixed | self._settings), store, self.background)
         self.ctx.notifier.features_by_channel[TERMINAL.channel] = TerminalFeatures()
         self.ctx.outbox.subscribe(self._hear)
