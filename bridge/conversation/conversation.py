@@ -11,7 +11,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.follow_ups import world_with_speaker
 from bridge.conversation.offers import offer_to_send
 from bridge.conversation.priming import Priming
-from bridge.conversation.routing import only_reads, read, respond
+from bridge.conversation.routing import only_reads, only_tells_elsewhere, read, respond
 from bridge.conversation.running import BROKEN, answer_with, is_behind, is_behind_a_read, run_pending
 from bridge.conversation.speech_input import SpeechInput
 from bridge.conversation.uploads import save_files
@@ -100,7 +100,8 @@ class Conversation:
             return False
         if ctx.features.is_late_piece(message) or not ctx.notifier.audience.allows(message.sender):
             return False
-        return only_reads(ctx, read(ctx))
+        reading, is_next = read(ctx), [one.id for one in ctx.inbox.unhandled(message.chat, limit=1)] == [message.id]
+        return only_reads(ctx, reading) or (is_next and only_tells_elsewhere(ctx, reading))
 
     async def _work_through(self, chat: Chat) -> None:
         while message := self._next_in_turn(chat):

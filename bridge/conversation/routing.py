@@ -12,13 +12,14 @@ from bridge.conversation.follow_ups import answer_in_turn, find_speaker, follow_
 from bridge.conversation.late import run_slash
 from bridge.conversation.meant_work import offer_earlier_agent
 from bridge.conversation.offers import offer_suggestion, offer_to_send
-from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, run
+from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, hosts_awaited, run
 from bridge.conversation.unsupported import left_out
 from bridge.messages.message import Kind
 from bridge.messages.outbox import OutboxEntry
 from bridge.messages.reply import Reply
 from bridge.wording.phrases import count
 from core.agents import Agent
+from core.hosts import LOCAL
 from intents import ALL, Command, Intent, Outcome, Reading, understand, yes_or_no
 from intents.denials import denial_with_reason
 from intents.queue import described
@@ -56,10 +57,24 @@ def read(ctx: Context) -> Reading:
 
 def only_reads(ctx: Context, reading: Reading) -> bool:
     actions = [ctx.handlers.commands.get(command.intent) for command in reading.commands]
-    is_command = reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
+    return _is_a_plain_command(ctx, reading) and all(action and action.reads_only for action in actions)
+
+
+def only_tells_elsewhere(ctx: Context, reading: Reading) -> bool:
+    """Whether the chat waits only for other hosts, and this is only for agents that are not on those."""
+    awaited = hosts_awaited(ctx, ctx.message.chat)
+    if not awaited or LOCAL in awaited or (ctx.focused_agent and not ctx.message.text.startswith("/")):
+        return False
+    elsewhere = {agent.name for agent in ctx.roster.live() if agent.host not in awaited}
+    return _is_a_plain_command(ctx, reading) and all(
+        one.intent is Intent.TELL and one.agent in elsewhere and not one.when for one in reading.commands
+    )
+
+
+def _is_a_plain_command(ctx: Context, reading: Reading) -> bool:
     if ctx.message.chat.agent_id and not ctx.message.text.startswith("/"):
         return False
-    return is_command and all(action and action.reads_only for action in actions)
+    return reading.outcome is Outcome.RUN and reading.certain and ctx.message.replied_to is None
 
 
 def _with_those_it_ends(ctx: Context, reading: Reading) -> Reading:

@@ -163,9 +163,24 @@ def is_behind_a_read(ctx: Context, chat: Chat) -> bool:
     return any(inspect.iscoroutinefunction(_handler(ctx, task)) for task in _next_to_act(ctx, chat))
 
 
+def hosts_awaited(ctx: Context, chat: Chat) -> set[str]:
+    """Of the agents that the chat's pending commands are about. Anything else counts as this machine's."""
+    hosts = {agent.name: agent.host for agent in ctx.roster.live()}
+
+    def hosts_of(task: Task) -> set[str]:
+        if isinstance(task, Press) and "commands" in task.button.call.arguments:
+            return set().union(*map(hosts_of, commands_in(task.button.call.arguments)))
+        return {hosts.get(task.agent or "", LOCAL) if isinstance(task, Command) and not task.to else LOCAL}
+
+    return set().union(*(hosts_of(task) for one in _yet_to_act(ctx, chat) for task in _pending(ctx, one)))
+
+
+def _yet_to_act(ctx: Context, chat: Chat) -> list[Message]:
+    return [one for one in ctx.inbox.with_pending() if one.chat.main == chat.main and _has_yet_to_act(ctx, one)]
+
+
 def _next_to_act(ctx: Context, chat: Chat) -> list[Task]:
-    unfinished = (message for message in ctx.inbox.with_pending() if message.chat.main == chat.main)
-    return [_pending(ctx, message)[0] for message in unfinished if _has_yet_to_act(ctx, message)]
+    return [_pending(ctx, message)[0] for message in _yet_to_act(ctx, chat)]
 
 
 def must_wait(ctx: Context, task: Task) -> bool:

@@ -51,6 +51,28 @@ def test_all_that_waits_for_a_lost_host_arrives_once_and_a_reboot_is_told_apart(
     assert len([message for message in phone.messages if READY.search(message.text)]) == 2
 
 
+def test_a_hung_host_holds_up_no_other_and_what_it_did_meanwhile_is_told_once(rig):
+    build, phone = rig.add_host("build", "zephyr"), rig.phone
+    alex, betty = rig.agent("zephyr", host="build"), rig.agent()
+    phone.ask(f"/tell {alex} MOCK_BASH until [ -e go ]; do sleep 0.1; done; touch done", "wants to run")
+    phone.ask(f"approve {alex}", "Allowed")
+
+    build.link.freeze()
+    for words in (f"merge {alex}", f"/tell {betty} words from here", f"/tell {alex} words for there"):
+        phone.say(words)
+    rig.expect_prompt("words from here")
+    assert not said(rig, "build is not answering")
+    build.write("projects/zephyr/go", "")
+    wait_for(lambda: build.exists("projects/zephyr/done"), "the agent to work on")
+    phone.expect("build is not answering", 60)
+    phone.expect("I'm holding your message", 60)
+
+    build.link.mend()
+    finished, answered = phone.expect("Tool finished", 60), phone.expect("Scripted reply: words for there", 60)
+    assert finished.id <= answered.id
+    assert said(rig, "Tool finished") == rig.heard().count("words for there") == 1
+
+
 def test_a_short_fault_run_over_hosts_loses_and_repeats_nothing(rig):
     outcome = fault_run(rig, messages=20, seed=3, hosts=2)
     assert {name: cases for name, cases in outcome.violations.items() if cases} == {}
