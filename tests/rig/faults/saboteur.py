@@ -6,6 +6,8 @@ from collections import Counter
 from tests.rig.telegram.updates import CONFLICT
 
 LIFE_SECONDS = (0.5, 8)
+# Long enough for the service itself to give a silent link up, and to see it come back.
+LIFE_SECONDS_WITH_HOSTS = (0.5, 40)
 # A delivery is over in a moment, so half the kills wait for a message and come this soon after it.
 AIMED_SECONDS = (0, 0.15)
 UPSET_SECONDS = (0.1, 1.2)
@@ -19,7 +21,8 @@ class Saboteur:
         self._rig = rig
         self._chance = chance
         self._faults = []
-        self._kill_at = self._after(LIFE_SECONDS)
+        self._life = LIFE_SECONDS_WITH_HOSTS if rig.hosts else LIFE_SECONDS
+        self._kill_at = self._after(self._life)
         self._is_aiming = True
         self._upset_at = 0
         self.kills = 0
@@ -47,7 +50,7 @@ class Saboteur:
         self._rig.crash()
         self.kills += 1
         self._rig.start(wait=False)
-        self._kill_at, self._is_aiming = self._after(LIFE_SECONDS), not self._is_aiming
+        self._kill_at, self._is_aiming = self._after(self._life), not self._is_aiming
 
     def relent(self):
         for _, fault in self._faults:
