@@ -8,6 +8,7 @@ from bridge.commands.queue import act_on, all_waiting
 
 router = APIRouter(tags=["queue"])
 LISTED_CHARACTERS = 4000
+RECALL_SECONDS = 20
 
 
 class QueueItem(Body):
@@ -36,12 +37,15 @@ async def list_queue(site: TheSite) -> list[QueueItem]:
 
 
 @router.delete("/queue/{key}")
-async def cancel_item(key: str, caller: TheCaller) -> Receipt:
-    """With any links of a chain that follow it."""
+async def cancel_item(key: str, site: TheSite, caller: TheCaller) -> Receipt:
+    """With any links of a chain that follow it. `message` says whether that came in time."""
     with caller.speaking() as ctx:
         if key not in (item.key for item in all_waiting(ctx, None)):
             raise NotNow("That is no longer waiting.", "It has gone ahead, or was cancelled.")
         reply = act_on(ctx, {"action": "cancel", "keys": [key]})
-    return Receipt(
-        message=reply.detail or reply.headline if reply else "I'm taking that back, and will say how it ends."
-    )
+    if reply:
+        return Receipt(message=reply.detail or reply.headline)
+    # It is in the agent's own queue already.
+    await site.conversation.until_answered(ctx.message, RECALL_SECONDS)
+    told = [one.reply.headline for one in ctx.outbox.latest(caller.chat, 30) if one.reply.origin == ctx.origin]
+    return Receipt(message=told[-1] if told else "I'm still taking that back, and will say how it ends.")
