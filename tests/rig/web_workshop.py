@@ -3,14 +3,13 @@
 import socket
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
-from types import SimpleNamespace
 
 from anyio.from_thread import start_blocking_portal
 from pydantic import SecretStr
 
 from bridge.channels.web.chat import WEB, WebChat, WebFeatures
 from bridge.channels.web.server import serve_http
-from bridge.channels.web.sign_in import address_file, new_link
+from bridge.channels.web.sign_in import address_file
 from bridge.channels.web.site import Site
 from tests.rig.web import Api
 from tests.rig.workshop import Workshop
@@ -34,10 +33,9 @@ def web_workshop(folder):
     """Whatever touches the store goes through `shop.do`, since that belongs to the server's thread."""
     shop = Workshop(folder, api_token=SecretStr(TOKEN))
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(_serving(shop)) as address:
-        home = shop.database.parent
+        shop.home = home = shop.database.parent
         (home / "api-token").write_text(TOKEN)
         address_file(home).write_text(address)
         shop.do = lambda function, *arguments, **options: portal.call(partial(function, *arguments, **options))
-        shop.sign_in_link = partial(new_link, home, address)
-        with Api(SimpleNamespace(home=home)) as shop.api:
+        with Api(shop) as shop.api:
             yield shop
