@@ -7,6 +7,7 @@ import pytest
 
 from tests.rig.fork_server import ForkServer
 from tests.rig.glm import FakeGlm
+from tests.rig.own_tmux import own_tmux_of
 from tests.rig.rig import Rig
 from tests.rig.sshd import Sshd
 from tests.rig.telegram.server import FakeTelegram
@@ -47,6 +48,12 @@ def rig(fork_server):
 def sshd():
     with closing(Sshd()) as sshd:
         yield sshd
+
+
+@pytest.fixture
+def own_tmux(rig):
+    with closing(own_tmux_of(rig)) as desk:
+        yield desk
 
 
 @pytest.fixture

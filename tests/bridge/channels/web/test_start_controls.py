@@ -1,0 +1,106 @@
+"""Starting agents, plans and teammates, and adopting, in Chromium with the real service."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.rig.dashboard import DEVICES, Person
+from tests.rig.own_tmux import start_by_hand
+from tests.rig.web import HTTP_ON, Api, chromium, refusal
+
+
+def open_form(person, tab):
+    person.press(person.page.get_by_role("navigation"), "New…")
+    person.choose_tab(tab)
+    return person.sheet
+
+
+def pick(person, label, words):
+    select = person.sheet.get_by_role("combobox", name=label, exact=True)
+    expect(select).to_contain_text(words)
+    if person.device == "keyboard":
+        person.tab_to(select)
+        person.page.keyboard.type(words)
+    else:
+        select.select_option(label=words)
+    expect(select.locator("option:checked")).to_have_text(words)
+
+
+def start_an_agent(rig, api, person, task):
+    sheet = open_form(person, "Agent")
+    pick(person, "Project", "zephyr")
+    person.write(sheet, task)
+    pick(person, "Mode", "Accept edits")
+    person.press(sheet.get_by_role("checkbox", name="In its own worktree"), role="checkbox")
+    person.page.reload()
+    open_form(person, "Agent")
+    expect(sheet).to_contain_text("It will edit, move and delete project files without asking.")
+    start = sheet.get_by_role("button", name="Start the agent")
+    start.dblclick() if person.device == "desk" else person.press(start)
+    expect(sheet).to_be_hidden()
+    (agent,) = api.read("/agents")
+    expect(person.card(agent["name"])).to_contain_text(re.compile("Idle.*accept edits mode.*Tool finished"))
+    assert api.read(f"/work/agent:{agent['id']}")["files"][0]["path"] == f"{person.device}.txt"
+    assert not rig.git(rig.projects / "zephyr", "status", "--porcelain", "*.txt")
+    return agent
+
+
+def start_a_plan_and_a_teammate(rig, glm, person):
+    plan, device = rig.projects / "zephyr" / f"plan-{person.device}.md", person.device
+    plan.write_text(f"- [ ] Survey the {device}\n")
+    sheet = open_form(person, "Plan")
+    pick(person, "Plan file", plan.name)
+    person.press(sheet, "Show the plan")
+    expect(sheet).to_contain_text(re.compile(f"has 1 task to do.*Survey the {device}"))
+    assert person.fits_the_screen()
+    person.press(sheet, "Yes, start")
+    expect(person.page.get_by_role("article").filter(has_text=plan.name)).to_contain_text("1 of 1 done")
+
+    open_form(person, "Teammate")
+    pick(person, "Role", "Reviewer")
+    person.press(sheet, "Start the teammate")
+    expect(sheet).to_contain_text("A teammate needs a task.")
+    person.write(sheet, f"Review on the {device}")
+    person.press(sheet, "Start the teammate")
+    expect(person.card("Reviewer in zephyr").filter(has_text=f"Review on the {device}")).to_contain_text("Done.")
+    assert len(glm.asked(f"Review on the {device}")) == 1
+
+
+def test_everything_is_started_from_the_page(rig, own_tmux, glm):
+    with chromium() as browser:
+        rig.add_project("billing-api")
+        rig.start(**HTTP_ON, **glm.settings, CREWCALL_PLAN_ROLE="researcher")
+        api = Api(rig)
+        for device in DEVICES:
+            person = Person(browser, rig, device)
+            agent = start_an_agent(rig, api, person, f"MOCK_BASH touch {device}.txt")
+            start_a_plan_and_a_teammate(rig, glm, person)
+            api.delete(f"/api/agents/{agent['id']}")
+
+            start_by_hand(own_tmux)
+            (session,) = api.until("/sessions", bool)
+            person.press(open_form(person, "Adopt").get_by_role("article").get_by_role("button"))
+            (adopted,) = api.until("/agents", lambda agents: [one["folder"] for one in agents] == [session["folder"]])
+            expect(person.card(adopted["name"])).to_contain_text("Idle")
+            assert refusal(api.post(f"/api/sessions/{session['id']}/adopt")) == (404, "not_found")
+            api.delete(f"/api/agents/{adopted['id']}")
+            api.until("/agents", lambda agents: not agents)
+            assert not person.faults
+            person.context.close()
+
+
+def test_a_host_is_named_or_left_to_the_service(rig):
+    with chromium() as browser:
+        rig.add_project("zephyr")
+        rig.add_host("build", "zephyr")
+        rig.start(**HTTP_ON)
+        api = Api(rig)
+        for device, host in (("desk", "local"), ("phone", "The least busy"), ("keyboard", "build")):
+            person = Person(browser, rig, device)
+            sheet = open_form(person, "Agent")
+            pick(person, "Host", host)
+            person.press(sheet, "Start the agent")
+            expect(sheet).to_be_hidden()
+            person.context.close()
+        agents = api.until("/agents", lambda agents: all(agent["state"] == "idle" for agent in agents))
+        assert [agent["host"] for agent in agents] == ["local", "build", "build"]
