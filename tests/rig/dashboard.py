@@ -56,7 +56,7 @@ class Person:
     def press(self, within, name=None, role="button"):
         control = within.get_by_role(role, name=name, exact=True) if name else within
         if self.device == "keyboard":
-            self._tab_to(control)
+            self.tab_to(control)
             self.page.keyboard.press("Space" if role == "checkbox" else "Enter")
         else:
             control.click()
@@ -64,7 +64,7 @@ class Person:
     def write(self, within, words):
         box = within.get_by_role("textbox").last
         if self.device == "keyboard":
-            self._tab_to(box)
+            self.tab_to(box)
             self.page.keyboard.insert_text(words)
         else:
             box.fill(words)
@@ -82,7 +82,7 @@ class Person:
     def choose_tab(self, name):
         if self.device != "keyboard":
             return self.press(self.sheet, name, "tab")
-        self._tab_to(current := self.sheet.get_by_role("tab", selected=True))
+        self.tab_to(current := self.sheet.get_by_role("tab", selected=True))
         names = self.sheet.get_by_role("tab").all_inner_texts()
         for _ in range((names.index(name) - names.index(current.inner_text())) % len(names)):
             self.page.keyboard.press("ArrowRight")
@@ -91,7 +91,7 @@ class Person:
     def fits_the_screen(self):
         return self.page.evaluate("() => document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
 
-    def _tab_to(self, control):
+    def tab_to(self, control):
         expect(control).to_be_visible()
         expect(control).to_be_enabled()
         for _ in range(200):

@@ -69,6 +69,8 @@ class NewAgent(InProject):
     kind: KindName | None = None
     mode: Literal[Mode.DEFAULT, Mode.ACCEPT_EDITS, Mode.PLAN, Mode.AUTO] | None = None
     worktree: bool = False
+    any_host: bool = False
+    """On the least busy host that has a project of this one's name."""
 
 
 class Prompt(Body):
@@ -145,6 +147,8 @@ async def create_agent(wanted: NewAgent, site: TheSite, caller: TheCaller) -> Ag
     project = await usable_project(site.crew, wanted.project_id)
     profile = Profile(glm=wanted.glm, permission_mode=wanted.mode, worktree=wanted.worktree, kind=wanted.kind)
     with caller.speaking() as ctx:
+        if wanted.any_host:
+            project = site.crew.placement.for_agent(project.name, None, profile)
         agent = site.crew.create_agent(project, wanted.prompt, ctx.origin, profile)
         if wanted.mode:
             require_mode(ctx, agent, wanted.mode)

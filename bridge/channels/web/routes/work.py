@@ -38,6 +38,7 @@ class WorkEntry(Body):
     agent_id: int | None
     agent: str | None
     project: str
+    host: str
     title: str
     is_live: bool
     since: datetime
@@ -116,12 +117,13 @@ def _entry(crew: Crew, owner: Agent | Plan, standings: dict[str, Standing]) -> W
     else:
         key, title, since = plan_key(owner), owner.file, owner.started_at
         is_live = owner in crew.plans.records.open_plans()
-    standing = standings.get(key)
+    standing, project = standings.get(key), crew.projects.get(owner.project_id)
     return WorkEntry(
         key=key,
         agent_id=agent.id if agent else None,
         agent=agent.name if agent else None,
-        project=crew.projects.get(owner.project_id).name,
+        project=project.name,
+        host=project.host,
         title=title,
         is_live=is_live,
         since=moment(since),

@@ -40,8 +40,8 @@ def answer_requests(rig, person, alex):
     wait_for(lambda: "Use the makefile." in results(rig), "the reason to reach the model")
 
     person.press(alex, "Open Alex")
-    person.choose_tab("Diff")
-    expect(sheet).to_contain_text(re.compile("No uncommitted changes.*Idle"))
+    person.choose_tab("Review")
+    expect(sheet).to_contain_text(re.compile("no uncommitted changes.*Idle"))
     person.send(sheet, "MOCK_BASH touch made.txt")
     expect(sheet).to_contain_text("Needs you")
     person.write(sheet.get_by_role("article"), "Second thoughts")

@@ -71,7 +71,7 @@ def test_an_agent_from_start_to_kill_in_a_real_browser(rig):
         card.get_by_role("button", name="Open").click()
         said_at = datetime.fromisoformat(api.read("/agents/1/turns")[0]["timestamp"])
         expect(page.get_by_text("You · ").first).to_contain_text(f":{said_at.astimezone(ZONE):%M}")
-        for tab, shown in {"Conversation": MARKUP, "Screen": "[ctx: ", "Diff": "made.txt"}.items():
+        for tab, shown in {"Conversation": MARKUP, "Screen": "[ctx: ", "Review": "made.txt"}.items():
             page.get_by_role("tab", name=tab).click()
             expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(shown)
         page.keyboard.press("Escape")

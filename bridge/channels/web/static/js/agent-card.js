@@ -1,11 +1,12 @@
 import { call, get, post } from "./api.js";
-import { openAgent } from "./agent-sheet.js";
+import { openAgent, REVIEW_TAB } from "./agent-sheet.js";
 import { doing, facts, standing } from "./agent-state.js";
 import { steadily } from "./clicks.js";
 import { avatar, button, confirmed, setBadge } from "./controls.js";
 import { el, onChange, setText } from "./dom.js";
-import { draftBox, hasDraft } from "./draft.js";
+import { hasDraft } from "./draft.js";
 import { redraw } from "./live.js";
+import { promptBox } from "./prompt-box.js";
 import { prose, showAge } from "./text.js";
 
 // The next card must not slide under a second click on Kill.
@@ -24,9 +25,10 @@ export function agentCard(agent) {
   const activity = el("p.activity");
   const reply = el("div.prose.last-reply");
   const reading = el("div.reading", { role: "status" });
-  const prompt = draftBox(draft, `Message ${name}`, (text, key) => post(`${path}/prompts`, { text }, key));
+  const prompt = promptBox(agent, `Message ${name}`);
   const act = (label, look, work, spoken = `${label} ${name}`) => button(label, look, work, { "aria-label": spoken });
   const interrupt = act("Interrupt", "quiet", () => post(`${path}/interrupt`));
+  const review = act("Review", "quiet", () => openAgent(agent, REVIEW_TAB));
   const check = act("Context", "quiet", checkContext, `Check context of ${name}`);
   const end = act("Kill", "quiet.kill", kill);
   const node = el(
@@ -43,6 +45,7 @@ export function agentCard(agent) {
       {},
       act("Open", "quiet", () => openAgent(agent)),
       check,
+      review,
       interrupt,
       end,
     ),
@@ -82,6 +85,7 @@ export function agentCard(agent) {
     showReading(isLive ? checked : null);
     prompt.hidden = !isLive && !hasDraft(draft);
     interrupt.hidden = !agent.mid_task || agent.ending;
+    review.hidden = !interrupt.hidden;
     check.hidden = end.hidden = !isLive || agent.ending;
   }
 

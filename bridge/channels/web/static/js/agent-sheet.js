@@ -1,15 +1,17 @@
-// An opened agent: its conversation, its screen and its diff.
+// An opened agent: its conversation, its screen and its work.
 import { agentNeeds, requestNeeds } from "./agent-needs.js";
 import { doing, facts, standing } from "./agent-state.js";
 import { get, post } from "./api.js";
 import { button } from "./controls.js";
 import { el } from "./dom.js";
-import { draftBox } from "./draft.js";
 import { sheetStatus } from "./need-card.js";
+import { promptBox } from "./prompt-box.js";
+import { reviewTab } from "./review.js";
 import { openSheet, selectTab } from "./sheet.js";
-import { clockTime, patchView, prose } from "./text.js";
+import { clockTime, prose } from "./text.js";
 
 export const SCREEN_TAB = 1;
+export const REVIEW_TAB = 2;
 const KEYS = { Escape: "Esc", Up: "↑", Down: "↓", Left: "←", Right: "→", Enter: "Enter" };
 
 export function openAgent(agent, first = 0) {
@@ -21,9 +23,9 @@ export function openAgent(agent, first = 0) {
     everyMs: 1500,
     startsAtEnd: true,
   };
-  const diff = { label: "Diff", load: () => get(`${path}/diff`), draw: diffView, everyMs: 3000 };
-  const foot = draftBox(`agent:${agent.id}`, `Reply to ${agent.name}`, (text, key) => post(`${path}/prompts`, { text }, key));
-  openSheet(agent.name, agent.folder, [conversation, screenTab(path), diff], { first, status: statusOf(agent), foot });
+  const review = reviewTab(`agent:${agent.id}`, { canLand: !agent.for_plan });
+  const foot = promptBox(agent, `Reply to ${agent.name}`);
+  openSheet(agent.name, agent.folder, [conversation, screenTab(path), review], { first, status: statusOf(agent), foot });
 }
 
 function statusOf({ id }) {
@@ -73,12 +75,4 @@ function spanView({ text, colour, background, bold }) {
   const node = el(bold ? "b" : "span", {}, text);
   Object.assign(node.style, { color: colour, backgroundColor: background });
   return node;
-}
-
-function diffView({ files, patch }) {
-  if (!files.length) return [note("No uncommitted changes.")];
-  const rows = files.map(({ path, added, removed }) =>
-    el("li", {}, el("span", {}, path), el("ins", {}, `+${added}`), el("del", {}, `−${removed}`)),
-  );
-  return [el("ul.files", {}, ...rows), patch === null ? note("The patch is too large to show.") : patchView(patch)];
 }

@@ -36,8 +36,8 @@ export async function call(method, path, body, key) {
 }
 
 async function request(method, path, body, key) {
-  const isRaw = body instanceof Blob;
-  const headers = { "content-type": isRaw ? "application/octet-stream" : "application/json" };
+  const isRaw = body instanceof Blob || body instanceof FormData;
+  const headers = body instanceof FormData ? {} : { "content-type": isRaw ? "application/octet-stream" : "application/json" };
   if (key) headers["idempotency-key"] = key;
   const signal = key ? null : AbortSignal.timeout(READING_MS);
   const doubt = key ? ", so I'm not sure that arrived. Trying again will not do it twice" : "";

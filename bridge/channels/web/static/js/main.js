@@ -6,6 +6,7 @@ import { busyWhile, button, showProblem } from "./controls.js";
 import { byId, keyedList, setText } from "./dom.js";
 import { hasDraft } from "./draft.js";
 import { header } from "./header.js";
+import { showLinks } from "./links.js";
 import { follow } from "./live.js";
 import { needsSection } from "./needs.js";
 import { planCard } from "./plan-card.js";
@@ -81,6 +82,7 @@ function onConnection(isUp) {
 }
 
 ignoreRepeats();
+showLinks();
 commandBar(replies.makeRoom, speaker.hearOut);
 follow({ onOverview, onConnection });
 setInterval(() => document.querySelectorAll("time[datetime]").forEach((node) => showAge(node)), AGES_EVERY_MS);

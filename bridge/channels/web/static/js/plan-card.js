@@ -1,6 +1,7 @@
 import { get, post } from "./api.js";
 import { button, confirmed, setBadge } from "./controls.js";
 import { el, setText } from "./dom.js";
+import { openReview } from "./review.js";
 import { openSheet } from "./sheet.js";
 import { taskGraph } from "./task-graph.js";
 import { taskReason, taskStanding } from "./task-state.js";
@@ -24,7 +25,8 @@ export function planCard(plan) {
   const pause = button("Pause", "quiet", () => steer("pause"));
   const resume = button("Resume", "quiet", () => steer("resume"));
   const cancel = button("Cancel", "quiet.kill", () => cancelPlan(plan));
-  const tools = el("div.tools", {}, button("Tasks", "quiet", () => openTasks(plan)), pause, resume, cancel);
+  const review = button("Review", "quiet", () => openReview(`plan:${plan.id}`, `The ${plan.project} plan`, plan.file));
+  const tools = el("div.tools", {}, button("Tasks", "quiet", () => openTasks(plan)), review, pause, resume, cancel);
   const graph = taskGraph((task) => openTasks(plan, task));
   const why = el("p.activity", { "data-tone": "warn" });
   const names = el("div.who", {}, el("h3", {}, plan.project), el("p.muted", {}, `${plan.file} → ${plan.branch}`));
