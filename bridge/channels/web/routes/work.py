@@ -72,6 +72,8 @@ class OutcomeView(Body):
     detail: str = ""
     link: str | None = None
     hand_over: ButtonView | None = None
+    message_id: int | None = None
+    """As in the replies that told of it."""
 
 
 class WorkView(Body):
@@ -174,7 +176,7 @@ async def _file(work: Work, file: FileChange, with_patch: bool) -> ChangedFile:
 def outcomes_of(site: Site, work: Work) -> list[OutcomeView]:
     """What is under way, and then what has ended, newest first, whichever chat asked for it."""
     views = [_of_job(site, work, job) for job in site.crew.landing.jobs.latest_of(work.key, MOST_OUTCOMES)]
-    views += _of_undos(site.crew, work.agent) if work.agent else []
+    views += _of_undos(site, work.agent) if work.agent else []
     return sorted(views, key=lambda view: -view.at.timestamp() if view.at else -float("inf"))[:MOST_OUTCOMES]
 
 
@@ -184,7 +186,7 @@ def _of_job(site: Site, work: Work, job: Job) -> OutcomeView:
     view = OutcomeView(id=f"job:{job.id}", deed=job.terms.deed, state="running", at=None, headline=f"{name} {stage}.")
     if job.ended_at is None:
         return view
-    view.at, view.link = moment(job.ended_at), progress.link
+    view.at, view.link, view.message_id = moment(job.ended_at), progress.link, _message_id(site, job.origin)
     view.state = "cancelled" if progress.cause == CANCELLED else "failed" if progress.cause else "done"
     view.headline, view.detail = words.failure(job) if progress.cause else words.success(job, work.project.name)
     for entry in site.ctx.outbox.open_questions(WEB) if progress.request else ():
@@ -194,8 +196,12 @@ def _of_job(site: Site, work: Work, job: Job) -> OutcomeView:
     return view
 
 
-def _of_undos(crew: Crew, agent: Agent) -> list[OutcomeView]:
-    checkpoints = crew.works.checkpoints
+def _message_id(site: Site, origin: str | None) -> int | None:
+    return message.id if (message := site.ctx.inbox.of_origin(origin)) else None
+
+
+def _of_undos(site: Site, agent: Agent) -> list[OutcomeView]:
+    crew, checkpoints = site.crew, site.crew.works.checkpoints
     views = [
         OutcomeView(id=f"undo:{due.id}", deed="undo", state="running", at=None, headline="The undo is under way.")
         for due in checkpoints.undos_due(agent.id)
@@ -207,5 +213,6 @@ def _of_undos(crew: Crew, agent: Agent) -> list[OutcomeView]:
                 id=f"undo:{done.id}", deed="undo", state="done", at=moment(stored.at), headline=headline
             )
             ended.state, ended.detail = "failed" if failures else "done", "\n".join(failures)
+            ended.message_id = _message_id(site, stored.origin)
             views.append(ended)
     return views

@@ -1,5 +1,5 @@
 // How an agent stands, in the same words on its card and in its sheet.
-import { count } from "./text.js";
+import { count, onHost } from "./text.js";
 
 const STATES = {
   starting: ["Starting", "busy"],
@@ -10,7 +10,6 @@ const STATES = {
 };
 const ENDS = { died: ["Died", "bad"], failed: ["Did not start", "bad"] };
 const STOPS = { turn_failed: ["Failed", "bad"], limited: ["At its limit", "warn"] };
-const THIS_MACHINE = "local";
 const MODES = { acceptEdits: "accept edits", bypassPermissions: "bypass", dontAsk: "don't ask" };
 
 /** `[label, tone]` */
@@ -23,7 +22,7 @@ export function standing(agent) {
 
 export function facts(agent) {
   const mode = agent.mode && `${MODES[agent.mode] ?? agent.mode} mode`;
-  const place = agent.host && agent.host !== THIS_MACHINE ? `${agent.project} on ${agent.host}` : agent.project;
+  const place = onHost(agent.project, agent.host);
   return [place, agent.glm ? "GLM" : agent.kind_title, mode, agent.branch].filter(Boolean);
 }
 

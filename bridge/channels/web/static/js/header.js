@@ -2,7 +2,7 @@
 import { post } from "./api.js";
 import { busyWhile, confirmed, setBadge } from "./controls.js";
 import { byId, el, onChange, setText } from "./dom.js";
-import { capitalised, count } from "./text.js";
+import { capitalised, count, onHost } from "./text.js";
 
 const TONES = { ACTIVE: "good", STARTING: "busy", STOPPING: "warn", STOPPED: "plain" };
 
@@ -34,7 +34,7 @@ export function header() {
 
   const showProjects = onChange((projects) => {
     const chosen = select.value || localStorage.getItem("project");
-    const options = projects.map(({ id, name }) => el("option", { value: id }, name));
+    const options = projects.map(({ id, name, host }) => el("option", { value: id }, onHost(name, host)));
     select.replaceChildren(...(options.length ? options : [el("option", { value: "" }, "No projects")]));
     if (projects.some(({ id }) => String(id) === chosen)) select.value = chosen;
     for (const control of form.elements) control.disabled = !projects.length;

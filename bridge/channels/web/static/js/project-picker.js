@@ -1,10 +1,7 @@
 // Picks a project by its name, and then among the hosts that have one of that name.
 import { get } from "./api.js";
 import { choice } from "./fields.js";
-
-const LOCAL = "local";
-
-export const onHost = (words, host) => (host === LOCAL ? words : `${words} on ${host}`);
+import { THIS_MACHINE } from "./text.js";
 
 const asSpoken = (name) => name.replace(/[\s_.-]+/g, " ").trim().toLowerCase();
 
@@ -19,7 +16,7 @@ export function projectPicker(onPick, mayLeaveOpen) {
   function offerHosts() {
     const open = mayLeaveOpen && checkouts().length > 1 ? [["", "The least busy"]] : [];
     host.offer([...open, ...checkouts().map((project) => [project.host, project.host])]);
-    host.node.hidden = projects.every((project) => project.host === LOCAL);
+    host.node.hidden = projects.every((project) => project.host === THIS_MACHINE);
   }
 
   async function load() {

@@ -97,6 +97,11 @@ export function repliesPanel(speak) {
     return { node, update };
   }
 
+  // A review has shown these outcomes, and a later one.
+  addEventListener("superseded", ({ detail: outcomes }) => {
+    const tells = (reply) => outcomes.some((one) => one.message_id === reply.message_id && Date.parse(reply.at) < Date.parse(one.at) + 1000);
+    if (replies?.some(tells)) dismiss(...replies.filter((reply) => reply.message_id && tells(reply)));
+  });
   addEventListener("storage", ({ key }) => key === "replies" && replies && steadily(draw));
 
   return {

@@ -15,7 +15,7 @@ export function outcomesView({ cancel, handOver }) {
     const [badge, headline, age, body] = [el("span.badge"), el("strong"), el("time.muted"), el("div.outcome-body")];
     const node = el("article.outcome", {}, el("header", {}, badge, headline, age), body);
     const fill = onChange(({ state, detail, link, hand_over }) => {
-      const href = /^https:\/\//.test(link) && link;
+      const href = /^https?:\/\//.test(link) && link;
       const words = detail.replace(href || "", "").trim();
       const output = words && el(state === "failed" ? "pre" : "p.prose.muted", state === "failed" ? { tabindex: 0 } : {}, words);
       const parts = [
@@ -41,6 +41,7 @@ export function outcomesView({ cancel, handOver }) {
     const shown = Math.max(1, outcomes.filter(({ state }) => state === "running").length);
     showLatest(outcomes.slice(0, shown));
     showEarlier(outcomes.slice(shown));
+    if (!document.hidden) dispatchEvent(new CustomEvent("superseded", { detail: outcomes.slice(shown) }));
     folded.hidden = outcomes.length <= shown;
   }
   return { nodes: [latest, folded], update };

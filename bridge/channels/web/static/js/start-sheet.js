@@ -6,9 +6,9 @@ import { byId, el, onChange, setText } from "./dom.js";
 import { spendDraft } from "./draft.js";
 import { choice, taskField, tick } from "./fields.js";
 import { previewPanel } from "./preview.js";
-import { onHost, projectPicker } from "./project-picker.js";
+import { projectPicker } from "./project-picker.js";
 import { openSheet } from "./sheet.js";
-import { capitalised } from "./text.js";
+import { capitalised, onHost } from "./text.js";
 import { listTab } from "./work-sheet.js";
 
 const GLM = "glm";
@@ -58,7 +58,7 @@ function formTab(label, { fields, verb, look, fill, submit, onPick, after, anyHo
     event.preventDefault();
     busyWhile(go, () => submit(project.ids()));
   });
-  return { label, load: () => void refresh(), draw: () => [form, after].filter(Boolean), everyMs: 5000 };
+  return { label, load: () => (refresh(), null), draw: () => [form, after].filter(Boolean), everyMs: 5000 };
 }
 
 function agentTab() {
@@ -160,6 +160,6 @@ function adoptTab() {
     const words = el("div.who", {}, el("h3", {}, `${onHost(project, host)}: ${title}`), el("p.muted", {}, `${folder} · pane ${pane}`));
     return { node: el("article.row", { "aria-label": title }, words, actions(adopt)) };
   }
-  const nothing = "No agent is running in your own tmux that crewcall does not already follow.";
+  const nothing = "I found no agent in your own tmux, on any host in reach, that I don't already follow.";
   return listTab("Adopt", nothing, () => get("/sessions"), row, 4000);
 }

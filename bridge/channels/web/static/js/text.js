@@ -40,6 +40,8 @@ function lineLook(line) {
 }
 
 export const capitalised = (words) => words[0].toUpperCase() + words.slice(1).toLowerCase();
+export const THIS_MACHINE = "local";
+export const onHost = (words, host) => (host && host !== THIS_MACHINE ? `${words} on ${host}` : words);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 export function showAge(node, since = node.dateTime) {

@@ -3,10 +3,9 @@ import { call, get, post } from "./api.js";
 import { steadily } from "./clicks.js";
 import { actions, button, confirmed, setBadge } from "./controls.js";
 import { byId, el, keyedList, setText } from "./dom.js";
-import { onHost } from "./project-picker.js";
 import { openReview } from "./review.js";
 import { openSheet } from "./sheet.js";
-import { count, showAge } from "./text.js";
+import { count, onHost, showAge } from "./text.js";
 
 export const QUEUE_TAB = 2;
 const OUTCOMES = { landed: ["Merged", "good"], discarded: ["Discarded", "plain"] };
