@@ -94,10 +94,7 @@ def _history(ctx: Context, command: Command, only: set[int] | None, unlanded: li
 
 @handlers.button("history.resume")
 def _resume(ctx: Context, arguments: Arguments) -> None:
-    agent = ctx.roster.get(arguments["agent"])
-    if any(other.name == agent.name and other.id != agent.id for other in ctx.roster.live()):
-        raise CrewError(f"Another agent is called {agent.name} now.", "End that one first, and ask again.")
-    ctx.note_mention(ctx.crew.resume_agent(agent, ctx.origin))
+    ctx.note_mention(ctx.crew.resume_agent(ctx.roster.get(arguments["agent"]), ctx.origin))
 
 
 def _unmerged(ctx: Context, unlanded: list[tuple[Work, Standing]]) -> Reply:

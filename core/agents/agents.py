@@ -216,7 +216,9 @@ class Agents:
         return next((kind for kind in kinds if profile.glm and kind.can_use_glm), usual)
 
     def resume(self, agent: Agent, origin: str | None) -> Agent:
-        if any(other.name == agent.name for other in self.roster.live()):
+        if holder := next((other for other in self.roster.live() if other.name == agent.name), None):
+            if holder.id != agent.id:
+                raise AgentStillLive(f"Another agent is called {agent.name} now.", "End that one first, and ask again.")
             raise AgentStillLive(f"{agent.name} is already running.")
         self.require_room(machine := self._machines.of(agent))
         # Whatever started it, it is the person's from now on.

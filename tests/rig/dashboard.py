@@ -25,19 +25,25 @@ _HURRY = """{ const wait = setTimeout;
   window.setTimeout = (step, ms, ...rest) => wait(step, ms === 600 && !window.isUnhurried ? 15 : ms, ...rest); }"""
 _KEY_TOWARDS = """(node) => node === document.activeElement ? null
   : node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING ? "Shift+Tab" : "Tab" """
+_NO_SETTLING = """const rules = new CSSStyleSheet();
+rules.replaceSync(".settling { pointer-events: auto !important; }");
+document.adoptedStyleSheets = [rules];"""
 _SHOWS_FOCUS = """(node) => [node, node.parentElement].some((one) => getComputedStyle(one).outlineStyle === "solid")"""
 
 
 class Person:
     """Clicks on a phone or at a desk, or uses the keyboard alone."""
 
-    def __init__(self, browser, rig, device, **options):
+    def __init__(self, browser, rig, device, *, is_hasty=False, **options):
+        """A hasty one does not wait for buttons that have just appeared to take clicks."""
         self.device, self.faults = device, []
         self.context = browser.new_context(**DEVICES[device], reduced_motion="reduce", **options)
         self.context.set_default_timeout(60_000)
         self.context.add_init_script(_HURRY)
         self.context.on("weberror", lambda fault: self.faults.append(fault.error))
         self.context.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
+        if is_hasty:
+            self.context.add_init_script(_NO_SETTLING)
         self.page = self.open_tab(new_link(rig.home, (rig.home / "http-address").read_text()))
 
     def open_tab(self, address=None):

@@ -27,5 +27,3 @@ def start_by_hand(own_tmux, **where):
     pane = own_tmux.run("claude --permission-mode default", **where)
     wait_for(lambda: "manual mode" in own_tmux.screen(pane), "Claude Code to start", timeout=60)
     return pane
-
-

@@ -39,6 +39,8 @@ class WorkEntry(Body):
     agent: str | None
     project: str
     host: str
+    is_out_of_reach: bool
+    """Its host could not be asked, so `commits` and `uncommitted` say nothing."""
     title: str
     is_live: bool
     since: datetime
@@ -101,18 +103,18 @@ TheWork = Annotated[Work, Depends(_work)]
 @router.get("/work")
 async def list_work(crew: TheCrew) -> list[WorkEntry]:
     """All that has not landed, and the latest other agents and plans. Newest first."""
-    unlanded = (await crew.works.unlanded()).found
-    standings = {work.key: standing for work, standing in unlanded}
-    owners = [work.agent or work.plan for work, _ in unlanded]
+    unlanded = await crew.works.unlanded()
+    standings = {work.key: standing for work, standing in unlanded.found}
+    owners = [work.agent or work.plan for work, _ in unlanded.found]
     owners += [
         *crew.agents.roster.at_work_between(0, time.time())[:MOST_LISTED],
         *crew.plans.records.latest(MOST_LISTED),
     ]
-    entries = {entry.key: entry for entry in (_entry(crew, one, standings) for one in owners if one)}
+    entries = {entry.key: entry for entry in (_entry(crew, one, standings, unlanded.missing) for one in owners if one)}
     return sorted(entries.values(), key=lambda entry: entry.since, reverse=True)
 
 
-def _entry(crew: Crew, owner: Agent | Plan, standings: dict[str, Standing]) -> WorkEntry:
+def _entry(crew: Crew, owner: Agent | Plan, standings: dict[str, Standing], unasked: list[str]) -> WorkEntry:
     agent = owner if isinstance(owner, Agent) else None
     if isinstance(owner, Agent):
         key, title, since, is_live = agent_key(owner), owner.task or "", owner.since, owner.is_live
@@ -126,6 +128,7 @@ def _entry(crew: Crew, owner: Agent | Plan, standings: dict[str, Standing]) -> W
         agent=agent.name if agent else None,
         project=project.name,
         host=project.host,
+        is_out_of_reach=project.host in unasked,
         title=title,
         is_live=is_live,
         since=moment(since),
@@ -182,7 +185,8 @@ def outcomes_of(site: Site, work: Work) -> list[OutcomeView]:
 
 def _of_job(site: Site, work: Work, job: Job) -> OutcomeView:
     progress, name = job.progress, capitalised(words.job_name(job.terms))
-    stage = "is being stopped" if progress.is_unwanted else "is under way" if progress.is_begun else "waits its turn"
+    stage = "waits its turn" if site.crew.landing.jobs.ahead_of(job) else "is under way"
+    stage = "is being stopped" if progress.is_unwanted else stage
     view = OutcomeView(id=f"job:{job.id}", deed=job.terms.deed, state="running", at=None, headline=f"{name} {stage}.")
     if job.ended_at is None:
         return view

@@ -39,7 +39,7 @@ def start_an_agent(rig, api, person, task):
     start.dblclick() if person.device == "desk" else person.press(start)
     expect(sheet).to_be_hidden()
     (agent,) = api.read("/agents")
-    expect(person.card(agent["name"])).to_contain_text(re.compile("Idle.*accept edits mode.*Tool finished"))
+    expect(person.card(agent["name"])).to_contain_text(re.compile("accept edits mode.*Idle.*Tool finished"))
     assert api.read(f"/work/agent:{agent['id']}")["files"][0]["path"] == f"{person.device}.txt"
     assert not rig.git(rig.projects / "zephyr", "status", "--porcelain", "*.txt")
     return agent
@@ -54,7 +54,10 @@ def start_a_plan_and_a_teammate(rig, glm, person):
     expect(sheet).to_contain_text(re.compile(f"has 1 task to do.*Survey the {device}"))
     assert person.fits_the_screen()
     person.press(sheet, "Yes, start")
-    expect(person.page.get_by_role("article").filter(has_text=plan.name)).to_contain_text("1 of 1 done")
+    expect(card := person.page.get_by_role("article").filter(has_text=plan.name)).to_contain_text("1 of 1 done")
+    person.press(card, "Review")
+    expect(sheet.get_by_role("tabpanel").get_by_role("button")).to_have_text(["Check", "Merge", "Pull request"])
+    person.press(sheet, "Close")
 
     open_form(person, "Teammate")
     pick(person, "Role", "Reviewer")
@@ -66,14 +69,24 @@ def start_a_plan_and_a_teammate(rig, glm, person):
     assert len(glm.asked(f"Review on the {device}")) == 1
 
 
+def bring_back(api, person, agent):
+    api.delete(f"/api/agents/{agent['id']}")
+    api.until("/agents", lambda agents: not agents)
+    person.press(person.page.get_by_role("navigation"), "Work")
+    person.press(person.sheet.get_by_role("article").filter(has_text=f"{person.device}.txt"), "Bring back")
+    api.until("/agents", lambda agents: [one["id"] for one in agents] == [agent["id"]])
+    expect(person.sheet).to_be_hidden()
+
+
 def test_everything_is_started_from_the_page(rig, own_tmux, glm):
     with chromium() as browser:
         rig.add_project("billing-api")
         rig.start(**HTTP_ON, **glm.settings, CREWCALL_PLAN_ROLE="researcher")
         api = Api(rig)
         for device in DEVICES:
-            person = Person(browser, rig, device)
+            person = Person(browser, rig, device, is_hasty=True)
             agent = start_an_agent(rig, api, person, f"MOCK_BASH touch {device}.txt")
+            bring_back(api, person, agent)
             start_a_plan_and_a_teammate(rig, glm, person)
             api.delete(f"/api/agents/{agent['id']}")
 
@@ -92,7 +105,7 @@ def test_everything_is_started_from_the_page(rig, own_tmux, glm):
 def test_a_host_is_named_or_left_to_the_service(rig):
     with chromium() as browser:
         rig.add_project("zephyr")
-        rig.add_host("build", "zephyr")
+        build = rig.add_host("build", "zephyr")
         rig.start(**HTTP_ON)
         api = Api(rig)
         for device, host in (("desk", "local"), ("phone", "The least busy"), ("keyboard", "build")):
@@ -104,3 +117,8 @@ def test_a_host_is_named_or_left_to_the_service(rig):
             person.context.close()
         agents = api.until("/agents", lambda agents: all(agent["state"] == "idle" for agent in agents))
         assert [agent["host"] for agent in agents] == ["local", "build", "build"]
+
+        api.do("/agents/2/prompts", text="hello")
+        api.until("/work", lambda works: [work["host"] for work in works] == ["build"])
+        build.link.cut()
+        api.until("/work", lambda works: works[0]["is_out_of_reach"])

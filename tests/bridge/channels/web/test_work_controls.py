@@ -73,7 +73,9 @@ def queue_and_cancel(shop, person):
 
     with page.expect_file_chooser() as chooser:
         person.press(card, "Attach a file for Alex")
-    chooser.value.set_files([{"name": name, "mimeType": "text/plain", "buffer": b"1"} for name in ("no.log", "yes.log")])
+    chooser.value.set_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": b"1"} for name in ("no.log", "yes.log")]
+    )
     person.press(card, "Remove no.log")
     person.send(card, "Read this") if person.device != "phone" else person.press(card, "Send: Message Alex")
     expect(card.get_by_role("button", name="Remove yes.log")).to_be_hidden()
@@ -115,7 +117,7 @@ def test_work_from_review_to_merge(tmp_path, device):
     with web_workshop(tmp_path.resolve()) as shop, closing(Forge(shop.bare)) as forge, chromium() as browser:
         shop.sh(f"git remote set-url origin {SITE}.git; git remote set-url --push origin {shop.bare}")
         shop.environment |= forge.log_in(shop.folder)
-        alex, person = shop.do(shop.agent, worktree=True), Person(browser, shop, device)
+        alex, person = shop.do(shop.agent, worktree=True), Person(browser, shop, device, is_hasty=True)
         review_and_check(shop, person, alex)
         undo_and_land(shop, person, alex, forge)
         queue_and_cancel(shop, person)

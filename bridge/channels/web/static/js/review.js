@@ -18,6 +18,9 @@ const DEEDS = {
 const OPEN_AT_FIRST = 10;
 const LONGEST_OPEN_AT_FIRST = 400;
 const DIFFS_TO_A_CALL = 20;
+const BUSY_MS = 500;
+const LONGEST_BUSY_MS = 10_000;
+const RESTING_MS = 2500;
 
 export const openReview = (key, title, subtitle) => openSheet(title, subtitle, [reviewTab(key)]);
 
@@ -33,7 +36,7 @@ export function reviewTab(key, { canLand = true } = {}) {
 
   const outcomes = outcomesView({
     cancel: (deed) => call("DELETE", `${path}/${deed}`).then(noteOutcomes),
-    handOver: (token) => post("/taps", { token }).then(refresh),
+    handOver: (token) => post("/taps", { token }).then(() => noteOutcomes()),
   });
   const showFiles = keyedList(list, (file) => file.path, (file) =>
     fileView(file, (isOpen) => source.setOpen(file.path, isOpen) && refresh().catch((error) => showProblem(error.message))),
@@ -61,7 +64,7 @@ export function reviewTab(key, { canLand = true } = {}) {
     showFiles(review.files);
     return [node];
   }
-  return { label: "Review", load: source.load, draw, everyMs: 2500 };
+  return { label: "Review", load: source.load, draw, everyMs: BUSY_MS };
 }
 
 /** Fetches the diff of a file only while it is open, and again only when it has changed. */
@@ -74,7 +77,7 @@ function reviewSource(path) {
     files: review.files.map(({ patch, ...file }) => ({ ...file, isOpen: open.get(file.path), diff: diffs.get(version(file)) })),
   });
   let review;
-  let [asked, answered] = [0, 0];
+  let [asked, answered, dueAt, actedAt] = [0, 0, 0, 0];
 
   async function fetchReview() {
     const ticket = ++asked;
@@ -85,19 +88,25 @@ function reviewSource(path) {
       if (!open.has(file.path)) open.set(file.path, place < OPEN_AT_FIRST && isSmall && !file.may_hold_secrets);
       if (file.patch !== null) diffs.set(version(file), { patch: file.patch, is_cut: file.is_cut });
     });
-    if (ticket > answered) [review, answered] = [found, ticket];
+    if (ticket < answered) return;
+    // Whatever has just ended may have changed the files after they were read.
+    const isBusy = [found, review].some((one) => one?.outcomes.some(({ state }) => state === "running"));
+    const isLong = performance.now() - actedAt > LONGEST_BUSY_MS;
+    [review, answered, dueAt] = [found, ticket, isBusy && !isLong ? 0 : performance.now() + RESTING_MS];
   }
 
   return {
     latest,
     async load() {
       // Each look runs git, which a hidden tab can do without.
-      if (!review || !document.hidden) await fetchReview();
+      if (!review || (!document.hidden && performance.now() >= dueAt)) await fetchReview();
       if (wanted().length) await fetchReview();
       return latest();
     },
     /** Whether that calls for a diff that is not here. */
     setOpen: (file, isOpen) => open.set(file, isOpen) && isOpen && wanted().length > 0,
-    noteOutcomes: (outcomes) => ([review, answered] = [{ ...review, outcomes }, ++asked]),
+    noteOutcomes(outcomes = review.outcomes) {
+      [review, answered, dueAt, actedAt] = [{ ...review, outcomes }, ++asked, 0, performance.now()];
+    },
   };
 }

@@ -10,11 +10,16 @@ import { count, onHost, showAge } from "./text.js";
 export const QUEUE_TAB = 2;
 const OUTCOMES = { landed: ["Merged", "good"], discarded: ["Discarded", "plain"] };
 
-const isWaiting = (work) => work.commits + work.uncommitted > 0;
+const mayBeWaiting = (work) => work.commits + work.uncommitted > 0 || (work.is_out_of_reach && !work.outcome);
+
+function standing(work) {
+  if (!mayBeWaiting(work)) return OUTCOMES[work.outcome] ?? ["Nothing waiting", "plain"];
+  return [work.is_out_of_reach ? `${work.host} is out of reach` : "Not merged", "warn"];
+}
 
 export function openWork(first = 0) {
   const tabs = [
-    listTab("Not merged", "Nothing is waiting to be merged or committed.", async () => (await get("/work")).filter(isWaiting), workRow, 5000),
+    listTab("Not merged", "Nothing is waiting to be merged or committed.", async () => (await get("/work")).filter(mayBeWaiting), workRow, 5000),
     listTab("History", "No agent or plan has worked yet.", () => get("/work"), workRow, 5000),
     queueTab(),
   ];
@@ -43,7 +48,7 @@ function workRow({ key, agent, agent_id, project, host }) {
 
   function update(work) {
     const waiting = [work.commits && count(work.commits, "commit"), work.uncommitted && count(work.uncommitted, "uncommitted file")];
-    setBadge(badge, ...(isWaiting(work) ? ["Not merged", "warn"] : (OUTCOMES[work.outcome] ?? ["Nothing waiting", "plain"])));
+    setBadge(badge, ...standing(work));
     setText(title, work.title);
     setText(facts, [onHost(project, host), ...waiting, agent && !work.is_live ? "ended " : " "].filter(Boolean).join(" · "));
     showAge(age, work.since);
@@ -54,12 +59,12 @@ function workRow({ key, agent, agent_id, project, host }) {
 
 function queueTab() {
   const receipt = el("p.muted", { role: "status" });
-  const tab = listTab("Queue", "Nothing is waiting.", () => get("/queue"), queueRow, 1500);
+  const tab = listTab("Queue", "Nothing is waiting.", () => get("/queue"), queueRow, 1000);
 
   function queueRow(item) {
     const line = el("p.prose");
-    const whole = el("details", {}, el("summary.muted", {}, "In full"), el("p.prose", {}, item.text));
-    const node = el("article.row", { "aria-label": item.line }, el("div.who", {}, line, whole), actions(button("Cancel", "", cancel)));
+    const whole = el("details", {}, el("summary.muted", {}, "In full"), el("pre", {}, item.text));
+    const node = el("article.row.queued", { "aria-label": item.line }, el("div.who", {}, line, whole), actions(button("Cancel", "", cancel)));
     whole.hidden = item.line.includes(item.text.replace(/\.$/, ""));
 
     async function cancel() {
