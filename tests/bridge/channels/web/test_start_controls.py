@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.rig.dashboard import DEVICES, Person
+from tests.rig.glm import Answer
 from tests.rig.own_tmux import start_by_hand
 from tests.rig.web import HTTP_ON, Api, chromium, refusal
 
@@ -51,10 +52,10 @@ def start_a_plan_and_a_teammate(rig, glm, person):
     sheet = open_form(person, "Plan")
     pick(person, "Plan file", plan.name)
     person.press(sheet, "Show the plan")
-    expect(sheet).to_contain_text(re.compile(f"has 1 task to do.*Survey the {device}"))
+    expect(sheet).to_contain_text(re.compile(f"has 1 task to do.*Survey the {device}", re.DOTALL))
     assert person.fits_the_screen()
     person.press(sheet, "Yes, start")
-    expect(card := person.page.get_by_role("article").filter(has_text=plan.name)).to_contain_text("1 of 1 done")
+    expect(card := person.card("The zephyr plan").filter(has_text=plan.name)).to_contain_text("1 of 1 done")
     person.press(card, "Review")
     expect(sheet.get_by_role("tabpanel").get_by_role("button")).to_have_text(["Check", "Merge", "Pull request"])
     person.press(sheet, "Close")
@@ -78,9 +79,21 @@ def bring_back(api, person, agent):
     expect(person.sheet).to_be_hidden()
 
 
+def adopt(api, person, own_tmux):
+    start_by_hand(own_tmux)
+    (session,) = api.until("/sessions", bool)
+    person.press(open_form(person, "Adopt").get_by_role("article").get_by_role("button"))
+    (adopted,) = api.until("/agents", lambda agents: [one["folder"] for one in agents] == [session["folder"]])
+    expect(person.card(adopted["name"])).to_contain_text("Idle")
+    assert refusal(api.post(f"/api/sessions/{session['id']}/adopt")) == (404, "not_found")
+    api.delete(f"/api/agents/{adopted['id']}")
+    api.until("/agents", lambda agents: not agents)
+
+
 def test_everything_is_started_from_the_page(rig, own_tmux, glm):
     with chromium() as browser:
         rig.add_project("billing-api")
+        glm.otherwise = lambda request: Answer("Done.\nCREWCALL: done")
         rig.start(**HTTP_ON, **glm.settings, CREWCALL_PLAN_ROLE="researcher")
         api = Api(rig)
         for device in DEVICES:
@@ -89,15 +102,7 @@ def test_everything_is_started_from_the_page(rig, own_tmux, glm):
             bring_back(api, person, agent)
             start_a_plan_and_a_teammate(rig, glm, person)
             api.delete(f"/api/agents/{agent['id']}")
-
-            start_by_hand(own_tmux)
-            (session,) = api.until("/sessions", bool)
-            person.press(open_form(person, "Adopt").get_by_role("article").get_by_role("button"))
-            (adopted,) = api.until("/agents", lambda agents: [one["folder"] for one in agents] == [session["folder"]])
-            expect(person.card(adopted["name"])).to_contain_text("Idle")
-            assert refusal(api.post(f"/api/sessions/{session['id']}/adopt")) == (404, "not_found")
-            api.delete(f"/api/agents/{adopted['id']}")
-            api.until("/agents", lambda agents: not agents)
+            adopt(api, person, own_tmux)
             assert not person.faults
             person.context.close()
 

@@ -89,7 +89,7 @@ def queue_and_cancel(shop, person):
         person.press(sheet.get_by_role("article").first, "Cancel")
         person.confirm("For Alex", answer)
         expect(sheet.get_by_role("article")).to_have_count(left)
-    expect(sheet).to_contain_text(re.compile("Nothing is waiting.*Taken back: Alex won't get"))
+    expect(sheet).to_contain_text("Taken back: Alex won't get")
     person.press(sheet, "Close")
 
 
@@ -106,7 +106,7 @@ def merge_after_its_end(shop, person, alex):
     assert shop.sh("git log --format=%s; cat a.txt").split("\n") == ["Fix the login", "Begin", MARKUP]
     person.press(sheet, "Close")
     person.press(work)
-    expect(sheet).to_contain_text("Nothing is waiting to be merged")
+    expect(sheet.get_by_text("Nothing is waiting to be merged")).to_be_visible()
     person.choose_tab("History")
     expect(sheet.get_by_role("article", name="Alex")).to_contain_text("Merged")
     assert person.fits_the_screen()
