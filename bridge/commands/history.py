@@ -46,8 +46,8 @@ async def history(ctx: Context, command: Command) -> Reply:
     if not surveyed.missing:
         return reply
     unknown = f"I can't see what is merged on {some_of(surveyed.missing, 'host')} just now."
-    spoken = reply.spoken and reply.spoken.replace(reply.headline, f"{reply.headline} {unknown}", 1)
-    return replace(reply, headline=f"{reply.headline} {unknown}", spoken=spoken)
+    headline = f"{unknown} {reply.headline.replace('Nothing ', 'Nothing else ', 1)}"
+    return replace(reply, headline=headline, spoken=reply.spoken and f"{unknown} {reply.spoken}")
 
 
 def _history(ctx: Context, command: Command, only: set[int] | None, unlanded: list[tuple[Work, Standing]]) -> Reply:
