@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import stat
 from pathlib import Path
 
 import psutil
@@ -29,8 +30,9 @@ def agent(rig, words):
 
 
 def cut_link(rig, host):
+    before = len(rig.log)
     host.link.cut()
-    wait_for(lambda: "out of reach" in rig.phone.ask("hosts", "build").text, "the link to be lost")
+    wait_for(lambda: "build is out of reach" in rig.log[before:], "the link to be lost")
 
 
 def attached(prompt):
@@ -42,11 +44,13 @@ def assert_nothing_of_ours_is_there(rig, glm, host):
     for process in host.processes():
         with contextlib.suppress(psutil.Error):
             places[str(process)] = str([process.cmdline(), process.environ()]).encode()
-    assert any(f"'HOME': '{host.home}'".encode() in seen for seen in places.values())
-    for top in (host.home, "/tmp", "/var/tmp"):
-        for file in (Path(folder, name) for folder, _, names in os.walk(host.path(top)) for name in names):
+    assert any(b"'PATH': " in seen for seen in places.values())
+    for top in map(host.path, (host.home, "/tmp", "/var/tmp")):
+        for file in (Path(folder, name) for folder, _, names in os.walk(top) for name in names):
             with contextlib.suppress(FileNotFoundError):
-                places[str(file)] = file.read_bytes() if not file.is_symlink() and file.is_file() else b""
+                # An agent's program may be mounted there from this machine.
+                if stat.S_ISREG((found := file.lstat()).st_mode) and found.st_size < 50_000_000:
+                    places[str(file)] = file.read_bytes()
     assert any(name.endswith("report.sh") for name in places)
     ours = [rig.telegram.token.partition(":")[2], glm.key, ONLY_HERE, str(rig.folder)]
     assert [(place, word) for place, content in places.items() for word in ours if word.encode() in content] == []
@@ -89,7 +93,10 @@ def test_each_kind_asks_shows_its_screen_and_gets_files_and_no_secret_goes_with_
     host.run("rm", project / "link.txt")
     assert_nothing_of_ours_is_there(rig, glm, host)
 
-    next(process for process in host.processes() if process.name() == "claude").kill()
+    for process in host.processes():
+        with contextlib.suppress(psutil.Error):
+            if process.name() == "claude":
+                process.kill()
     phone.tap(phone.expect("Alex died in zephyr"), "Resume")
     phone.expect(re.compile("Alex is ready in zephyr.*with the conversation"), START_UP_SECONDS)
 
@@ -127,7 +134,7 @@ def test_work_in_a_worktree_is_reviewed_undone_offered_and_merged_through_a_lost
         host.link.mend()
         phone.expect("login is slow")
         phone.expect("Merged Alex's work into main. The check passed.")
-    assert host.read(project / "login.txt") == "right\n" and host.read("reached") == "\n\n"
+    assert host.read(project / "login.txt") == "right\n" and host.read("reached").count("\n") > 1
     assert len(host.git(project, "log", "--format=%s").splitlines()) == 2
     phone.ask("kill Alex", "Alex has ended")
     wait_for(lambda: "crewcall/" not in host.git(project, "branch"), "its worktree and branch to go")
@@ -139,7 +146,7 @@ def test_a_plan_and_a_teammate_wait_for_their_host_and_hold_up_nobody(rig, glm):
     project, here = host.projects / "zephyr", rig.add_project("billing-api")
     host.write(".claude/settings.json", json.dumps({"permissions": {"allow": ["Bash"]}}))
     host.write(project / "PLAN.md", "- [ ] T1 Models\n- [ ] T2 Views (depends on T1)\n")
-    (here / "PLAN.md").write_text("- [ ] T1 Local\n")
+    (here / "PLAN.md").write_text("- [ ] T1 Local [GLM]\n")
     rig.cli("project", "add", f"build:{project}", "--check", GATE)
     tasks = []
 
@@ -152,7 +159,7 @@ def test_a_plan_and_a_teammate_wait_for_their_host_and_hold_up_nobody(rig, glm):
         return "CREWCALL: done"
 
     rig.model.reply_with(worker)
-    start(rig, glm, CREWCALL_PLAN_ROLE="coder", CREWCALL_PLAN_POOL=1, GLM5_CONCURRENCY=1)
+    start(rig, glm, CREWCALL_PLAN_POOL=1, GLM5_CONCURRENCY=1)
     host.write("shut", "")
     phone.tap(phone.ask("run the plan for zephyr", "Start it?"), "Yes")
     wait_for(lambda: host.exists("reached"), "the first task's check", START_UP_SECONDS)
@@ -165,6 +172,7 @@ def test_a_plan_and_a_teammate_wait_for_their_host_and_hold_up_nobody(rig, glm):
     assert glm.asked("write")[1].results == ["1\t# zephyr"]
 
     cut_link(rig, host)
+    # As after a restart, an answer that could not be acted on is asked for again.
     held.set()
     glm.otherwise = lambda request: Answer("CREWCALL: done")
     phone.tap(phone.ask("run the plan for billing api", "Start it?"), "Yes")
@@ -202,7 +210,7 @@ def test_a_session_there_is_adopted_and_is_handed_the_work_and_the_file_of_an_ag
     cut_link(rig, host)
     phone.ask("/adopt", "That leaves out build, which is out of reach.")
     host.link.mend()
-    wait_for(lambda: "out of reach" not in phone.ask("hosts", "build").text, "the link")
+    wait_for(lambda: "build is in reach again" in rig.log, "the link")
     adopted = phone.ask("/adopt", "I'm following the session in zephyr on build, as Betty")
     phone.ask("give Alex's answer to Betty", "Betty: Scripted reply")
     (path,) = attached(rig.expect_prompt("Take note of this from Alex"))

@@ -58,7 +58,13 @@ async def test_words_from_a_host_bring_it_no_file_that_it_was_not_told_of(machin
     local, build, _ = machines
     told, other = sent_by_the_person(local, "told.txt", "fine"), sent_by_the_person(local, "other.txt", "private")
     (local.home / ".env").write_text("private")
-    guesses = ("../.env", "*/other.txt", f"{'0' * 16}/other.txt", f"{told.parent.name}/../../.env", other.parent.name[:8])
+    guesses = (
+        "../.env",
+        "*/other.txt",
+        f"{'0' * 16}/other.txt",
+        f"{told.parent.name}/../../.env",
+        other.parent.name[:8],
+    )
     for uploads in (local.uploads, build.uploads):
         await deliver(machines, build, "\n".join(f"{uploads}/{guess} (attached)" for guess in guesses))
     assert [file.name for file in build.home.rglob("*") if file.is_file()] == ["told.txt"]
