@@ -90,7 +90,7 @@ def fail_and_die(rig, person, alex):
     expect(alex).to_contain_text("Failed")
     person.press(failed, "Try again")
     expect(alex).to_contain_text(re.compile("Idle.*Scripted reply: Please continue"))
-    expect(failed).to_be_hidden()
+    expect(person.page.get_by_text("stopped on an API error")).to_have_count(0)
 
     person.send(alex, 'MOCK_TOKENS 180000 MOCK_SAY "Measured."')
     expect(alex).to_contain_text(re.compile(r"Idle.*Measured\."))

@@ -23,13 +23,13 @@ function isNews(reply) {
   return !SHOWN_ELSEWHERE.test(reply.card ?? "") && (reply.said || !isOfAPrompt);
 }
 
-/** The state of all that a reply's headline names. An agent's own words, output and files stay as they are. */
+/** The state of all that a reply's headline names outside quotes. An agent's own words, output and files stay as they are. */
 function subjectOf(reply, { agents, plans, teammates, lifecycle }) {
   if (reply.is_agents_answer || reply.file || reply.form !== "plain") return "";
-  const words = new Set(reply.headline.toLowerCase().split(/[^\p{L}]+/u));
+  const words = new Set(reply.headline.replace(/“.*?”/g, "").toLowerCase().split(/[^\p{L}]+/u));
   const names = (...some) => some.some((word) => words.has(word.toLowerCase()));
   return JSON.stringify([
-    agents.filter(({ name, host = name }) => names(name, host, "agents")).map(({ id, state, out_of_reach }) => [id, state, out_of_reach]),
+    agents.filter(({ name, host = name }) => names(name, host, "agents")).map(({ id, since, out_of_reach }) => [id, since, out_of_reach]),
     names("plan", "plans") && plans.map(({ id, status }) => [id, status]),
     names("GLM", "quota", "teammate", "teammates") && teammates.map(({ id, status }) => [id, status]),
     names("coordinator") && lifecycle.status,

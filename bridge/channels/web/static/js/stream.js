@@ -9,7 +9,7 @@ const SILENCE_MS = 40_000;
 export function listen({ onChange, onConnection }) {
   const tabs = new BroadcastChannel("events");
   let source, timer;
-  // When this tab took the stream. The latest claim wins.
+  // When the stream was last taken, by any tab. What an earlier holder says can arrive late, and is ignored.
   let claim = 0;
 
   function after(delay, step) {
@@ -45,7 +45,7 @@ export function listen({ onChange, onConnection }) {
 
   function take() {
     release();
-    claim = Date.now() + Math.random();
+    claim = Math.max(Date.now(), claim + 1) + Math.random();
     share("taken");
     source = new EventSource("/api/events");
     // Every event is followed by a `changed`.
@@ -60,7 +60,8 @@ export function listen({ onChange, onConnection }) {
   }
 
   tabs.onmessage = ({ data }) => {
-    if (source && data.claim < claim) return;
+    if (data.claim < claim) return;
+    claim = data.claim;
     release();
     hear(data.news);
   };
