@@ -42,7 +42,8 @@ class Person:
         self.context.add_init_script(_HURRY)
         self.context.on("weberror", lambda fault: self.faults.append(fault.error))
         self.context.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
-        if is_hasty:
+        # Quick taps on one spot would count as a double click.
+        if is_hasty and device == "desk":
             self.context.add_init_script(_NO_SETTLING)
         self.page = self.open_tab(new_link(rig.home, (rig.home / "http-address").read_text()))
 

@@ -21,7 +21,8 @@ def pick(person, label, words):
     expect(select).to_contain_text(words)
     if person.device == "keyboard":
         person.tab_to(select)
-        person.page.keyboard.type(words)
+        for key in ("Home", *["ArrowDown"] * select.locator("option").all_text_contents().index(words)):
+            person.page.keyboard.press(key)
     else:
         select.select_option(label=words)
     expect(select.locator("option:checked")).to_have_text(words)
@@ -75,7 +76,7 @@ def bring_back(api, person, agent):
     api.until("/agents", lambda agents: not agents)
     person.press(person.page.get_by_role("navigation"), "Work")
     person.press(person.sheet.get_by_role("article").filter(has_text=f"{person.device}.txt"), "Bring back")
-    api.until("/agents", lambda agents: [one["id"] for one in agents] == [agent["id"]])
+    api.until("/agents", lambda agents: [(one["id"], one["state"]) for one in agents] == [(agent["id"], "idle")])
     expect(person.sheet).to_be_hidden()
 
 
@@ -107,21 +108,22 @@ def test_everything_is_started_from_the_page(rig, own_tmux, glm):
             person.context.close()
 
 
-def test_a_host_is_named_or_left_to_the_service(rig):
+def test_a_host_is_named_or_left_to_the_service(rig, glm):
     with chromium() as browser:
         rig.add_project("zephyr")
         build = rig.add_host("build", "zephyr")
-        rig.start(**HTTP_ON)
+        rig.start(**HTTP_ON, **glm.settings)
         api = Api(rig)
         for device, host in (("desk", "local"), ("phone", "The least busy"), ("keyboard", "build")):
             person = Person(browser, rig, device)
             sheet = open_form(person, "Agent")
             pick(person, "Host", host)
+            pick(person, "Kind", "Claude Code on GLM" if host == "local" else "Claude Code")
             person.press(sheet, "Start the agent")
             expect(sheet).to_be_hidden()
             person.context.close()
         agents = api.until("/agents", lambda agents: all(agent["state"] == "idle" for agent in agents))
-        assert [agent["host"] for agent in agents] == ["local", "build", "build"]
+        assert [(one["host"], one["glm"]) for one in agents] == [("local", True), ("build", False), ("build", False)]
 
         api.do("/agents/2/prompts", text="hello")
         api.until("/work", lambda works: [work["host"] for work in works] == ["build"])

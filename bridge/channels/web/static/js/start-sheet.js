@@ -1,7 +1,7 @@
 // Starting an agent with every choice, a plan or a teammate, and adopting an agent that is already running.
 import { get, post } from "./api.js";
 import { steadily } from "./clicks.js";
-import { actions, busyWhile, button } from "./controls.js";
+import { actions, busyWhile, button, showProblem } from "./controls.js";
 import { byId, el, onChange, setText } from "./dom.js";
 import { spendDraft } from "./draft.js";
 import { choice, taskField, tick } from "./fields.js";
@@ -54,6 +54,7 @@ function formTab(label, { fields, verb, look, fill, submit, onPick, after, anyHo
     refresh();
   }
 
+  form.addEventListener("input", () => showProblem(""));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     busyWhile(go, () => submit(project.ids()));
@@ -65,7 +66,7 @@ function agentTab() {
   const kind = choice("Kind", "start:kind", offerModes);
   const mode = choice("Mode", "start:mode", offerModes);
   const effect = el("p.muted.whole");
-  const worktree = tick("In its own worktree", "On a branch of its own, apart from your files", "start:worktree");
+  const worktree = tick("In its own worktree", "On a new branch, apart from your files", "start:worktree");
   worktree.node.classList.add("whole");
   let options;
 
@@ -112,6 +113,7 @@ function planTab() {
   const preview = previewPanel();
   const file = choice("Plan file", "start:plan", preview.close);
   const kind = choice("Kind", "start:plan-kind", preview.close);
+  file.node.classList.add("whole");
 
   function fill([files, { kinds }]) {
     file.offer(files.map((name) => [name, name]));

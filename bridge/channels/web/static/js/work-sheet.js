@@ -50,7 +50,7 @@ function workRow({ key, agent, agent_id, project, host }) {
     const waiting = [work.commits && count(work.commits, "commit"), work.uncommitted && count(work.uncommitted, "uncommitted file")];
     setBadge(badge, ...standing(work));
     setText(title, work.title);
-    setText(facts, [onHost(project, host), ...waiting, agent && !work.is_live ? "ended " : " "].filter(Boolean).join(" · "));
+    setText(facts, `${[onHost(project, host), ...waiting].filter(Boolean).join(" · ")} · ${agent && !work.is_live ? "ended " : ""}`);
     showAge(age, work.since);
     resume.hidden = !agent || work.is_live;
   }
