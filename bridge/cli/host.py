@@ -19,6 +19,7 @@ from bridge.setup.host_changes import check_and_save, remove_host
 from bridge.wording.phrases import count, duration
 from core.agents.roster import CALL_SIGNS, Roster
 from core.hosts import LOCAL
+from core.kinds.names import KIND_NAMES
 from core.machines.links import outage_of
 from core.machines.records import HostRecord, HostRecords
 from core.projects import Projects
@@ -72,8 +73,10 @@ def add(
     """
     if not _NAME.fullmatch(name):
         raise click.UsageError("A host's name is up to 40 letters, digits, dots and dashes, such as build-box.")
-    if as_spoken(name) == LOCAL:
-        raise click.UsageError(f"{LOCAL} is the name of this machine. Choose another.")
+    if as_spoken(name) in (LOCAL, "localhost"):
+        raise click.UsageError(f"{name} is the name of this machine. Choose another.")
+    if as_spoken(name) in (*KIND_NAMES, "glm"):
+        raise click.UsageError(f"“On {name}” already says which kind of agent to start. Choose another name.")
     if destination is not None and not _DESTINATION.fullmatch(destination):
         raise click.UsageError(
             "DESTINATION should be such as user@server, ssh://user@server:2222 or a name from ~/.ssh/config. "

@@ -12,6 +12,7 @@ from bridge.conversation.meant_work import about_work, work_of
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording import landing as words
+from bridge.wording.hosts import on_host, with_host
 from bridge.wording.phrases import aloud, first_that_fits, listed
 from core.errors import CrewError
 from core.landing.jobs import Deed, Job, Terms
@@ -57,6 +58,8 @@ def start(ctx: Context, terms: Terms) -> Reply | None:
         return Reply(f"That comes after {words.job_name(ahead[-1].terms)}.", buttons=buttons) if is_waiting else None
     if terms.check:
         where = " on the merged result" * (terms.deed is Deed.MERGE)
+        if terms.project_id and not terms.work:
+            where = on_host(ctx.crew, ctx.crew.projects.get(terms.project_id).host)
         return Reply(f"Running the check{where}.", silent=True, buttons=buttons)
     said = "Cloning." if terms.url else _UNDER_WAY.get(terms.deed)
     return Reply(said, silent=True, brief=True, reaction="👍") if said else None
@@ -227,4 +230,6 @@ def _proposal(ctx: Context, preview: Preview, question: Callable[[Preview], word
     where = (terms.work, terms.branch, terms.onto, terms.base, terms.remote.address if terms.remote else None)
     what = (terms.head, terms.tree, terms.check, terms.setup, str(terms.has_gh), *preview.commits)
     deed += words.secrets_warning(preview)
+    if ctx.crew.machines.are_several:
+        paragraphs = [f"In {with_host(ctx.crew, preview.pending.work.project)}", *paragraphs]
     return Proposal(deed, "\n\n".join(filter(None, paragraphs)), [*where, *what], lambda: start(ctx, terms))

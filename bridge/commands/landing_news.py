@@ -10,6 +10,7 @@ from bridge.conversation.meant_work import about_work, work_of
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording import landing as words
+from bridge.wording.hosts import with_host
 from bridge.wording.phrases import capitalised, clipped, count, first_that_fits
 from bridge.wording.tasks import HANDED_OVER
 from bridge.wording.work import owner
@@ -63,7 +64,7 @@ def _ended(ctx: Context, event: events.JobEnded) -> None:
     if event.failed:
         reply = _failure(ctx, job)
     else:
-        project = ctx.crew.projects.get(terms.project_id).name if terms.project_id else ""
+        project = with_host(ctx.crew, ctx.crew.projects.get(terms.project_id)) if terms.project_id else ""
         is_on_base = terms.deed is Deed.COMMIT and terms.onto == terms.base
         steps = _NEXT.get(Deed.MERGE if is_on_base else terms.deed, ()) if terms.work else ()
         buttons = [_button(ctx, label, terms, intent) for label, intent in steps]

@@ -12,7 +12,7 @@ from core.agents import Agent
 from core.errors import CrewError, OutOfReach, UnknownAgent
 from core.work import Work
 from core.work.works import agent_key
-from intents import Command, Intent, KnownAgent, Reading, World, understand
+from intents import RISKY, Command, Intent, KnownAgent, Reading, World, understand
 
 MOST_SEARCHED = 300
 _HOLDERS_SEARCHED = 10
@@ -37,7 +37,7 @@ async def work_of(ctx: Context, command: Command) -> Work:
     if command.project and not command.agent:
         if command.intent not in (Intent.DIFF, Intent.COMMIT) and (plan := _PLAN_KEY.match(command.text or "")):
             return await works.get(plan[0])
-        return await _in_project(ctx, command.project, command.host, plans_only=command.intent is Intent.DISCARD)
+        return await _in_project(ctx, command)
     if agent := agent_of(ctx, command):
         if command.host not in (None, agent.host):
             raise CrewError(f"{agent.name}'s work is on {agent.host}, not on {command.host}, so I did nothing.")
@@ -94,9 +94,10 @@ def _one_meant(ctx: Context, holders: dict[str, Agent], *, with_tasks: bool) -> 
     return holders.get(found.commands[0].agent or "") if found and found.commands and not found.gap else None
 
 
-async def _in_project(ctx: Context, name: str, host: str | None, *, plans_only: bool) -> Work:
+async def _in_project(ctx: Context, command: Command) -> Work:
     """Its plan's, unless that has landed and an agent's has not."""
-    works, checkouts = ctx.crew.works, ctx.crew.placement.checkouts(name, host)
+    works, checkouts = ctx.crew.works, ctx.crew.placement.checkouts(command.project or "", command.host)
+    plans_only = command.intent is Intent.DISCARD
     project, ids = checkouts[0], {one.id for one in checkouts}
     if missing := (surveyed := await works.unlanded(ids)).missing:
         raise OutOfReach(
@@ -104,6 +105,9 @@ async def _in_project(ctx: Context, name: str, host: str | None, *, plans_only: 
         )
     unlanded = [work for work, _ in surveyed.found]
     if plans := [work for work in unlanded if work.plan]:
+        if len(hosts := sorted({work.project.host for work in plans})) > 1 and command.intent in RISKY:
+            cause = f"{aloud(project.name)} has a plan's work on {listed(hosts)}, so I did nothing."
+            raise CrewError(cause, f"Say it again with “on {hosts[0]}”, or another of those.")
         return plans[-1]
     if len(unlanded) > 1 and not plans_only:
         raise UnclearWork(unlanded)

@@ -92,7 +92,7 @@ def success(job: Job, project: str) -> tuple[str, str]:
         case Deed.COMMIT:
             return f"Committed {work}.", f"{commit} on {terms.onto}: {clipped(terms.message, 30)}"
         case Deed.CHECK:
-            return f"The check passes {f'on {work}' if terms.work else f'in {aloud(project)}'}.", terms.check or ""
+            return f"The check passes {f'on {work}' if terms.work else f'in {project}'}.", terms.check or ""
         case Deed.MERGE:
             if not progress.merged:
                 return f"{terms.base} has {work} already, so I merged nothing.", ""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from bridge.wording.phrases import aloud, capitalised, clipped, count, listed, some_of, spoken_time
+from core.hosts import LOCAL
 from core.text import printable
 from core.work import Standing, Work
 
@@ -15,7 +16,8 @@ def owner(work: Work) -> str:
 
 
 def work_line(work: Work) -> str:
-    where = f" ({work.project.name})" if work.agent else ""
+    elsewhere = "" if work.project.host == LOCAL else f" on {work.project.host}"
+    where = f" ({work.project.name}{elsewhere})" if work.agent else elsewhere
     return owner(work) + where + (f", “{work.title}”" if work.title else "")
 
 

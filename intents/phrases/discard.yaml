@@ -1,5 +1,5 @@
 needs: [agent]
-takes: [project]
+takes: [project, host]
 or: project
 finds: any
 default: last agent

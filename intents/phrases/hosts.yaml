@@ -16,6 +16,8 @@ say: |
   (status|state|connection|link) {host}
   {host} status
   how is {host}
+  what is running {host}
+  (which|what) agents (are|run) {host}
   (which|what) (host|machine|server|box) <up>
 queried: |
   {host} <up>

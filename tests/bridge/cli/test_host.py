@@ -11,6 +11,7 @@ from bridge.settings import SETTING_NAMES, Settings
         (["add", "build box", "127.0.0.1"], 2, "A host's name is"),
         (["add", "a:b", "127.0.0.1"], 2, "A host's name is"),
         (["add", "Local", "127.0.0.1"], 2, "the name of this machine"),
+        (["add", "codex", "127.0.0.1"], 2, "which kind of agent"),
         (["add", "build"], 2, "Give build's DESTINATION"),
         (["add", "--", "build", "-p2222"], 2, "DESTINATION should be"),
         (["add", "build", "127.0.0.1 -p 2222"], 2, "DESTINATION should be"),
