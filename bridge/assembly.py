@@ -28,6 +28,7 @@ from core.agents.desk import DeskOptions
 from core.agents.startup import AgentOptions
 from core.background import Background
 from core.crew import Crew, CrewOptions
+from core.errors import OutOfReach
 from core.glm.settings import GlmSettings
 from core.health import HealthOptions
 from core.hosts import Host
@@ -101,7 +102,13 @@ def local_host(settings: Settings) -> Host:
 
 def other_host(settings: Settings, record: HostRecord) -> Host:
     environment = local_host(settings).environment
-    return SshHost(record.name, record.destination, settings.ssh_command, settings.home / "ssh", environment)
+    host = SshHost(record.name, record.destination, settings.ssh_command, settings.home / "ssh", environment)
+    if record.is_removed:
+        # Its first call would connect otherwise.
+        host.problem = OutOfReach(
+            record.name, f"The host {record.name} was removed.", "`crewcall host add` brings it back."
+        )
+    return host
 
 
 def make_context(settings: Settings, store: Store, background: Background) -> Context:

@@ -90,15 +90,16 @@ class Ending:
                 self.roster.move(now, State.ENDED, now.ending or reason, failure=failure)
             for request in self.requests.unclosed(now):
                 self.requests.close(request, Outcome.ENDED)
+            why = f"{now.name}'s host was removed." if reason is Reason.HOST_REMOVED else f"{now.name} has ended."
             for order in self.orders.at(now, Stage.QUEUED, *UNDER_WAY, Stage.RECEIVED, Stage.PAUSED):
                 if relaunching and order.state is Stage.PAUSED:
                     continue
                 if order.state not in (Stage.QUEUED, Stage.TYPING, Stage.PAUSED):
-                    self.orders.conclude(order, events.OrderUnsure(cause=f"{now.name} has ended."))
+                    self.orders.conclude(order, events.OrderUnsure(cause=why))
                 elif relaunching:
                     self.orders.mark(order, Stage.QUEUED)
                 else:
-                    self.orders.conclude(order, events.OrderFailed(cause=f"{now.name} has ended."))
+                    self.orders.conclude(order, events.OrderFailed(cause=why))
             self.store.after_commit(lambda: self.background.kick(("forget", now.tag), partial(self._forget, now)))
             if relaunching:
                 self.roster.change_profile(now, adopted=False, arguments=())

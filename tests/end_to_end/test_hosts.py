@@ -68,5 +68,6 @@ def test_agents_spread_over_hosts_and_a_lost_one_can_be_removed(rig):
     phone.expect("I no longer follow Alex")
     assert "on local" not in phone.ask("projects", "You have 1 project: zephyr.").text
     phone.ask("what did Alex say", "Scripted reply: from the phone")
+    phone.ask("what has Alex changed", "The host build was removed.")
     assert "Alex (zephyr on build)" in phone.ask("what did we do today", "worked in zephyr").text
     assert "Traceback" not in rig.log

@@ -162,6 +162,7 @@ def test_a_host_that_is_gone_for_good_is_given_up_with_what_waited_for_it(day):
     crew._give_up_removed_hosts()
     told = day.look(before)
     assert "I no longer follow Alex, since its host build was removed." in told
+    assert "Alex's host was removed. This was not delivered" in told
     assert "fix the login" in " ".join(entry.reply.headline + entry.reply.detail for entry in day.said[before:]), told
     assert (day.roster.live(), crew.projects.all()) == ([], [])
     assert day.say("resume Alex").startswith("The host build was removed.")
