@@ -36,6 +36,7 @@ from core.hosts.environment import persons_environment
 from core.hosts.local import LocalHost
 from core.hosts.ssh import SshHost
 from core.kinds.registry import KindOptions
+from core.machines import Machine
 from core.machines.records import HostRecord
 from core.plans.options import PlanOptions
 from core.store import Store
@@ -118,6 +119,11 @@ def make_context(settings: Settings, store: Store, background: Background) -> Co
     quiet = DoNotDisturb(store, settings.zone, settings.quiet_hours)
     voicing = Voicing(store, inbox, settings.voice_replies)
     notifier = Notifier(inbox, outbox, Redactor(settings.secrets), audience, quiet, voicing)
+
+    async def hide_logins(machine: Machine) -> None:
+        notifier.redactor.add_logins(machine.host.environment)
+
+    crew.links.on_reach.append(hide_logins)
     return Context(crew, settings, inbox, outbox, notifier, ChatMemory(store), all_handlers())
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 HIDDEN = "[secret]"
 _LOGINS = (
@@ -15,9 +15,13 @@ _SHORTEST = 8
 
 class Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
-        whole = [*secrets, *(os.environ.get(name, "") for name in _LOGINS)]
+        self._secrets = set(secrets)
+        self.add_logins(os.environ)
+
+    def add_logins(self, environment: Mapping[str, str]) -> None:
+        self._secrets |= {environment.get(name, "") for name in _LOGINS}
         # In a URL, a bot token's colon may be escaped.
-        parts = {part for secret in whole for part in (secret, secret.partition(":")[2]) if len(part) >= _SHORTEST}
+        parts = {part for one in self._secrets for part in (one, one.partition(":")[2]) if len(part) >= _SHORTEST}
         pattern = "|".join(map(re.escape, sorted(parts, key=len, reverse=True))) or "(?!)"
         self._in_text = re.compile(pattern)
         self._in_bytes = re.compile(pattern.encode(errors="surrogateescape"))

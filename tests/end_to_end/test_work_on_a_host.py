@@ -70,6 +70,7 @@ def test_each_kind_asks_shows_its_screen_and_gets_files_and_no_secret_goes_with_
         phone.expect(f"{name}: Tool finished")
         assert host.exists(project / f"{name}.txt")
         assert phone.ask(f"show {name}'s screen", f"{name}'s screen").kind == "photo"
+    phone.ask(f'tell Alex MOCK_SAY "It is {host.environment["GEMINI_API_KEY"]}."', "Alex: It is [secret].")
     phone.ask("start an agent for zephyr on GLM", "The Z.ai key never leaves")
 
     cut_link(rig, host)
