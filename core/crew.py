@@ -184,8 +184,9 @@ class Crew:
             return agent
 
     def resume_agent(self, agent: Agent, origin: str | None) -> Agent:
+        """It waits for a host that is out of reach, and is refused for one that was removed."""
         with self.store.transaction():
-            self.placement.require_reach(agent.host)
+            self.machines.listed(agent.host)
             self.coordinator.start(origin, quietly=True)
             return self.agents.resume(agent, origin)
 

@@ -149,6 +149,15 @@ def test_other_work_goes_where_the_person_has_been_working(day):
     assert "not on local, so I did nothing" in day.say("run the tests on Alex's work locally")
 
 
+def test_a_resume_waits_for_the_only_host_that_has_the_conversation(day):
+    day.host("build", "zephyr")
+    day.start("start an agent for zephyr")
+    day.roster.move(day.roster.named("Alex"), State.ENDED)
+    day.lose("build")
+    assert "out of reach" in day.say("resume Alex")
+    assert day.roster.named("Alex").state is State.STARTING
+
+
 def test_a_host_that_is_gone_for_good_is_given_up_with_what_waited_for_it(day):
     day.host("build", "zephyr")
     day.start("start an agent for zephyr and have it fix the login")
