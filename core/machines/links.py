@@ -18,6 +18,7 @@ from core.store import EventLog, Store
 log = logging.getLogger(__name__)
 RECORDS_SECONDS = 5
 REFRESH_SECONDS = 15
+SLOW_CONNECTION_SECONDS = 5
 SHORTEST_PAUSE = 0.25
 LONGEST_PAUSE = 180
 LONGEST_PAUSE_IN_REACH = 10
@@ -56,6 +57,7 @@ class Link:
     drops: int = 0
     lost_at: float = 0
     is_lost: bool = False
+    has_rebooted: bool = False
     long_losses: list[float] = field(default_factory=list)
 
     @property
@@ -65,6 +67,8 @@ class Link:
     @property
     def steady_at(self) -> float:
         wait = min(STEADY_SECONDS * 4.0 ** max(len(self.long_losses) - 1, 0), LONGEST_UNSTEADY)
+        # A reboot is told at once, and its return with it.
+        wait = 0 if self.has_rebooted else wait
         return self.machine.ready_at + wait if self.machine.is_ready else math.inf
 
     def on_change(self) -> None:
@@ -77,7 +81,7 @@ class Link:
         # Losses with next to nothing between them are one.
         if not self.is_lost and (not self.lost_at or now - self.machine.ready_at > STEADY_SECONDS):
             self.lost_at = now
-        self.is_lost, self.machine.is_ready = True, False
+        self.is_lost, self.has_rebooted, self.machine.is_ready = True, False, False
 
     def note_return(self, now: float) -> None:
         if now >= self.worth_telling_at:
@@ -157,9 +161,9 @@ class Links:
         """Returns once the link is lost, or could not be made."""
         machine = link.machine
         try:
-            await machine.host.reach()
+            await self._reach(link)
             drops = link.drops
-            await self._set_up(machine)
+            await self._set_up(link)
             if link.drops == drops:
                 self._note_return(link)
                 await self._stay(machine, link.changed)
@@ -171,7 +175,18 @@ class Links:
             cause = f"I can't write to {machine.home} on {machine.name}: {error.strerror}."
             self._note_outage(link, cause, "Check that its disk has room.")
 
-    async def _set_up(self, machine: Machine) -> None:
+    async def _reach(self, link: Link) -> None:
+        """A hung host can take most of a minute to fail, and its agents would pass for being in reach meanwhile."""
+        host = link.machine.host
+        try:
+            await asyncio.wait_for(host.reach(), SLOW_CONNECTION_SECONDS)
+        except TimeoutError:
+            outage = self.outage(host.name) or Outage(0, f"{host.name} has not answered yet.", "Check that it is on.")
+            self._note_outage(link, outage.cause, outage.cure)
+            await host.reach()
+
+    async def _set_up(self, link: Link) -> None:
+        machine = link.machine
         if (boot := machine.host.boot) != (before := self._store.fact(f"boot:{machine.name}")):
             for step in self.on_reboot if before else ():
                 await step(machine)
@@ -179,6 +194,7 @@ class Links:
                 self._store.set_fact(f"boot:{machine.name}", boot)
                 if before:
                     self._events.record(events.HostRebooted(host=machine.name))
+            link.has_rebooted = bool(before)
         await prepare_home(machine.host, machine.home, machine.socket)
         await self._projects.refresh(machine.host)
         for step in self.on_reach:

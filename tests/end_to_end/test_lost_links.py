@@ -35,7 +35,13 @@ def test_all_that_waits_for_a_lost_host_arrives_once_and_a_reboot_is_told_apart(
     rig.stop()
     build.reboot()
     rig.start()
-    phone.tap(phone.expect(f"build has rebooted, which ended {alex}.", 60), "Resume")
+    rebooted = phone.expect(f"build has rebooted, which ended {alex}.", 60)
+    rig.stop()
+    build.link.freeze()
+    rig.start()
+    phone.tap(rebooted, "Resume")
+    phone.expect(f"{alex} will start when it is back.")
+    build.link.mend()
     phone.expect("with the conversation as it was", START_UP_SECONDS)
 
     build.link.cut()
@@ -77,3 +83,4 @@ def test_a_short_fault_run_over_hosts_loses_and_repeats_nothing(rig):
     outcome = fault_run(rig, messages=20, seed=3, hosts=2)
     assert {name: cases for name, cases in outcome.violations.items() if cases} == {}
     assert any(name.startswith("link: ") for name in outcome.figures)
+    assert outcome.figures["reached the model"] > 10

@@ -49,6 +49,7 @@ class Scene:
         for name, host in self.hosts.items():
             crew.machines.records.save(HostRecord(name, name, host.user_folder, str(host.user_folder / "sock"), 3))
         crew.machines.refresh()
+        crew.links.on_reboot.append(crew.agents.end_after_reboot)
         crew.links.open()
         await self.settle()
 
@@ -59,7 +60,7 @@ class Scene:
     def add_agent(self, host):
         roster, folder = self.crew.agents.roster, self.hosts[host].user_folder
         agent = roster.enlist(self.crew.projects.add(folder, host=host), folder, "", None)
-        roster.note(agent, ready_at=time.time())
+        roster.note(agent, ready_at=time.time(), pane="%1")
         roster.move(agent, State.WORKING)
 
     async def link(self, name, *, is_up, lasting):
@@ -112,6 +113,15 @@ async def test_a_loss_is_said_once_through_flaps_and_a_restart_and_is_never_a_st
 
     assert await scene.link("build", is_up=True, lasting=360) == ["build is back."]
     assert await scene.link("gpu", is_up=True, lasting=60) == []
+
+
+async def test_a_reboot_is_one_message_that_names_the_agents_it_ended(scene):
+    for host in ("build", "build", "gpu"):
+        scene.add_agent(host)
+    assert len(await scene.link("build", is_up=False, lasting=60)) == 1
+    scene.hosts["build"].boot = "another"
+    assert await scene.link("build", is_up=True, lasting=120) == ["build has rebooted, which ended Alex and Betty."]
+    assert [agent.name for agent in scene.crew.agents.roster.live()] == ["Cleo"]
 
 
 async def test_a_full_disk_is_named_by_its_host_while_another_host_hangs(scene):
