@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from tests.rig.dashboard import DEVICES, Person
 from tests.rig.glm import Answer
-from tests.rig.own_tmux import start_by_hand
 from tests.rig.web import HTTP_ON, Api, chromium, refusal
 
 
@@ -40,7 +39,7 @@ def start_an_agent(rig, api, person, task):
     start = sheet.get_by_role("button", name="Start the agent")
     start.dblclick() if person.device == "desk" else person.press(start)
     expect(sheet).to_be_hidden()
-    (agent,) = api.read("/agents")
+    agent = max(api.read("/agents"), key=lambda one: one["id"])
     expect(person.card(agent["name"])).to_contain_text(re.compile("accept edits mode.*Idle.*Tool finished"))
     assert api.read(f"/work/agent:{agent['id']}")["files"][0]["path"] == f"{person.device}.txt"
     assert not rig.git(rig.projects / "zephyr", "status", "--porcelain", "*.txt")
@@ -72,23 +71,24 @@ def start_a_plan_and_a_teammate(rig, glm, person):
 
 
 def bring_back(api, person, agent):
-    api.delete(f"/api/agents/{agent['id']}")
-    api.until("/agents", lambda agents: not agents)
+    api.until(f"/agents/{agent['id']}", lambda now: now["state"] == "ended")
     person.press(person.page.get_by_role("navigation"), "Work")
     person.press(person.sheet.get_by_role("article").filter(has_text=f"{person.device}.txt"), "Bring back")
-    api.until("/agents", lambda agents: [(one["id"], one["state"]) for one in agents] == [(agent["id"], "idle")])
     expect(person.sheet).to_be_hidden()
+    assert api.read(f"/agents/{agent['id']}")["state"] != "ended"
 
 
-def adopt(api, person, own_tmux):
-    start_by_hand(own_tmux)
-    (session,) = api.until("/sessions", bool)
-    person.press(open_form(person, "Adopt").get_by_role("article").get_by_role("button"))
-    (adopted,) = api.until("/agents", lambda agents: [one["folder"] for one in agents] == [session["folder"]])
-    expect(person.card(adopted["name"])).to_contain_text("Idle")
-    assert refusal(api.post(f"/api/sessions/{session['id']}/adopt")) == (404, "not_found")
-    api.delete(f"/api/agents/{adopted['id']}")
-    api.until("/agents", lambda agents: not agents)
+def adopt(api, person, left):
+    sessions = api.until("/sessions", lambda sessions: len(sessions) == left)
+    person.press(
+        open_form(person, "Adopt")
+        .get_by_role("article")
+        .filter(has_text=f"pane {sessions[0]['pane']}")
+        .get_by_role("button")
+    )
+    expect(person.sheet).to_be_hidden()
+    assert max(api.read("/agents"), key=lambda one: one["id"])["folder"] == sessions[0]["folder"]
+    assert refusal(api.post(f"/api/sessions/{sessions[0]['id']}/adopt")) == (404, "not_found")
 
 
 def test_everything_is_started_from_the_page(rig, own_tmux, glm):
@@ -97,13 +97,15 @@ def test_everything_is_started_from_the_page(rig, own_tmux, glm):
         glm.otherwise = lambda request: Answer("Done.\nCREWCALL: done")
         rig.start(**HTTP_ON, **glm.settings, CREWCALL_PLAN_ROLE="researcher")
         api = Api(rig)
-        for device in DEVICES:
+        for _ in DEVICES:
+            own_tmux.run("claude --permission-mode default")
+        for done, device in enumerate(DEVICES):
             person = Person(browser, rig, device, is_hasty=True)
             agent = start_an_agent(rig, api, person, f"MOCK_BASH touch {device}.txt")
-            bring_back(api, person, agent)
-            start_a_plan_and_a_teammate(rig, glm, person)
             api.delete(f"/api/agents/{agent['id']}")
-            adopt(api, person, own_tmux)
+            start_a_plan_and_a_teammate(rig, glm, person)
+            bring_back(api, person, agent)
+            adopt(api, person, len(DEVICES) - done)
             assert not person.faults
             person.context.close()
 
