@@ -14,7 +14,7 @@ from intents.fallback.classifier import Encode
 _LONGEST = 2000
 # Each try reads both sides of a joint. One that finds no link counts double.
 _MOST_TRIES = 7
-_JOINT = re.compile(r"(?i)(?:[,.;] |\n| (?=and |then ))(?:(?:and|then|finally|also|after that),? )*+")
+_JOINT = re.compile(r"(?i)(?:[,.;] |\n| (?=and |then ))(?>(?:(?:and|then|finally|also|after that),? )*)")
 _OPENER = re.compile(r"(?i)\b(?:when|once|after|as soon as)\b")
 _TIME_OPENER = re.compile(r"(?i)(?:at|in|every|tomorrow|tonight|on)\b")
 _ABOUT_A_THING = re.compile(r"(?i)(?:when|once|after|as soon as) (?:it|that|this|they|everything|all|you)\b")

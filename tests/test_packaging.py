@@ -33,6 +33,13 @@ def test_the_wheel_holds_every_file_and_does_the_main_job_among_namesakes(rig):
     assert "Alex" in rig.cli("say", "status").stdout
 
 
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as Debian 12 has it, matches `(?:a|b)*+` wrongly. `(?>(?:a|b)*)` means the same."""
+    possessive = re.compile(r"((?<!\\)\)|[A-Za-z_]\})([*+?]|\{+[\d,]+\}+)\+")
+    sources = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
+    assert [path.name for path in sources if possessive.search(path.read_text("utf-8"))] == []
+
+
 def test_the_constraints_pin_every_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lines = re.findall(r"^\w.*", (ROOT / "constraints.txt").read_text(), re.MULTILINE)

@@ -12,8 +12,8 @@ from core.permissions.hazards import hazards_of
 from core.permissions.shell import LONGEST_COMMAND
 
 # Only what every shell reads alike. This does not rest on the grammar, which misreads some valid shell.
-_WORD = r"""(?:[\w@%+=:,./~*?\[\]^-]|'[^']*'|"[^"$`\\]*"|\\[ -~])++"""
-_ONE_COMMAND = re.compile(rf"({_WORD}(?: ++(?![12]>){_WORD})*+)(?: +(?:2>&1|[12]?> ?/dev/null))*")
+_WORD = r"""(?>(?:[\w@%+=:,./~*?\[\]^-]|'[^']*'|"[^"$`\\]*"|\\[ -~])+)"""
+_ONE_COMMAND = re.compile(rf"({_WORD}(?>(?: ++(?![12]>){_WORD})*))(?: +(?:2>&1|[12]?> ?/dev/null))*")
 
 
 class Covers(StrEnum):

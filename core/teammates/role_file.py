@@ -16,7 +16,7 @@ from core.text import decode_text
 
 LARGEST_FILE = 200_000
 
-_OPENING = re.compile(r"(?:\s|<!--.*?-->)*+---+[ \t]*\n", re.DOTALL)
+_OPENING = re.compile(r"(?>(?:\s|<!--.*?-->)*)---+[ \t]*\n", re.DOTALL)
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _FIELD = re.compile(r"""["']?([A-Za-z_][\w-]*)["']?[ \t]*:(.*)""")
 

@@ -8,16 +8,16 @@ from itertools import islice
 
 POSSESSIVE = "'s"
 
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*+(?:['’‘`´][^\W_]+)*|(?<!\S)[&+](?!\S)")
+_WORD = re.compile(r"[^\W_](?>(?:[^\W_]|[\u0300-\u036f])*)(?:['’‘`´][^\W_]+)*|(?<!\S)[&+](?!\S)")
 _APOSTROPHE = re.compile("[’‘`´]")
 _HESITATION = re.compile(r"u+[hm]+|e+r+m*|a+h+|h+m+|m{2,}|e+h+m*")
 _PAUSE = re.compile(r"[,;!?…—–\n(]|[.:](?!$)|\s-|--")
 _LEAD_IN = re.compile(
-    r"""(?:
+    r"""(?>(?:
         [,—–…] | (?<!\s)[:;](?!:) | (?:[:;]|[.!?]+)(?=\s|$)  # ":q" and ";)" are the person's own,
         | (?<!\n)-+(?=\s|$) | \n\s*+(?!-) | [^\S\n]           # as are the dash of a list
         | (?:[Uu]+[hm]+|[Ee]rm?)(?=[,.…]|\s|$)                # and the "ER" of "ER diagram".
-    )*+""",
+    )*)""",
     re.VERBOSE,
 )
 _GLUE = ("-", "_", ".", "/")

@@ -19,7 +19,7 @@ _ANOTHER_BOX = re.compile(r"^❯.(describe a task for a new session|Message @\S+
 _FOCUS_ELSEWHERE = re.compile(r"^(❯ |\s*◯ main\b|\s*↑/↓ to select|.*\bspace to reply\b)", re.MULTILINE)
 # Outside full-screen mode the box does not scroll, and its top leaves the screen.
 _TALLER_THAN_THE_PANE = re.compile(
-    r"(?:(?:  .*)?\n){5,}+──.*\n(?:  .*\n){0,6}  .*(?:mode|edits|permissions|ask) on\b.*\s*"
+    r"(?>(?:(?:  .*)?\n){5,})──.*\n(?:  .*\n){0,6}  .*(?:mode|edits|permissions|ask) on\b.*\s*"
 )
 # In a pane of a few rows, the box's foot leaves the screen.
 _CUT_OFF_BELOW = re.compile(r"^(?:──.*\n❯\xa0|─+ ↑ \d+ more .*\n).*(?:\n(?:  .*)?)*\Z", re.MULTILINE)

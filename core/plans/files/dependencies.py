@@ -13,7 +13,7 @@ from core.plans.files.plan_file import Format, Warnings, quoted
 
 _NOTHING = re.compile(r"(?:none|nothing|no dependencies|n/?a|[-–—])?(?: ?\(.*)?", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;&+]|\band\b", re.IGNORECASE)
-_NAME = re.compile(r"\w++(?:\.\d\w*+)*+")
+_NAME = re.compile(r"\w++(?>(?:\.\d\w*+)*)")
 _RANGE = re.compile(r"(\S{1,40}?) ?(?:[-–—]|\.\.+| to | through ) ?(\S{1,40})(?: .*)?")
 _TASK_ID = re.compile(r"(?:\w+_)?T\d+\w*", re.IGNORECASE)
 _WORD_BEFORE_ID = re.compile(r"^(?:(?:tasks?|steps?) |#)", re.IGNORECASE)

@@ -24,7 +24,7 @@ _DONE_MARK = re.compile(
 _DONE_STATUS = re.compile(r"[-*_ ]*+status[*_ ]*+:\W*+(?:completed?|done)\b", re.IGNORECASE)
 _FOR_WORKERS = re.compile(r"> ?\*\*For (?:agentic workers|Claude):")
 _WAVE = re.compile(r"\W*+wave (\d{1,4})\b", re.IGNORECASE)
-_CELL = re.compile(r"(?<=\|)(?:\\.|[^|\\])*+(?=\||$)")
+_CELL = re.compile(r"(?<=\|)(?>(?:\\.|[^|\\])*)(?=\||$)")
 
 
 @dataclass(eq=False)

@@ -25,7 +25,7 @@ from core.plans.files.plan_file import (
     quoted,
 )
 
-_STRING = r'"(?:[^"\\]|\\.)*+(?:"|\\?\Z)'
+_STRING = r'"(?>(?:[^"\\]++|\\.)*)(?:"|\\?\Z)'
 _NOISE = re.compile(rf"({_STRING})|```\w*+|//[^\r\n]*+|/\*.*?(?:\*/|\Z)|[\x00\x1a\xa0\u200b\ufeff]", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])", re.DOTALL)
 _BETWEEN = re.compile(r"[\s,:]*")
