@@ -83,7 +83,7 @@ def test_any_status_line_gives_sane_figures_or_none(window, cost, limits):
     status = {"context_window": window, "cost": cost, "rate_limits": limits}
     gauges = read_gauges(status, 1)
     assert TypeAdapter(Gauges).validate_json(TypeAdapter(Gauges).dump_json(gauges)) == gauges
-    assert min(gauges.dollars, *vars(gauges.context or Context(0, 0)).values()) >= 0
+    assert min(gauges.dollars, *vars(gauges.context or Context(0, 0, 0)).values()) >= 0
     assert all(time.gmtime(limit.resets_at).tm_year < 9999 and limit.percent_used >= 0 for limit in gauges.limits)
 
 
