@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -27,6 +28,7 @@ from core.store.failures import is_store_failure
 log = logging.getLogger(__name__)
 COMPACTING = "compacting"
 _AWAITED = (*UNDER_WAY, Stage.UNSURE)
+_RECEIPT_SECONDS = 2
 
 
 @dataclass
@@ -49,6 +51,8 @@ class Follower:
         async with self._readers[agent_id]:
             while (agent := self.roster.get(agent_id)).is_live:
                 batch = await self.machines.kind_of(agent).read(agent.session)
+                if any(isinstance(report, reports.TurnEnded | reports.TurnFailed) for report in batch.reports):
+                    await self._let_decisions_close(agent)
                 if batch.reports or batch.cursor != agent.cursor:
                     self._commit(agent, batch)
                     await self.machines.kind_of(agent).acknowledge(agent.session, batch)
@@ -57,6 +61,12 @@ class Follower:
                 await asyncio.sleep(0)
         self._readers.pop(agent_id, None)
         return False
+
+    async def _let_decisions_close(self, agent: Agent) -> None:
+        """A quick turn can end before the decision that let it go on is seen to be taken, which is to be told first."""
+        deadline = time.monotonic() + _RECEIPT_SECONDS
+        while any(one.is_handed_over for one in self.requests.unclosed(agent)) and time.monotonic() < deadline:
+            await self.roster.changed.wait(0.02)
 
     def _commit(self, agent: Agent, batch: Batch) -> None:
         with self.store.transaction():

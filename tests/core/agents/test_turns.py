@@ -14,7 +14,7 @@ from core.agents.startup import AgentOptions
 from core.hosts.local import LocalHost
 from core.kinds.claude.transcript import read_line
 from core.kinds.kind import Batch
-from core.kinds.reports import Asked, PromptSubmitted, Said
+from core.kinds.reports import Asked, PromptSubmitted, Said, TurnEnded
 from core.kinds.request import Outcome
 from core.kinds.timeline import BYTES_AT_A_TIME
 from core.projects import Projects
@@ -99,6 +99,27 @@ def test_a_turn_whose_question_the_phone_answered_is_the_phones_however_late_its
     conversation.write(user("list the files", 0))
     conversation.turns()
     assert (agents.roster.get(agent.id).at_desk, agents.roster.get(agent.id).origin) == (False, "message:7")
+
+
+@pytest.mark.anyio
+async def test_a_decision_is_told_before_the_end_of_the_turn_that_it_let_go_on(conversation, monkeypatch):
+    agents, agent, has_ended = conversation.agents, conversation.agent, asyncio.Event()
+
+    async def read(session):
+        has_ended.set()
+        return Batch([TurnEnded(NOW + 2, "Done.", 0)])
+
+    monkeypatch.setattr(conversation.kind, "read", read)
+    agents.requests.receive(agent, Asked(NOW + 1, "hook", {"tool_name": "Bash", "tool_input": {"command": "ls"}}))
+    (request,) = agents.requests.open(agent)
+    agents.requests.allow(request.id, "message:7")
+    agents.requests.mark_handed_over(request)
+    following = asyncio.create_task(agents.catch_up(agent))
+    await has_ended.wait()
+    assert agents.turns.last_reply(agent) is None
+    agents.requests.close(request, Outcome.ALLOWED)
+    await following
+    assert agents.turns.last_reply(agent).text == "Done."
 
 
 def test_a_form_of_a_turn_typed_at_the_desk_is_left_there_however_late_its_prompt_is_written(conversation):
