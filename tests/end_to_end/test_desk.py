@@ -1,4 +1,6 @@
 import shlex
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -97,13 +99,23 @@ def test_crewcall_claude_starts_an_agent_at_the_desk_that_the_phone_can_follow(r
     assert "no agent called Alex" in rig.cli("attach", "Alex").stderr
     assert "unknown option '--no-such-flag'" in rig.cli("claude", "--no-such-flag", cwd=rig.projects / "zephyr").stderr
     crewcall = shlex.quote(str(CREWCALL))
-    pane = own_tmux.run(f"{crewcall} claude --model sonnet 'begun at the desk'")
-    wait_for(lambda: "Scripted reply: begun at the desk" in own_tmux.screen(pane), "the attached terminal", timeout=60)
+    pane = own_tmux.run(f"{crewcall} claude --model sonnet 'MOCK_HOLD desk'")
+    # The scripted model could answer before the terminal is attached.
+    wait_for(lambda: rig.tmux("list-clients", check=False), "the terminal to be attached")
     rig.remember_processes()
+    rig.expect_prompt("MOCK_HOLD desk")
+    rig.model.release("desk")
+    wait_for(lambda: "Released desk" in own_tmux.screen(pane), "the answer")
     assert "sonnet" in rig.model.prompts[0].model
 
-    rig.phone.ask("tell Betty from the phone", "Betty: Scripted reply: from the phone")
+    with closing(sqlite3.connect(rig.home / "crewcall.db")) as store:
+        wait_for(lambda: store.execute("SELECT * FROM desk_news").fetchall(), "the answer to be held back")
+    rig.phone.ask("status", "Betty is idle")
     assert len(rig.phone.messages) == 1
+
+    # This lets what was held go, unless it follows within a moment.
+    rig.phone.ask("tell Betty from the phone", "Betty: Scripted reply: from the phone")
+    assert all(message.text.startswith("Betty: ") for message in rig.phone.messages[1:])
     second = own_tmux.run(f"{crewcall} attach betty")
     wait_for(lambda: "Scripted reply: from the phone" in own_tmux.screen(second), "the second terminal")
 

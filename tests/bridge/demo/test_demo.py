@@ -28,7 +28,8 @@ def test_the_demo_tells_its_story_with_nothing_of_the_persons_and_leaves_nothing
 
     def approve_and_expect(words):
         wait_for(lambda: "Allowed" in say("approve"), "a permission request")
-        wait_for(lambda: f"(scripted) {words}" in say("read Alex"), words)
+        wait_for(lambda: "Alex is idle" in say("status"), "the turn to end")
+        assert f"(scripted) {words}" in say("read Alex")
 
     try:
         assert "SCRIPTED" in output.read_text()

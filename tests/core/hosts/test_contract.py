@@ -6,7 +6,7 @@ import random
 import signal
 import time
 from contextlib import closing
-from dataclasses import astuple
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -69,12 +69,14 @@ async def test_many_files_are_looked_at_together(host):
     async with host.scratch_folder() as folder:
         await host.write(folder / AWKWARD, "four")
         await host.run(["sh", "-c", "mkdir -- -d; ln -s gone broken; touch $(seq 600)"], folder)
+        await host.run(["touch", "-t", "200102030405", AWKWARD], folder)
         odd, many = [AWKWARD, "-d", "broken"], [str(number) for number in range(600, 0, -1)]
         found = await host.statuses(folder, [*odd, "gone", f"{AWKWARD}/below", *many])
         assert list(found) == [*odd, *many]
         for name in odd:
             alone = await host.status(folder / name, follow_links=False)
-            assert astuple(found[name]) == pytest.approx(astuple(alone), rel=0, abs=0.1)
+            # The estimate of the host's clock may move between two looks.
+            assert found[name] == replace(alone, modified_at=pytest.approx(alone.modified_at, rel=0, abs=5))
         assert await host.statuses(folder / "gone", many) == {}
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -81,8 +82,9 @@ async def test_each_way_of_not_getting_in_is_named_with_its_cure(sshd, hosts, tm
     assert "refused your key" in await refusal(hosts(sshd.host("-o", "PubkeyAuthentication=no")))
     await host.reach()
 
-    sshd.power_off()
-    assert "refused the connection" in await refusal(hosts(sshd.host("-p", str(sshd.link.target))))
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert "refused the connection" in await refusal(hosts(sshd.host("-p", str(deaf.getsockname()[1]))))
     assert "cannot be run" in await refusal(hosts(SshHost("b", "build", [str(tmp_path / "ssh")], tmp_path, {})))
     option = f"-oProxyCommand=touch {tmp_path}/ran"
     assert "not an ssh destination" in await refusal(hosts(SshHost("b", option, sshd.command, tmp_path, os.environ)))

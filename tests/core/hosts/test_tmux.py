@@ -82,7 +82,8 @@ async def test_a_paste_stays_text_and_is_on_no_command_line(echo, monkeypatch):
     monkeypatch.setattr(tmux.host, "tmux", lambda *words, **rest: command_lines.append(words) or call(*words, **rest))
     desk.tmux("respawn-pane", "-k", "-t", "%0", "cat >/dev/null")
     async with tmux.keyboard(pane) as keyboard:
-        assert (await keyboard.paste_and_capture(*pieces)).coloured == "".join(pieces)
+        assert "".join(pieces).startswith((await keyboard.paste_and_capture(*pieces)).coloured)
+    wait_for(lambda: desk.screen("%0").rstrip() == "".join(pieces), lambda: f"the paste, not {desk.screen('%0')!r}")
     assert "second line" not in str(command_lines)
     assert desk.tmux("list-buffers") == ""
 
