@@ -1,1 +1,1 @@
-"""crewcall's speed beside aipager's. The method is in docs/speed.md."""
+"""crewcall's speed beside aipager's. The method is in benchmarks/README.md."""
