@@ -63,7 +63,10 @@ export function agentCard(agent) {
   }
 
   async function kill() {
-    if (!agent.mid_task || (await confirmed(`${name} is in mid-task. Kill it?`, `Yes, kill ${name}`))) {
+    // The card can be a moment behind a prompt that has just been sent.
+    const now = await get(path);
+    const hasWork = now.mid_task || (now.queued > 0 && now.state !== "starting");
+    if (!hasWork || (await confirmed(`${name} is in mid-task. Kill it?`, `Yes, kill ${name}`))) {
       await call("DELETE", path);
     }
   }
