@@ -102,7 +102,10 @@ class AgentWorker:
                 self.requests.mark_handed_over(request)
             # Left to its turn, a change of mode could be kept waiting by one request after another.
             modes = [Mode(one.text) for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.MODE]
+            began = time.time()
             shown = await self.machines.kind_of(agent).answer(agent.session, request, modes[-1] if modes else None)
+            if shown is Outcome.UNSURE:
+                await self.machines.of(agent).require_link_held(began)
             if self.requests.get(request.id).outcome is outcome:
                 with self.store.transaction():
                     self.requests.close(request, shown)
@@ -133,6 +136,7 @@ class AgentWorker:
                 self.orders.hold(order, Hold.BUSY if order.state is Stage.SUBMITTED else why)
 
     async def _carry_out(self, agent: Agent, order: Order) -> Hold | None:
+        began = time.time()
         try:
             if order.state is not Stage.QUEUED:
                 await self._settle(agent, order)
@@ -146,6 +150,7 @@ class AgentWorker:
         except Refused as error:
             self.orders.conclude(order, events.OrderFailed(cause=error.cause, cure=error.cure))
         except ToolUnusable:
+            await self.machines.of(agent).require_link_held(began)
             if not await self._has_outlived_its_pane(agent):
                 # The order keeps its place. If the agent is really gone, the watch ends it and the person is told.
                 return Hold.UNRESPONSIVE if await self.ending.is_running(agent) else Hold.BUSY

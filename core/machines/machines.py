@@ -57,6 +57,12 @@ class Machine:
         if not self.is_ready:
             raise OutOfReach(self.name, f"{self.name} is out of reach.")
 
+    async def require_link_held(self, since: float) -> None:
+        """Before silence is blamed on an agent: a stream to it ends, or hangs, with the link."""
+        await self.host.exists(self.home)
+        if not self.is_ready or self.ready_at > since:
+            raise OutOfReach(self.name, f"The link to {self.name} was lost.", may_have_acted=True)
+
 
 class Machines:
     def __init__(

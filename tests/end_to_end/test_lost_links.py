@@ -79,6 +79,23 @@ def test_a_hung_host_holds_up_no_other_and_what_it_did_meanwhile_is_told_once(ri
     assert said(rig, "Tool finished") == rig.heard().count("words for there") == 1
 
 
+def test_an_answer_that_went_into_a_frozen_link_reaches_codex_once_it_is_back(rig):
+    build, phone = rig.make_host(), rig.phone
+    build.add_kind("codex", rig.model).trust(build.add_project("zephyr"))
+    assert rig.cli("host", "add", "build", build.destination, "--root", str(build.projects)).returncode == 0
+    alex = rig.agent("zephyr", "codex", "build")
+    request = phone.ask(f"/tell {alex} MOCK_BASH echo ran | tee -a log.txt", "wants to run")
+
+    build.link.freeze()
+    phone.tap(request, "Allow", wait=False)
+    phone.say(f"/tell {alex} later words")
+    phone.expect("I'm holding your answer")
+    build.link.mend()
+    phone.expect("Scripted reply: later words")
+    assert build.read("projects/zephyr/log.txt") == "ran\n"
+    assert not said(rig, "no sign") and not said(rig, "not responding")
+
+
 def test_a_short_fault_run_over_hosts_loses_and_repeats_nothing(rig):
     outcome = fault_run(rig, messages=20, seed=3, hosts=2)
     assert {name: cases for name, cases in outcome.violations.items() if cases} == {}

@@ -94,6 +94,9 @@ class AppServer:
 
     async def reach(self, thread_id: str, seconds: float = 5) -> Thread:
         """With its status as it is now."""
+        if not self._is_alive and (pause := self._retry_at - time.monotonic()) >= 0:
+            # The last connection may have ended only because the link to its host did.
+            await asyncio.sleep(pause + 0.01)
         self.follow(thread_id)
         await self.until(lambda: not self._is_alive or self.followed(thread_id), seconds)
         if (thread := self.followed(thread_id)) is None:
