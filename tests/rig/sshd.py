@@ -38,6 +38,12 @@ _IS_ROOT = os.getuid() == 0
 _UNSHARE = ["unshare", *([] if _IS_ROOT else ["-Ur"]), "--mount", "--pid", "--fork", "--mount-proc", "--kill-child"]
 # Folders are mounted as the namespace's root, but sshd can serve an ordinary user only as that user.
 _AS_USER = [] if _IS_ROOT else ["unshare", f"--map-user={os.getuid()}", f"--map-group={os.getgid()}"]
+# This machine's terminals belong to a group that an ordinary user's namespace does not have.
+_DEVPTS = [
+    ("mount", "-t", "devpts", "-o", "newinstance,ptmxmode=666", "none", "/dev/pts"),
+    ("mount", "--bind", "/dev/pts/ptmx", "/dev/ptmx"),
+]
+_OWN_TERMINALS = [] if _IS_ROOT else _DEVPTS
 _SERVER = """\
 ListenAddress 127.0.0.1:{port}
 HostKey /run/rig/host_key
@@ -73,7 +79,8 @@ def _server():
         return None, "A host is tested in Linux's namespaces, with unshare and nsenter."
     if not (program and shutil.which("ssh") and shutil.which("ssh-keygen")):
         return None, "OpenSSH's client and server are not installed."
-    trial = ["sh", "-c", f"mount -t tmpfs none /run && {shlex.join([*_AS_USER, 'true'])}"]
+    steps = [("mount", "-t", "tmpfs", "none", "/run"), *_OWN_TERMINALS, (*_AS_USER, "true")]
+    trial = ["sh", "-c", " && ".join(map(shlex.join, steps))]
     if (done := subprocess.run([*_UNSHARE, *trial], capture_output=True, text=True)).returncode:
         return None, f"This machine cannot make a mount namespace: {done.stderr.strip()}"
     return program, ""
@@ -241,6 +248,8 @@ class Sshd:
             config.write(_CLIENT.format(name=self.name, port=self.link.port, folder=self.folder))
         users = [f"pat:*:{os.getuid()}:{os.getgid()}::{self.home}:{shell}", "sshd:*:65533:65534::/run/sshd:/bin/false"]
         (etc / "passwd").write_text("\n".join(users) + "\n")
+        # With no group `tty`, sshd leaves a terminal in the user's own, the only one that their namespace has.
+        (etc / "group").write_text(f"pat:*:{os.getgid()}:\n")
         for name in ("tmux", "git", "node"):
             if program := shutil.which(name):
                 (self.folder / "bin" / name).symlink_to(Path(program).resolve())
@@ -253,10 +262,11 @@ class Sshd:
         shown = {path: path.resolve() for path in kept if path.exists() and not path.is_relative_to("/usr")}
         own = {self.home: "home", "/var/tmp": "var-tmp", "/run/bin": "bin", "/run/rig": "etc"}
         shown |= {Path(there): self.folder / here for there, here in own.items()}
-        shown |= {Path("/etc/passwd"): self.folder / "etc/passwd"}
+        shown |= {Path("/etc", name): self.folder / "etc" / name for name in ("passwd", "group")}
         shown |= {Path("/proc/sys/kernel/random/boot_id"): self.folder / "etc/boot_id"}
         shown |= {Path(there): Path(here) for there, here in self._mounts.items()}
         steps = [("cd", "/"), ("mount", "-t", "tmpfs", "-o", "mode=755", "none", "/run"), ("mkdir", "/run/sshd")]
+        steps += _OWN_TERMINALS
         # What the host is to see is put aside before the folders that hold it are covered.
         for number, source in enumerate(shown.values()):
             steps += [("show", source, f"/run/kept/{number}")]
