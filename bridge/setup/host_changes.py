@@ -37,7 +37,8 @@ async def check_and_save(
                 raise HostRefused(cause, "End that first, or add the new machine under another name.")
             home, socket = new_home(there)
             record = replace(record, home=home, socket=socket)
-        record = replace(record, commands=tuple((kind, _expanded(there, words)) for kind, words in record.commands))
+        commands = [(kind, await _as_meant(there, words)) for kind, words in record.commands]
+        record = replace(record, commands=tuple(commands))
         if roots:
             record = replace(record, roots=tuple([await existing_folder(there, Path(root)) for root in roots if root]))
         findings = await examine_tools(settings, record, there)
@@ -77,5 +78,10 @@ def _in_use(store: Store, host: str) -> str:
     return listed([*agents, *(count(number, noun) for noun, number in numbers.items() if number)])
 
 
-def _expanded(there: Host, words: tuple[str, ...]) -> tuple[str, ...]:
-    return (re.sub(r"^(~|\$HOME)(?=/)", lambda _: str(there.user_folder), words[0]), *words[1:])
+async def _as_meant(there: Host, words: tuple[str, ...]) -> tuple[str, ...]:
+    """No shell will read them. A program's path may hold spaces that were not quoted."""
+    words = tuple(re.sub(r"^(~|\$HOME)(?=/)", lambda _: str(there.user_folder), word) for word in words)
+    for length in range(1, len(words) + 1) if "/" in words[0] else ():
+        if await there.is_file(program := there.user_folder / " ".join(words[:length])):
+            return (str(program), *words[length:])
+    return words

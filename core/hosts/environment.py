@@ -21,12 +21,22 @@ _ENCLOSING_SESSION = {
 # Set when it is started from a git hook or alias; they would point every git at that one repository.
 _ENCLOSING_REPOSITORY = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _DROPPED = _VIRTUAL_ENVIRONMENT | _THIS_TERMINAL | _ENCLOSING_SESSION | _ENCLOSING_REPOSITORY
+_THIS_CONNECTION = {"SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY"}
 # A shorter secret would match unrelated values by chance.
 _SHORTEST_SEARCHED_SECRET = 12
 
 
 def holds_secret(value: str, secrets: Iterable[str]) -> bool:
     return any(len(secret) >= _SHORTEST_SEARCHED_SECRET and secret in value for secret in secrets)
+
+
+def login_environment(login: Mapping[str, str], session_path: str) -> dict[str, str]:
+    """On another host, where a virtual environment is the person's own. `session_path` is what sshd gave the shell."""
+    dropped = _THIS_TERMINAL | _THIS_CONNECTION
+    kept = {name: value for name, value in login.items() if name not in dropped and not name.startswith(_OUR_PREFIXES)}
+    # Debian's /etc/profile replaces PATH. Installers use the last, which a profile may not name.
+    path = (*login.get("PATH", os.defpath).split(":"), *session_path.split(":"), f"{login['HOME']}/.local/bin")
+    return kept | {"PATH": ":".join(filter(None, dict.fromkeys(path)))}
 
 
 def persons_environment(inherited: Mapping[str, str], secrets: Iterable[str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.errors import ToolUnusable
 from core.hosts.mailbox import Mailbox
 from core.hosts.programs import ALL, Ending, Finished, Keep
 
@@ -46,6 +47,22 @@ class Process:
 class DiskSpace:
     mount: Path
     free: int
+
+
+class HungCalls:
+    """Ending a tmux client that hangs would not stop its command. So its server gets no more until it has returned."""
+
+    def __init__(self, where: str) -> None:
+        self._where = where
+        self._by_socket: dict[str, Callable[[], bool]] = {}
+
+    def check(self, socket: str) -> None:
+        if (has_returned := self._by_socket.get(socket)) and not has_returned():
+            raise self.note(socket, has_returned)
+
+    def note(self, socket: str, has_returned: Callable[[], bool]) -> ToolUnusable:
+        self._by_socket[socket] = has_returned
+        return ToolUnusable("tmux is not answering.", f"Check the server at {socket}{self._where}.")
 
 
 class Host(ABC):

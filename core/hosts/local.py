@@ -19,8 +19,8 @@ from pathlib import Path
 import psutil
 
 from core.errors import ToolUnusable
-from core.files import write_atomically
-from core.hosts.host import TMUX_SECONDS, DiskSpace, FileStatus, Host, Process
+from core.files import as_bytes, write_atomically
+from core.hosts.host import TMUX_SECONDS, DiskSpace, FileStatus, Host, HungCalls, Process
 from core.hosts.mailbox import CALL_BYTES_AT_A_TIME, CALLS_AT_A_TIME, HookCall, Mailbox
 from core.hosts.programs import ALL, Ending, Finished, Keep, run_program
 from core.hosts.tmux import INSTALL_TMUX
@@ -35,7 +35,7 @@ class LocalHost(Host):
         self.environment = environment
         self.user_id = os.getuid()
         self.boot = _this_boot()
-        self._hung_calls: dict[str, Future[Finished]] = {}
+        self._hung_calls = HungCalls(self.where)
 
     async def reach(self) -> None:
         pass
@@ -79,12 +79,10 @@ class LocalHost(Host):
         return await run_program(words, folder, environment, seconds=seconds, stdin=stdin, keep=keep, ending=ending)
 
     async def tmux(self, socket: str, *arguments: str, stdin: bytes = b"") -> Finished:
-        """libtmux has no time limit, so a call that hangs keeps its thread. No more are made until it has returned."""
+        """libtmux has no time limit, so a call that hangs keeps its thread."""
         if (program := await self.which("tmux")) is None:
             raise ToolUnusable("tmux is not installed.", INSTALL_TMUX)
-        silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket}.")
-        if (hung := self._hung_calls.get(socket)) and not hung.done():
-            raise silent
+        self._hung_calls.check(socket)
         if stdin:
             # libtmux cannot give it any.
             words = [program, "-u", "-f", os.devnull, "-S", socket, *arguments]
@@ -108,8 +106,7 @@ class LocalHost(Host):
         try:
             return await asyncio.wait_for(asyncio.wrap_future(call), TMUX_SECONDS)
         except TimeoutError:
-            self._hung_calls[socket] = call
-            raise silent from None
+            raise self._hung_calls.note(socket, call.done) from None
 
     async def process(self, pid: int) -> Process | None:
         try:
@@ -173,7 +170,7 @@ class LocalHost(Host):
     async def create(self, path: Path, content: str, mode: int = 0o666) -> bool:
         try:
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-                file.write(content.encode())
+                file.write(as_bytes(content))
         except FileExistsError:
             return False
         return True
@@ -181,7 +178,7 @@ class LocalHost(Host):
     async def append(self, path: Path, content: str | bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("ab") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            file.write(as_bytes(content, "replace"))
 
     async def copy(self, source: Path, target: Path) -> None:
         with contextlib.suppress(FileNotFoundError):

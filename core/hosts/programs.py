@@ -50,6 +50,14 @@ class Ending(Enum):
     """It is let finish, since half of its work would be worse than all of it."""
 
 
+def too_slow(name: str, seconds: float) -> ToolUnusable:
+    return ToolUnusable(f"{name} did not finish in {seconds:g} seconds.")
+
+
+def too_much(name: str, keep: Keep) -> LimitExceeded:
+    return LimitExceeded(f"{name} printed more than {keep.size / 1e6:g} MB, which is more than I can hold.")
+
+
 class _Collector(asyncio.SubprocessProtocol):
     def __init__(self, keep: Keep) -> None:
         self._keep = keep
@@ -98,11 +106,11 @@ async def run_program(
                 # Something that it left running in the background may hold the pipes open for ever.
                 await _briefly(seen.closed)
     except TimeoutError:
-        raise ToolUnusable(f"{name} did not finish in {seconds:g} seconds.") from None
+        raise too_slow(name, seconds) from None
     except OSError as error:
         raise ToolUnusable(f"{name} cannot be run.", f"{error.strerror}: {error.filename}") from None
     if seen.is_cut and keep.part == "all":
-        raise LimitExceeded(f"{name} printed more than {keep.size / 1e6:g} MB, which is more than I can hold.")
+        raise too_much(name, keep)
     status = 0 if seen.is_cut and keep.part == "start" else program.get_returncode() or 0
     return Finished(
         status, seen.output.decode(errors="surrogateescape"), seen.errors.decode(errors="replace"), seen.is_cut

@@ -13,9 +13,9 @@ def test_a_host_is_checked_before_it_is_added_and_by_the_doctor(rig):
     assert (refused.returncode, rig.cli("host", "list").stdout) == (1, "")
     assert "On build, run `curl -fsSL https://claude.ai/install.sh | bash`" in refused.stdout
 
-    build.run("ln", "-s", sandbox.bundled_claude(), "my-claude")
-    added = rig.cli("host", "add", "build", "build", "--claude-command", "~/my-claude", "--root", "~/projects")
-    assert "logged in, at /home/build/my-claude" in added.stdout
+    build.run("ln", "-s", sandbox.bundled_claude(), "my claude")
+    added = rig.cli("host", "add", "build", "build", "--claude-command", "~/my claude", "--root", "~/projects")
+    assert "logged in, at /home/build/my claude" in added.stdout
     assert build.run("stat -c %a .crewcall .crewcall/*") == "700\n700\n"
     build.run("mkdir notes")
     assert rig.cli("project", "add", "build:~/notes").stdout == "Added notes (build:/home/build/notes)\n"

@@ -87,8 +87,11 @@ def _server():
 
 
 class Sshd:
-    def __init__(self, name="build", *, beside=None, environment=None, shell="/bin/sh", mounts=None):
-        """`environment` is set by its ~/.profile. `mounts` lays files of ours over its own, by their paths there."""
+    def __init__(self, name="build", *, beside=None, environment=None, shell="/bin/sh", mounts=None, settings=""):
+        """`environment` is set by its ~/.profile. `mounts` lays files of ours over its own, by their paths there.
+
+        `settings` are lines for its sshd_config.
+        """
         self._program, reason = _server()
         if reason:
             pytest.skip(reason)
@@ -96,7 +99,7 @@ class Sshd:
         self.home = Path("/home") / name
         self.projects = self.home / "projects"
         self.environment = {"HOME": str(self.home), "PATH": "/run/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
-        self._mounts, self._init = mounts or {}, None
+        self._mounts, self._settings, self._init = mounts or {}, settings, None
         assert all(map(os.path.exists, self._mounts)), "A place to mount on would be made on this machine too"
         with ExitStack() as self._cleanup:
             self.folder = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp")).resolve()
@@ -219,7 +222,8 @@ class Sshd:
         for _ in range(5):
             with socket.create_server(("127.0.0.1", 0)) as free:
                 port = free.getsockname()[1]
-            (self.folder / "etc/sshd_config").write_text(_SERVER.format(port=port) + _helpers(self._program))
+            settings = _SERVER.format(port=port) + _helpers(self._program) + self._settings
+            (self.folder / "etc/sshd_config").write_text(settings)
             (self.folder / "etc/boot_id").write_text(Path("/proc/sys/kernel/random/uuid").read_text())
             with self.log.open("ab") as log:
                 words = [*_UNSHARE, "sh", "-ec", self._boot_script()]

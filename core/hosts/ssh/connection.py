@@ -22,9 +22,9 @@ from core.hosts.programs import guarding
 from core.hosts.ssh.failures import Refusal, explain
 
 _HOLDING = (
-    *("BatchMode=yes", "StrictHostKeyChecking=yes", "NoHostAuthenticationForLocalhost=no", "LogLevel=ERROR"),
+    *("BatchMode=yes", "NoHostAuthenticationForLocalhost=no", "LogLevel=ERROR"),
     *("ConnectTimeout=10", "ConnectionAttempts=1", "ServerAliveInterval=3", "ServerAliveCountMax=3"),
-    *("ControlMaster=yes", "ControlPersist=no", "ClearAllForwardings=yes", "StreamLocalBindMask=0177"),
+    *("ControlPersist=no", "ClearAllForwardings=yes", "StreamLocalBindMask=0177"),
     *("RemoteCommand=none", "RequestTTY=no", "PermitLocalCommand=no", "ForwardX11=no", "Tunnel=no"),
 )
 # Without a connection to share, ssh would make its own.
@@ -42,9 +42,16 @@ class Route:
     folder: Path
     environment: Mapping[str, str]
 
-    @property
-    def is_plain_ssh(self) -> bool:
-        return Path(self.command[0]).name == "ssh"
+
+def with_options(ssh: Sequence[str], options: Sequence[str]) -> list[str]:
+    """The first value of an option is the one that counts. Only the command itself can relax the check of host keys."""
+    ours = [word for option in options for word in ("-o", option)]
+    words = [ssh[0], *ours, *ssh[1:]] if _is_plain(ssh) else [*ssh, *ours]
+    return [*words, "-o", "StrictHostKeyChecking=yes"]
+
+
+def _is_plain(ssh: Sequence[str]) -> bool:
+    return Path(ssh[0]).name == "ssh"
 
 
 class Connection:
@@ -67,11 +74,11 @@ class Connection:
             raise OutOfReach(route.name, f"{route.folder} cannot be used: {error.strerror}.", "Check it.") from None
         self._stack.callback(shutil.rmtree, self._folder, ignore_errors=True)
         self._control = self._folder / "control"
-        ours = [word for option in _HOLDING for word in ("-o", option)]
-        # The first value of an option is the one that counts.
-        words = [route.command[0], *ours, *route.command[1:]] if route.is_plain_ssh else [*route.command, *ours]
+        words = with_options(route.command, _HOLDING)
         guard = await self._stack.enter_async_context(guarding(self._folder))
-        holder = await self._stack.enter_async_context(self._started(words, ["-N"], stdin=DEVNULL, stdout=DEVNULL))
+        holder = await self._stack.enter_async_context(
+            self._started(words, ["-M", "-N"], stdin=DEVNULL, stdout=DEVNULL)
+        )
         guard(holder.pid)
         while not self._control.exists():
             if holder.returncode is not None:
@@ -102,7 +109,7 @@ class Connection:
             return None if await asking.wait() else local
 
     def _sharing(self) -> list[str]:
-        return [*self._route.command[: 1 if self._route.is_plain_ssh else None], *_SHARING]
+        return [*self._route.command[: 1 if _is_plain(self._route.command) else None], *_SHARING]
 
     @contextlib.asynccontextmanager
     async def _started(

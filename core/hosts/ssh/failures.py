@@ -16,7 +16,7 @@ _REFUSALS = {
     ),
     r"Host key verification failed|host key is known for": (
         "{name}'s host key is not known.",
-        "Run `{ssh}` once, check the fingerprint, and accept it.",
+        "Run `{ssh}` once, check the fingerprint, and accept it. ssh must keep it in a known_hosts file.",
     ),
     r"Permission denied \(|Too many authentication failures": (
         "{name} refused your key.",
@@ -27,12 +27,8 @@ _REFUSALS = {
         "Correct it until `{ssh}` works.",
     ),
 }
-_NO_SESSION = "Session open refused"
 _FAILURES = {
-    _NO_SESSION: (
-        "{name} allows too few sessions on a connection.",
-        "Set MaxSessions to 5 or more in its sshd_config.",
-    ),
+    r"Session open refused": ("{name} allows no sessions.", "Set MaxSessions to 1 or more in its sshd_config."),
     r"Could not resolve hostname": (
         "The name of {name} was not found.",
         "Check its spelling, your ssh configuration and your network, until `{ssh}` works.",
@@ -63,7 +59,7 @@ def explain(name: str, ssh: str, printed: str, *, was_open: bool) -> OutOfReach:
     """`ssh` is the command with which the person would log in."""
     if was_open:
         # The host's start-up files may have printed anything.
-        printed = next((sign for sign in ("not responding", _NO_SESSION) if sign in printed), "Connection closed")
+        printed = "not responding" if "not responding" in printed else "Connection closed"
     lines = [line for line in printed.splitlines() if line.strip()]
     said = "".join(filter(str.isprintable, lines[-1]))[:200] if lines else ""
     sort, words = next(

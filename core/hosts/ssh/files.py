@@ -13,9 +13,10 @@ from collections.abc import AsyncIterator, Iterable
 from pathlib import Path
 
 from core.errors import OutOfReach
+from core.files import as_bytes
 from core.hosts.host import DiskSpace, FileStatus, Host
-from core.hosts.ssh import patterns
-from core.hosts.ssh.link import MOST_AT_ONCE, MOST_SENT_AT_ONCE, Answer, Link, Manner, read_time
+from core.hosts.ssh import patterns, transfers
+from core.hosts.ssh.link import MOST_AT_ONCE, Answer, Link, Manner, read_time
 from core.hosts.ssh.shell import place, quote
 
 _TAKEN = 3
@@ -100,12 +101,11 @@ class RemoteFiles(Host):
         if (answer := await link.ask(reading(min(size, MOST_AT_ONCE + 1)))).status:
             return None
         if size > len(answer.body) > MOST_AT_ONCE:
-            return await link.fetch(reading(size), size)
+            return await transfers.fetch(link, reading(size), size)
         return answer.body[:size]
 
     async def write(self, path: Path, content: str | bytes, mode: int = 0o600) -> None:
-        encoded = content.encode(errors="surrogateescape") if isinstance(content, str) else content
-        await self._put(path, encoded, replacing(path, mode) + " ", "")
+        await self._put(path, as_bytes(content), replacing(path, mode) + " ", "")
 
     async def create(self, path: Path, content: str, mode: int = 0o666) -> bool:
         mode &= ~(await self._link()).umask
@@ -114,10 +114,10 @@ class RemoteFiles(Host):
             f"{check}; umask {~mode & 0o777:03o}; set -C; command exec 3>{place(path)} || {{ {check}; exit 1; }}; "
         )
         finish = f" >&3 && chmod {mode:o} {place(path)}" if mode & 0o111 else " >&3"
-        return (await self._put(path, content.encode(), opening, finish)).status == 0
+        return (await self._put(path, as_bytes(content), opening, finish)).status == 0
 
     async def append(self, path: Path, content: str | bytes) -> None:
-        encoded = content.encode(errors="replace") if isinstance(content, str) else content
+        encoded = as_bytes(content, "replace")
         parent = place(path.parent)
         await self._put(path, encoded, f"[ -d {parent} ] || mkdir -p {parent} || exit 1; ", f" >>{place(path)}")
 
@@ -176,8 +176,8 @@ class RemoteFiles(Host):
 
     async def _put(self, path: Path, content: bytes, before: str, after: str) -> Answer:
         link = await self._link()
-        async with link.source(content) as source:
-            manner: Manner = "at_once" if len(content) <= MOST_SENT_AT_ONCE else "aside"
+        async with transfers.source(link, content) as source:
+            manner: Manner = "at_once" if len(content) <= transfers.MOST_SENT_AT_ONCE else "aside"
             return await change(link, path, before + source + after, manner)
 
 

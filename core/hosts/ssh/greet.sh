@@ -1,6 +1,8 @@
 # The first thing that a host's sh is sent. It makes the link's private folder, asks the login shell for the person's
 # environment, says what the host is, and becomes a shell with no environment, to which serve.sh is sent.
 # $mark is set before it.
+# sshd starts in the account's folder, even if it has been told to set another HOME.
+cd 2>/dev/null
 for base in /tmp /var/tmp; do
     own=$(mktemp -d "$base/crewcall-link.XXXXXXXXXX") || continue
     cat >"$own/dump" <<'END' && break
@@ -34,6 +36,7 @@ else
     boot=$(PATH=$PATH:/usr/sbin:/sbin; sysctl -n kern.bootsessionuuid || sysctl -n kern.boottime)
 fi 2>/dev/null
 printf '%s%s\n' "$mark" "$own" '' "$(id -u)" '' "$(umask)" '' "$(getconf CLK_TCK 2>/dev/null || echo 100)" '' "$boot"
+printf '%s\000' "$PATH"
 cat "$own/dump.out"
 rm -f "$own/dump" "$own/dump.out"
 printf %s "$mark"

@@ -12,13 +12,14 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from core.errors import OutOfReach, ToolUnusable
-from core.hosts.host import TMUX_SECONDS, Process
+from core.hosts.host import TMUX_SECONDS, HungCalls, Process
 from core.hosts.mailbox import Mailbox
 from core.hosts.programs import ALL, Ending, Finished, Keep
+from core.hosts.ssh import transfers
 from core.hosts.ssh.connection import Route
 from core.hosts.ssh.failures import Refusal
 from core.hosts.ssh.files import RemoteFiles
-from core.hosts.ssh.link import LATE, Answer, Link
+from core.hosts.ssh.link import LATE, Link
 from core.hosts.ssh.mailbox import SshMailbox
 from core.hosts.ssh.processes import show_processes
 from core.hosts.ssh.programs import run_program
@@ -50,11 +51,11 @@ class SshHost(RemoteFiles):
         self._is_wanted, self._tried = asyncio.Event(), asyncio.Event()
         self._watchers: list[Callable[[], None]] = []
         self._listening: set[SshMailbox] = set()
-        self._hung_calls: dict[str, asyncio.Future[Answer]] = {}
+        self._hung_calls = HungCalls(self.where)
 
     @property
     def clock_offset(self) -> float:  # type: ignore[override]
-        return self._current.clock_offset if self._current else 0.0
+        return self._current.clock_offset + self._current.persons_lead if self._current else 0.0
 
     async def reach(self) -> None:
         self._keeper = self._keeper or asyncio.create_task(self._keep_linked())
@@ -81,7 +82,6 @@ class SshHost(RemoteFiles):
         return SshMailbox(folder, self._link, self._listening)
 
     async def connect(self, path: Path) -> socket.socket:
-        """If nothing listens on the socket there, the stream ends at once."""
         link = await self._link()
         if (await link.ask(f"[ -S {place(path)} ]")).status:
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
@@ -89,6 +89,12 @@ class SshHost(RemoteFiles):
         try:
             stream.setblocking(False)
             await asyncio.get_running_loop().sock_connect(stream, str(await link.forward(place(path))))
+            # ssh takes any stream, and ends it once the host has refused. Its answer comes before these do.
+            for _ in range(2):
+                await link.ask("true")
+            with contextlib.suppress(BlockingIOError):
+                if not stream.recv(1, socket.MSG_PEEK):
+                    raise OSError(errno.ECONNREFUSED, os.strerror(errno.ECONNREFUSED), str(path))
         except BaseException as error:
             stream.close()
             if isinstance(error, OSError):
@@ -120,14 +126,11 @@ class SshHost(RemoteFiles):
 
     async def tmux(self, socket: str, *arguments: str, stdin: bytes = b"") -> Finished:
         link = await self._link()
-        async with link.source(stdin) as source:
+        async with transfers.source(link, stdin) as source:
             return await self._tmux(link, socket, arguments, f"{source} |" if stdin else "")
 
     async def _tmux(self, link: Link, socket: str, arguments: Sequence[str], feed: str) -> Finished:
-        """Ending a client that hangs would not stop its command. No more are sent until it has returned."""
-        silent = ToolUnusable("tmux is not answering.", f"Check the server at {socket} on {self.name}.")
-        if (hung := self._hung_calls.get(socket)) and not hung.done():
-            raise silent
+        self._hung_calls.check(socket)
         script = f"""{_finding(link, "tmux")} || exit
             set -- "$found" -u -f /dev/null -S {quote(socket, *arguments)}
             exec 3>&1; errors=$({feed} {{ as_the_person; exec "$@" 2>&1 >&3 3>&-; }})
@@ -142,8 +145,7 @@ class SshHost(RemoteFiles):
             link.check(may_have_acted=True)
             await link.ask("true")
         if not call.done() or (answer := call.result()) == LATE:
-            self._hung_calls[socket] = call
-            raise silent
+            raise self._hung_calls.note(socket, call.done)
         output, divider, errors = answer.body.decode(errors="backslashreplace").partition(link.divider)
         if not divider:
             raise ToolUnusable(f"tmux is not installed on {self.name}.", INSTALL_TMUX)
@@ -197,6 +199,9 @@ class SshHost(RemoteFiles):
                 await asyncio.shield(link.lost)
             except OutOfReach as problem:
                 link.drop(problem)
+            except OSError as error:
+                cure = "Check this machine's limits on processes and open files."
+                link.drop(OutOfReach(self.name, f"I can't connect to {self.name}: {error.strerror}.", cure))
             finally:
                 self._closing = asyncio.create_task(link.close())
                 await asyncio.shield(self._closing)

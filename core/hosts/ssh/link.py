@@ -19,30 +19,26 @@ from pathlib import Path
 from typing import Any, Literal
 
 from core.errors import OutOfReach
-from core.hosts.environment import persons_environment
+from core.hosts.environment import login_environment
 from core.hosts.ssh.connection import Connection, Route
 from core.hosts.ssh.failures import Refusal
-from core.hosts.ssh.shell import exporting, printing, quote
+from core.hosts.ssh.shell import exporting, quote
 
 # A request that changes something is started within this time of being sent, or never.
 FRESH_SECONDS = 5
 SILENT_SECONDS = 8
-# More than this goes through a session of its own, so that other requests need not wait behind it.
-MOST_SENT_AT_ONCE = 100_000
 MOST_AT_ONCE = 1_000_000
 LONGEST_ANSWER = 64_000_000
-_LONGEST_GREETING = 2_000_000
+LONGEST_GREETING = 2_000_000
 _OPENING_SECONDS = 40
 _PING_SECONDS = 2
 _ANSWER_SECONDS = 300
 # A server allows ten sessions on a connection.
-_TRANSFERS_AT_A_TIME = 4
-_SLOWEST_BYTES_A_SECOND = 20_000
+_SESSIONS_AT_A_TIME = 4
 _GREETING = re.compile(
-    rb"((?:/var)?/tmp/crewcall-link\.\w{10})\n(\d{1,10})\n([0-7]{1,4})\n([1-9]\d{0,6})\n([ -~]{0,200})\n"
+    rb"((?:/var)?/tmp/crewcall-link\.\w{10})\n(\d{1,10})\n([0-7]{1,4})\n([1-9]\d{0,6})\n([ -~]{0,200})\n([^\0]*)\0"
 )
 _TRAILER = re.compile(rb" (\d{1,12}) (\d{1,3})")
-_OF_THIS_CONNECTION = {"SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY"}
 
 Manner = Literal["at_once", "aside", "job"]
 
@@ -67,6 +63,8 @@ class Link:
     def __init__(self, route: Route, on_lost: Callable[[OutOfReach], None]) -> None:
         self.name = route.name
         self.clock_offset = -math.inf
+        self.persons_lead = 0
+        """How far the clock of the person's programs is ahead of the host's own, as under libfaketime."""
         self._on_lost = on_lost
         self.lost: asyncio.Future[OutOfReach] = asyncio.get_running_loop().create_future()
         self.divider = secrets.token_hex(12)
@@ -77,13 +75,13 @@ class Link:
         """The numbers whose files can go."""
         self._connection = Connection(route)
         self._stack = contextlib.AsyncExitStack()
-        self._mark, self._end = secrets.token_hex(12), secrets.token_hex(12)
+        self._mark = secrets.token_hex(12)
         self._numbers = itertools.count(1)
         self._waiting: dict[int, _Waiting] = {}
         self._received = bytearray()
         self._silent_seconds, self._heard_at = 0, 0.0
-        self._transfers = 0
-        self._transfer_slots = asyncio.Semaphore(_TRANSFERS_AT_A_TIME)
+        self._sessions = 0
+        self._session_slots = asyncio.Semaphore(_SESSIONS_AT_A_TIME)
         self._forwarded: dict[str, Path] = {}
         self._forwarding = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -109,12 +107,14 @@ class Link:
                     await self.ask(f"retire {earlier.folder}")
                 elif earlier:
                     await self.ask(f"[ -O {earlier.folder} ] && rm -rf {earlier.folder}")
-                # The first waits for the scripts to be read, so it says little about the clock.
-                await self._ping()
-                self.clock_offset = -math.inf
+                # Before the ping, which would say little about the clock if it waited for the scripts to be read.
+                lead = await self.ask("persons_lead")
+                with self.reading():
+                    self.persons_lead = int(read_time(lead.body))
                 await self._ping()
         except TimeoutError:
             raise self._silence() from None
+        self.send("sweep", "aside")
         self._start(self._keep_pinging())
         self._start(self._notice_silence())
 
@@ -205,28 +205,19 @@ class Link:
             raise self._error(may_have_acted=True) from None
 
     @contextlib.asynccontextmanager
-    async def source(self, content: bytes) -> AsyncIterator[str]:
-        """A command that prints this there. It fails as `cat` would if the content found no room."""
-        if len(content) <= MOST_SENT_AT_ONCE:
-            yield printing(content)
-            return
-        file = f"{self.folder}/{(number := self.number())}.sent"
-        try:
-            command = f"exec /bin/sh -c 'cat >{file} && echo {self.divider}; cat >/dev/null; echo {self._end}'"
-            if self.divider.encode() in await self._transfer(command, content, 0):
-                yield f"cat {file}"
-            else:
-                yield "eval 'echo No space left on device >&2; false'"
-        finally:
-            self.litter.append(number)
-
-    async def fetch(self, script: str, size: int) -> bytes:
-        """What a script prints, up to `size` bytes. It has none of our functions."""
-        framed = f"{{ printf {self.divider}; {{ {script}\n}} </dev/null 2>/dev/null; printf {self._end}; }}\n"
-        printed = await self._transfer("exec /bin/sh", os.fsencode(framed), size)
-        with self.reading():
-            _, content = printed.split(self.divider.encode())
-        return content[:size]
+    async def session(self, command: str, seconds: float) -> AsyncIterator[asyncio.subprocess.Process]:
+        """Another on the same connection. The link is lost if it takes longer."""
+        async with self._session_slots:
+            self.check()
+            self._sessions += 1
+            try:
+                async with asyncio.timeout(seconds), self._connection.session(command) as session:
+                    yield session
+            except TimeoutError:
+                self.drop(self._silence())
+                raise self._error() from None
+            finally:
+                self._sessions -= 1
 
     async def forward(self, socket: str) -> Path:
         """A socket here that leads to the one there, which is given as a quoted word."""
@@ -240,49 +231,21 @@ class Link:
                 self._forwarded[socket] = local
             return self._forwarded[socket]
 
-    async def _transfer(self, command: str, given: bytes, size: int) -> bytes:
-        async with self._transfer_slots:
-            self.check()
-            self._transfers += 1
-            try:
-                async with (
-                    asyncio.timeout(60 + min(len(given) + size, LONGEST_ANSWER) / _SLOWEST_BYTES_A_SECOND),
-                    self._connection.session(command) as session,
-                ):
-                    assert session.stdin and session.stdout
-                    session.stdin.write(given)
-                    session.stdin.close()
-                    printed, end = bytearray(), self._end.encode()
-                    # What a start-up file left running can keep the session open, so its end is not waited for.
-                    with self.reading():
-                        while more := await session.stdout.read(2**20):
-                            printed += more
-                            if (found := printed.find(end, -len(more) - len(end))) >= 0:
-                                return bytes(printed[:found])
-                            if len(printed) > size + _LONGEST_GREETING:
-                                raise ValueError
-                    self.drop(await self._connection.failure(was_open=True))
-            except TimeoutError:
-                self.drop(self._silence())
-            finally:
-                self._transfers -= 1
-        raise self._error()
-
     async def _greet(self) -> None:
         self._write(f"{{ mark={quote(self._mark)}\n{_script('greet.sh')}}}\n")
         with self.reading():
-            await self._until(self._mark, _LONGEST_GREETING)
-            greeting = await self._until(self._mark, _LONGEST_GREETING)
+            await self._until(self._mark, LONGEST_GREETING)
+            greeting = await self._until(self._mark, LONGEST_GREETING)
             if (facts := _GREETING.match(greeting)) is None:
                 raise ValueError
             self.folder, self.boot = facts[1].decode(), facts[5].decode()
             self.user_id, self.umask, self.ticks_a_second = int(facts[2]), int(facts[3], 8), int(facts[4])
             pairs = (os.fsdecode(pair).partition("=") for pair in greeting[facts.end() :].split(b"\0"))
-            there = {name: value for name, _, value in pairs if name and name not in _OF_THIS_CONNECTION}
+            there = {name: value for name, _, value in pairs if name}
             # Without it, this machine's would be taken.
             if not there.get("HOME"):
                 raise ValueError
-            self.environment = persons_environment(there, ())
+            self.environment = login_environment(there, os.fsdecode(facts[6]))
 
     async def _take_answers(self) -> None:
         with self.reading():
@@ -348,7 +311,7 @@ class Link:
         while self._silent_seconds < SILENT_SECONDS:
             await asyncio.sleep(1)
             # On a slow network a ping waits behind a transfer. ssh's own check still holds.
-            self._silent_seconds = 0 if self._transfers else self._silent_seconds + 1
+            self._silent_seconds = 0 if self._sessions else self._silent_seconds + 1
         self.drop(self._silence())
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:

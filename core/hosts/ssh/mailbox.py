@@ -7,7 +7,9 @@ from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
 
 from core.errors import OutOfReach
+from core.files import as_bytes
 from core.hosts.mailbox import CALL_BYTES_AT_A_TIME, CALLS_AT_A_TIME, HookCall
+from core.hosts.ssh import transfers
 from core.hosts.ssh.files import change, replacing
 from core.hosts.ssh.link import LONGEST_ANSWER, Link, read_time
 from core.hosts.ssh.shell import place, quote
@@ -73,7 +75,7 @@ class SshMailbox:
 
     async def release(self, tag: str, name: str, output: str | None) -> None:
         link, gate = await self._link(), self.root / tag / "gates" / name
-        async with link.source((output or "").encode(errors="surrogateescape")) as source:
+        async with transfers.source(link, as_bytes(output or "")) as source:
             decide = f"{replacing(gate.with_name(f'{name}.decision'), 0o600)} {source} || exit 1"
             steps = [f"knock {place(gate)} . || exit 0", decide] if output is not None else []
             await change(link, gate, "\n".join([*steps, f"knock {place(gate)} '\\n'; true"]))

@@ -7,12 +7,14 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from core.errors import LimitExceeded, OutOfReach, ToolUnusable
-from core.hosts.programs import KEPT_ERRORS, Ending, Finished, Keep
-from core.hosts.ssh.link import LATE, MOST_AT_ONCE, Answer, Link
+from core.errors import OutOfReach, ToolUnusable
+from core.hosts.programs import KEPT_ERRORS, Ending, Finished, Keep, too_much, too_slow
+from core.hosts.ssh import transfers
+from core.hosts.ssh.link import FRESH_SECONDS, LATE, MOST_AT_ONCE, Answer, Link
 from core.hosts.ssh.shell import exporting, is_exportable, place, quote
 
-_ENDING_SECONDS = {Ending.KILLED: 1, Ending.TERMINATED: 2, Ending.FINISHED: 12}
+# One that changes things may still be on its way, so its caller waits until it can no longer start.
+_ENDING_SECONDS = {Ending.KILLED: 1, Ending.TERMINATED: FRESH_SECONDS + 2, Ending.FINISHED: 12}
 _SPARE_SECONDS = 60
 
 
@@ -28,13 +30,12 @@ async def run_program(
     ending: Ending,
 ) -> Finished:
     name, number = Path(words[0]).name, link.number()
-    too_slow = ToolUnusable(f"{name} did not finish in {seconds:g} seconds.")
-    async with link.source(stdin) as source:
+    async with transfers.source(link, stdin) as source:
         script = _starting(link, words, folder, variables, source if stdin else None)
         try:
             answer = await _outcome(link, script, number, seconds, keep, ending)
             if answer == LATE:
-                raise too_slow
+                raise too_slow(name, seconds)
             with link.reading():
                 told, output = answer.body.split(link.divider.encode())
                 fate, printed = told.split(b"\n", 1)
@@ -44,7 +45,7 @@ async def run_program(
             if keep.size >= len(output) > MOST_AT_ONCE:
                 take = f"{'tail' if keep.part == 'end' else 'head'} -c {keep.size + 1} {link.folder}/{number}.out"
                 try:
-                    output = await link.fetch(take, keep.size + 1)
+                    output = await transfers.fetch(link, take, keep.size + 1)
                 except OutOfReach as error:
                     error.may_have_acted = True
                     raise
@@ -54,10 +55,10 @@ async def run_program(
         link.litter.append(number)
     is_cut = len(output) > keep.size
     if is_cut and keep.part == "all":
-        raise LimitExceeded(f"{name} printed more than {keep.size / 1e6:g} MB, which is more than I can hold.")
+        raise too_much(name, keep)
     had_enough = is_cut and keep.part == "start"
     if fate == b"ended" and not had_enough:
-        raise too_slow
+        raise too_slow(name, seconds)
     kept = output[-keep.size :] if keep.part == "end" else output[: keep.size]
     return Finished(0 if had_enough else answer.status, kept.decode(errors="surrogateescape"), errors, is_cut)
 

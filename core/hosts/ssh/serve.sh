@@ -5,6 +5,8 @@
 exec 2>/dev/null
 # Whoever has read the one line in this FIFO may answer.
 mkfifo "$own/turn" && exec 9<>"$own/turn" && rm "$own/turn" && echo >&9 && true >"$own/shell.$$" || exit 1
+# Where nothing reaps orphans, as in many containers, its process id would go on answering.
+trap 'true >"$own/over"' EXIT
 
 # answer NUMBER COMMAND...
 answer() {
@@ -27,10 +29,12 @@ at_once() { answer "$1" if_in_time "$2"; }
 
 # aside NUMBER DEADLINE: beside later requests. It may print no NUL, and loses its last newlines.
 aside() {
-    ({
+    # sh remembers what it has started until it is asked about it.
+    jobs >/dev/null
+    {
         output=$(if_in_time "$2" 9>&-)
         answer "$1" repeat_output "$output" $?
-    } </dev/null &)
+    } </dev/null &
 }
 
 # job NUMBER DEADLINE SECONDS ENDING PART SIZE: the request becomes a program, in a process group of its own.
@@ -122,6 +126,15 @@ retire() {
     [ -O "$1" ] && true >"$1/over" || return 0
     tenths=30
     while has_jobs "$1" KILLED TERMINATED && [ $((tenths -= 1)) -ge 0 ]; do sleep 0.1; done
+    # Its watchdog tidies up, unless that was killed too.
+    set -- "$1" "$1"/watchdog.*
+    kill -0 "${2##*.}" || rm -rf "$1"
+}
+# sweep: the folders of links that were killed outright. A ping changes a live one every few seconds.
+sweep() {
+    for one in "${own%.*}".*; do
+        [ -O "$one" ] && [ ! -L "$one" ] && ! is_live "$one" && find "$one" -prune -mtime +0 -exec rm -rf {} +
+    done
 }
 # stop_listeners [NUMBER]
 stop_listeners() {
@@ -140,4 +153,4 @@ stop_listeners() {
     stop_listeners
     while has_jobs "$own" KILLED TERMINATED FINISHED; do sleep 1; done
     rm -rf "$own"
-} </dev/null >/dev/null &)
+} </dev/null >/dev/null & true >"$own/watchdog.$!")

@@ -29,6 +29,14 @@ case $(date +%N) in
     *) clock() { echo >"$own/clock"; look_at "$own/clock" && echo "$stamp"; } ;;
 esac
 
+# persons_lead: in whole seconds. Their tmux and agents may see another time than we do, who have no environment.
+persons_lead() {
+    before=$(date +%s)
+    theirs=$(set -- "$(command -v date)"; as_the_person; exec "$1" +%s)
+    after=$(date +%s)
+    if [ "$theirs" -lt "$before" ] || [ "$theirs" -gt "$after" ]; then echo $((theirs - after)); else echo 0; fi
+}
+
 # Like Python's realpath, but for `..` after a loop of links.
 resolve() {
     case $1 in /*) rest=$1/ ;; *) rest=$(pwd -P)/$1/ ;; esac

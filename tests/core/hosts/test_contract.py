@@ -168,6 +168,8 @@ async def test_a_socket_is_reached_through_a_link_of_any_length(host):
         assert await reader.read() == b"HELLO\n"
         writer.close()
         await serving
+        with pytest.raises(ConnectionRefusedError):
+            await host.connect(link)
 
 
 async def test_any_bytes_survive_as_a_name_a_word_a_variable_and_content(host):

@@ -72,12 +72,14 @@ async def test_each_way_of_not_getting_in_is_named_with_its_cure(sshd, hosts, tm
     known = sshd.known_hosts.read_text()
     with sshd.config.open("a") as config:
         config.write("StrictHostKeyChecking accept-new\nNoHostAuthenticationForLocalhost yes\nLogLevel QUIET\n")
-    host = hosts(sshd.host("-o", "StrictHostKeyChecking=no"))
+    host = hosts(sshd.host())
     sshd.known_hosts.write_text("")
     assert "host key is not known" in (said := await refusal(host)) and f"{sshd.config}" in said
     assert sshd.known_hosts.read_text() == ""
     sshd.known_hosts.write_text(f"{known.split()[0]} {(sshd.folder / 'etc/key.pub').read_text()}")
     assert "host key has changed" in await refusal(host)
+    sshd.known_hosts.write_text("")
+    await hosts(sshd.host("-o", "StrictHostKeyChecking=accept-new")).reach()
     sshd.known_hosts.write_text(known)
     assert "refused your key" in await refusal(hosts(sshd.host("-o", "PubkeyAuthentication=no")))
     await host.reach()
@@ -111,6 +113,29 @@ async def test_the_persons_configuration_and_start_up_files_neither_break_it_nor
         sshd.write(".bashrc", "echo Welcome; sleep 60 &\n")
         await host.write(sshd.home / "large", large := bytes(2_000_000))
         assert await host.read(sshd.home / "large", 3_000_000) == large
+
+
+async def test_a_strict_server_with_its_own_variables_is_reached_through_a_wrapper(hosts, tmp_path):
+    settings = "MaxSessions 1\nSetEnv HOME=/home/build/projects PATH=/opt/site/bin:/usr/bin:/bin\n"
+    with closing(Sshd(shell="/bin/bash", settings=settings)) as sshd:
+        sshd.write("projects/.profile", "export VIRTUAL_ENV=~/venv PATH=~/venv/bin:/usr/bin:/bin\n")
+        (wrapper := tmp_path / "wrapper").write_text(f'ssh -F {sshd.config} -o ControlMaster=no "$@"\n')
+        host = hosts(SshHost("build", "build", ["sh", str(wrapper)], tmp_path, {"PATH": os.environ["PATH"]}))
+        await host.write((home := sshd.projects) / "large", large := os.urandom(1_200_000))
+        assert await host.read(home / "large", 2_000_000) == large
+        path = f"{home}/venv/bin:/usr/bin:/bin:/opt/site/bin:{home}/.local/bin"
+        done = await host.run(["sh", "-c", 'echo "$(pwd) $VIRTUAL_ENV $PATH"'])
+        assert done.output == f"{home} {home}/venv {path}\n"
+
+
+async def test_the_folders_of_links_that_were_killed_outright_are_removed(sshd, host):
+    sshd.run("mkdir /tmp/crewcall-link.new /tmp/crewcall-link.old && touch -t 200001010000 /tmp/crewcall-link.old")
+    await host.reach()
+    await until(lambda: not sshd.exists("/tmp/crewcall-link.old"))
+    (shell,) = sshd.run("ls /tmp/crewcall-link.*/shell.*").split()
+    sshd.run('cd /tmp; for one in crewcall-link.*/watchdog.* crewcall-link.*/shell.*; do kill -9 "${one##*.}"; done')
+    await until(lambda: not sshd.exists(Path(shell).parent))
+    assert sshd.exists("/tmp/crewcall-link.new")
 
 
 async def test_a_lost_link_is_no_news_of_the_host_and_mends_itself(sshd, host):
