@@ -21,6 +21,8 @@ class HookCall:
     text: str
     stamp: str = ""
     """When it was written, by the clock of a host that is not this machine."""
+    lead: int = 0
+    """How far the agent's own clock is ahead of that one."""
 
     @property
     def event(self) -> str:

@@ -17,7 +17,7 @@ from core.kinds.reports import GaugesRead, Report
 
 
 def on_hosts_clock(calls: Iterable[HookCall]) -> list[HookCall]:
-    return [replace(call, at=float(call.stamp)) if call.stamp else call for call in calls]
+    return [replace(call, at=float(call.stamp) + call.lead) if call.stamp else call for call in calls]
 
 
 def on_our_clock(reports: Iterable[Report], clock_offset: float) -> list[Report]:

@@ -35,9 +35,6 @@ _DISK = re.compile(rb"\s\d+\s+\d+\s+(-?\d{1,18})\s+\S+\s+(/.*)\n?", re.DOTALL)
 
 
 class RemoteFiles(Host):
-    left_behind: list[Path]
-    """Scratch folders that could not be removed, as the link was down."""
-
     @abstractmethod
     async def _link(self) -> Link: ...
 
@@ -143,16 +140,16 @@ class RemoteFiles(Host):
 
     @contextlib.asynccontextmanager
     async def scratch_folder(self) -> AsyncIterator[Path]:
+        """Like a lock, it ends with the link."""
         link = await self._link()
-        folder = Path(link.folder).with_name(f"crewcall-{secrets.token_hex(6)}")
+        folder = Path(link.folder, f"scratch-{link.number()}")
         try:
             await change(link, folder, f"mkdir -m 700 {place(folder)}")
-            yield folder
+            with self._only_over(link):
+                yield folder
         finally:
-            try:
-                await self.remove(folder)
-            except OutOfReach:
-                self.left_behind.append(folder)
+            with contextlib.suppress(OutOfReach):
+                await link.ask(f"rm -rf {place(folder)}", "aside")
 
     @contextlib.asynccontextmanager
     async def lock(self, folder: Path) -> AsyncIterator[None]:

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 15
 _PAUSE_AFTER_REFUSAL = 180
-# The links that the running task holds a lock through. Each list is emptied when its lock ends.
+# The links that the running task holds a lock or a scratch folder through. Each list is emptied when that ends.
 _locked_through: ContextVar[tuple[list[tuple["SshHost", Link]], ...]] = ContextVar("locked_through", default=())
 
 
@@ -43,7 +43,6 @@ class SshHost(RemoteFiles):
         self.environment, self.user_id, self.boot, self.is_reachable = {}, -1, "", False
         self.problem: OutOfReach | None = None
         """Why it is out of reach, once that is known."""
-        self.left_behind = []
         self._route = Route(name, destination, command, folder, environment)
         self._current: Link | None = None
         self._keeper: asyncio.Task[None] | None = None
@@ -217,8 +216,7 @@ class SshHost(RemoteFiles):
         self._note(None)
 
     async def _resume(self, link: Link) -> None:
-        folders, self.left_behind = self.left_behind, []
-        steps = (*(mailbox.listen_over(link) for mailbox in self._listening), self.remove(*folders))
+        steps = [mailbox.listen_over(link) for mailbox in self._listening]
         for failure in await asyncio.gather(*steps, return_exceptions=True):
             if isinstance(failure, OSError):
                 log.warning("On %s, %s: %s", self.name, failure.filename, failure.strerror)

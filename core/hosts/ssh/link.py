@@ -108,9 +108,7 @@ class Link:
                 elif earlier:
                     await self.ask(f"[ -O {earlier.folder} ] && rm -rf {earlier.folder}")
                 # Before the ping, which would say little about the clock if it waited for the scripts to be read.
-                lead = await self.ask("persons_lead")
-                with self.reading():
-                    self.persons_lead = int(read_time(lead.body))
+                await self._find_lead()
                 await self._ping()
         except TimeoutError:
             raise self._silence() from None
@@ -300,6 +298,13 @@ class Link:
         least, most = theirs - time.time(), theirs - sent + (1 if theirs.is_integer() else 0.01)
         if not least <= self.clock_offset <= most:
             self.clock_offset = least
+
+    async def _find_lead(self) -> None:
+        told = await self.ask("both_clocks")
+        with self.reading():
+            before, theirs, after = map(read_time, told.body.split())
+        if not before - 2 < theirs < after + 2:
+            self.persons_lead = round(theirs - (before + after) / 2)
 
     async def _keep_pinging(self) -> None:
         while True:

@@ -52,7 +52,7 @@ class SshMailbox:
         link = await self._link()
         limits = f"{CALLS_AT_A_TIME} {CALL_BYTES_AT_A_TIME} {LONGEST_ANSWER // 2}"
         answer = await link.ask(f"{self._forgetting(tag, done)}show_calls {place(self.root / tag / 'spool')} {limits}")
-        calls = []
+        calls, lead = [], link.persons_lead
         with link.reading():
             for shown in answer.body.split(link.divider.encode())[1:]:
                 heading, text = shown.split(b"\n", 1)
@@ -60,7 +60,7 @@ class SshMailbox:
                 if not _NAME.fullmatch(name):
                     raise ValueError
                 at = read_time(stamp) - link.clock_offset
-                calls.append(HookCall(name.decode(), at, text.decode(errors="replace"), stamp.decode()))
+                calls.append(HookCall(name.decode(), at, text.decode(errors="replace"), stamp.decode(), lead))
         calls = [call for call in calls if call.identity not in done]
         return sorted(calls, key=_order), answer.status == _MORE and bool(calls)
 

@@ -29,12 +29,13 @@ case $(date +%N) in
     *) clock() { echo >"$own/clock"; look_at "$own/clock" && echo "$stamp"; } ;;
 esac
 
-# persons_lead: in whole seconds. Their tmux and agents may see another time than we do, who have no environment.
-persons_lead() {
-    before=$(date +%s)
-    theirs=$(set -- "$(command -v date)"; as_the_person; exec "$1" +%s)
-    after=$(date +%s)
-    if [ "$theirs" -lt "$before" ] || [ "$theirs" -gt "$after" ]; then echo $((theirs - after)); else echo 0; fi
+# both_clocks: the time as the person's programs see it, between two readings of ours, which have no environment.
+both_clocks() {
+    clock
+    theirs=$(set -- "$(command -v date)"; as_the_person; exec "$1" +%s.%N) || theirs=$(clock)
+    # Not every date knows %N.
+    case ${theirs#*.} in '' | *[!0-9]*) echo "${theirs%%.*}" ;; *) echo "$theirs" ;; esac
+    clock
 }
 
 # Like Python's realpath, but for `..` after a loop of links.

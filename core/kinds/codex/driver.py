@@ -116,7 +116,10 @@ class Codex:
                 await settings.switch_mode(server, thread, Mode(mode))
             return Startup.READY, screen.for_any_kind()
         if is_slow and screen.draft is not None:
-            raise Refused("Codex started, but I can't follow its app server.", self.caveat or "Start it again.")
+            cure = self.caveat or "Start it again."
+            if self._host.where:
+                cure += f" The sshd{self._host.where} must allow AllowStreamLocalForwarding and AllowTcpForwarding."
+            raise Refused("Codex started, but I can't follow its app server.", cure)
         return Startup.SHOWS_DIALOG if screen.selected or is_slow else Startup.LOADING, screen.for_any_kind()
 
     async def trust(self, session: Session) -> None:

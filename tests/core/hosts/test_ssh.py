@@ -16,6 +16,7 @@ import pytest
 from core.errors import OutOfReach
 from core.hosts.programs import Ending
 from core.hosts.ssh import SshHost
+from core.kinds.clocks import on_hosts_clock
 from tests.rig import processes
 from tests.rig.sshd import Sshd
 from tests.rig.waiting import until
@@ -245,6 +246,23 @@ async def test_clocks_may_differ_by_minutes_and_jump(sshd, host, monkeypatch):
         assert all(abs(at - time.time()) < 100 for at in times)
         identities.add(call.identity)
     assert len(identities) == 1
+
+
+async def test_the_clock_that_counts_is_the_one_that_the_persons_programs_see(hosts, tmp_path):
+    (date := tmp_path / "date").write_text("#!/bin/sh\nperl -e 'print time + $ENV{AHEAD}, qq(\\n)'\n")
+    date.chmod(0o755)
+    with closing(Sshd(mounts={"/usr/bin/date": date}, environment={"AHEAD": "300"})) as sshd:
+        host = hosts(sshd.host())
+        await host.write(sshd.home / "mail/t/spool/Stop.1.1", "")
+        (call,), _ = await host.mailbox(sshd.home / "mail").calls("t", ())
+        assert abs(call.at - time.time()) < 100
+        assert [host.clock_offset, on_hosts_clock([call])[0].at - call.at] == pytest.approx([300, 300], abs=30)
+
+
+async def test_calls_within_one_whole_second_come_in_the_order_of_their_hooks(sshd, host):
+    names = ["UserPromptSubmit.7.98", "PreToolUse.7.99+", "Stop.7.100"]
+    sshd.run(f"mkdir -p mail/t/spool && cd mail/t/spool && touch -t 202001010000 {' '.join(names)}")
+    assert [call.name for call in (await host.mailbox(sshd.home / "mail").calls("t", ()))[0]] == names
 
 
 async def test_an_answer_that_is_malformed_drops_the_link(hosts, tmp_path):
