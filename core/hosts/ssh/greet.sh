@@ -5,7 +5,7 @@
 cd 2>/dev/null
 for base in /tmp /var/tmp; do
     own=$(mktemp -d "$base/crewcall-link.XXXXXXXXXX") || continue
-    cat >"$own/dump" <<'END' && break
+    printf %64000s '' >"$own/dump" && cat >"$own/dump" <<'END' && break
 { env -0 || awk 'BEGIN { for (name in ENVIRON) printf "%s=%s\001", name, ENVIRON[name] }' | tr '\001' '\000'; } \
     >"$0.part" 2>/dev/null && mv "$0.part" "$0.out"
 END

@@ -285,12 +285,13 @@ class Link:
     async def _ping(self) -> None:
         litter, self.litter = "".join(f' "$own"/{number}.*' for number in self.litter[:500]), self.litter[500:]
         sent = time.time()
-        answer = self.send('true >"$own/pinged"; is_live "$own" && clock')
+        # Programs' output would be lost in a full folder. The next link takes another.
+        answer = self.send('printf %16000s "" >"$own/pinged" && is_live "$own" && clock')
         if litter:
             self.send(f"rm -f{litter}", "aside")
         told = await answer
         if told.status:
-            self.drop(OutOfReach(self.name, f"{self.name} has ended the link.", "Check that its /tmp can be written."))
+            self.drop(OutOfReach(self.name, f"{self.name} has ended the link.", "Check that its /tmp has room."))
             raise self._error()
         with self.reading():
             theirs = read_time(told.body)
