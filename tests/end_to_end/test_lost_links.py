@@ -47,10 +47,10 @@ def test_all_that_waits_for_a_lost_host_arrives_once_and_a_reboot_is_told_apart(
     build.link.cut()
     phone.ask("stop the coordinator", f"ends {alex}")
     phone.ask("yes", f"I could not end {alex}")
-    assert any(process.name() == "claude" for process in build.processes())
+    assert build.runs("claude")
     build.link.mend()
     phone.expect(f"{alex} has ended, now that build is back.", 60)
-    wait_for(lambda: all(process.name() != "claude" for process in build.processes()), "the agent to be gone")
+    wait_for(lambda: not build.runs("claude"), "the agent to be gone")
 
     assert [said(rig, words) for words in ("holding your answer", "holding your message", "rebooted")] == [1, 1, 1]
     assert not said(rig, "died") and not said(rig, "not sure") and "Traceback" not in rig.log

@@ -23,6 +23,10 @@ class Relay:
         self._server = self._do(asyncio.start_server(self._serve, "127.0.0.1", 0))
         self.port = self._server.sockets[0].getsockname()[1]
 
+    @property
+    def is_whole(self):
+        return not self._is_cut and self._flowing.is_set()
+
     def cut(self):
         """Both ends see their connections close, and so does each new one."""
         self._do(self._set(is_cut=True, flows=True))

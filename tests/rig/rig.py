@@ -7,10 +7,11 @@ import shlex
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -149,7 +150,7 @@ class Rig(Desk):
     def start(self, wait=True, **overrides):
         """Run the service. The overrides stay in force for `restart` and `cli`."""
         assert not self._is_running(), "The service is running already"
-        self._overrides = overrides
+        self._overrides, is_first = overrides, self.service is None
         environment, self._polls_at_start = self.environment(), self.telegram.updates.polls
         with self._log_file.open("ab") as log, Path(os.devnull).open("rb") as nothing:
             self.service = self._launch(["run"], environment, cwd=self.cwd, stdin=nothing, stdout=log, stderr=log)
@@ -161,6 +162,8 @@ class Rig(Desk):
 
         if wait:
             wait_for(is_ready, "the service to be ready", START_UP_SECONDS)
+            if is_first and self.hosts:
+                wait_for(self._has_reached_its_hosts, "the hosts to be reached", START_UP_SECONDS)
         return self
 
     def stop(self):
@@ -247,6 +250,14 @@ class Rig(Desk):
         return (self.fork_server.start if is_forked else subprocess.Popen)(
             [self.program, *arguments], env=env, **options
         )
+
+    def _has_reached_its_hosts(self):
+        """One that is slow to connect counts as out of reach until it has, and takes no new agent."""
+        with closing(sqlite3.connect(self.home / "crewcall.db")) as store:
+            facts = {name for (name,) in store.execute("SELECT key FROM facts")}
+            added = {name for (name,) in store.execute("SELECT name FROM hosts")}
+        up = (name for name, host in self.hosts.items() if name in added and host.is_up)
+        return all(f"boot:{name}" in facts and f"outage:{name}" not in facts for name in up)
 
     def _is_running(self):
         return self.service is not None and self.service.poll() is None

@@ -18,7 +18,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -203,7 +203,19 @@ class Sshd:
         """All that run there, by this machine's ids."""
         return psutil.Process(self._pid).children(recursive=True)
 
+    def runs(self, program, *arguments):
+        """With these arguments, if any are given."""
+        for process in self.processes():
+            with suppress(psutil.Error):
+                if process.name() == program and (not arguments or process.cmdline()[1:] == list(arguments)):
+                    return True
+        return False
+
     # The machine
+
+    @property
+    def is_up(self):
+        return self._init is not None and self.link.is_whole
 
     def reboot(self):
         """Its processes die and its /tmp is lost. Its home stays."""

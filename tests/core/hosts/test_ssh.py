@@ -7,10 +7,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-import psutil
 import pytest
 
 from core.errors import OutOfReach
@@ -52,14 +51,6 @@ async def refusal(host):
         await host.reach()
     assert not host.is_reachable and not caught.value.may_have_acted and caught.value.cure
     return str(caught.value)
-
-
-def is_running(sshd, program, *arguments):
-    for process in sshd.processes():
-        with suppress(psutil.Error):
-            if process.name() == program and process.cmdline()[1:] == list(arguments):
-                return True
-    return False
 
 
 async def test_the_rig_shares_no_folder(sshd, host, tmp_path):
@@ -148,7 +139,7 @@ async def test_a_lost_link_is_no_news_of_the_host_and_mends_itself(sshd, host):
     boot = host.boot
     async with host.scratch_folder() as scratch:
         running = asyncio.create_task(host.run(["sleep", "61"], seconds=90))
-        await until(lambda: is_running(sshd, "sleep", "61"))
+        await until(lambda: sshd.runs("sleep", "61"))
         sshd.link.cut()
         with pytest.raises(OutOfReach) as caught:
             await running
@@ -157,7 +148,7 @@ async def test_a_lost_link_is_no_news_of_the_host_and_mends_itself(sshd, host):
         with pytest.raises(OutOfReach, match="was closed") as caught:
             await look
         assert not caught.value.may_have_acted
-    await until(lambda: not is_running(sshd, "sleep", "61"))
+    await until(lambda: not sshd.runs("sleep", "61"))
     sshd.run("echo two >mail/t/spool/Stop.1.2; echo t 1<>mail/bell")
 
     sshd.link.mend()
@@ -212,7 +203,7 @@ async def test_the_host_keeps_a_time_limit_by_itself(sshd, host):
     await until(lambda: sshd.exists("began"))
     sshd.link.freeze()
     # Less than the time in which the host gives up a silent link.
-    await until(lambda: sshd.exists("told") and not is_running(sshd, "sleep", "62"), 30)
+    await until(lambda: sshd.exists("told") and not sshd.runs("sleep", "62"), 30)
     sshd.link.cut()
     await asyncio.gather(running, return_exceptions=True)
 

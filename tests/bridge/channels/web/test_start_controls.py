@@ -1,5 +1,6 @@
 """Starting agents, plans and teammates, and adopting, in Chromium with the real service."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -114,6 +115,7 @@ def test_a_host_is_named_or_left_to_the_service(rig, glm):
     with chromium() as browser:
         rig.add_project("zephyr")
         build = rig.add_host("build", "zephyr")
+        build.write(".claude/settings.json", json.dumps({"permissions": {"allow": ["Bash"]}}))
         rig.start(**HTTP_ON, **glm.settings)
         api = Api(rig)
         for device, host in (("desk", "local"), ("phone", "The least busy"), ("keyboard", "build")):
@@ -127,7 +129,7 @@ def test_a_host_is_named_or_left_to_the_service(rig, glm):
         agents = api.until("/agents", lambda agents: all(agent["state"] == "idle" for agent in agents))
         assert [(one["host"], one["glm"]) for one in agents] == [("local", True), ("build", False), ("build", False)]
 
-        api.do("/agents/2/prompts", text="hello")
-        api.until("/work", lambda works: [work["host"] for work in works] == ["build"])
+        api.do("/agents/2/prompts", text="MOCK_BASH touch made.txt")
+        api.until("/work", lambda works: [(work["host"], work["uncommitted"]) for work in works] == [("build", 1)])
         build.link.cut()
         api.until("/work", lambda works: works[0]["is_out_of_reach"])
