@@ -1,5 +1,6 @@
 """A checkout's files as a git tree, made without touching its index, its branches or its stash."""
 
+import asyncio
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -38,14 +39,22 @@ class Snapshot:
 
 async def take_snapshot(host: Host, folder: Path) -> Snapshot:
     """Of the whole checkout that the folder is in."""
-    top, index = (await Git(host, folder).line("rev-parse", "--show-toplevel", "--git-path", "index")).rsplit("\n", 1)
-    git = Git(host, Path(top))
-    is_inside = git.folder != await host.real_path(folder)
-    if is_inside and not (await git.at(folder).call("ls-files", keep=Keep("start", 1), ending=Ending.KILLED)).output:
-        # As under a home folder whose dotfiles are in git.
-        raise ToolUnusable("git tracks nothing in that folder.", f"Run `git init` in {folder}, or add a file.")
+    here = Git(host, folder)
+    # A turn's first tool waits for this, so calls share a round trip. The folder is nearly always the checkout's top.
+    places, real_folder, status = await asyncio.gather(
+        here.line("rev-parse", "--show-toplevel", "--git-path", "index"),
+        host.real_path(folder),
+        here.run(*_STATUS, "--", ".", ending=Ending.KILLED),
+    )
+    top, index = places.rsplit("\n", 1)
+    git = here.at(Path(top))
+    if git.folder != real_folder:
+        if not (await here.call("ls-files", keep=Keep("start", 1), ending=Ending.KILLED)).output:
+            # As under a home folder whose dotfiles are in git.
+            raise ToolUnusable("git tracks nothing in that folder.", f"Run `git init` in {folder}, or add a file.")
+        status = await git.run(*_STATUS, ending=Ending.KILLED)
     found: dict[str, list[str]] = {sort: [] for sort in ("#", "?", "!", "changed", "deleted", "staged")}
-    for line in filter(None, (await git.run(*_STATUS, ending=Ending.KILLED)).split("\0")):
+    for line in filter(None, status.split("\0")):
         if line[0] in found:
             found[line[0]].append(line[2:])
         else:
@@ -56,20 +65,14 @@ async def take_snapshot(host: Host, folder: Path) -> Snapshot:
     branch = None if about["branch.head"] == "(detached)" else about["branch.head"]
     if head and not any(found[sort] for sort in ("?", "changed", "deleted", "staged")):
         return Snapshot(top, head, head, branch, (), found["!"])
-    # git does not list a folder that has taken a tracked file's place.
-    found["?"] += [
-        f"{path}/" for path, one in (await host.statuses(git.folder, found["deleted"])).items() if one.is_folder
-    ]
-    new, left_out = await _new_files(git, list(dict.fromkeys(found["?"])))
-    kept, too_large = await _within_budget(git, [*found["changed"], *new])
     async with host.scratch_folder() as scratch:
-        await host.copy(folder / index, scratch / "index")
+        (kept, left_out), _ = await asyncio.gather(_to_add(git, found), host.copy(folder / index, scratch / "index"))
         git = replace(git, variables={"GIT_INDEX_FILE": str(scratch / "index")})
         if found["deleted"]:
             await git.run("update-index", "--force-remove", "-z", "--stdin", stdin=path_list(found["deleted"]))
         unreadable = await _add(git, kept)
         tree = (await git.run("write-tree", ending=Ending.KILLED)).strip()
-    return Snapshot(top, tree, head, branch, [*left_out, *too_large, *unreadable], found["!"])
+    return Snapshot(top, tree, head, branch, [*left_out, *unreadable], found["!"])
 
 
 async def tree_changes(git: Git, old: str, new: str) -> dict[str, Sequence[str]]:
@@ -115,6 +118,16 @@ def is_among(path: str, names: set[str]) -> bool:
 
 def path_list(paths: Iterable[str]) -> bytes:
     return "".join(f"{path}\0" for path in paths).encode(errors="surrogateescape")
+
+
+async def _to_add(git: Git, found: Mapping[str, list[str]]) -> tuple[list[str], list[str]]:
+    """With what is left out."""
+    # git does not list a folder that has taken a tracked file's place.
+    in_place = await git.host.statuses(git.folder, found["deleted"]) if found["deleted"] else {}
+    untracked = [*found["?"], *(f"{path}/" for path, one in in_place.items() if one.is_folder)]
+    new, too_many = await _new_files(git, list(dict.fromkeys(untracked)))
+    kept, too_large = await _within_budget(git, [*found["changed"], *new])
+    return kept, [*too_many, *too_large]
 
 
 async def _new_files(git: Git, untracked: list[str]) -> tuple[list[str], list[str]]:
