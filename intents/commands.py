@@ -15,6 +15,7 @@ class KnownAgent:
     project: str
     task: str | None = None
     """What it was asked to do, in a few words: see `task_title`."""
+    host: str = "local"
 
 
 @dataclass(frozen=True)

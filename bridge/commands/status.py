@@ -70,7 +70,7 @@ def _status(ctx: Context, command: Command) -> Reply:
         short, whole = (f"{agent.name} {said}, in {where}." for said in _short_and_whole(ctx, agent))
         line = agent_line(ctx.crew, agent, ctx.settings.zone)
         return Reply(short, line, spoken=whole, buttons=_buttons(ctx, [agent]), agent_id=agent.id)
-    groups = _grouped(ctx)
+    groups = _grouped(ctx, command.host)
     agents = [agent for group in groups.values() for agent in group]
     sections = [one for one in (plans_in_status(ctx.crew), teammates_in_status(ctx.crew)) if one]
     besides = f" {capitalised(listed([section.summary for section in sections]))}." if sections else ""
@@ -81,6 +81,9 @@ def _status(ctx: Context, command: Command) -> Reply:
         *("\n".join([section.title, *section.lines]) for section in sections),
         _report(ctx) if has_report else "",
     ]
+    if command.host:
+        there = f"On {command.host}: {_summary(groups, {}, 3)}" if agents else f"No agents are on {command.host}."
+        return Reply(there, paragraphs[0], buttons=_buttons(ctx, agents))
     if agents:
         headline, spoken = _headline(ctx, groups, besides), _spoken(ctx, groups, besides)
     else:
@@ -97,11 +100,11 @@ def _short_and_whole(ctx: Context, agent: Agent) -> tuple[str, str]:
     return doing(ctx.crew, agent), doing_in_full(ctx.crew, agent, ctx.settings.zone)
 
 
-def _grouped(ctx: Context) -> Groups:
+def _grouped(ctx: Context, host: str | None = None) -> Groups:
     """Those who need the person come first."""
     order = (_WAITING, _LIMITED, OUT_OF_REACH, _WORKING, STATES[State.STARTING], _IDLE, _ENDING)
     groups: Groups = {verbs: [] for verbs in order}
-    for agent in ctx.roster.live():
+    for agent in ctx.roster.live_on(host) if host else ctx.roster.live():
         verbs = _ENDING if agent.ending else _LIMITED if is_limited(ctx.crew, agent) else STATES[agent.state]
         groups[OUT_OF_REACH if agent.out_of_reach else verbs].append(agent)
     return {verbs: group for verbs, group in groups.items() if group}

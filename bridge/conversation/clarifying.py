@@ -10,6 +10,7 @@ from bridge.conversation.confirming import bound_call, run_or_confirm
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.late import lateness
+from bridge.conversation.offers import offer_to_send
 from bridge.conversation.questions import DECLINE, QUESTION_SECONDS
 from bridge.conversation.running import commands_in, must_wait
 from bridge.conversation.unsupported import cannot_do_yet, left_out
@@ -37,6 +38,11 @@ _ASK_FOR_TEXT = {
     Intent.VOICE: "When should I speak: always, never, or when spoken to?",
 }
 _LONGEST_MODE = 3
+_A_GROUP = re.compile(r"(all|every\w*) ", re.IGNORECASE)
+_GIVE_A_TASK = (Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_WRITE)
+_NO_HOST = re.compile(
+    r"\W*(?:\w+\W+){0,6}?(?:task|(?:not a|no) (?:host|machine)|neither|none(?: of them)?)\W*", re.IGNORECASE
+)
 _REPEATS_OR_A_CLOCK = re.compile(
     r"\b(every|each|twice|(dai|hour|week|month|night)ly|\w+days|weekends|(morning|evening)s|at \d+)\b"
     r"|\d(:\d| ?[ap]m| \*)",
@@ -50,7 +56,7 @@ def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> N
         return ctx.answer(refusal)
     for gap in (reading.gap, *reading.later_gaps):
         if gap and gap.slot == "host" and not gap.candidates:
-            return ctx.answer(_no_such_host(reading.commands[gap.index], gap))
+            return _with_one_machine(ctx, reading, gap)
     if reading.uncarried and reading.gap:
         return ctx.answer(Reply(f"{left_out(reading)} I did nothing."))
     if reading.gap and reading.gap.slot == "agent" and not reading.gap.heard and ctx.message.chat.agent_id:
@@ -96,7 +102,7 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     command = reading.commands[gap.index]
     if gap.slot not in ("text", "when") and not gap.candidates:
         return _nothing_to_choose_from(ctx, command, gap)
-    stored = {"reading": asdict(reading), "spoken": spoken}
+    stored: dict[str, object] = {"reading": asdict(reading), "spoken": spoken}
     if gap.slot == "text":
         headline = _ASK_FOR_TEXT.get(command.intent, "With what words?").format(agent=command.agent)
     elif gap.slot == "when":
@@ -104,30 +110,60 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     else:
         noun = "agent should I wait for" if gap.slot == "awaited" else gap.slot
         unknown = f"I'm not sure what “{clipped(gap.heard, 4, 40)}” is. " if gap.heard else ""
+        if gap.slot == "agent" and _A_GROUP.match(gap.heard or ""):
+            unknown = f"No agent fits “{clipped(gap.heard, 7, 50)}”. "
         choices = f": {listed([aloud(name) for name in gap.candidates], 'or')}" if len(gap.candidates) <= 4 else ""
         headline = first_that_fits(f"{unknown}Which {noun}{choices}?", f"{unknown}Which {noun}?")
+    others = []
+    if _may_be_a_task(command, gap):
+        stored["task"] = _as_part_of_the_task(ctx, command, gap).text
+        headline = first_that_fits(f"{headline} Or is it the task?", headline)
+        others.append(Button("It's the task", Call("slot.task", stored), closes=True))
     world = ctx.world()
     known = {agent.name: agent for agent in (*world.ended, *world.agents) if gap.slot in ("agent", "to", "awaited")}
     agents = [known[name] for name in gap.candidates if name in known]
     is_listed = len(gap.candidates) > MOST_BUTTONS or command.intent is Intent.RESUME
+    buttons = [
+        Button(label(known[name]) if name in known else name, Call("slot", {**stored, "choice": name}), closes=True)
+        for name in gap.candidates[:MOST_BUTTONS]
+    ]
     return Reply(
         headline,
         ("\n".join(map(with_work, agents)) or ", ".join(gap.candidates)) if is_listed else "",
         spoken=choices_aloud(headline, agents),
-        buttons=tuple(
-            Button(label(known[name]) if name in known else name, Call("slot", {**stored, "choice": name}), closes=True)
-            for name in gap.candidates[:MOST_BUTTONS]
-        ),
+        buttons=(*buttons, *others),
         question=Call("slot", {**stored, "closes": True}),
         expires_at=time.time() + QUESTION_SECONDS,
     )
 
 
-def _no_such_host(command: Command, gap: Gap) -> Reply:
+def _with_one_machine(ctx: Context, reading: Reading, gap: Gap) -> None:
+    """A new agent is offered here, so that its task need not be said again."""
     unknown = f"I know no host called “{clipped(gap.heard, 4, 40)}”" if gap.heard else "I know no other host"
+    command = reading.commands[gap.index]
+    is_complete = gap == reading.gap and not (reading.later_gaps or reading.uncarried)
+    if _may_be_a_task(command, gap) and command.text and is_complete:
+        commands = list(reading.commands)
+        commands[gap.index] = _as_part_of_the_task(ctx, command, gap)
+        return run_or_confirm(ctx, commands, why=f"{unknown}, so it would run here.")
     outcome = "" if command.intent is Intent.HOSTS else ", so I did nothing"
     cure = "Agents run only on this machine, until you add another with `crewcall host add NAME DESTINATION`."
-    return Reply(f"{unknown}{outcome}.", cure)
+    refusal = Reply(f"{unknown}{outcome}.", cure)
+    # An agent may know what "run the tests on the server" means.
+    return ctx.answer(offer_to_send(ctx, refusal) if command.agent and not reading.commands[1:] else refusal)
+
+
+def _may_be_a_task(command: Command, gap: Gap) -> bool:
+    return gap.slot == "host" and bool(gap.heard) and command.intent in _GIVE_A_TASK
+
+
+def _as_part_of_the_task(ctx: Context, command: Command, gap: Gap) -> Command:
+    """The "on oauth" of "start an agent for zephyr on oauth" may name no machine."""
+    said = re.search(
+        rf"\b(?:on|at|over|using|via) (?:\w+ )?{re.escape(gap.heard or '')}", ctx.message.text, re.IGNORECASE
+    )
+    words = said[0] if said else gap.heard
+    return replace(command, text=f"{words}: {command.text}" if command.text else f"work {words}")
 
 
 def _nothing_to_choose_from(ctx: Context, command: Command, gap: Gap) -> Reply:
@@ -141,13 +177,16 @@ def _nothing_to_choose_from(ctx: Context, command: Command, gap: Gap) -> Reply:
 
 
 def _filled(ctx: Context, arguments: Arguments, words: str) -> Reading | None:
+    return fill(_asked_about(arguments), words, ctx.world(), spoken=ctx.message.spoken)
+
+
+def _asked_about(arguments: Arguments) -> Reading:
     stored = arguments["reading"]
     gap, *later = (
         Gap(**{**gap, "candidates": tuple(gap["candidates"])}) for gap in (stored["gap"], *stored["later_gaps"])
     )
     commands = tuple(commands_in(stored))
-    reading = Reading(Outcome.CLARIFY, commands, gap, later_gaps=tuple(later), doubtful=stored["doubtful"])
-    return fill(reading, words, ctx.world(), spoken=ctx.message.spoken)
+    return Reading(Outcome.CLARIFY, commands, gap, later_gaps=tuple(later), doubtful=stored["doubtful"])
 
 
 @handlers.answer("slot")
@@ -162,7 +201,22 @@ def _answer(ctx: Context, question: OpenQuestion) -> Call | None:
     fits = not wants_a_mode or (mode_in(words) and len(words.split()) <= _LONGEST_MODE)
     if fits and _filled(ctx, question.arguments, words) is not None:
         return Call("slot", {**question.arguments, "choice": words})
+    if "task" in question.arguments and _NO_HOST.fullmatch(words):
+        return Call("slot.task", question.arguments)
     return DECLINE if yes_or_no(words) is False else None
+
+
+@handlers.button("slot.task")
+def _take_as_the_task(ctx: Context, arguments: Arguments) -> None:
+    reading = _asked_about(arguments)
+    index, commands = arguments["reading"]["gap"]["index"], list(reading.commands)
+    commands[index] = replace(commands[index], text=arguments["task"])
+    gaps = tuple(one for one in reading.later_gaps if (one.index, one.slot) != (index, "text"))
+    outcome = Outcome.CLARIFY if gaps else Outcome.CONFIRM if reading.doubtful else Outcome.RUN
+    left = replace(
+        reading, outcome=outcome, commands=tuple(commands), gap=gaps[0] if gaps else None, later_gaps=gaps[1:]
+    )
+    run_or_clarify(ctx, left, spoken=arguments["spoken"])
 
 
 @handlers.button("slot")

@@ -180,8 +180,8 @@ class Context:
         requests = [request for request in agents.requests.open() if own in (None, request.agent_id)]
         return World(
             projects=tuple(self.crew.projects.names()),
-            agents=tuple(KnownAgent(agent.name, agent.project, agent.task or None) for agent in live),
-            ended=tuple(KnownAgent(agent.name, agent.project, agent.task or None) for agent in ended),
+            agents=tuple(KnownAgent(agent.name, agent.project, agent.task or None, agent.host) for agent in live),
+            ended=tuple(KnownAgent(agent.name, agent.project, agent.task or None, agent.host) for agent in ended),
             last_agent=names.get(self.memory.last_agent or 0),
             pending=tuple(dict.fromkeys(names[request.agent_id] for request in requests)),
             hosts=tuple(machine.name for machine in self.crew.machines if self.crew.machines.are_several),

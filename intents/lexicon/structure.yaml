@@ -309,6 +309,9 @@ machine: >-
 machine_or_program: server | node | cluster
 on_a_machine: on | onto | at | over | using | via
 before_a_host: host | machine
+after_a_host: called | named | titled | <excepting>
+# Before a host, it is the agents there.
+all_there: everything
 this_machine: (on | at | using) (this | (the | my) local) <machine> | on this one
 locally: locally | localhost | local host
 here: "[right | over] here"

@@ -1,12 +1,13 @@
 """Where a message names agents: by call-sign, by project, by a pronoun, as a group, or by a name nobody has."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
 from rapidfuzz.distance import OSA
 
 from intents.commands import ALL, NEW, World
+from intents.names.hosts import host_after
 from intents.names.matching import FLOOR, Match, NameIndex, name_index
 from intents.words.grammar import grammar, in_class, word_class
 from intents.words.message import Message, Span, indexes
@@ -161,26 +162,50 @@ def by_pronoun(message: Message, named: Sequence[Span]) -> Iterator[Span]:
             yield Span(span.start, span.end, cost, meant.names, meant.ended, pronoun=True)
 
 
+def narrowed(message: Message, spans: Iterable[Span]) -> Iterator[Span]:
+    """With the host that follows: "everyone on build", "the zephyr agent on build". It never means those elsewhere."""
+    for span in spans:
+        if (host := host_after(message, span.end)) and (host.names or span.names == (ALL,)):
+            yield _on(message, replace(span, end=host.end), host)
+        else:
+            yield span
+
+
+def _on(message: Message, group: Span, host: Span) -> Span:
+    live, ended = (
+        tuple(dict.fromkeys(one.name for one in among if one.host in host.names and {ALL, one.name} & set(names)))
+        for among, names in ((message.world.agents, group.names), (message.world.ended, group.ended))
+    )
+    return Span(group.start, group.end, group.cost + host.cost * bool(host.names), live, ended)
+
+
 def groups(message: Message, agents: Sequence[Span], projects: Sequence[Span]) -> Iterator[Span]:
     """Several agents at once: "everyone", "everyone but Betty", "all the agents in zephyr"."""
     partial = {span.end for span in message.within(word_class("some_of"))}
-    for everyone in message.within(word_class("everyone")):
+    found = []
+    everything = [span for span in message.exact("all_there") if (on := host_after(message, span.end)) and on.names]
+    for everyone in (*message.within(word_class("everyone")), *everything):
         if everyone.cost and any(agent.is_known and agent.start == everyone.start for agent in agents):
             continue  # "Alx" is Alex before it is "all".
-        excepted = {span.end for span in message.exact("excepting") if span.start == everyone.end}
         placed = {span.end for span in message.exact("working_in") if span.start == everyone.end}
-        for agent in agents:
-            if agent.start in excepted and len(agent.names) == 1:
-                others = tuple(each.name for each in message.world.agents if each.name not in agent.names)
-                yield Span(everyone.start, agent.end, everyone.cost + agent.cost, others)
         for project in projects:
             if project.start in placed and project.names:
-                yield _all_in(message, project, everyone.start, project.end, everyone.cost)
-        if everyone.start not in partial and not excepted:
-            yield replace(everyone, names=(ALL,), ended=(ALL,))
-    for opening, project, noun in product(message.exact("all_the"), projects, message.exact("agents_noun")):
-        if project.names and (opening.end, project.end) == (project.start, noun.start):
-            yield _all_in(message, project, opening.start, noun.end)
+                found.append(_all_in(message, project, everyone.start, project.end, everyone.cost))
+        found.append(replace(everyone, names=(ALL,), ended=(ALL,)))
+    for opening, noun in product(message.exact("all_the"), message.exact("agents_noun")):
+        between = (opening.end, noun.start)
+        for project in (one for one in projects if one.names and (one.start, one.end) == between):
+            found.append(_all_in(message, project, opening.start, noun.end))
+        for host in (one for one in message.within("host") if one.names and (one.start, one.end) == between):
+            found.append(_on(message, Span(opening.start, noun.end, names=(ALL,), ended=(ALL,)), host))
+    for group in narrowed(message, found):
+        excepted = {span.end for span in message.exact("excepting") if span.start == group.end}
+        names = [each.name for each in message.world.agents] if group.names == (ALL,) else group.names
+        for agent in (one for one in agents if one.start in excepted and len(one.names) == 1):
+            others = tuple(name for name in names if name not in agent.names)
+            yield from narrowed(message, [Span(group.start, agent.end, group.cost + agent.cost, others)])
+        if group.start not in partial and not excepted:
+            yield group
 
 
 def _all_in(message: Message, project: Span, start: int, end: int, cost: float = 0) -> Span:

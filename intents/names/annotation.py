@@ -70,14 +70,15 @@ def _marked(message: Message) -> Message:
     chosen = {slot: _chosen(message, slot) for slot in grammar().choices}
     chosen["mode"] = [span for span in chosen["mode"] if _is_a_mode(message, span)]
     taken = exact | indexes([*chosen["kind"], *(span for span in machines if span.names)])
-    message.spans.update(project=list(projects))
+    message.spans.update(project=list(projects), host=machines)
     projects += [span for span in unknown_projects(message, projects) if taken.isdisjoint(indexes([span]))]
-    named = [*signs, *agents.by_project(message, projects), *by_task(message)]
+    of_projects = list(agents.by_project(message, projects))
+    of_projects += [span for span in agents.narrowed(message, of_projects) if span.is_known and span not in of_projects]
+    named = [*signs, *of_projects, *by_task(message)]
     introduced = [s for s in unknown if message.tokens[s.start].capital and message.words[s.start - 1] != POSSESSIVE]
     message.spans.update(
         agent=[*named, *unknown, *agents.by_pronoun(message, [*named, *introduced])],
         project=projects,
-        host=machines,
         name=list(values.new_names(message)),
         url=list(values.urls(message)),
         amount=list(values.amounts(message)),

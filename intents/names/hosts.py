@@ -13,7 +13,16 @@ _LOCAL = "local"
 _LONGEST_NAME = 4
 _UNKNOWN = 0.3
 _TICKET = re.compile(r"[A-Z]+-\d+")
-_AFTER_A_HOST = ("never_a_name", "filler", "conjunction", "condition", "option_link", "time", "time_link")
+_AFTER_A_HOST = (
+    "never_a_name",
+    "filler",
+    "conjunction",
+    "condition",
+    "option_link",
+    "time",
+    "time_link",
+    "after_a_host",
+)
 
 
 def hosts(message: Message, projects: Sequence[Span]) -> list[Span]:
@@ -21,7 +30,7 @@ def hosts(message: Message, projects: Sequence[Span]) -> list[Span]:
     placed = [
         span
         for start in range(1, message.size)
-        if _is_placed(message, start) and (span := _after_a_preposition(message, start, projects))
+        if is_placed(message, start) and (span := _after_a_preposition(message, start, projects))
     ]
     taken = indexes(placed)
     others = [
@@ -37,16 +46,30 @@ def closing_host(message: Message, *, after_a_project: bool) -> tuple[Span, int]
     """A known one that ends free text, as in "check the tests in zephyr on build", and where its "on" stands."""
     ends = {span.end for span in message.clearly_named("project")}
     for span in message.within("host", 1):
-        if span.end == message.size and len(span.names) == 1 and not span.cost and _is_placed(message, span.start):
-            on = span.start - 1 - in_class("determiner", message.words[span.start - 1])
+        if span.end == message.size and len(span.names) == 1 and not span.cost and is_placed(message, span.start):
+            on = _preposition(message, span.start)
             if on in ends or not after_a_project:
                 return span, on
     return None
 
 
-def _is_placed(message: Message, start: int) -> bool:
+def host_after(message: Message, end: int) -> Span | None:
+    """The one in "everyone on build" and "the agents that are running locally". With one machine there is none."""
+    links = {end + 1, *(span.end for span in message.exact("working_in") if span.start == end)}
+    for span in message.within("host", end) if message.world.hosts else ():
+        is_linked = is_placed(message, span.start) and _preposition(message, span.start) + 1 in links
+        if is_linked or (span.start == end and span.names == (_LOCAL,)):
+            return span
+    return None
+
+
+def _preposition(message: Message, start: int) -> int:
+    return start - 1 - in_class("determiner", message.words[start - 1])
+
+
+def is_placed(message: Message, start: int) -> bool:
     """It follows "on" or "on the"."""
-    before = start - 1 - in_class("determiner", message.words[start - 1])
+    before = _preposition(message, start)
     is_a_name = not in_class("determiner", message.words[start])
     return is_a_name and before >= 0 and in_class("on_a_machine", message.words[before])
 
@@ -110,6 +133,7 @@ def _is_a_strange_name(message: Message, span: Span, projects: Sequence[Span]) -
     is_strange &= not _TICKET.fullmatch(message.quote(span.start, span.end))
     is_free = bool(projects) and not any(each.overlaps(span.start, span.end) for each in projects)
     is_other = any(each.start == span.start for name in ("model_name", "glm") for each in message.of_class(name))
+    is_free |= not projects and _follows_everyone(message, span)
     return (
         bool(message.world.hosts) and message.words[span.start - 1] == "on" and is_strange and is_free and not is_other
     )
@@ -155,11 +179,18 @@ def _describes_a_thing(message: Message, span: Span, projects: Sequence[Span]) -
     """True of "on the build failure" and "on the server crash", but not of "on the server fix the tests"."""
     if not _is_plain_word(message, span.end) or any(each.start == span.end for each in projects):
         return False
+    is_a_name = span.end > span.start + 1 or not in_class("determiner", message.words[span.start - 1])
+    if span.names and (is_a_name or span.names == (_LOCAL,)) and _follows_everyone(message, span):
+        return False  # "Tell everyone on build main is broken".
     word, has_an_object = message.words[span.end], span.end + 1 < message.size
     has_an_object = has_an_object and not message.tokens[span.end + 1].after_pause
     has_an_object &= not any(message.opens_with(name, span.end + 1) for name in ("conjunction", "place"))
     is_an_order = in_class("task", word) or is_verb(word) or message.opens_with("opens_an_order", span.end)
     return not (word[0].isdigit() or (is_an_order and has_an_object))
+
+
+def _follows_everyone(message: Message, host: Span) -> bool:
+    return any(span.end == _preposition(message, host.start) for span in message.exact("everyone"))
 
 
 def _is_asked_after(message: Message, end: int) -> bool:
@@ -171,5 +202,5 @@ def _is_a_project(message: Message, host: Span, projects: Sequence[Span]) -> boo
     same = [each for each in projects if each.start <= host.start and host.end <= each.end and each.cost <= host.cost]
     if not same or host.cost:
         return bool(same)
-    is_a_second = len(projects) > len(same) and host.start > 0 and _is_placed(message, host.start)
+    is_a_second = len(projects) > len(same) and host.start > 0 and is_placed(message, host.start)
     return not (is_a_second or _is_asked_after(message, host.end))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from intents.commands import Intent, Trigger
+from intents.names.hosts import is_placed
 from intents.words.grammar import Element, Rule, Strength, Term, in_class, word_class
 from intents.words.message import CLEARLY_HEARD, TYPO_AT_WORST, Message, Span, indexes
 from intents.words.similar_words import is_real, is_verb
@@ -68,6 +69,8 @@ def with_other_names(message: Message, rule: Rule, placement: Placement, start: 
             # An odd word before an order is more likely an exclamation than an unknown name.
             spans = [s for s in spans if s.is_known or s.pronoun or s.start > opening or rule.definition.only_reads]
             spans = [span for span in spans if _may_be_the_agent(message, rule, span)]
+        if slot == "host":
+            spans = [span for span in spans if _may_be_the_host(message, rule, span, opening)]
         spans = sorted(spans, key=lambda span: span.cost)[:_MOST_NAMES]
         variants += [(*each, (slot, span)) for each in variants for span in spans if _is_free(slot, span, each)]
     return variants
@@ -123,6 +126,14 @@ def _may_be_the_agent(message: Message, rule: Rule, agent: Span) -> bool:
         return not any(span.start == agent.end + 2 and span.is_known for span in message.clearly_named("agent"))
     vague = any(span.end == agent.end for span in message.of_class("vague_pronoun", agent.start, agent.end))
     return ("agent" in rule.definition.needs and rule.strength is Strength.SAY) or not (agent.pronoun and vague)
+
+
+def _may_be_the_host(message: Message, rule: Rule, host: Span, opening: int) -> bool:
+    if rule.definition.intent is Intent.STATUS:
+        return bool(host.names) and is_placed(message, host.start)  # "Build status" asks after the machine.
+    # The "server" of "Alex run the tests on the server" is the agent's business.
+    is_addressed = any(span.is_known and not span.pronoun for span in message.within("agent", 0, opening))
+    return bool(host.names) or not (is_addressed and rule.definition.implies_agent)
 
 
 def _is_free(slot: str, span: Span, placement: Placement) -> bool:

@@ -52,10 +52,12 @@ def read_slash(text: str, world: World, spoken: bool) -> Reading:
     definition = grammar().definitions[intent]
     if intent is Intent.BUDGET:
         return _budget(rest, world)
+    if intent in (Intent.KILL, *FOR_EVERYONE) and (for_each := _for_a_group(intent, rest, world)):
+        return for_each
     takes_text = "text" in definition.takes or "time" in definition.takes
     gaps: list[Gap] = []
     command, exact = Command(intent), True
-    if "host" in definition.takes and "project" in definition.takes:
+    if "host" in definition.takes and ("project" in definition.takes or intent is Intent.STATUS):
         command, gaps, rest = _with_host(command, rest, world)
     slots = [slot for slot in _SLOT_ORDER if slot in definition.takes]
     if "file" in definition.takes and re.search(r"\s\S*[./]\w\S*$", rest):
@@ -93,11 +95,27 @@ def as_slash(command: Command) -> str:
     return " ".join(filter(None, (f"/{'up' if command.intent is Intent.START else command.intent}", *slots)))
 
 
+def _for_a_group(intent: Intent, rest: str, world: World) -> Reading | None:
+    """For "/kill all on build" and "/tell everyone but Betty pull main"."""
+    message = read_message(rest, world)
+    groups = [span for span in message.within("all") if span.start == 0 and not span.cost]
+    if (group := max(groups, key=lambda span: span.end, default=None)) is None or group.names == (ALL,):
+        return None
+    if (text := rest_of(rest, message.tokens[group.end - 1].end) or None) and intent is not Intent.TELL:
+        return None
+    commands = [Command(intent, name, text=text) for name in group.names_for(intent)]
+    gaps = [] if commands else [Gap(0, "agent", heard=message.quote(0, group.end))]
+    is_risky = intent in RISKY
+    return conclude(commands or [Command(intent, text=text)], gaps, world, doubtful=is_risky, certain=not is_risky)
+
+
 def _with_host(command: Command, rest: str, world: World) -> tuple[Command, list[Gap], str]:
     """Takes the machine out of "zephyr on the build box fix the tests". One that is not named exactly is asked for."""
     message = read_message(rest, world)
     options = message.covered("glm", "worktree", "on_a_machine", "determiner")
-    after = max((span.end for span in message.within("project") if span.start == 0), default=0)
+    after = 0
+    for slot in (slot for slot in ("role", "project") if slot in grammar().definitions[command.intent].takes):
+        after = max((span.end for span in message.within(slot) if span.start == after), default=after)
     for host in (span for span in message.within("host", after) if options.issuperset(range(after, span.start))):
         links, start = message.covered("on_a_machine", "determiner"), host.start
         while start > after and start - 1 in links:

@@ -1,5 +1,5 @@
 mood: question
-takes: [agent]
+takes: [agent, host]
 examples:
   - status
   - what's going on
@@ -68,6 +68,7 @@ say: |
   (is|are) <anyone> (ok|okay|alright|all right|fine|good)
   remind me what {agent} (on|doing|working on)
   who (hit|at|reached|stopped by) limit
+  who is {host}
   (what|who) (do|am) i (trust|trusting) => trusted
   (what|who|anything|anyone) is trusted => trusted
   is {agent} trusted => trusted

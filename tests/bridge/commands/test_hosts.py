@@ -104,6 +104,37 @@ def test_the_names_run_out_across_hosts(day):
     assert day.ctx.agents.room("build") == 0
 
 
+def test_a_task_is_not_lost_to_a_host_that_is_unknown(day):
+    def first_prompt():
+        return day.ctx.agents.orders.unfinished(day.roster.live()[-1])[0].text
+
+    day.host("local", "zephyr")
+    assert "so it would run here" in day.start("/new zephyr on the server fix the crash")
+    assert (day.start("yes"), first_prompt()) == ("local", "on the server: fix the crash")
+    assert day.say("run the tests on the server").endswith("Send it to Alex?")
+    day.say("no")
+    day.host("build", "zephyr")
+    assert "Or is it the task?" in day.start("start an agent for zephyr on oauth")
+    assert (day.start("it's the task"), first_prompt()) == ("build", "work on oauth")
+    day.start("start an agent for zephyr on oauth and have it add tests")
+    assert (day.start("that is part of the task"), first_prompt()) == ("local", "on oauth: add tests")
+
+
+def test_everyone_on_a_host_leaves_out_the_others(day):
+    day.host("local", "zephyr")
+    day.host("build", "zephyr")
+    day.host("nas")
+    assert [day.start("start an agent for zephyr") for _ in range(4)] == ["local", "build"] * 2
+    day.say("what is everyone on build doing")
+    assert day.shown.startswith("On build: Betty and Dexter are") and "Alex" not in day.shown
+    assert day.say("who is on nas") == "No agents are on nas."
+    assert day.say("stop everyone on nas").startswith("No agent fits “everyone on nas”.")
+    day.say("no")
+    assert day.say("kill all agents on build").endswith("Kill Betty and kill Dexter?")
+    day.say("yes")
+    assert [agent.name for agent in day.roster.live() if not agent.ending] == ["Alex", "Cleo"]
+
+
 def test_only_with_several_hosts_do_replies_say_where(day):
     day.host("local", "zephyr")
     day.enlist(1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from intents import Outcome, understand
+from intents import KnownAgent, Outcome, understand
 from tests.intents.crew import CREW, gist
 
 FLEET = replace(
@@ -87,11 +87,46 @@ def test_with_one_machine_there_is_nothing_to_choose(words):
         ("/new zephyr on build fix the tests", "run: create zephyr fix the tests @build"),
         ("/new zephyr on dev3 fix the tests", "clarify: create zephyr fix the tests"),
         ("/new zephyr build the docs", "run: create zephyr build the docs"),
+        ("/teammate coder zephyr on build write the notes", "run: teammate coder zephyr write the notes @build"),
         ("/plan_run zephyr on the server", "run: plan_run zephyr @server"),
     ],
 )
 def test_other_places_for_a_machine(text, expected):
     assert placed(text) == expected
+
+
+SPREAD = replace(
+    FLEET,
+    agents=(
+        KnownAgent("Alex", "tldraw", host="build"),
+        KnownAgent("Betty", "zephyr", host="build"),
+        KnownAgent("Cleo", "zephyr"),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("kill all agents on build", "confirm: kill Alex + kill Betty"),
+        ("/kill all on build", "confirm: kill Alex + kill Betty"),
+        ("kill everyone on build except Alex", "confirm: kill Betty"),
+        ("kill all agents in zephyr on the build box", "confirm: kill Betty"),
+        ("kill all local agents", "confirm: kill Cleo"),
+        ("kill all agents on hetzner", "clarify: kill"),
+        ("stop everything on build", "run: interrupt Alex + interrupt Betty"),
+        ("stop everyone on the laptop", "clarify: interrupt"),
+        ("tell everyone on build main is red", "run: tell Alex main is red + tell Betty main is red"),
+        ("/tell all on this machine rebase", "run: tell Cleo rebase"),
+        ("tell the zephyr agent on build to rebase", "run: tell Betty rebase"),
+        ("tell everyone to lint on build", "run: tell all lint on build"),
+        ("what is everyone on build doing", "run: status @build"),
+        ("Alex run the tests on the staging box", "run: tell Alex run the tests on the staging box"),
+        ("make a new project on the build box called todo app", "run: add_project todo app @build"),
+    ],
+)
+def test_a_machine_narrows_a_command(text, expected):
+    assert placed(text, SPREAD) == expected
 
 
 def test_the_build_is_not_the_build_box():

@@ -11,7 +11,7 @@ from tests.intents.crew import CREW, gist
         ("/KILL@crew_bot all", "run: kill all"),
         ("/kill alx", "confirm: kill Alex"),
         ("/kill alex tomorrow", "clarify: kill"),
-        ("/kill all but Betty", "clarify: kill"),
+        ("/kill all but Betty", "confirm: kill Alex + kill Cleo + kill Oscar"),
         ("/tell Alex to be brief", "run: tell Alex to be brief"),
         ("/tell Fiona hello", "clarify: tell hello"),
         ("/create billing api fix the test", "run: create billing-api fix the test"),
