@@ -233,6 +233,7 @@ class Agents:
     def give_up(self, agent: Agent) -> None:
         """Its host was removed, so whether it still runs will never be known."""
         self.roster.note(agent, ending=None, origin=None)
+        self._store.set_fact(f"left_running:{agent.id}", agent.tag)
         self._ending.retire(agent, Reason.HOST_REMOVED)
 
     def tell(self, agent: Agent, words: str, origin: str | None) -> None:

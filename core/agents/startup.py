@@ -103,9 +103,12 @@ class Starter:
             return
         if not await machine.host.is_folder(agent.folder):
             raise ProjectPathGone(f"The folder that {agent.name} works in is gone.", f"It was {agent.folder}.")
+        panes = await machine.tmux.tagged_panes(agent.socket)
+        if earlier := panes.get(self.store.fact(f"left_running:{agent.id}", "")):
+            # Its host was removed and added again. Two programs must not work on one conversation.
+            await machine.tmux.close(earlier)
         # After a crash of the service the pane may be there already.
-        pane = (await machine.tmux.tagged_panes(agent.socket)).get(agent.tag)
-        if pane is None:
+        if (pane := panes.get(agent.tag)) is None:
             await machine.host.make_folder(machine.uploads, 0o700)
             script, new_id = await self.machines.kind_of(agent).prepare(agent.session, await self._launch(agent))
             if new_id:

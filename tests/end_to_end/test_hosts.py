@@ -59,7 +59,7 @@ def test_agents_spread_over_hosts_and_a_lost_one_can_be_removed(rig):
     build.write(build.projects / "zephyr/PLAN.md", "- [ ] T1 One\n")
     phone.ask("run the plan for zephyr", "The zephyr plan on build has 1 task")
 
-    build.power_off()
+    build.link.cut()
     wait_for(lambda: "out of reach" in rig.cli("host", "list").stdout, "the link to be missed", timeout=60)
     phone.ask("start an agent for zephyr on build", "build is out of reach.")
     assert "build is out of reach" in rig.cli("attach", "Alex").stderr
@@ -70,4 +70,10 @@ def test_agents_spread_over_hosts_and_a_lost_one_can_be_removed(rig):
     phone.ask("what did Alex say", "Scripted reply: from the phone")
     phone.ask("what has Alex changed", "The host build was removed.")
     assert "Alex (zephyr on build)" in phone.ask("what did we do today", "worked in zephyr").text
+
+    build.link.mend()
+    assert rig.cli("host", "add", "build", "build", "--root", "~/projects").returncode == 0
+    wait_for(lambda: "build is in reach" in rig.cli("say", "is build up").stdout, "the host to be back", timeout=60)
+    phone.ask("resume Alex", "with the conversation as it was", 60)
+    assert len(build.run("tmux -S .crewcall/*/tmux.sock list-panes -a").splitlines()) == 1
     assert "Traceback" not in rig.log
