@@ -130,11 +130,12 @@ def _agent_line(ctx: Context, agent: Agent, task: str | None, standings: dict[st
 
 
 def _plan_line(ctx: Context, plan: Plan, standings: dict[str, Standing]) -> str:
-    done, project = "", ctx.crew.projects.get(plan.project_id).name
+    done, project = "", ctx.crew.projects.get(plan.project_id)
+    where = project.name + on_host(ctx.crew, project.host)
     with contextlib.suppress(CrewError):
         done = f", {tally(ctx.plans.records.board(plan.id))}"
     began = f"began {_when(ctx, plan.started_at)}, {plan.status}{done}"
-    return f"• The plan {plan.file} ({project}): {began}{_fate(ctx, plan_key(plan), standings)}"
+    return f"• The plan {plan.file} ({where}): {began}{_fate(ctx, plan_key(plan), standings)}"
 
 
 def _fate(ctx: Context, key: str, standings: dict[str, Standing]) -> str:

@@ -143,7 +143,8 @@ async def _start(ctx: Context, arguments: Arguments) -> Act:
 
 @handlers.event(events.PlanDrafted)
 def _drafted(ctx: Context, event: events.PlanDrafted) -> None:
-    name = aloud(ctx.crew.projects.get(event.project_id).name)
+    project = ctx.crew.projects.get(event.project_id)
+    name = aloud(project.name) + on_host(ctx.crew, project.host)
     size = f"The plan for {name} has {count(event.tasks, 'task')}."
     titles = [task.title for task in read_plan(event.text.encode(), FILE).tasks]
     shown = Reply(f"{size} Save it?", event.text, "markdown", spoken=with_steps(size, titles, "Save it?"))

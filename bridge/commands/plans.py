@@ -11,6 +11,7 @@ from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
 from bridge.conversation.meant_project import project_ids
 from bridge.conversation.questions import chosen, confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Priority, Reply
+from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, count, duration, first_that_fits, listed, numbered, spoken_time
 from bridge.wording.plans import outcome, plan_name, progress, tally
 from bridge.wording.voice_notes import with_choices
@@ -187,7 +188,8 @@ def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
             if idle := [task.label for task in board.own_tasks() if task.merged and task.changed_nothing]:
                 detail += f"\n{count(len(idle), 'task')} changed no file: {', '.join(idle[:MOST_NAMED])}."
             done = f"The {name} is done: {outcome(board)} in {duration(event.at - plan.started_at)}."
-            offer = f"To land it, say “merge the {aloud(project)} plan”, or ask for a pull request."
+            where = on_host(ctx.crew, ctx.crew.projects.get(plan.project_id).host)
+            offer = f"To land it, say “merge the {aloud(project)} plan{where}”, or ask for a pull request."
             steps = (*next_steps(ctx, plan_key(plan), None, project), discard)
             ctx.announce(Reply(done, f"{detail}\n{offer}", spoken=f"{done} {offer}", buttons=steps))
         case PlanStatus.CANCELLED:

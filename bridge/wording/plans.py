@@ -70,13 +70,15 @@ def progress(crew: Crew, plan: Plan) -> tuple[str, str]:
         if needing and not board.is_over
         else "."
     )
+    if crew.links.outage(host := crew.projects.get(plan.project_id).host) and not board.is_over:
+        doing, closing = [], f"{closing} It waits for {host}, which is out of reach."
     running = [f"{len(doing)} running"] if doing else []
     headline = first_that_fits(*(", ".join([opening, *told]) + closing for told in (doing, doing[:1], running)))
     lines = [line for task in board.tasks.values() if not board.is_over and (line := _line(task, workers))]
     return headline, "\n".join(
         [
             *at_most(MOST_LINES, lines),
-            *_waiting(crew, board, crew.projects.get(plan.project_id).host),
+            *_waiting(crew, board, host),
             f"Branch: {plan.branch}",
         ]
     )
@@ -84,6 +86,8 @@ def progress(crew: Crew, plan: Plan) -> tuple[str, str]:
 
 def _waiting(crew: Crew, board: Board, host: str) -> list[str]:
     """Why a running plan does nothing."""
+    if crew.links.outage(host):
+        return []
     ready = ready_tasks(board)
     if board.status is not PlanStatus.RUNNING or board.having(TaskStatus.IN_PROGRESS) or not ready:
         return []

@@ -2,7 +2,7 @@
 
 import time
 
-from bridge.wording.hosts import with_host
+from bridge.wording.hosts import on_host, with_host
 from bridge.wording.phrases import Section, aloud, at_most, clipped, count, duration, listed, tokens
 from core.crew import Crew
 from core.digest import Digest
@@ -29,7 +29,8 @@ def teammate_line(crew: Crew, teammate: Teammate) -> str:
     facts.append(tokens(teammate.tokens))
     if teammate.patch_state:
         facts.append(f"patch {teammate.patch_state}")
-    project = crew.projects.get(teammate.project_id).name
+    place = crew.projects.get(teammate.project_id)
+    project = place.name + on_host(crew, place.host)
     return f"#{teammate.id} {title(teammate)} ({project}) {', '.join(facts)}: {clipped(teammate.task, 12, 80)}"
 
 

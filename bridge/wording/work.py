@@ -11,13 +11,16 @@ from core.work import Standing, Work
 
 
 def owner(work: Work) -> str:
-    """As in "Betty", or "the zephyr plan"."""
-    return work.agent.name if work.agent else f"the {aloud(work.project.name)} plan"
+    """As in "Betty", or "the zephyr plan on build"."""
+    return work.agent.name if work.agent else f"the {aloud(work.project.name)} plan{_elsewhere(work)}"
+
+
+def _elsewhere(work: Work) -> str:
+    return "" if work.project.host == LOCAL else f" on {work.project.host}"
 
 
 def work_line(work: Work) -> str:
-    elsewhere = "" if work.project.host == LOCAL else f" on {work.project.host}"
-    where = f" ({work.project.name}{elsewhere})" if work.agent else elsewhere
+    where = f" ({work.project.name}{_elsewhere(work)})" if work.agent else ""
     return owner(work) + where + (f", “{work.title}”" if work.title else "")
 
 

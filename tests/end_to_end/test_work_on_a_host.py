@@ -173,6 +173,7 @@ def test_a_plan_and_a_teammate_wait_for_their_host_and_hold_up_nobody(rig, glm):
     assert glm.asked("write")[1].results == ["1\t# zephyr"]
 
     cut_link(rig, host)
+    phone.ask("how is the zephyr plan going", "It waits for build, which is out of reach.")
     # As after a restart, an answer that could not be acted on is asked for again.
     held.set()
     glm.otherwise = lambda request: Answer("CREWCALL: done")

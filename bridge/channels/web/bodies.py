@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from http import HTTPStatus
 
+from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, field_validator
 from starlette.datastructures import MutableHeaders
@@ -150,3 +151,9 @@ class Redacting:
 
     def _clean(self, body: bytes) -> bytes:
         return clean_json(self._redactor, json.loads(body)).encode()
+
+
+def name_missing_hosts(response: Response, hosts: list[str]) -> None:
+    """A body that is a list has no place for them."""
+    if hosts:
+        response.headers["Crewcall-Missing-Hosts"] = ", ".join(hosts)

@@ -3,9 +3,9 @@
 from dataclasses import astuple
 from http import HTTPStatus
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Response
 
-from bridge.channels.web.bodies import Body, refusing_for_now
+from bridge.channels.web.bodies import Body, name_missing_hosts, refusing_for_now
 from bridge.channels.web.previews import Preview, fingerprint_of
 from bridge.channels.web.routes.agents import AgentView, agent_view
 from bridge.channels.web.routes.plans import plan_proposal
@@ -74,8 +74,10 @@ async def preview_plan(project_id: Id, file: str, crew: TheCrew, kind: KindName 
 
 
 @router.get("/sessions", tags=["agents"])
-async def list_sessions(site: TheSite) -> list[SessionView]:
+async def list_sessions(site: TheSite, response: Response) -> list[SessionView]:
     """Agents' programs that run in the person's own tmux, and that crewcall does not follow."""
+    surveyed = await adopting.homes_of_sessions(site.ctx)
+    name_missing_hosts(response, surveyed.missing)
     return [
         SessionView(
             id=_id_of(one),
@@ -86,7 +88,7 @@ async def list_sessions(site: TheSite) -> list[SessionView]:
             pane=one.pane,
             host=one.host,
         )
-        for one, home in (await adopting.homes_of_sessions(site.ctx)).found
+        for one, home in surveyed.found
     ]
 
 

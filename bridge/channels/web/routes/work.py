@@ -4,9 +4,9 @@ import time
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Path, Query
+from fastapi import APIRouter, Depends, Path, Query, Response
 
-from bridge.channels.web.bodies import Body, moment, refusing_for_now
+from bridge.channels.web.bodies import Body, moment, name_missing_hosts, refusing_for_now
 from bridge.channels.web.chat import WEB
 from bridge.channels.web.routes.conversation import ButtonView
 from bridge.channels.web.site import Site, TheCrew, TheSite
@@ -101,9 +101,10 @@ TheWork = Annotated[Work, Depends(_work)]
 
 
 @router.get("/work")
-async def list_work(crew: TheCrew) -> list[WorkEntry]:
+async def list_work(crew: TheCrew, response: Response) -> list[WorkEntry]:
     """All that has not landed, and the latest other agents and plans. Newest first."""
     unlanded = await crew.works.unlanded()
+    name_missing_hosts(response, unlanded.missing)
     standings = {work.key: standing for work, standing in unlanded.found}
     owners = [work.agent or work.plan for work, _ in unlanded.found]
     owners += [

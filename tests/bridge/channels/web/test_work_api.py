@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from core.agents import State
+from core.machines import survey
 from tests.rig.web import refusal
 from tests.rig.web_workshop import TOKEN, web_workshop
 
@@ -26,6 +27,13 @@ def agree(api, deed, **options):
 
 def latest_outcome(api):
     return api.until(WORK, lambda work: work["outcomes"][0]["state"] != "running")["outcomes"][0]
+
+
+def test_a_host_that_could_not_be_asked_is_named(shop, monkeypatch):
+    monkeypatch.setattr(survey, "SIGN_OF_LIFE_SECONDS", 0)
+    machines = shop.ctx.crew.machines
+    monkeypatch.setattr(machines.local, "is_ready", False)
+    assert shop.api.get("/api/sessions").headers["Crewcall-Missing-Hosts"] == "local"
 
 
 def test_work_is_reviewed_checked_and_merged_only_as_it_was_shown(shop):
