@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import click
 
-from bridge.channels.terminal.client import connect, exchange
+from bridge.channels.terminal.client import connect, exchange, not_running
 from bridge.home import find_home, service_is_running
 
 _SAY_CUT_OFF = "The service stopped before it answered. It may still act on that when it is back."
@@ -119,9 +119,7 @@ def dashboard(address: str | None, qr: bool) -> None:
     if address and not address.startswith(("http://", "https://")):
         raise click.UsageError("The address should start with https:// or http://.")
     if not service_is_running(home):
-        raise click.ClickException(
-            f"crewcall is not running with its data in {home}. Start it with `crewcall run`, or set CREWCALL_HOME."
-        )
+        raise not_running(home)
     if not address_file(home).is_file():
         raise click.ClickException("The dashboard is off: CREWCALL_HTTP is false, or CREWCALL_PORT was in use.")
     link = new_link(home, (address or address_file(home).read_text(encoding="utf-8")).rstrip("/"))

@@ -14,6 +14,7 @@ import click
 
 from bridge.wording.summary import spoken_answer
 from core.encoder import Encoder
+from core.kinds.kind import FIRST_KIND
 from intents import Command, KnownAgent, Outcome, Reading, World, understand
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -76,7 +77,7 @@ def describe(text: str, reading: Reading) -> dict[str, Any]:
 
 def _slots(command: Command) -> dict[str, Any]:
     """Claude Code is the kind that goes without saying, and `when` says what is awaited."""
-    kind = None if command.kind == "claude" else command.kind
+    kind = None if command.kind == FIRST_KIND else command.kind
     return {
         slot: value for slot, value in asdict(replace(command, kind=kind, trigger=None, awaited=None)).items() if value
     }

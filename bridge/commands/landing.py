@@ -15,7 +15,7 @@ from bridge.wording import landing as words
 from bridge.wording.hosts import on_host, with_host
 from bridge.wording.phrases import aloud, first_that_fits, listed
 from core.errors import CrewError
-from core.landing.jobs import Deed, Job, Terms
+from core.landing.jobs import Job, JobKind, Terms
 from core.landing.previews import Preview
 from core.projects import Project
 from core.work import Work
@@ -29,15 +29,15 @@ BASE = "base"
 LONGEST_BODY = 20_000
 LONGEST_MESSAGE = 10_000
 _UNDER_WAY = {
-    Deed.MERGE: "Merging.",
-    Deed.PUSH: "Pushing.",
-    Deed.PULL_REQUEST: "Pushing.",
+    JobKind.MERGE: "Merging.",
+    JobKind.PUSH: "Pushing.",
+    JobKind.PULL_REQUEST: "Pushing.",
 }
 _CALLED = {
-    "check": (Deed.CHECK, Deed.MERGE),
-    "merge": (Deed.MERGE,),
-    "push": (Deed.PUSH, Deed.PULL_REQUEST),
-    "clone": (Deed.ADD_PROJECT,),
+    "check": (JobKind.CHECK, JobKind.MERGE),
+    "merge": (JobKind.MERGE,),
+    "push": (JobKind.PUSH, JobKind.PULL_REQUEST),
+    "clone": (JobKind.ADD_PROJECT,),
 }
 
 
@@ -57,7 +57,7 @@ def start(ctx: Context, terms: Terms) -> Reply | None:
         is_waiting = ahead[-1].origin != ctx.origin
         return Reply(f"That comes after {words.job_name(ahead[-1].terms)}.", buttons=buttons) if is_waiting else None
     if terms.check:
-        where = " on the merged result" * (terms.deed is Deed.MERGE)
+        where = " on the merged result" * (terms.deed is JobKind.MERGE)
         if terms.project_id and not terms.work:
             where = on_host(ctx.crew, ctx.crew.projects.get(terms.project_id).host)
         return Reply(f"Running the check{where}.", silent=True, buttons=buttons)
@@ -157,7 +157,7 @@ def check_proposal(ctx: Context, project: Project, terms: Terms) -> Proposal | R
 
 @handlers.button("land.use_check")
 def _use_check(ctx: Context, arguments: Arguments) -> Reply | None:
-    return start(ctx, Terms(Deed.CHECK, **arguments, is_proposed=True))
+    return start(ctx, Terms(JobKind.CHECK, **arguments, is_proposed=True))
 
 
 @handlers.proposal(Intent.MERGE, help="Check work and merge it", describe=describing("merge"), targets=about_work)

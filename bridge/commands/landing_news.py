@@ -16,7 +16,7 @@ from bridge.wording.tasks import HANDED_OVER
 from bridge.wording.work import owner
 from core import events
 from core.agents import Agent, Profile
-from core.landing.jobs import Deed, Job, Terms
+from core.landing.jobs import Job, JobKind, Terms
 from core.landing.remotes import without_credentials
 from core.work.works import agent_key
 from intents import Command, Intent
@@ -24,9 +24,9 @@ from intents import Command, Intent
 handlers = Handlers()
 HAND_OVER = "land.hand_over"
 _NEXT = {
-    Deed.COMMIT: (("Merge", Intent.MERGE), ("Pull request", Intent.PULL_REQUEST)),
-    Deed.CHECK: (("Merge", Intent.MERGE), ("Pull request", Intent.PULL_REQUEST)),
-    Deed.MERGE: (("Push", Intent.PUSH),),
+    JobKind.COMMIT: (("Merge", Intent.MERGE), ("Pull request", Intent.PULL_REQUEST)),
+    JobKind.CHECK: (("Merge", Intent.MERGE), ("Pull request", Intent.PULL_REQUEST)),
+    JobKind.MERGE: (("Push", Intent.PUSH),),
 }
 
 
@@ -65,8 +65,8 @@ def _ended(ctx: Context, event: events.JobEnded) -> None:
         reply = _failure(ctx, job)
     else:
         project = with_host(ctx.crew, ctx.crew.projects.get(terms.project_id)) if terms.project_id else ""
-        is_on_base = terms.deed is Deed.COMMIT and terms.onto == terms.base
-        steps = _NEXT.get(Deed.MERGE if is_on_base else terms.deed, ()) if terms.work else ()
+        is_on_base = terms.deed is JobKind.COMMIT and terms.onto == terms.base
+        steps = _NEXT.get(JobKind.MERGE if is_on_base else terms.deed, ()) if terms.work else ()
         buttons = [_button(ctx, label, terms, intent) for label, intent in steps]
         headline, detail = words.success(job, project)
         reply = Reply(
@@ -83,7 +83,7 @@ def _failure(ctx: Context, job: Job) -> Reply:
     if not (progress.request and terms.project_id):
         return Reply(first_that_fits(headline), detail)
     asking = _offer_to_hand_over(ctx, headline, progress.cure, progress.request, terms.work, terms.project_id)
-    if terms.deed is Deed.MERGE and terms.is_proposed:
+    if terms.deed is JobKind.MERGE and terms.is_proposed:
         return replace(
             asking, buttons=(*asking.buttons, _button(ctx, "Merge unchecked", terms, Intent.MERGE, UNCHECKED))
         )
@@ -109,7 +109,7 @@ def _offer_to_hand_over(
     agent, branch, live = _agent(ctx, work), None, ctx.roster.live()
     if agent is None and work:
         branch = ctx.plans.records.plan(int(work.partition(":")[2])).branch
-        agent = next((one for one in (*live, *ctx.roster.resumable()) if one.branch == branch), None)
+        agent = ctx.roster.on_branch(branch)
     elif agent is None:
         place = ctx.crew.projects.get(project)
         agent = next((one for one in reversed(live) if (one.host, one.works_in) == (place.host, place.path)), None)
@@ -172,7 +172,7 @@ def _checks_ended(ctx: Context, event: events.ChecksEnded) -> None:
         reply = _offer_to_hand_over(ctx, f"The check {headline}", event.log, request, event.work, event.project_id)
         reply = replace(reply, footer=event.url)
     elif event.outcome == "passed":
-        terms = Terms(Deed.MERGE, event.project_id, event.work, owner=agent.name if agent else "")
+        terms = Terms(JobKind.MERGE, event.project_id, event.work, owner=agent.name if agent else "")
         buttons = (_button(ctx, "Merge", terms, Intent.MERGE),)
         reply = Reply(
             f"The checks have passed on {which}.", event.url, buttons=buttons, agent_id=agent.id if agent else None

@@ -11,7 +11,7 @@ from bridge.wording.hosts import on_host
 from bridge.wording.phrases import aloud, count, first_that_fits, listed
 from core.errors import ProjectPathGone
 from core.hosts import LOCAL, Host
-from core.landing.jobs import Deed, Terms
+from core.landing.jobs import JobKind, Terms
 from core.landing.new_projects import read_new_project, require_free
 from core.landing.remotes import without_credentials
 from core.machines.places import split_place
@@ -48,7 +48,7 @@ async def new_project(ctx: Context, command: Command) -> Proposal | Reply:
     if not (roots := [root for root in ctx.crew.projects.roots[host.name] if await host.is_folder(root)]):
         return Reply(f"There is no project root{where} to put it in.", _how_to_get_a_root(ctx, host.name))
     await require_free(host, folder := await host.real_path(roots[0]) / wanted.name)
-    terms = Terms(Deed.ADD_PROJECT, url=wanted.url, folder=str(folder), host=host.name)
+    terms = Terms(JobKind.ADD_PROJECT, url=wanted.url, folder=str(folder), host=host.name)
     source = without_credentials(wanted.url or "")
     deed = f"clone {aloud(wanted.name)}" if source else f"make an empty project called {aloud(wanted.name)}"
     detail = f"From {source}\nInto {folder}" if source else f"In {folder}"

@@ -4,7 +4,7 @@ from bridge.wording.phrases import aloud, at_most, clipped, count, listed
 from bridge.wording.work import file_name
 from core.landing.checkout import listing
 from core.landing.forge import PullRequest
-from core.landing.jobs import CANCELLED, Deed, Job, Terms
+from core.landing.jobs import CANCELLED, Job, JobKind, Terms
 from core.landing.previews import Preview
 from core.work.review import may_hold_secrets
 
@@ -89,27 +89,27 @@ def success(job: Job, project: str) -> tuple[str, str]:
     terms, progress, link = job.terms, job.progress, job.progress.link or ""
     work, commit, remote = f"{whose(terms)} work", (progress.commit or "")[:10], terms.remote and terms.remote.name
     match terms.deed:
-        case Deed.COMMIT:
+        case JobKind.COMMIT:
             return f"Committed {work}.", f"{commit} on {terms.onto}: {clipped(terms.message, 30)}"
-        case Deed.CHECK:
+        case JobKind.CHECK:
             return f"The check passes {f'on {work}' if terms.work else f'in {project}'}.", terms.check or ""
-        case Deed.MERGE:
+        case JobKind.MERGE:
             if not progress.merged:
                 return f"{terms.base} has {work} already, so I merged nothing.", ""
             tidied = f" The branch {terms.onto} is tidied away." * (progress.is_tidied and terms.onto == terms.branch)
             detail = f"{terms.base} is at {progress.merged[:10]}, and the merge is not pushed.{tidied}"
             return f"Merged {work} into {terms.base}.{' The check passed.' * bool(terms.check)}", detail
-        case Deed.PULL_REQUEST if terms.has_gh:
+        case JobKind.PULL_REQUEST if terms.has_gh:
             return f"The pull request with {work} is open. I'll say how its checks end.", link
-        case Deed.PULL_REQUEST:
+        case JobKind.PULL_REQUEST:
             how = "Open the pull request with this link." if link else "I know of no web page for that remote."
             return f"Pushed {work} to {remote}. {how}", link or f"The branch is {terms.onto}."
-        case Deed.PUSH:
+        case JobKind.PUSH:
             pushed = f"Pushed {terms.base if terms.onto == terms.base else work} to {remote}."
             return pushed + " I'll say how its checks end." * bool(
                 link
             ), f"{terms.onto} is at {commit}.\n{link}".strip()
-        case Deed.DISCARD:
+        case JobKind.DISCARD:
             return (
                 f"Discarded {work}.",
                 f"Until git clears it out, `git branch NAME {commit}` brings back what git saw of it.",
@@ -119,7 +119,7 @@ def success(job: Job, project: str) -> tuple[str, str]:
 
 
 def job_name(terms: Terms) -> str:
-    if terms.deed is Deed.ADD_PROJECT:
+    if terms.deed is JobKind.ADD_PROJECT:
         return "the clone" if terms.url else "the new project"
     return f"the {terms.deed.replace('_', ' ')}" + f" of {whose(terms)} work" * bool(terms.work)
 
@@ -129,7 +129,7 @@ def failure(job: Job) -> tuple[str, str]:
     terms, progress = job.terms, job.progress
     if progress.cause == CANCELLED:
         return _cancelled(job)
-    if terms.deed is Deed.PULL_REQUEST and progress.is_prepared and terms.remote:
+    if terms.deed is JobKind.PULL_REQUEST and progress.is_prepared and terms.remote:
         link = terms.remote.compare_link(terms.base, terms.onto) or ""
         return f"I pushed {whose(terms)} work, but no pull request was opened.", f"{progress.cure}\n{link}"
     return f"{_not_done(terms)} {progress.cause}".strip(), progress.cure
@@ -141,15 +141,15 @@ def _cancelled(job: Job) -> tuple[str, str]:
     detail = f"What was uncommitted is now committed on {terms.onto}." if is_committed else ""
     if terms.remote and progress.commit:
         return f"{headline} I can't tell whether {terms.remote.name} had taken it by then.", detail
-    return headline + f" I did not move {terms.base}." * (terms.deed is Deed.MERGE), detail
+    return headline + f" I did not move {terms.base}." * (terms.deed is JobKind.MERGE), detail
 
 
 def _not_done(terms: Terms) -> str:
     return {
-        Deed.COMMIT: "Not committed.",
-        Deed.MERGE: "Not merged.",
-        Deed.PUSH: "Not pushed.",
-        Deed.PULL_REQUEST: "No pull request yet.",
+        JobKind.COMMIT: "Not committed.",
+        JobKind.MERGE: "Not merged.",
+        JobKind.PUSH: "Not pushed.",
+        JobKind.PULL_REQUEST: "No pull request yet.",
     }.get(terms.deed, "")
 
 
@@ -175,7 +175,7 @@ def _files(preview: Preview) -> str:
 def secrets_warning(preview: Preview) -> str:
     """For the end of a question, since a listener does not hear the list of files."""
     secret = [file_name(path) for path in preview.files if may_hold_secrets(path)]
-    return f", though {secret[0]} may hold secrets" if secret and preview.terms.deed is not Deed.DISCARD else ""
+    return f", though {secret[0]} may hold secrets" if secret and preview.terms.deed is not JobKind.DISCARD else ""
 
 
 def _work(preview: Preview) -> str:

@@ -80,6 +80,10 @@ class Roster:
                AND agents.name NOT IN (SELECT name FROM agents WHERE state != 'ended') ORDER BY since DESC"""
         )
 
+    def on_branch(self, branch: str | None) -> Agent | None:
+        """The one that has it as its own, live or resumable."""
+        return next((one for one in (*self.live(), *self.resumable()) if one.branch == branch), None)
+
     def at_work_between(self, start: float, end: float) -> list[Agent]:
         """Latest first, and without plans' workers."""
         return self._where(

@@ -14,7 +14,7 @@ from core.agents.requests import Requests
 from core.agents.roster import Roster
 from core.agents.startup import Starter
 from core.errors import CrewError, Refused, ToolUnusable
-from core.kinds.kind import Held, Hold, Mode, Progress, Step
+from core.kinds.kind import AgentKind, Held, Hold, Mode, Progress, Step
 from core.kinds.request import Outcome, Request
 from core.machines import Machines
 from core.machines.uploads import send_uploads
@@ -82,6 +82,9 @@ class AgentWorker:
                 break
         return None
 
+    def _kind(self, agent: Agent) -> AgentKind:
+        return self.machines.kind_of(agent)
+
     async def hand_over_decisions(self, agent_id: int) -> None:
         """Apart from `run`, so that a tap never waits behind a prompt."""
         for request in self.requests.unclosed(agent := self.roster.get(agent_id)):
@@ -89,7 +92,7 @@ class AgentWorker:
                 continue
             self.machines.of(agent).require_ready()
             if outcome not in (Outcome.ELSEWHERE, Outcome.BY_HOOK) and not request.is_handed_over:
-                while (is_asking := await self.machines.kind_of(agent).is_asking(agent.session, request)) is None:
+                while (is_asking := await self._kind(agent).is_asking(agent.session, request)) is None:
                     self.machines.of(agent).require_ready()
                     await asyncio.sleep(0.05)
                 if not is_asking:
@@ -97,13 +100,13 @@ class AgentWorker:
                     self.requests.close(
                         request, Outcome.ELSEWHERE if await self.ending.is_running(agent) else Outcome.ENDED
                     )
-                    await self.machines.kind_of(agent).answer(agent.session, self.requests.get(request.id))
+                    await self._kind(agent).answer(agent.session, self.requests.get(request.id))
                     continue
                 self.requests.mark_handed_over(request)
             # Left to its turn, a change of mode could be kept waiting by one request after another.
             modes = [Mode(one.text) for one in self.orders.at(agent, Stage.QUEUED) if one.kind is Kind.MODE]
             began = time.time()
-            shown = await self.machines.kind_of(agent).answer(agent.session, request, modes[-1] if modes else None)
+            shown = await self._kind(agent).answer(agent.session, request, modes[-1] if modes else None)
             if shown is Outcome.UNSURE:
                 await self.machines.of(agent).require_link_held(began)
             if self.requests.get(request.id).outcome is outcome:
@@ -115,7 +118,7 @@ class AgentWorker:
     def _send_reason(self, agent: Agent, request: Request) -> None:
         refused = f"to {request.action} `{request.target[:200]}`" if request.target else "for an answer"
         if agent.is_live:
-            prompt = self.machines.kind_of(agent).as_prompt(f"I refused your request {refused}: {request.reason}")
+            prompt = self._kind(agent).as_prompt(f"I refused your request {refused}: {request.reason}")
             self.orders.add(agent, Kind.PROMPT, prompt, agent.origin)
 
     def _hold_for_host(self, agent: Agent) -> None:
@@ -169,7 +172,7 @@ class AgentWorker:
                 return await self.roster.changed.wait(0.1)
             if asking:
                 raise Held(Hold.DIALOG)
-            await self.machines.kind_of(agent).switch_mode(agent.session, Mode(order.text))
+            await self._kind(agent).switch_mode(agent.session, Mode(order.text))
         return self.orders.conclude(order, events.ModeSwitched(mode=order.text))
 
     async def _require_turn(self, agent: Agent, order: Order) -> None:
@@ -181,7 +184,7 @@ class AgentWorker:
             raise Held(Hold.BUSY)
         # An adopted session has no hook to say that a prompt has left the box.
         must_be_idle = order.kind is not Kind.PROMPT or agent.profile.adopted
-        if must_be_idle and (agent.state is State.WORKING or await self.machines.kind_of(agent).is_busy(agent.session)):
+        if must_be_idle and (agent.state is State.WORKING or await self._kind(agent).is_busy(agent.session)):
             raise Held(Hold.BUSY)
 
     async def _require_own_pane(self, agent: Agent) -> None:
@@ -206,12 +209,12 @@ class AgentWorker:
     async def _type(self, agent: Agent, order: Order) -> None:
         progress = self._progress(agent, order)
         if order.kind is Kind.MODEL:
-            model = await self.machines.kind_of(agent).switch_model(agent.session, order.text, progress)
+            model = await self._kind(agent).switch_model(agent.session, order.text, progress)
             return self.orders.conclude(order, events.ModelSwitched(model=model))
         if order.kind is Kind.SLASH:
             self.roster.note(agent, at_desk=False, origin=order.origin)
         await send_uploads(self.machines.local, self.machines.of(agent), order.text)
-        has_left = await self.machines.kind_of(agent).deliver(agent.session, order.text, progress)
+        has_left = await self._kind(agent).deliver(agent.session, order.text, progress)
         is_unconfirmed = (order := self.orders.get(order.id)).state is Stage.ATTEMPTING
         if order.kind is Kind.PROMPT:
             if has_left and is_unconfirmed:
@@ -242,9 +245,9 @@ class AgentWorker:
         # No receipt could come while its host was out of reach.
         awaited_for = min(age, time.time() - self.machines.of(agent).ready_at)
         if order.state is Stage.FAILED:
-            await self.machines.kind_of(agent).remove_returned(session, text, 1)
+            await self._kind(agent).remove_returned(session, text, 1)
         elif order.state is Stage.TYPING:
-            if not await self.machines.kind_of(agent).take_back(session, text):
+            if not await self._kind(agent).take_back(session, text):
                 if await self._is_suspended(agent):
                     raise Held(Hold.UNRESPONSIVE)
                 if age < _PASTE_SECONDS:
@@ -254,19 +257,19 @@ class AgentWorker:
             if await self._shows_dialog(agent):
                 # The text may be in the box behind it.
                 raise Held(Hold.DIALOG)
-            await self.machines.kind_of(agent).deliver_again(session, text)
+            await self._kind(agent).deliver_again(session, text)
             if (
                 awaited_for > RECEIPT_SECONDS
                 and (await self._await_receipt(agent, order, seconds)).state is Stage.ATTEMPTING
             ):
                 self.orders.conclude(order, events.OrderUnsure())
-                await self.machines.kind_of(agent).take_back(session, text)
+                await self._kind(agent).take_back(session, text)
         elif order.state is Stage.SUBMITTED:
             await self._settle_submitted(agent, order, awaited_for)
 
     async def _shows_dialog(self, agent: Agent) -> bool:
         """It takes two looks, since a screen that is caught half drawn has no input box either."""
-        kind = self.machines.kind_of(agent)
+        kind = self._kind(agent)
         if not (await kind.screen(agent.session)).has_dialog:
             return False
         await asyncio.sleep(_REDRAW_SECONDS)
@@ -275,15 +278,13 @@ class AgentWorker:
     async def _settle_submitted(self, agent: Agent, order: Order, age: float) -> None:
         """It has left the input box, and no report says that it was taken or refused."""
         agent, text = self.roster.get(agent.id), order.text
-        is_busy = await self.machines.kind_of(agent).is_busy(agent.session)
+        is_busy = await self._kind(agent).is_busy(agent.session)
         is_still_running = is_busy and order.began_turn_of(agent)
-        is_refused = not is_still_running and await self.machines.kind_of(agent).shows_refusal(agent.session, text)
-        if (
-            not is_still_running and await self.machines.kind_of(agent).remove_returned(agent.session, text)
-        ) or is_refused:
+        is_refused = not is_still_running and await self._kind(agent).shows_refusal(agent.session, text)
+        if (not is_still_running and await self._kind(agent).remove_returned(agent.session, text)) or is_refused:
             await self.follower.catch_up(agent.id)
             if is_refused or is_busy:
-                why = f"{self.machines.kind_of(agent).title} does not show a hook's reason in the middle of a turn."
+                why = f"{self._kind(agent).title} does not show a hook's reason in the middle of a turn."
                 self.orders.conclude(order, events.OrderFailed(cause=refusal(agent), cure=why))
             else:
                 cause = f"{agent.name} gave that prompt back: it was interrupted, or one of your hooks blocked it."
@@ -312,14 +313,14 @@ class AgentWorker:
             return now.session_id != agent.session_id or now.active_at != agent.active_at or not now.is_live
 
         screen, deadline = (
-            await self.machines.kind_of(agent).screen(agent.session),
+            await self._kind(agent).screen(agent.session),
             time.monotonic() + _REACTION_SECONDS,
         )
         while not has_reacted() and not screen.has_dialog and time.monotonic() < deadline:
             await self.roster.changed.wait(0.1)
             await self.follower.catch_up(agent.id)
         if (now := self.roster.get(agent.id)).is_live:
-            screen = await self.machines.kind_of(agent).screen(agent.session)
+            screen = await self._kind(agent).screen(agent.session)
         return events.CommandTyped(
             screen=screen.coloured, reacted=has_reacted(), cleared=now.session_id != agent.session_id
         )
@@ -342,14 +343,14 @@ class AgentWorker:
                 case Kind.KEY:
                     result = await self._press(agent, *order.text.split(" ", 1))
                 case Kind.FILL:
-                    screen = await self.machines.kind_of(agent).fill_form(agent.session, order.text)
+                    screen = await self._kind(agent).fill_form(agent.session, order.text)
                     still_open = screen.coloured if screen and screen.has_dialog else None
                     result = events.FormFilled(filled=screen is not None, screen=still_open)
                 case Kind.STAY:
-                    await self.machines.kind_of(agent).stay_stopped(agent.session)
+                    await self._kind(agent).stay_stopped(agent.session)
                     result = events.StaysStopped()
                 case _:
-                    await self.machines.kind_of(agent).trust(agent.session)
+                    await self._kind(agent).trust(agent.session)
                     if self.roster.get(agent.id).reason is Reason.TRUST:
                         self.roster.move(agent, State.STARTING)
         except CrewError as error:
@@ -371,7 +372,7 @@ class AgentWorker:
         """Only its report shows that it was still in the agent's own queue."""
         await self.follower.catch_up(agent.id)
         is_queued = self.orders.get(prompt.id).state is Stage.RECEIVED
-        if is_queued and await self.machines.kind_of(agent).pull_back(agent.session, prompt.text):
+        if is_queued and await self._kind(agent).pull_back(agent.session, prompt.text):
             await self._await_receipt(agent, prompt, _REACTION_SECONDS, [Stage.RECEIVED])
 
     def _prompts_before(self, agent: Agent, interrupt: Order) -> list[Order]:
@@ -395,32 +396,26 @@ class AgentWorker:
                 self.requests.decide(request, Outcome.INTERRUPTED)
         # Refusing the agent's own request ends its turn.
         is_stopping = any(not request.is_background and not request.hides_dialog for request in asked)
-        stopped = await self.machines.kind_of(agent).interrupt(agent.session, is_stopping=is_stopping)
+        stopped = await self._kind(agent).interrupt(agent.session, is_stopping=is_stopping)
         if stopped is None and not asked:
             return events.InterruptTried(interrupted=False)
         last = self.orders.last_sent(agent)
-        if (
-            stopped
-            and last
-            and await self.machines.kind_of(agent).remove_returned(agent.session, last.text, _RETURN_SECONDS)
-        ):
+        if stopped and last and await self._kind(agent).remove_returned(agent.session, last.text, _RETURN_SECONDS):
             cause = f"{agent.name} was interrupted before it took that prompt."
             self.orders.conclude(last, events.OrderFailed(cause=cause))
         await self.follower.catch_up(agent.id)
-        if stopped is not False and agent.ready_at and not await self.machines.kind_of(agent).is_busy(agent.session):
+        if stopped is not False and agent.ready_at and not await self._kind(agent).is_busy(agent.session):
             self.roster.move(agent, State.IDLE, interrupted=True)
         is_busy = stopped is False
         return events.InterruptTried(interrupted=True, goes_on=has_more or is_busy, has_more=has_more and not is_busy)
 
     async def _press(self, agent: Agent, key: str, seen: str) -> events.KeyPressed:
-        screen = await self.machines.kind_of(agent).screen(agent.session)
+        screen = await self._kind(agent).screen(agent.session)
         if key == "Enter" and self.requests.open(agent):
             raise ToolUnusable(f"{agent.name} has a request open.", "Answer it with its own buttons.")
         if key == "Enter" and screen.fingerprint != seen:
             return events.KeyPressed(screen=screen.coloured, pressed=False)
-        return events.KeyPressed(
-            screen=(await self.machines.kind_of(agent).press(agent.session, key)).coloured, pressed=True
-        )
+        return events.KeyPressed(screen=(await self._kind(agent).press(agent.session, key)).coloured, pressed=True)
 
     async def _has_outlived_its_pane(self, agent: Agent) -> bool:
         """As when a cleaner of temporary files has removed tmux's socket."""

@@ -21,7 +21,7 @@ ENDING_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Clearer:
+class Cleanup:
     jobs: Jobs
     works: Works
     machines: Machines

@@ -68,16 +68,16 @@ class Forge:
 
     async def create(self, remote: Remote, branch: str, base: str, title: str, body: str) -> str:
         """Returns its link, or that of the one that is open already."""
-        if (found := await self.find(branch)) and found.state == "open":
-            return found.url
+        if link := await self._open_link(branch):
+            return link
         head = f"{remote.site.split('/')[3]}:{branch}" if remote.is_fork and remote.site else branch
         options = (f"--head={head}", f"--base={base}", f"--title={title}", "--body-file=-")
         try:
             return (await self._run("pr", "create", *options, stdin=body.encode())).strip().rpartition("\n")[2]
         except ToolUnusable:
             # Its answer may have been lost, or a gh that outlived the service may have got there first.
-            if (found := await self.find(branch)) and found.state == "open":
-                return found.url
+            if link := await self._open_link(branch):
+                return link
             raise
 
     async def end_of_log(self, check: Check) -> str:
@@ -93,6 +93,9 @@ class Forge:
         before, mark, after = log.rpartition("##[error]")
         log = before + after.partition("\n")[0] if mark else log
         return "\n".join(without_colour(_NOISE.sub("", log)).strip().splitlines()[-LOG_LINES:])[-3000:]
+
+    async def _open_link(self, branch: str) -> str | None:
+        return found.url if (found := await self.find(branch)) and found.state == "open" else None
 
     async def _json(self, *arguments: str) -> Any:
         try:

@@ -24,7 +24,7 @@ class Cancelled(CrewError):
         super().__init__(CANCELLED)
 
 
-class Deed(StrEnum):
+class JobKind(StrEnum):
     COMMIT = "commit"
     CHECK = "check"
     MERGE = "merge"
@@ -38,7 +38,7 @@ class Deed(StrEnum):
 class Terms:
     """Exactly what is to be done. A job does nothing if the work is no longer as these have it."""
 
-    deed: Deed
+    deed: JobKind
     project_id: int | None = None
     work: str | None = None
     owner: str = ""

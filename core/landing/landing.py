@@ -16,10 +16,10 @@ from core.errors import CrewError, OutOfReach
 from core.hosts.git import Git
 from core.landing import new_projects
 from core.landing.checks import failing_part
-from core.landing.clearing import Clearer
+from core.landing.clearing import Cleanup
 from core.landing.committing import Changed, Committer
 from core.landing.forge import Forge, PullRequest
-from core.landing.jobs import Cancelled, Deed, Job, Jobs, Terms
+from core.landing.jobs import Cancelled, Job, JobKind, Jobs, Terms
 from core.landing.merging import Merger
 from core.landing.pending import Pending, look_at, side_branch
 from core.landing.persons_git import Fixable, persons_git
@@ -60,7 +60,7 @@ class Landing:
         self.jobs = jobs = Jobs(store)
         self._committer = committer = Committer(machines, plans)
         self._merger = Merger(jobs, committer)
-        self._clearer = Clearer(jobs, works, machines, projects, agents, plans)
+        self._cleanup = Cleanup(jobs, works, machines, projects, agents, plans)
         self.previews = Previews(works, agents, plans, committer)
         self.pull_requests = PullRequests(store, event_log, background, machines, projects)
         event_log.subscribe(self._on_event)
@@ -75,7 +75,7 @@ class Landing:
         ahead = [job.terms for job in self.jobs.unfinished() if job.terms.queue == terms.queue]
         if any((one.deed, one.work, one.folder) == (terms.deed, terms.work, terms.folder) for one in ahead):
             raise CrewError("I'm doing that already, and will say how it ends.")
-        if terms.deed is Deed.CHECK:
+        if terms.deed is JobKind.CHECK:
             self._keep_check(terms)
         job = self.jobs.add(terms, origin)
         self._store.after_commit(partial(self._kick, terms))
@@ -95,7 +95,7 @@ class Landing:
         return any(job.origin == origin for job in self.jobs.unfinished())
 
     def is_discarding(self, key: str) -> bool:
-        return any((job.terms.deed, job.terms.work) == (Deed.DISCARD, key) for job in self.jobs.unfinished())
+        return any((job.terms.deed, job.terms.work) == (JobKind.DISCARD, key) for job in self.jobs.unfinished())
 
     async def pull_request_of(self, work: Work) -> tuple[PullRequest | None, Forge]:
         """Also one that the agent, or the person, opened."""
@@ -109,7 +109,7 @@ class Landing:
 
     async def prune(self, before: float) -> None:
         await self.jobs.prune(before)
-        for key in await self._clearer.with_branches():
+        for key in await self._cleanup.with_branches():
             self.tidy_soon(key)
 
     def tidy_soon(self, key: str) -> None:
@@ -118,7 +118,7 @@ class Landing:
                 return
             with contextlib.suppress(CrewError):
                 async with self._repository((await self._works.get(key)).project):
-                    await self._clearer.tidy(await self._works.get(key), self.pull_requests.merged_head(key))
+                    await self._cleanup.tidy(await self._works.get(key), self.pull_requests.merged_head(key))
 
         self._store.after_commit(lambda: self._background.kick(("tidy", key), tidy))
 
@@ -161,15 +161,15 @@ class Landing:
     async def _do(self, job: Job, project: Project) -> None:
         terms = job.terms
         work = await self._works.get(terms.work) if terms.work else None
-        if terms.deed is Deed.CHECK or work is None:
+        if terms.deed is JobKind.CHECK or work is None:
             return await self._check(job, project, work)
-        if terms.deed is Deed.DISCARD:
-            return await self._clearer.discard(job, work)
+        if terms.deed is JobKind.DISCARD:
+            return await self._cleanup.discard(job, work)
         pending = await look_at(self._works, work)
         try:
             commit = job.progress.commit or await self._commit(job, pending)
             job = self.jobs.note(job, commit=commit)
-            if terms.deed is Deed.MERGE:
+            if terms.deed is JobKind.MERGE:
                 await self._merge(job, pending, commit)
             elif terms.remote:
                 if not job.progress.is_prepared:
@@ -190,7 +190,7 @@ class Landing:
     async def _commit(self, job: Job, pending: Pending) -> str:
         if not job.terms.follows_merge:
             return await self._committer.commit(pending, job.terms)
-        merges = [one.progress for one in self.jobs.before(job) if one.terms.deed is Deed.MERGE]
+        merges = [one.progress for one in self.jobs.before(job) if one.terms.deed is JobKind.MERGE]
         if not (merges and merges[-1].merged and merges[-1].merged_onto == job.terms.head):
             raise Changed
         return merges[-1].merged
@@ -201,11 +201,11 @@ class Landing:
             self._keep_check(job.terms)
         self._works.mark(pending.work, Outcome.LANDED, commit)
         with contextlib.suppress(CrewError):
-            self.jobs.note(job, is_tidied=await self._clearer.tidy(pending.work))
+            self.jobs.note(job, is_tidied=await self._cleanup.tidy(pending.work))
 
     async def _link(self, terms: Terms, pending: Pending) -> str | None:
         assert terms.remote and terms.work, "a push has both"
-        if terms.deed is Deed.PUSH:
+        if terms.deed is JobKind.PUSH:
             is_open = terms.onto != terms.base and not self.pull_requests.merged_head(terms.work)
             return self.pull_requests.url_of(terms.work) if is_open else None
         if not terms.has_gh:
@@ -263,7 +263,7 @@ class Landing:
                 self.jobs.note(
                     job, cause=cause, cure=cure, request=error.request if isinstance(error, Fixable) else None
                 )
-            elif progress.link and (terms.has_gh or terms.deed is Deed.PUSH) and terms.work and terms.project_id:
+            elif progress.link and (terms.has_gh or terms.deed is JobKind.PUSH) and terms.work and terms.project_id:
                 self.pull_requests.watch(terms.work, terms.project_id, progress.link, progress.commit or "", job.origin)
             self.jobs.end(job)
             self._events.record(events.JobEnded(job_id=job.id, deed=terms.deed, failed=bool(error), origin=job.origin))

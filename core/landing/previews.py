@@ -9,7 +9,7 @@ from core.landing import checkout
 from core.landing.checks import propose_check
 from core.landing.committing import Committer
 from core.landing.forge import Forge, PullRequest
-from core.landing.jobs import Deed, Terms
+from core.landing.jobs import JobKind, Terms
 from core.landing.pending import Pending, look_at, side_branch
 from core.landing.remotes import Remote, remote_for
 from core.plans.records import PlanRecords
@@ -49,7 +49,7 @@ class Previews:
     committer: Committer
 
     async def commit(self, work: Work, message: str | None) -> Preview:
-        pending, terms = await self._begin(Deed.COMMIT, work)
+        pending, terms = await self._begin(JobKind.COMMIT, work)
         if pending.tree is None:
             raise CrewError(f"{_who(terms)} has nothing uncommitted.")
         return Preview(replace(terms, message=message or terms.message), pending)
@@ -57,12 +57,12 @@ class Previews:
     async def check(self, project: Project, work: Work | None) -> Terms:
         """With no check if none is set and none can be proposed."""
         terms = Terms(
-            Deed.CHECK, project.id, work.key if work else None, work.agent.name if work and work.agent else ""
+            JobKind.CHECK, project.id, work.key if work else None, work.agent.name if work and work.agent else ""
         )
         return await self._with_check(terms, project, work)
 
     async def merge(self, work: Work, *, checked: bool = True) -> Preview:
-        pending, terms = await self._begin(Deed.MERGE, work)
+        pending, terms = await self._begin(JobKind.MERGE, work)
         git, who = pending.git, _who(terms)
         if not terms.base or not (base := await git.resolve(f"refs/heads/{terms.base}")):
             cause = f"{who} began on no branch that is still there, so I don't know what to merge into."
@@ -86,7 +86,7 @@ class Previews:
 
     async def push(self, work: Work, *, follows_merge: bool = False, of_base: bool = False) -> Preview:
         """Of the base branch, if that is asked for or once the work has been merged into it."""
-        pending, terms = await (self._look if of_base else self._begin)(Deed.PUSH, work)
+        pending, terms = await (self._look if of_base else self._begin)(JobKind.PUSH, work)
         git, base = pending.git, await pending.git.resolve(f"refs/heads/{terms.base}")
         is_waiting = terms.tree or (terms.head and (not base or await _has_commits(git, terms.head, base)))
         if follows_merge or of_base or not (is_waiting or terms.branch == terms.base):
@@ -107,7 +107,7 @@ class Previews:
         return preview
 
     async def pull_request(self, work: Work, body: str) -> Preview:
-        pending, terms = await self._begin(Deed.PULL_REQUEST, work)
+        pending, terms = await self._begin(JobKind.PULL_REQUEST, work)
         git, remote = pending.git, await remote_for(pending.git, terms.branch, terms.base)
         terms = replace(terms, remote=remote, base=await _pull_request_base(git, remote, terms))
         terms = await _on_side_branch(pending, terms) if terms.branch == terms.base else terms
@@ -126,7 +126,7 @@ class Previews:
         return await self._with_commits(preview, base)
 
     async def discard(self, work: Work) -> Preview:
-        pending, terms = await self._look(Deed.DISCARD, work)
+        pending, terms = await self._look(JobKind.DISCARD, work)
         if work.is_shared:
             pending.require_unmixed()
             if terms.tree is None:
@@ -144,13 +144,12 @@ class Previews:
         bases = await self.works.bases(work)
         return replace(await self._with_commits(Preview(replace(terms, onto=own), pending), *bases), squashes=False)
 
-    async def _look(self, deed: Deed, work: Work) -> tuple[Pending, Terms]:
+    async def _look(self, deed: JobKind, work: Work) -> tuple[Pending, Terms]:
         if work.plan and any(plan.branch == work.plan.branch for plan in self.plans.open_plans()):
             raise CrewError("That plan has not finished.", "Wait for it, or cancel it, and ask again.")
-        roster = self.agents.roster
         # An agent that was given the plan's work to put right has its branch.
-        if heir := next((one for one in (*roster.live(), *roster.resumable()) if one.branch == work.branch), None):
-            work = await self.works.of_agent(heir) if work.plan else work
+        if work.plan and (heir := self.agents.roster.on_branch(work.branch)):
+            work = await self.works.of_agent(heir)
         pending, owner = await look_at(self.works, work), work.agent.name if work.agent else ""
         plan = work.plan or self.committer.plan_on(pending.branch)
         title = f"Carry out the plan {plan.file}" if plan else work.title
@@ -158,13 +157,13 @@ class Previews:
         where = (work.project.id, work.key, owner, branch, pending.head, pending.tree)
         return pending, Terms(deed, *where, message, onto=branch, base=work.base or "")
 
-    async def _begin(self, deed: Deed, work: Work) -> tuple[Pending, Terms]:
+    async def _begin(self, deed: JobKind, work: Work) -> tuple[Pending, Terms]:
         pending, terms = await self._look(deed, work)
         if (agent := pending.work.agent) and agent.is_mid_task:
             raise CrewError(f"{agent.name} is still working.", "Wait for the turn to end, or interrupt it first.")
         if not terms.branch:
             raise CrewError(f"{_who(terms)}'s checkout is on no branch.", "A rebase may be under way there.")
-        if pending.work.is_shared and terms.tree and not terms.head and deed is not Deed.COMMIT:
+        if pending.work.is_shared and terms.tree and not terms.head and deed is not JobKind.COMMIT:
             raise CrewError("That project has no commits yet.", f"Say “commit {terms.owner}” first.")
         pending.require_unmixed()
         return pending, terms

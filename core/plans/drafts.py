@@ -54,10 +54,10 @@ class Drafts:
                 for draft in [one for one in self._all() if one.agent_id == event.agent_id]:
                     self._conclude(draft, event)
             case events.TeammateMoved(status="completed" | "failed" | "cancelled"):
-                for draft in [one for one in self._all() if one.teammate_id == event.teammate_id]:
+                for draft in self._of_teammate(event.teammate_id):
                     self._conclude(draft, event)
             case events.TeammatePaused():
-                for draft in [one for one in self._all() if one.teammate_id == event.teammate_id]:
+                for draft in self._of_teammate(event.teammate_id):
                     self.log.record(replace(events.PlanDraftDelayed(**vars(event)), origin=draft.origin))
 
     def _conclude(self, draft: Draft, event: events.Event) -> None:
@@ -95,6 +95,9 @@ class Drafts:
         with self.store.transaction():
             planner = self.workers.start(project, role, "write a plan", planner_prompt(draft.goal, complaint), ORIGIN)
             self.store.set_fact("drafts", [*map(asdict, self._all()), asdict(draft) | planner])
+
+    def _of_teammate(self, teammate_id: int) -> list[Draft]:
+        return [one for one in self._all() if one.teammate_id == teammate_id]
 
     def _all(self) -> list[Draft]:
         return [Draft(**fields) for fields in self.store.fact("drafts", [])]

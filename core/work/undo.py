@@ -86,8 +86,7 @@ class Undos:
         for path, (old, new) in target.changes.items():
             if (current := since[path][1] if path in since else new) == old:
                 continue
-            is_hidden = is_among(path, unseen) and await git.host.exists(git.folder / path)
-            if is_hidden or GITLINK in (old[:6], current[:6]):
+            if await _is_hidden(git, path, unseen) or GITLINK in (old[:6], current[:6]):
                 uncovered.append(path)
                 continue
             is_doubted = path in target.doubted or (target.is_late and not agent.profile.worktree)
@@ -179,7 +178,7 @@ class Undos:
         due = {
             path: pair
             for path, pair in changes.items()
-            if path not in since and not (is_among(path, unseen) and await git.host.exists(git.folder / path))
+            if path not in since and not await _is_hidden(git, path, unseen)
         }
         await restore(git, due)
 
@@ -199,3 +198,8 @@ class Undos:
         elif isinstance(event, events.AgentReady):
             agent = self.agents.roster.get(event.agent_id)
             self.store.after_commit(lambda: self.background.kick(("note", agent.id), lambda: self._leave_note(agent)))
+
+
+async def _is_hidden(git: Git, path: str, unseen: set[str]) -> bool:
+    """It is there, but no snapshot holds it."""
+    return is_among(path, unseen) and await git.host.exists(git.folder / path)

@@ -4,10 +4,17 @@ import json
 import os
 import socket
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import click
 
 from bridge.home import control_socket, find_home
+
+
+def not_running(home: Path) -> click.ClickException:
+    return click.ClickException(
+        f"crewcall is not running with its data in {home}. Start it with `crewcall run`, or set CREWCALL_HOME."
+    )
 
 
 def connect() -> socket.socket:
@@ -16,9 +23,7 @@ def connect() -> socket.socket:
         connection.connect(os.fspath(control_socket(home)))
     except OSError:
         connection.close()
-        raise click.ClickException(
-            f"crewcall is not running with its data in {home}. Start it with `crewcall run`, or set CREWCALL_HOME."
-        ) from None
+        raise not_running(home) from None
     return connection
 
 
