@@ -110,7 +110,7 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     else:
         noun = "agent should I wait for" if gap.slot == "awaited" else gap.slot
         unknown = f"I'm not sure what “{clipped(gap.heard, 4, 40)}” is. " if gap.heard else ""
-        if gap.slot == "agent" and _A_GROUP.match(gap.heard or ""):
+        if gap.slot == "agent" and gap.heard and _A_GROUP.match(gap.heard):
             unknown = f"No agent fits “{clipped(gap.heard, 7, 50)}”. "
         choices = f": {listed([aloud(name) for name in gap.candidates], 'or')}" if len(gap.candidates) <= 4 else ""
         headline = first_that_fits(f"{unknown}Which {noun}{choices}?", f"{unknown}Which {noun}?")
