@@ -72,6 +72,7 @@ _STATUSES = (
         HTTPStatus.NOT_FOUND,
     ),
     ((errors.ProjectPathGone, errors.EmptyText), HTTPStatus.UNPROCESSABLE_ENTITY),
+    ((errors.GlmStaysHere,), HTTPStatus.CONFLICT),
     ((errors.ToolUnusable, errors.StoreUnusable, errors.OutOfReach, SpeechError), HTTPStatus.SERVICE_UNAVAILABLE),
     ((errors.CrewError,), HTTPStatus.CONFLICT),
 )
