@@ -37,6 +37,8 @@ export function listen({ onChange, onConnection }) {
   }
 
   function lose() {
+    // A failed call can come before the stream's own error, which a closed stream never reports.
+    if (source) tabs.postMessage({ news: "error", claim });
     release();
     onConnection(false);
     // An event source cannot tell a refusal from an outage. A call can, and leads to the sign-in page.
@@ -49,7 +51,8 @@ export function listen({ onChange, onConnection }) {
     share("taken");
     source = new EventSource("/api/events");
     // Every event is followed by a `changed`.
-    for (const type of ["open", "changed", "heartbeat", "error"]) source.addEventListener(type, () => share(type));
+    for (const type of ["open", "changed", "heartbeat"]) source.addEventListener(type, () => share(type));
+    source.addEventListener("error", lose);
   }
 
   function lookedAt() {
