@@ -53,7 +53,7 @@ export function agentCard(agent) {
   const showReply = onChange((text) => {
     reply.replaceChildren(...(text ? prose(text.replace(/\n{2,}/g, "\n")) : [el("span.muted", {}, "No reply yet.")]));
   });
-  const showFacts = onChange((all) => where.replaceChildren(...all.flatMap((fact) => [el("span", {}, `${fact} ·`), " "]), age));
+  const showFacts = onChange((all) => where.replaceChildren(...all.map((fact) => `${fact} · `), age));
   const showReading = onChange((context) => reading.replaceChildren(...(context ? readingView(context) : [])));
   let checked, leavesAt;
 

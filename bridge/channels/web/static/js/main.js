@@ -59,13 +59,15 @@ function onOverview(overview) {
   showNeeds(overview);
   showAgents([...agents, ...ended.filter((agent) => agent.notices.length || hasDraft(`agent:${agent.id}`))]);
   showEnded(ended.filter((agent) => agent.notices.every(({ kind }) => kind === "undelivered")));
-  replies.update(overview);
   showPlans(plans);
   showTeammates(teammates);
   showUnsent();
   byId("agent-list").classList.toggle("crowded", agents.length > CROWD);
   byId("empty").hidden = !byId("agents").hidden || plans.length + teammates.length > 0;
+  setText(byId("empty-title"), ended.length ? "No agent is running" : "No agents yet");
   byId("first-step").hidden = overview.projects.length > 0;
+  // Last, since it looks at what it would cover.
+  replies.update(overview);
   setText(byId("agents-summary"), summary(agents));
   setText(byId("version"), `crewcall ${overview.lifecycle.version}`);
 }

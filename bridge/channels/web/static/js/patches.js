@@ -17,7 +17,10 @@ const STATES = {
 export const roleOf = (teammate) => (teammate.is_team ? "team" : teammate.role);
 
 /** `[words, tone]` */
-export const patchStanding = (teammate) => STATES[teammate.patch] ?? ["", "plain"];
+export function patchStanding({ patch, status }) {
+  const [words, tone] = STATES[patch] ?? ["", "plain"];
+  return [status === "completed" ? words : words.replace("patch", "unfinished patch"), tone];
+}
 
 export function patchNeeds(teammate, review) {
   if (!["offered", "stale"].includes(teammate.patch)) return [];

@@ -44,6 +44,8 @@ export function repliesPanel(speak) {
   const remember = (seen) => localStorage.setItem("replies", JSON.stringify(Object.fromEntries(Object.entries(seen).slice(-MOST_REMEMBERED))));
   let overview, timer;
   let replies = null;
+  let knownNeeds = new Set();
+  let hasDrawn = false;
 
   function dismiss(...gone) {
     const seen = recall() ?? {};
@@ -52,9 +54,33 @@ export function repliesPanel(speak) {
     steadily(draw);
   }
 
-  /** Down to the last headline, so that the replies do not cover a request that has come since. */
+  /** Down to the last headline, so that the replies do not cover the cards. */
   function fold(isFolded) {
     panel.classList.toggle("folded", isFolded);
+  }
+
+  function coversACard() {
+    const own = panel.getBoundingClientRect();
+    const overlaps = (box) => box.top < own.bottom && box.bottom > own.top && box.left < own.right && box.right > own.left;
+    return [...document.querySelectorAll("main .card")].some((card) => overlaps(card.getBoundingClientRect()));
+  }
+
+  /** Replies lie over the cards only for a person who has just asked, or is reading them. */
+  function place(shown) {
+    const [old, needs] = [new Set(panel.children), new Set(byId("needs-list").children)];
+    const wasReading = old.size > 0 && !panel.classList.contains("folded");
+    const isNeeded = [...needs].some((need) => !knownNeeds.has(need));
+    knownNeeds = needs;
+    show(shown);
+    const fresh = shown.filter((_, position) => !old.has(panel.children[position]));
+    const asksBack = (reply) => reply.said && reply.is_open;
+    if (!shown.length || fresh.some(asksBack) || (hasDrawn && fresh.some((reply) => reply.said))) fold(false);
+    else if (isNeeded && !shown.some(asksBack)) fold(true);
+    else if (fresh.length && !wasReading) {
+      fold(false);
+      fold(coversACard());
+    }
+    hasDrawn = true;
   }
 
   function draw() {
@@ -70,8 +96,7 @@ export function repliesPanel(speak) {
       return first.isGone ? [] : [{ ...reply, isOutdated }];
     });
     remember(seen);
-    if (shown.some((reply) => reply.is_open) || !shown.length) fold(false);
-    show(shown.slice(-MOST_SHOWN));
+    place(shown.slice(-MOST_SHOWN));
     clearTimeout(timer);
     if (shown.some((reply) => reply.isOutdated)) timer = setTimeout(steadily, 500, draw);
   }
@@ -81,7 +106,6 @@ export function repliesPanel(speak) {
     const close = el("button.round.quiet", { "aria-label": "Dismiss", onclick: () => dismiss(first) }, icon("close"));
     const more = el("button.quiet.unfold", { onclick: () => steadily(() => fold(false)) }, "More");
     const node = el("div.bubble", {}, body, more, close);
-    fold(false);
     const isPassing = !(first.said || first.detail || first.buttons.length || document.hidden);
     if (isPassing) setTimeout(dismiss, PASSING_MS, first);
     requestAnimationFrame(() => {
@@ -102,6 +126,9 @@ export function repliesPanel(speak) {
     const tells = (reply) => outcomes.some((one) => one.message_id === reply.message_id && Date.parse(reply.at) < Date.parse(one.at) + 1000);
     if (replies?.some(tells)) dismiss(...replies.filter((reply) => reply.message_id && tells(reply)));
   });
+  // A finger on the page is looking for what lies beneath.
+  const giveWay = () => panel.matches(":not(.folded, :empty)") && coversACard() && steadily(() => fold(true));
+  document.querySelector("main").addEventListener("touchmove", giveWay, { passive: true });
   addEventListener("storage", ({ key }) => key === "replies" && replies && steadily(draw));
 
   return {
@@ -109,7 +136,6 @@ export function repliesPanel(speak) {
     makeRoom: () => replies && dismiss(...replies.filter((reply) => reply.said && !reply.buttons.length)),
     update(now) {
       const known = replies && new Set(replies.map(identity));
-      if (overview && now.requests.some(({ id }) => overview.requests.every((old) => old.id !== id))) fold(true);
       overview = now;
       replies = now.replies.filter(isNews);
       for (const reply of replies) if (reply.spoken && known && !known.has(identity(reply))) speak(reply);

@@ -38,9 +38,9 @@ function formTab(label, { fields, verb, look, fill, submit, onPick, after, anyHo
   }
 
   async function refresh() {
-    await project.load().catch(() => {});
+    const failure = await project.load().catch((error) => error);
     const id = project.ids().join();
-    if (!id) return show({ error: "There is no project yet. Add one in a terminal: crewcall project add PATH" });
+    if (!id) return show({ error: failure?.message ?? "There is no project yet. Add one in a terminal: crewcall project add PATH" });
     if (lookingAt === id) return null;
     lookingAt = id;
     const outcome = await look(project.ids()).then((found) => ({ id, found }), ({ message }) => ({ id, error: message }));
@@ -113,7 +113,7 @@ function planTab() {
   const preview = previewPanel();
   const file = choice("Plan file", "start:plan", preview.close);
   const kind = choice("Kind", "start:plan-kind", preview.close);
-  file.node.classList.add("whole");
+  for (const { node } of [file, kind]) node.classList.add("whole");
 
   function fill([files, { kinds }]) {
     file.offer(files.map((name) => [name, name]));
