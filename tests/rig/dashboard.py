@@ -21,8 +21,10 @@ PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobil
 DESK = {"viewport": {"width": 1280, "height": 860}}
 DEVICES = {"phone": PHONE, "desk": DESK, "keyboard": DESK}
 # The page's buttons rest for 0.6 s after they have moved or been pressed, which would be most of a test's time.
+# An error line's 20 s and a silent stream's 40 s never end: a slow test misses no line, and no timeout hides a fault.
 _HURRY = """{ const wait = setTimeout;
-  window.setTimeout = (step, ms, ...rest) => wait(step, ms === 600 && !window.isUnhurried ? 15 : ms, ...rest); }"""
+  window.setTimeout = (step, ms, ...rest) => [20000, 40000].includes(ms) ? 0
+    : wait(step, ms === 600 && !window.isUnhurried ? 15 : ms, ...rest); }"""
 _KEY_TOWARDS = """(node) => node === document.activeElement ? null
   : node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING ? "Shift+Tab" : "Tab" """
 _NO_SETTLING = """const rules = new CSSStyleSheet();
@@ -67,6 +69,11 @@ class Person:
             self.page.keyboard.press("Space" if role == "checkbox" else "Enter")
         else:
             control.click()
+
+    def press_twice(self, within, name):
+        """By keyboard once, since a second Enter is a press of its own."""
+        control = within.get_by_role("button", name=name, exact=True)
+        self.press(control) if self.device == "keyboard" else control.dblclick()
 
     def write(self, within, words):
         box = within.get_by_role("textbox").last

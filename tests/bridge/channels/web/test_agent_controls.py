@@ -24,6 +24,21 @@ def results(rig):
     return " ".join(result.content for prompt in rig.model.prompts for result in prompt.tool_results)
 
 
+def reject_and_approve(person, alex):
+    expect(plan := person.card("Alex wants to go ahead with a plan")).to_contain_text("Do this.")
+    person.write(plan, "Leave out the second step.")
+    person.press(plan, "Reject")
+    expect(alex).to_contain_text(re.compile("plan mode.*Idle.*Leave out the second step"))
+    person.send(alex, "again MOCK_PLAN")
+    # Caught, since the story goes on in the default mode.
+    person.page.route("**/allow", lambda route: route.fulfill(status=204), times=1)
+    with person.page.expect_response("**/allow") as caught:
+        person.press(plan, "Approve and accept edits")
+    assert caught.value.request.post_data_json == {"always": True}
+    person.press(plan, "Approve")
+    expect(alex).to_contain_text(re.compile("billing-api · Claude Code · default mode.*Idle.*approved"))
+
+
 def answer_requests(rig, person, alex):
     page, sheet = person.page, person.sheet
     request = person.card("Alex wants to run a command")
@@ -34,6 +49,15 @@ def answer_requests(rig, person, alex):
     expect(said).to_be_hidden()
     person.press(page.get_by_role("log"), "More")
     expect(said).to_be_visible()
+    if person.device == "phone":
+        page.evaluate("() => scrollTo(0, 0)")
+        deny, replies = request.get_by_role("button", name="Deny", exact=True), page.get_by_role("log")
+        wait_for(
+            lambda: (box := deny.bounding_box())["y"] + box["height"] < replies.bounding_box()["y"], "Deny to show"
+        )
+        request.dispatch_event("touchmove")
+        expect(said).to_be_hidden()
+        person.press(page.get_by_role("log"), "More")
     person.press(page.locator(".bubble", has=said), "Dismiss")
     person.write(request, "Use the makefile.")
     person.press(request, "Deny")
@@ -99,8 +123,9 @@ def fail_and_die(rig, person, alex):
     with closing(sqlite3.connect(rig.home / "crewcall.db")) as database:
         os.kill(database.execute("SELECT pid FROM agents WHERE name = 'Alex'").fetchone()[0], signal.SIGKILL)
     expect(alex).to_contain_text("Died")
-    person.press(person.card("Alex died"), "Resume Alex")
+    person.press_twice(person.card("Alex died"), "Resume Alex")
     expect(alex).to_contain_text(re.compile("Claude Code.* mode.*Idle"))
+    expect(person.page.locator("#problem")).to_be_empty()
     wait_for(lambda: "% used" in rig.screen("Alex"), "the resumed status line")
     person.press(alex, "Check context of Alex")
     expect(alex).to_contain_text("45% used")
@@ -114,16 +139,27 @@ def lose_an_answer(page, path):
     page.route(f"**/api{path}", swallow, times=1)
 
 
+def fail_before_the_stream_does(tab):
+    """This tab takes the event stream, and learns from a call that the service has gone."""
+    tab.route(re.compile("/api/(overview|lifecycle)$"), lambda route: route.abort())
+    with tab.expect_event("requestfailed", lambda request: request.url.endswith("/overview")):
+        tab.evaluate("() => dispatchEvent(new Event('focus'))")
+
+
 def restart_and_end(rig, api, person, alex):
-    page = person.page
+    page, tabs = person.page, person.context.pages
     person.write(alex, "MOCK_HOLD long")
+    if person.device == "keyboard":
+        fail_before_the_stream_does(tabs[-1])
     rig.crash()
-    expect(page.get_by_text("Lost the service")).to_be_visible()
+    for tab in tabs:
+        expect(tab.get_by_text("Lost the service")).to_be_visible()
+    tabs[-1].unroute_all()
     person.press(alex, "Send: Message Alex")
     expect(page.get_by_text("nothing was sent")).to_be_visible()
     rig.restart(CREWCALL_PORT=api.base_url.port)
     expect(page.get_by_text("Lost the service")).to_be_hidden()
-    assert page.get_by_text("nothing was sent").is_hidden()
+    expect(page.get_by_text("nothing was sent")).to_be_hidden()
     lose_an_answer(page, "/agents/1/prompts")
     person.press(alex, "Send: Message Alex")
     expect(page.get_by_text("not sure that arrived")).to_be_visible()
@@ -146,7 +182,7 @@ def restart_and_end(rig, api, person, alex):
 
 def click_twice(api, person, alex):
     """Betty's card takes the place of Alex's."""
-    api.do("/agents", project_id=1)
+    person.press_twice(person.page, "New Agent")
     expect(person.card("Betty")).to_contain_text("Idle")
     person.page.evaluate("() => window.isUnhurried = true")
     place = (kill := alex.get_by_role("button", name="Kill")).bounding_box()
@@ -161,10 +197,10 @@ def test_every_control_of_an_agent(rig, device):
     with chromium() as browser:
         rig.add_project("billing-api")
         api = Api(rig.start(**HTTP_ON))
-        api.do("/agents", project_id=api.read("/projects")[0]["id"])
+        api.do("/agents", project_id=api.read("/projects")[0]["id"], mode="plan", prompt="MOCK_PLAN")
         person = Person(browser, rig, device)
         page, alex = person.page, person.card("Alex")
-        expect(alex).to_contain_text(re.compile("billing-api · Claude Code · default mode.*Idle"))
+        reject_and_approve(person, alex)
         answer_requests(rig, person, alex)
         fail_and_die(rig, person, alex)
         others = [person.open_tab() for _ in range(6 if device == "desk" else 1)]

@@ -9,9 +9,15 @@ from core.errors import CrewError
 from core.plans.board import Task, TaskStatus
 from core.teammates.teammate import Outcome, Patch, Status, TeamPart
 from tests.rig.dashboard import DEVICES, Person, seeding
+from tests.rig.waiting import wait_for
 from tests.rig.web import HTTP_ON, Api, chromium
 
 LONG_TITLE = "Add the download route, " + "and test that an unknown invoice gives 404 " * 4 + "for everyone"
+MICROPHONE = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
+# As on an iPhone's home screen, where the badge shows only once the page may notify.
+INSTALLED = """navigator.standalone = true;
+window.Notification = { permission: "default", requestPermission: async () => (Notification.permission = "granted") };
+navigator.setAppBadge = async (number) => Notification.permission === "granted" && (window.badge = number);"""
 
 
 def new_file(name):
@@ -69,6 +75,8 @@ def steer_the_plan(api, person):
     person.write(failed, "Use csv.")
     person.press(failed, "Retry")
     expect(page.get_by_text("Noted, but the plan is paused")).to_be_visible()
+    person.press(paused, "Cancel the plan…")
+    person.confirm("Cancel the zephyr plan?", "No")
     person.press(paused, "Resume")
     expect(page.get_by_text("plan is paused")).to_have_count(0)
 
@@ -85,6 +93,10 @@ def steer_the_plan(api, person):
     person.press(plan, "Tasks")
     expect(person.sheet).to_contain_text(LONG_TITLE)
     person.press(person.sheet, "Close")
+    if person.device != "keyboard":
+        person.press(plan.get_by_role("listitem").filter(has_text="T4"))
+        expect(person.sheet.get_by_text(LONG_TITLE)).to_be_in_viewport()
+        person.press(person.sheet, "Close")
     person.press(plan, "Cancel")
     person.confirm("Cancel the zephyr plan?", "Yes")
     expect(plan).to_contain_text("T4 · Cancelled")
@@ -102,7 +114,7 @@ def decide_on_patches(project, person):
     person.press(sheet, "Apply…")
     person.confirm("did not finish", "No")
     person.press(sheet, "Discard")
-    expect(sheet).to_contain_text("was discarded")
+    expect(sheet).to_contain_text("Its unfinished patch was discarded")
     person.press(sheet, "Close")
 
     (project / "NOTES.md").write_text("mine\n")
@@ -114,23 +126,41 @@ def decide_on_patches(project, person):
     assert (project / "NOTES.md").read_text() == "work\n" and not (project / "half.txt").exists()
 
 
+def discard_a_recording(person):
+    bar = person.page.get_by_role("complementary")
+    person.press(microphone := bar.get_by_role("button", name="Speak a command"))
+    expect(microphone).to_have_attribute("aria-pressed", "true")
+    person.page.keyboard.press("Escape") if person.device == "keyboard" else person.press(bar, "Discard")
+    expect(microphone).to_have_attribute("aria-pressed", "false")
+
+
 @pytest.mark.parametrize("device", DEVICES)
 def test_every_control_of_plans_and_teammates(rig, device):
-    with chromium() as browser:
+    with chromium(*MICROPHONE) as browser:
         project = rig.add_project("zephyr")
         api = Api(rig.start(**HTTP_ON))
         with seeding(rig, api.read("/projects")[0]["id"]) as seeds:
             seed(seeds)
         person = Person(browser, rig, device)
-        page = person.page
+        page, called = person.page, []
+        page.add_init_script(INSTALLED)
+        page.on("request", lambda request: called.append(request.url))
         expect(page).to_have_title("(10) crewcall")
+        page.keyboard.type("/status")
+        expect(page.get_by_role("textbox", name="Command")).to_have_value("status")
+        assert page.evaluate("() => scrollY") == 0
+        discard_a_recording(person)
         assert person.fits_the_screen()
         expect(lost := person.card("A message was not delivered to Alex")).to_contain_text("Your message: Then deploy")
         person.press(lost, "Dismiss")
         person.press(person.card("Alex died in mid-task"), "Dismiss")
         answer_at_start_up(rig, person)
+        expect(page).to_have_title("(8) crewcall")
+        person.press(page, "Show the badge")
+        wait_for(lambda: page.evaluate("() => window.badge") == 8, "the badge")
         steer_the_plan(api, person)
         decide_on_patches(project, person)
+        wait_for(lambda: page.evaluate("() => window.badge") == 1, "the badge to count down")
 
         expect(team := person.card("Team in zephyr")).to_contain_text(re.compile("Paused.*It resets at 07:49"))
         person.press(page, "Stop")
@@ -154,4 +184,5 @@ def test_every_control_of_plans_and_teammates(rig, device):
         assert all(
             api.get(icon["url"], headers={"authorization": ""}).is_success for icon in manifest["manifest"]["icons"]
         )
+        assert f"{api.address}/api/say" not in called
         assert not person.faults and "Traceback" not in rig.log

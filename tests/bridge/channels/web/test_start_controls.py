@@ -16,8 +16,8 @@ def open_form(person, tab):
     return person.sheet
 
 
-def pick(person, label, words):
-    select = person.sheet.get_by_role("combobox", name=label, exact=True)
+def pick(person, label, words, within=None):
+    select = (within or person.sheet).get_by_role("combobox", name=label, exact=True)
     expect(select).to_contain_text(words)
     if person.device == "keyboard":
         person.tab_to(select)
@@ -26,6 +26,19 @@ def pick(person, label, words):
     else:
         select.select_option(label=words)
     expect(select.locator("option:checked")).to_have_text(words)
+
+
+def press_new_agent(person):
+    """The call is caught, since an agent would only cost time."""
+    header, calls = person.page.get_by_role("banner"), []
+    person.page.route("**/api/agents", lambda route: (calls.append(route.request), route.fulfill(status=204)))
+    pick(person, "Project", "billing-api", header)
+    if has_kinds := person.device != "phone":
+        pick(person, "Kind of agent", "Codex", header)
+    with person.page.expect_response("**/api/agents"):
+        person.press_twice(header, "New Agent")
+    person.page.unroute("**/api/agents")
+    assert [call.post_data_json["kind"] for call in calls] == ["codex" if has_kinds else None]
 
 
 def start_an_agent(rig, api, person, task):
@@ -37,8 +50,7 @@ def start_an_agent(rig, api, person, task):
     person.page.reload()
     open_form(person, "Agent")
     expect(sheet).to_contain_text("It will edit, move and delete project files without asking.")
-    start = sheet.get_by_role("button", name="Start the agent")
-    start.dblclick() if person.device == "desk" else person.press(start)
+    person.press_twice(sheet, "Start the agent")
     expect(sheet).to_be_hidden()
     agent = max(api.read("/agents"), key=lambda one: one["id"])
     expect(person.card(agent["name"])).to_contain_text(re.compile("accept edits mode.*Idle.*Tool finished"))
@@ -52,6 +64,12 @@ def start_a_plan_and_a_teammate(rig, glm, person):
     plan.write_text(f"- [ ] Survey the {device}\n")
     sheet = open_form(person, "Plan")
     pick(person, "Plan file", plan.name)
+    pick(person, "Kind", "Codex")
+    with person.page.expect_response(re.compile(r"\?kind=codex$")):
+        person.press(sheet, "Show the plan")
+    expect(yes := sheet.get_by_role("button", name="Yes, start")).to_be_visible()
+    pick(person, "Kind", "As the plan says")
+    expect(yes).to_be_hidden()
     person.press(sheet, "Show the plan")
     expect(sheet).to_contain_text(re.compile(f"has 1 task to do.*Survey the {device}", re.DOTALL))
     assert person.fits_the_screen()
@@ -94,6 +112,7 @@ def adopt(api, person, left):
 
 def test_everything_is_started_from_the_page(rig, own_tmux, glm):
     with chromium() as browser:
+        rig.add_kind("codex")
         rig.add_project("billing-api")
         glm.otherwise = lambda request: Answer("Done.\nCREWCALL: done")
         rig.start(**HTTP_ON, **glm.settings, CREWCALL_PLAN_ROLE="researcher")
@@ -102,6 +121,7 @@ def test_everything_is_started_from_the_page(rig, own_tmux, glm):
             own_tmux.run("claude --permission-mode default")
         for done, device in enumerate(DEVICES):
             person = Person(browser, rig, device, is_hasty=True)
+            press_new_agent(person)
             agent = start_an_agent(rig, api, person, f"MOCK_BASH touch {device}.txt")
             api.delete(f"/api/agents/{agent['id']}")
             start_a_plan_and_a_teammate(rig, glm, person)

@@ -12,6 +12,11 @@ from tests.rig.web import chromium
 from tests.rig.web_workshop import web_workshop
 
 MARKUP = "<img src=x onerror=alert(1)>"
+PASTE_A_FILE = """(box, name) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.items.add(new File(["1"], name));
+  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
 
 
 def review_and_check(shop, person, alex):
@@ -41,6 +46,12 @@ def review_and_check(shop, person, alex):
 
 def undo_and_land(shop, person, alex, forge):
     sheet, preview = person.sheet, person.sheet.get_by_role("region", name="What this will do")
+    shop.do(shop.turn, alex, "echo wrong > d.txt")
+    person.press(sheet, "Undo")
+    person.press(preview, "Yes, undo")
+    expect(sheet).to_contain_text("Undone: d.txt")
+    assert not (alex.folder / "d.txt").exists()
+
     shop.do(shop.turn, alex, "echo wrong > b.txt; echo wrong > c.txt")
     shop.sh("echo mine > c.txt", alex.folder)
     person.press(sheet, "Undo")
@@ -59,8 +70,7 @@ def undo_and_land(shop, person, alex, forge):
     expect(sheet.locator("summary", has_text=".env")).to_be_hidden()
 
     person.press(sheet, "Pull request")
-    yes = preview.get_by_role("button", name="Yes, push")
-    yes.dblclick() if person.device == "desk" else person.press(yes)
+    person.press_twice(preview, "Yes, push")
     expect(sheet.get_by_role("link")).to_have_attribute("href", f"{SITE}/pull/1")
     assert len(forge.pulls) == 1 and shop.sh("git log --format=%s") == "Begin"
 
@@ -76,11 +86,14 @@ def queue_and_cancel(shop, person):
     chooser.value.set_files(
         [{"name": name, "mimeType": "text/plain", "buffer": b"1"} for name in ("no.log", "yes.log")]
     )
+    card.get_by_role("textbox").evaluate(PASTE_A_FILE, "pasted.png")
     person.press(card, "Remove no.log")
     person.send(card, "Read this") if person.device != "phone" else person.press(card, "Send: Message Alex")
     expect(card.get_by_role("button", name="Remove yes.log")).to_be_hidden()
     handed, attached = (item["text"] for item in shop.api.read("/queue"))
-    assert "FAIL: .env" in handed and re.fullmatch(r"(Read this\n\n)?\S+/yes.log \(attached\)", attached)
+    assert "FAIL: .env" in handed and re.fullmatch(
+        r"(Read this\n\n)?\S+/yes.log \(attached\)\s+\S+/pasted.png \(attached\)", attached
+    )
 
     person.press(page.get_by_role("navigation"), "Queue")
     person.press(sheet.get_by_role("article").first.locator("summary"))
