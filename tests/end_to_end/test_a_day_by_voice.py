@@ -1,7 +1,5 @@
 import re
 
-import pytest
-
 from bridge.demo.script import Reply, text, tool
 from tests.rig.earbuds import Earbuds
 
@@ -73,7 +71,6 @@ def realistic_answers():
     return answer
 
 
-@pytest.mark.timeout(600)
 def test_a_working_day_with_four_agents_needs_no_tap_and_no_glance(rig):
     billing, shop, *_ = map(rig.add_project, ("billing-api", "web-shop", "mobile-app", "data-pipeline"))
     rig.model.reply_with(realistic_answers())

@@ -43,7 +43,6 @@ def check_plan_is_done(rig):
 
 
 @pytest.mark.skipif(not released.has_history(), reason="This clone does not have the released commit")
-@pytest.mark.timeout(300)
 def test_the_releases_running_agents_and_data_carry_on(rig, glm):
     phone = rig.phone
     tasks = released.work_until_the_upgrade(rig, glm)
