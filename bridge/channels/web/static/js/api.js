@@ -44,7 +44,8 @@ async function request(method, path, body, key) {
   const silence = new Refusal("unreachable", `The service did not answer${doubt}.`);
   let response, text;
   try {
-    response = await fetch(`/api${path}`, { method, headers, signal, body: isRaw ? body : JSON.stringify(body) });
+    // Through the browser's cache, a call would wait behind another tab's call for the same address.
+    response = await fetch(`/api${path}`, { method, headers, signal, cache: "no-store", body: isRaw ? body : JSON.stringify(body) });
     text = await response.text();
   } catch {
     throw silence;
