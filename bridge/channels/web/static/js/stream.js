@@ -74,6 +74,8 @@ export function listen({ onChange, onConnection }) {
   });
   for (const type of ["focus", "pageshow", "online"]) addEventListener(type, lookedAt);
   document.addEventListener("visibilitychange", lookedAt);
+  // A holder that crashed, or was closed in a hurry, has not said that it left.
+  for (const type of ["click", "keydown"]) addEventListener(type, () => source || take());
   take();
   return { lose };
 }
