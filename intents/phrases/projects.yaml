@@ -7,7 +7,8 @@ classes:
   projects: projects | repos | repositories | codebases | workspaces | (project | repo) (list | names)
 also: >-
   available | known | configured | registered | set up | added | work | working | use | start | an agent | agents |
-  choose | pick | names | name | access | exist | aware | again | options | enumerate | called | read
+  choose | pick | names | name | access | exist | aware | again | options | enumerate | called | read | <locally> |
+  <this_machine>
 say: |
   <projects>
   (list|which|what) (project|repo)

@@ -18,7 +18,7 @@ classes:
 also: >-
   <anyone> | <state> | <me> | away | along | ok | okay | well | overview | update | check | each | every | agents |
   work | task | job | progress | system | coordinator | everything | long | hard | people | guys | front | end |
-  around | state
+  around | state | <locally> | <this_machine>
 say: |
   (coordinator|full|detailed) report
   (status|sitrep|statuses|sit rep|roll call|state of (play|things)|lay of the land)

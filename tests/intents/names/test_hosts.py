@@ -66,6 +66,18 @@ def test_a_task_is_no_machine(task):
     assert (command.project, command.host, command.text) == ("zephyr", None, task.removeprefix("to "))
 
 
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("Which projects do I have on this machine?", "projects"),
+        ("What agents are running on this computer?", "status"),
+    ],
+)
+def test_a_spoken_question_about_this_machine_is_one_command(text, intent):
+    for world, host in ((replace(CREW, hosts=()), None), (FLEET, "local")):
+        assert [(one.intent, one.host) for one in understand(text, world, spoken=True).commands] == [(intent, host)]
+
+
 @pytest.mark.parametrize("words", ["here", "locally", "on this machine"])
 def test_with_one_machine_there_is_nothing_to_choose(words):
     alone = replace(CREW, hosts=())
