@@ -10,6 +10,7 @@ from contextlib import suppress
 import psutil
 
 from bridge.demo.sandbox import API_KEY
+from bridge.demo.script import Reply, text
 from tests.rig import processes
 from tests.rig.waiting import wait_for
 
@@ -161,3 +162,18 @@ def test_what_happens_while_the_service_is_down_is_told_once(rig):
     rig.tmux("kill-pane", "-t", rig.pane(name))
     wait_for(lambda: not running(rig), "the server to end with its pane")
     assert "Traceback" not in rig.log
+
+
+def test_an_answer_is_told_though_a_command_at_the_desk_makes_the_turn_go_on(rig):
+    rig.add_kind("codex")
+    rig.add_project("zephyr")
+    first = Reply([text("For the phone.")], hold="first")
+    rig.model.reply_with(lambda prompt: first if "from the phone" in prompt.texts else "For the desk.")
+    rig.start().phone.ask("start a Codex agent for zephyr", "Alex is ready in zephyr", 60)
+    rig.remember_processes()
+    rig.phone.say("/tell Alex from the phone")
+    rig.expect_prompt("from the phone")
+    rig.type_at_desk("Alex", "!echo $((6 * 7))nd")
+    wait_for(lambda: "42nd" in rig.screen("Alex"), "the command to end")
+    rig.model.release("first")
+    rig.phone.expect("Alex: For the phone.")

@@ -156,8 +156,9 @@ def _read_item(cursor: Cursor, turn: Turn, at: float, item: Json) -> Iterator[Re
             yield reports.Working(at) if is_answer else reports.PromptTaken(at, text, True, starts_turn=is_first)
         case "AgentMessage" if text.strip():
             turn.has_acted = True
-            # A message to the person in mid-turn is told with the turn's answer, as one reply.
-            if item.get("delivery") == "async" and not item.get("questions"):
+            # A message to the person in mid-turn is told with the turn's answer, as one reply. So is an answer that
+            # the turn went on from, as it does when something was typed at the desk meanwhile.
+            if (item.get("delivery") == "async" or item.get("phase") == "final_answer") and not item.get("questions"):
                 turn.reply = turn.reply or item["id"]
             reply = turn.reply if item.get("phase") != "commentary" else None
             yield reports.Said(at, "assistant", text.strip(), item["id"], reply or item["id"])
