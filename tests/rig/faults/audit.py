@@ -23,10 +23,14 @@ class Audit:
     def outstanding(self):
         """What more time could still bring."""
         settled = self._unsure | {note.mark for note in self._heard}
+        answers, commands = (
+            [reply for reply in replies if reply not in self._witness.abandoned]
+            for replies in (self._witness.answers, self._witness.commands)
+        )
         return {
             "lost": [note.mark for note in self._notes if note.mark not in settled],
-            "answers never shown": [answer for answer in self._witness.answers if not self._shown[answer]],
-            "allowed commands never run": [name for name in self._witness.commands if not self._run[name]],
+            "answers never shown": [answer for answer in answers if not self._shown[answer]],
+            "allowed commands never run": [name for name in commands if not self._run[name]],
         }
 
     def violations(self):
@@ -48,5 +52,6 @@ class Audit:
             "reported as not sure": len(self._unsure),
             "commands allowed and run": len(self._run),
             "answers": len(self._witness.answers),
+            "replies that the agent abandoned": len(self._witness.abandoned),
             "answers repeated, and marked so": sum(times > 1 for times in self._shown.values()),
         }

@@ -45,6 +45,9 @@ class Witness:
         self.sessions = {}
         self.answers = []
         self.commands = []
+        self.abandoned = set()
+        """Replies that the agent never had: Codex hangs up on one when a prompt is submitted at the desk meanwhile."""
+        self._last_reply = {}
 
     def __call__(self, prompt):
         if prompt.purpose != "turn":
@@ -57,13 +60,18 @@ class Witness:
             self.garbled += [note for note in notes if not _is_alone(note, new)]
             for note in notes:
                 self.sessions.setdefault(prompt.session_id, set()).add(note.agent)
+            last = self._last_reply.pop(prompt.session_id, None)
+            if last and DESK_KEY in prompt.prompt and last not in json.dumps(prompt.body):
+                self.abandoned.add(last)
             if any(note.kind == "command" for note in notes):
                 self.commands.append(name := f"command-{len(self.commands):04}")
+                self._last_reply[prompt.session_id] = name
                 return Reply([tool("Bash", {"command": f"echo {name} | tee -a {COMMAND_LOG}"})])
             if not notes and not prompt.tool_results:
                 # A turn that was typed at the desk is not for the phone.
                 return "Noted at the desk."
             self.answers.append(answer := f"answer-{len(self.answers):04}")
+            self._last_reply[prompt.session_id] = answer
         return Reply([text(f"This is {answer}.")], seconds=any(note.kind == "slow" for note in notes))
 
 
