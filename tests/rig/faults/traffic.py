@@ -60,8 +60,8 @@ class Witness:
             self.garbled += [note for note in notes if not _is_alone(note, new)]
             for note in notes:
                 self.sessions.setdefault(prompt.session_id, set()).add(note.agent)
-            last = self._last_reply.pop(prompt.session_id, None)
-            if last and DESK_KEY in prompt.prompt and last not in json.dumps(prompt.body):
+            last, codex_history = self._last_reply.pop(prompt.session_id, None), prompt.body.get("input")
+            if last and codex_history and DESK_KEY in prompt.prompt and last not in json.dumps(codex_history):
                 self.abandoned.add(last)
             if any(note.kind == "command" for note in notes):
                 self.commands.append(name := f"command-{len(self.commands):04}")
