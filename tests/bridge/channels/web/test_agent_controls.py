@@ -19,6 +19,11 @@ HIT_AS_THE_CARD_GOES = """async ([x, y]) => {
     new MutationObserver(() => resolve(document.elementFromPoint(x, y).tagName)).observe(list, { childList: true }));
 }"""
 
+WRITE_REPLIES = """(seen) => {
+  localStorage.replies = seen;
+  dispatchEvent(new StorageEvent("storage", { key: "replies" }));
+}"""
+
 
 def results(rig):
     return " ".join(result.content for prompt in rig.model.prompts for result in prompt.tool_results)
@@ -175,7 +180,12 @@ def restart_and_end(rig, api, person, alex):
     person.press(alex, "Interrupt Alex")
     expect(alex).to_contain_text("Idle")
     person.press(page, "Send command")
-    person.press(reply := page.locator(".bubble", has_text="context Alex"), "Dismiss")
+    expect(reply := page.locator(".bubble", has_text="context Alex")).to_be_visible()
+    before = page.evaluate("() => localStorage.replies")
+    person.press(reply, "Dismiss")
+    expect(reply).to_be_hidden()
+    # As a tab does that has not yet heard of it.
+    page.evaluate(WRITE_REPLIES, before)
     expect(reply).to_be_hidden()
     assert person.fits_the_screen()
 

@@ -42,15 +42,15 @@ export function repliesPanel(speak) {
   // What this browser has seen of each reply: `{ at, subject, isGone }`. Its tabs share it.
   const recall = () => JSON.parse(localStorage.getItem("replies"));
   const remember = (seen) => localStorage.setItem("replies", JSON.stringify(Object.fromEntries(Object.entries(seen).slice(-MOST_REMEMBERED))));
+  // A tab that has not yet heard of a dismissal can write over it, so each keeps those that it knows of.
+  const dismissed = new Set();
   let overview, timer;
   let replies = null;
   let knownNeeds = new Set();
   let hasDrawn = false;
 
   function dismiss(...gone) {
-    const seen = recall() ?? {};
-    for (const reply of gone) seen[edition(reply)] = { isGone: true };
-    remember(seen);
+    for (const reply of gone) dismissed.add(edition(reply));
     steadily(draw);
   }
 
@@ -92,7 +92,8 @@ export function repliesPanel(speak) {
       const subject = subjectOf(reply, overview);
       const first = (seen[edition(reply)] ??= { at: Date.now(), subject });
       const isOutdated = !reply.is_open && first.subject !== subject;
-      first.isGone ||= isOld || (isOutdated && Date.now() - first.at > readingMs(reply));
+      first.isGone ||= dismissed.has(edition(reply)) || isOld || (isOutdated && Date.now() - first.at > readingMs(reply));
+      if (first.isGone) dismissed.add(edition(reply));
       return first.isGone ? [] : [{ ...reply, isOutdated }];
     });
     remember(seen);
