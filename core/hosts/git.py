@@ -1,6 +1,8 @@
 """git in one folder, with every exit status checked, and with none of the person's hooks or prompts in the way."""
 
+import asyncio
 import contextlib
+import re
 from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -39,6 +41,10 @@ _UNATTENDED = {
 }
 # These take no lock and end by themselves, so they are spared the second process that a gentle ending costs.
 _LOOK_UPS = ("rev-parse", "for-each-ref", "merge-base", "ls-tree")
+# git writes and deletes its record of a worktree file by file, and another git that reads it meanwhile gives up before
+# it has changed anything. No lock of ours can prevent that, since agents and the person add worktrees too.
+_WORKTREE_IN_FLUX = re.compile(r"^fatal: (failed to read|Invalid path|bad object) .*\bworktrees/", re.MULTILINE)
+_PAUSES_BEFORE_RETRY = (0.05, 0.2, 0.75, 2)
 _NO_PROMPTS = {
     "GCM_INTERACTIVE": "never",
     "GIT_ASKPASS": "",
@@ -77,21 +83,12 @@ class Git:
         keep: Keep = ALL,
         ending: Ending = Ending.TERMINATED,
     ) -> Finished:
-        settings = (f"{name}={value}" for name, value in {**_UNATTENDED, **self.settings}.items())
-        try:
-            done = await self.host.run(
-                ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
-                self.folder,
-                seconds=self.seconds,
-                stdin=stdin,
-                variables={**_NO_PROMPTS, **self.variables},
-                keep=keep,
-                ending=Ending.KILLED if arguments[0] in _LOOK_UPS else ending,
-            )
-        except ToolUnusable:
-            if await self.host.is_folder(self.folder):
-                raise
-            raise ProjectPathGone("That folder is gone.", f"It was {self.folder}.") from None
+        done = await self._call_once(arguments, stdin, keep, ending)
+        for pause in _PAUSES_BEFORE_RETRY:
+            if not (done.status and _WORKTREE_IN_FLUX.search(done.errors)):
+                break
+            await asyncio.sleep(pause)
+            done = await self._call_once(arguments, stdin, keep, ending)
         if done.status and "not a git repository (or any" in done.errors.lower():
             raise ToolUnusable("That folder is not a git repository.", f"Run `git init` in {self.folder}.")
         if done.status not in accept and "fatal: not a git repository: " in done.errors:
@@ -159,3 +156,20 @@ class Git:
 
     async def empty_tree(self) -> str:
         return await self.line("hash-object", "-t", "tree", "--stdin")
+
+    async def _call_once(self, arguments: tuple[str, ...], stdin: bytes, keep: Keep, ending: Ending) -> Finished:
+        settings = (f"{name}={value}" for name, value in {**_UNATTENDED, **self.settings}.items())
+        try:
+            return await self.host.run(
+                ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
+                self.folder,
+                seconds=self.seconds,
+                stdin=stdin,
+                variables={**_NO_PROMPTS, **self.variables},
+                keep=keep,
+                ending=Ending.KILLED if arguments[0] in _LOOK_UPS else ending,
+            )
+        except ToolUnusable:
+            if await self.host.is_folder(self.folder):
+                raise
+            raise ProjectPathGone("That folder is gone.", f"It was {self.folder}.") from None

@@ -24,7 +24,8 @@ from core.projects.worktrees import WorktreeGone
 from core.store import Store
 
 log = logging.getLogger(__name__)
-REMOVE_AGAIN_SECONDS = 600
+FIRST_REMOVAL_PAUSE_SECONDS = 5
+LONGEST_REMOVAL_PAUSE_SECONDS = 600
 
 
 @dataclass
@@ -40,7 +41,8 @@ class Runner:
     def __post_init__(self) -> None:
         self._merge_locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._worktree_locks: defaultdict[tuple[int, str], asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._kept_until: dict[tuple[int, str], float] = {}
+        self._kept: dict[tuple[int, str], tuple[float, float]] = {}
+        """Worktrees that could not be removed: when to try again, and the pause after the next failure."""
 
     async def advance(self, run_id: int) -> None:
         run = self.records.run(run_id)
@@ -66,16 +68,18 @@ class Runner:
 
     async def remove_finished_worktrees(self, plan_id: int) -> None:
         for owner in [key for its_plan, key in self.records.tasks_with_worktrees() if its_plan == plan_id]:
-            if time.monotonic() < self._kept_until.get((plan_id, owner), 0) or not self._is_finished(plan_id, owner):
+            due, pause = self._kept.get((plan_id, owner), (0, FIRST_REMOVAL_PAUSE_SECONDS))
+            if time.monotonic() < due or not self._is_finished(plan_id, owner):
                 continue
             async with self._worktree_locks[plan_id, owner]:
                 try:
                     branch = await self.branches.of(plan_id)
                     if self._is_finished(plan_id, owner):
                         await self._worktree(branch, owner).remove()
+                    self._kept.pop((plan_id, owner), None)
                 except CrewError as error:
                     log.warning("A worktree of plan %s is kept for now: %s", plan_id, error)
-                    self._kept_until[plan_id, owner] = time.monotonic() + REMOVE_AGAIN_SECONDS
+                    self._kept[plan_id, owner] = time.monotonic() + pause, min(2 * pause, LONGEST_REMOVAL_PAUSE_SECONDS)
             if self._is_finished(plan_id, owner):
                 self._worktree_locks.pop((plan_id, owner), None)
 

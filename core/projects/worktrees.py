@@ -164,8 +164,10 @@ class Worktrees:
         how: tuple[str, ...] = ("--detach", root, base)
         if branch := worktree.branch:
             await self.clear_stale_locks([await git.own_path(f"refs/heads/{branch}.lock")])
-            is_there = await git.resolve(f"refs/heads/{branch}")
-            how = (root, branch) if is_there else ("--no-track", "-b", branch, root, base)
+            # Not by `worktree add -b`, which cannot be tried again once it has made the branch.
+            if not await git.resolve(f"refs/heads/{branch}"):
+                await git.run("branch", "--no-track", branch, base)
+            how = (root, branch)
         async with self._locks[project.id]:
             await git.run("worktree", "add", "--quiet", "--lock", "--no-checkout", *how)
         inside = git.at(worktree.root)

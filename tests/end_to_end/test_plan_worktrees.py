@@ -240,6 +240,16 @@ def test_a_plan_keeps_its_work_when_its_project_moves_or_its_worktree_is_half_ma
     assert (desk.files(), desk.show("a.txt")) == (["PLAN.md", "README.md", "T1.txt", "a.txt", "z.txt"], "work\n")
 
 
+def test_a_worktree_that_could_not_be_tidied_is_soon_tried_again(rig, desk):
+    desk.start()
+    desk.new_project("zephyr")
+    desk.begin(T1="echo work > T1.txt; git worktree add -qf $S/second $(git branch --show-current)")
+    wait_for(lambda: "is kept for now: git branch failed" in rig.log, "the removal to fail")
+    desk.sh("git worktree remove -f $S/second")
+    desk.done()
+    assert desk.sh("git branch --format='%(refname:short)'").split() == [desk.branch, "main"]
+
+
 def test_a_superpowers_plan_agreed_to_after_a_restart_runs_by_its_headings_and_ledger(rig, desk):
     desk.start()
     file, steps = "docs/superpowers/plans/2026-03-01-export.md", "- [ ] **Step 1: Test**\n- [ ] **Step 2: Commit**\n"

@@ -7,6 +7,7 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+from tests.rig import own_git
 from tests.rig.glm import Answer
 from tests.rig.waiting import wait_for
 
@@ -32,7 +33,7 @@ class PlanDesk:
 
     def sh(self, script, folder=None):
         done = subprocess.run(
-            ["/bin/sh", "-ec", script],
+            own_git.shell(script),
             cwd=folder or self.project,
             env=self._rig.environment(P=self.project, S=self._rig.folder),
             capture_output=True,

@@ -17,7 +17,7 @@ from types import SimpleNamespace
 
 from bridge.demo import sandbox
 from bridge.demo.scripted_model import ScriptedModel
-from tests.rig import processes
+from tests.rig import own_git, processes
 from tests.rig.desk import Desk
 from tests.rig.kinds import ADAPTERS
 from tests.rig.phone import Phone
@@ -145,7 +145,7 @@ class Rig(Desk):
         (Path(self._environment["CLAUDE_CONFIG_DIR"]) / name).write_text(json.dumps(content))
 
     def git(self, project, *arguments):
-        return subprocess.check_output(["git", *arguments], cwd=project, env=self._environment, encoding="utf-8")
+        return subprocess.check_output(own_git.git(*arguments), cwd=project, env=self._environment, encoding="utf-8")
 
     def start(self, wait=True, **overrides):
         """Run the service. The overrides stay in force for `restart` and `cli`."""

@@ -16,6 +16,7 @@ from core.agents import Profile, Reason, State
 from core.background import Background
 from core.kinds import reports
 from core.store import Store
+from tests.rig import own_git
 
 CHAT = Chat("test")
 
@@ -38,7 +39,7 @@ class Workshop:
         )
 
     def sh(self, script, folder=None):
-        command = ["sh", "-ec", script]
+        command = own_git.shell(script)
         return subprocess.check_output(command, cwd=folder or self.checkout, env=self.environment, text=True).rstrip()
 
     def hook(self, name, script):

@@ -16,6 +16,7 @@ from core.projects import Projects
 from core.store import EventLog, Store
 from core.teammates.teammate import TeammateOptions
 from core.teammates.teammates import Teammates
+from tests.rig import own_git
 from tests.rig.machines import only_machine
 from tests.rig.waiting import PATIENCE
 
@@ -58,7 +59,7 @@ class Bench:
         self._models.stop()
 
     def git(self, *arguments):
-        command = ["git", "-c", "user.name=Pat", "-c", "user.email=pat@example.com", *map(str, arguments)]
+        command = own_git.git("-c", "user.name=Pat", "-c", "user.email=pat@example.com", *arguments)
         return subprocess.run(command, cwd=self.path, env=self.environment, check=True, capture_output=True).stdout
 
     def write(self, files):
