@@ -7,7 +7,7 @@ import sys
 import zlib
 from pathlib import Path
 
-LONGEST_SOCKET_PATH = 100
+from core.sockets import fits_socket_address
 
 
 def expand_path(path: str | Path) -> Path:
@@ -29,7 +29,7 @@ def database_path(home: Path) -> Path:
 
 def socket_path(home: Path, name: str) -> Path:
     """In the home folder, unless that is too deep for a Unix socket's address."""
-    if len(os.fsencode(home / name)) <= LONGEST_SOCKET_PATH:
+    if fits_socket_address(home / name):
         return home / name
     folder = Path(f"/tmp/crewcall-{os.getuid()}-{zlib.crc32(os.fsencode(home.resolve())):08x}")
     folder.mkdir(mode=0o700, exist_ok=True)

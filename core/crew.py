@@ -210,8 +210,8 @@ class Crew:
         if not (removed := self.machines.removed):
             return
 
-        def is_there(project_id: int | None) -> bool:
-            return project_id is not None and self.projects.get(project_id).host in removed
+        def is_there(project_id: int) -> bool:
+            return self.projects.get(project_id).host in removed
 
         with self.store.transaction():
             for name in removed:
@@ -223,7 +223,7 @@ class Crew:
                 if is_there(teammate.project_id):
                     self.teammates.cancel(teammate, None, "Its host was removed.")
             for job in self.landing.jobs.unfinished():
-                if is_there(job.terms.project_id) or job.terms.host in removed:
+                if self.landing.host_of(job.terms) in removed:
                     self.landing.give_up(job)
             for agent in self.agents.roster.live():
                 if agent.host in removed:

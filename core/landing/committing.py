@@ -7,8 +7,10 @@ second job with the same terms, knows that it has been made.
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from core.errors import CrewError, ToolUnusable
+from core.hosts import Finished
 from core.hosts.git import NO_HOOKS, Git
 from core.landing import checkout
 from core.landing.checks import failing_part
@@ -37,9 +39,7 @@ class Committer:
 
     async def commit(self, pending: Pending, terms: Terms) -> str:
         """Returns the commit on `terms.onto` that holds all of the work."""
-        git = (await persons_git(self.machines.of(pending.work.project).worktrees, pending.source)).at(
-            pending.git.folder
-        )
+        git = (await self.git_for(pending)).at(pending.git.folder)
         marked = {**git.variables, "GIT_REFLOG_ACTION": _mark(terms)}
         git = replace(git, variables=marked).having({"core.logAllRefUpdates": "true"})
         made = await _made_on(git, terms.branch, terms)
@@ -68,9 +68,14 @@ class Committer:
         found = await pending.git.run("rev-list", "--ignore-missing", *_BY_A_PLAN, *own)
         if not found or await pending.git.run("for-each-ref", f"--contains={found.split()[-1]}", "refs/remotes"):
             return False
-        return await has_commit_rules(
-            await persons_git(self.machines.of(pending.work.project).worktrees, pending.source)
-        )
+        return await has_commit_rules(await self.git_for(pending))
+
+    async def git_for(self, pending: Pending) -> Git:
+        """The person's own, at the top of their checkout."""
+        return await persons_git(self.machines.of(pending.work.project).worktrees, pending.source)
+
+    async def run_command(self, project: Project, command: str, folder: Path) -> Finished:
+        return await self.machines.of(project).worktrees.run_command(command, folder)
 
     def plan_on(self, branch: str | None) -> Plan | None:
         return next((plan for plan in self.plans.latest(200) if plan.branch == branch), None)
@@ -97,7 +102,7 @@ class Committer:
         await worktrees.remove(project, _SCRATCH)
 
     async def set_up(self, project: Project, worktree: Worktree, setup: str | None) -> None:
-        if setup and (done := await self.machines.of(project).worktrees.run_command(setup, worktree.folder)).status:
+        if setup and (done := await self.run_command(project, setup, worktree.folder)).status:
             request = f"The setup command `{setup}` fails in a fresh checkout of your work. Put that right. It said:"
             raise Fixable("The project's setup failed in a fresh checkout.", failing_part(done.output), request)
 

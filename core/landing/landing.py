@@ -16,13 +16,13 @@ from core.errors import CrewError, OutOfReach
 from core.hosts.git import Git
 from core.landing import new_projects
 from core.landing.checks import failing_part
-from core.landing.clearing import Cleanup
+from core.landing.cleanup import Cleanup
 from core.landing.committing import Changed, Committer
 from core.landing.forge import Forge, PullRequest
 from core.landing.jobs import Cancelled, Job, JobKind, Jobs, Terms
 from core.landing.merging import Merger
 from core.landing.pending import Pending, look_at, side_branch
-from core.landing.persons_git import Fixable, persons_git
+from core.landing.persons_git import Fixable
 from core.landing.previews import Previews
 from core.landing.pull_requests import PullRequests
 from core.landing.remotes import push, without_credentials
@@ -91,6 +91,9 @@ class Landing:
     def give_up(self, job: Job) -> None:
         self._end(job, CrewError("Its host was removed.", "Part of it may have been done." * job.progress.is_begun))
 
+    def host_of(self, terms: Terms) -> str:
+        return self._projects.get(terms.project_id).host if terms.project_id else terms.host
+
     def is_answer_due(self, origin: str) -> bool:
         return any(job.origin == origin for job in self.jobs.unfinished())
 
@@ -145,7 +148,7 @@ class Landing:
         async def work_through() -> None:
             while job := next((one for one in self.jobs.unfinished() if one.terms.queue == terms.queue), None):
                 # Until it has begun, it can be cancelled at once.
-                self._machines.of(self._projects.get(terms.project_id) if terms.project_id else terms).require_ready()
+                self._machines.named(self.host_of(terms)).require_ready()
                 await self.carry_out(self.jobs.note(job, is_begun=True))
 
         self._background.kick(("landing", terms.queue), work_through)
@@ -173,9 +176,7 @@ class Landing:
                 await self._merge(job, pending, commit)
             elif terms.remote:
                 if not job.progress.is_prepared:
-                    git = (await persons_git(self._machines.of(project).worktrees, pending.source)).at(
-                        pending.git.folder
-                    )
+                    git = (await self._committer.git_for(pending)).at(pending.git.folder)
                     async with self.jobs.cancellable(job):
                         await push(git, terms.remote, commit, terms.onto)
                     job = self.jobs.note(job, is_prepared=True)

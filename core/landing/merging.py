@@ -11,8 +11,8 @@ from core.landing.checks import failing_part
 from core.landing.committing import Committer
 from core.landing.jobs import Cancelled, Job, Jobs, Terms
 from core.landing.pending import Pending
-from core.landing.persons_git import Fixable, commit_refused, has_commit_rules, persons_git, require_signing
-from core.projects import submodules
+from core.landing.persons_git import Fixable, commit_refused, has_commit_rules, require_signing
+from core.projects import Project, submodules
 from core.projects.worktrees import Worktree
 
 MOST_TRIES = 3
@@ -26,7 +26,7 @@ class Merger:
     async def merge(self, job: Job, pending: Pending, commit: str) -> None:
         """If the base branch moves during the check, it is merged and checked again."""
         base, tries = job.terms.base, 0
-        git = await persons_git(self.committer.machines.of(pending.work.project).worktrees, pending.source)
+        git = await self.committer.git_for(pending)
         replaceable = await self.committer.plan_file(pending)
         while (tip := await git.resolve(f"refs/heads/{base}")) and not await git.is_ancestor(commit, tip):
             if (tries := tries + 1) > 2 * MOST_TRIES:
@@ -47,7 +47,7 @@ class Merger:
         is_ahead = await git.is_ancestor(tip, commit) and not (wants_commit and terms.branch != terms.base)
         if is_ahead and not terms.check:
             return commit
-        project, worktrees = pending.work.project, self.committer.machines.named(git.host.name).worktrees
+        project = pending.work.project
         async with self.committer.scratch_checkout(project, commit if is_ahead else tip) as worktree:
             there = git.at(worktree.root)
             if not is_ahead:
@@ -56,24 +56,22 @@ class Merger:
                 if terms.check or await has_commit_rules(git):
                     await self.committer.set_up(project, worktree, terms.setup or project.setup)
                 if not is_ahead:
-                    await self._commit_merge(there, terms)
+                    await self._commit_merge(project, there, terms)
                 merged = await there.head() or ""
-                done = await worktrees.run_command(terms.check, worktree.folder) if terms.check else None
+                done = await self.committer.run_command(project, terms.check, worktree.folder) if terms.check else None
             if done and done.status:
                 where = "in a fresh checkout of your work" + ("" if is_ahead else f", merged with {terms.base}")
                 request = f"The check `{terms.check}` fails {where}. Put that right. It said:"
                 raise Fixable("The check fails on the merged result.", failing_part(done.output), request)
         return merged
 
-    async def _commit_merge(self, git: Git, terms: Terms) -> None:
+    async def _commit_merge(self, project: Project, git: Git, terms: Terms) -> None:
         await require_signing(git)
         try:
             # `git merge` would have run this one. `git commit` runs the others.
             hook = Path(git.settings["core.hooksPath"], "pre-merge-commit")
             if (found := await git.host.status(hook)) and found.mode & 0o100:
-                done = await self.committer.machines.named(git.host.name).worktrees.run_command(
-                    shlex.quote(str(hook)), git.folder
-                )
+                done = await self.committer.run_command(project, shlex.quote(str(hook)), git.folder)
                 if done.status:
                     raise ToolUnusable("The pre-merge-commit hook failed.", failing_part(done.output))
             await git.run("commit", "--quiet", "--allow-empty", f"--message=Merge branch '{terms.onto}'")

@@ -1,14 +1,13 @@
 """crewcall's own folder on another host, and where its tmux server listens."""
 
-import os
 import secrets
 from pathlib import Path
 
 from core.errors import ToolUnusable
 from core.hosts import Host
 from core.machines.records import HostRecord
+from core.sockets import fits_socket_address
 
-LONGEST_SOCKET_PATH = 100
 _MAKE_PRIVATE = """umask 077
 for folder; do
     mkdir -p "$folder" && [ -O "$folder" ] && [ ! -L "$folder" ] && chmod 700 "$folder" || { echo "$folder"; exit 1; }
@@ -19,7 +18,7 @@ def new_home(host: Host) -> tuple[Path, str]:
     """With its socket. The name is random, since two crewcalls may share an account, and two hosts a home folder."""
     name = secrets.token_hex(4)
     home = host.user_folder / ".crewcall" / name
-    fits = len(os.fsencode(home / "tmux.sock")) <= LONGEST_SOCKET_PATH
+    fits = fits_socket_address(home / "tmux.sock")
     return home, str((home if fits else Path(f"/tmp/crewcall-{host.user_id}-{name}")) / "tmux.sock")
 
 
