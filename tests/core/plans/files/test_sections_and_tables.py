@@ -54,6 +54,26 @@ def test_a_heading_is_done_by_a_mark_at_either_end_or_by_its_status():
     assert [task.done for task in plan.tasks] == [True, True, True, False]
 
 
+@pytest.mark.parametrize(
+    ("column", "row", "is_done"),
+    [
+        ("Parallel", "b | - | ✓", False),
+        ("Notes", "b | T1 ✅ | -", False),
+        ("Done when", "b | - | Done means that the tests pass", False),
+        ("Status", "b | - | Not done", False),
+        ("Status", "b | - | Pending", False),
+        ("Status", "b | - | **Done**", True),
+        ("Status", "b | - | Completed 2026-03-01", True),
+        ("Status", "b | - | ✅ Merged", True),
+        ("Done?", "b | - | yes", True),
+        ("Notes", "b ✅ | - | -", True),
+    ],
+)
+def test_a_row_is_done_only_by_its_task_or_its_status(column, row, is_done):
+    plan = read(f"| ID | Task | Dependencies | {column} |\n|-|-|-|-|\n| T1 | a | - | |\n| T2 | {row} |\n")
+    assert [task.done for task in plan.tasks] == [False, is_done]
+
+
 def test_a_run_that_began_with_steps_as_its_tasks_can_still_tick_them():
     text = b"### Task 1: a\n- [ ] **Step 1: b**\n### Task 2: c\n- [ ] **Step 1: d**\n- [ ] **Step 2: e**\n"
     assert tick(text, "PLAN.md", "1~2", ToolState(reads_headings=False)) == text.replace(
