@@ -26,6 +26,8 @@ def hazards_of(ask: Ask, folder: PurePath) -> list[Hazard]:
     found = set(ask.hazards)
     if ask.kind is not RequestKind.PERMISSION:
         return []
+    if ask.action != "read" and re.search(programs.AGENT_SETTINGS, " ".join([ask.target, *ask.other_files])):
+        found.add(Hazard.CHANGES_SETTINGS)
     if ask.action == "run":
         found.update(_Search(ask.target, folder).in_script(ask.target))
     elif ask.action in ("write", "edit"):

@@ -44,6 +44,12 @@ SECRET_FILES = (
     r")$"
 )
 SECRET_VARIABLES = r"\$\{?\w*(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|_KEY)(?![A-Z])"
+# The files and flags that decide what an agent may do unasked. Any kind of agent can change another's.
+AGENT_SETTINGS = (
+    r"\.claude(\.json|/(settings[\w.]*\.json|hooks\b))|\.mcp\.json|--dangerously-skip-permissions|bypassPermissions"
+    r"|(?<!\w)\.codex\b|CODEX_HOME|--dangerously-bypass|danger-full-access|--yolo"
+    r"|\.gemini/(settings\.json|trustedFolders\.json|policies\b|hooks\b)|mode[= ]yolo"
+)
 RUN_LATER = r"(^|/)(\.git/(hooks/.*|config)|\.(bashrc|zshrc|profile|bash_profile|zprofile|gitconfig))$"
 """Files whose content is run by something else, with no request."""
 SCRATCH_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/stdout", "/dev/stderr", "/dev/null")

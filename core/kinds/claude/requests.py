@@ -12,7 +12,6 @@ from typing import Any
 
 from core.hosts import Host
 from core.kinds.kind import Mode
-from core.kinds.own_settings import NAMES_SETTINGS
 from core.kinds.request import Action, Ask, Hazard, Option, Outcome, Question, Request, RequestKind, Rule
 
 _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
@@ -67,7 +66,6 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
         shown = f"{tool} {json.dumps(given, indent=1, ensure_ascii=False)}"
     rules = tuple(map(_rule, payload.get("permission_suggestions") or ()))
     signs = {
-        Hazard.CHANGES_SETTINGS: action != "read" and NAMES_SETTINGS.search(target),
         Hazard.UNSANDBOXED: given.get("dangerouslyDisableSandbox"),
         Hazard.UNREADABLE: tool == "PowerShell",
     }

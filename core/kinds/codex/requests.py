@@ -9,7 +9,6 @@ from pathlib import PurePath
 from typing import Any
 
 from core.kinds.codex.rpc import Json
-from core.kinds.own_settings import NAMES_SETTINGS
 from core.kinds.request import Ask, Hazard, Option, Outcome, Question, Request, RequestKind, Rule
 
 COMMAND = "item/commandExecution/requestApproval"
@@ -60,8 +59,6 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
     else:
         shown = _shown(params["permissions"])
         ask = replace(ask, target="more access", particulars=shown, hazards=(Hazard.UNSANDBOXED,))
-    if NAMES_SETTINGS.search(" ".join([ask.target, *ask.other_files])):
-        ask = replace(ask, hazards=(*ask.hazards, Hazard.CHANGES_SETTINGS))
     return ask
 
 

@@ -12,9 +12,8 @@ from typing import Any
 
 from core.kinds.gemini.screen import Dialog
 from core.kinds.kind import Mode
-from core.kinds.own_settings import NAMES_SETTINGS
 from core.kinds.prompts import skeleton
-from core.kinds.request import Ask, Hazard, Option, Question, RequestKind, Rule
+from core.kinds.request import Ask, Option, Question, RequestKind, Rule
 
 ONCE, NO = "Allow once", "No, suggest changes"
 REVIEW = "Review your answers:"
@@ -31,8 +30,7 @@ def read_ask(payload: Mapping[str, Any]) -> Ask:
         return Ask(kind=RequestKind.PLAN, tool="exit_plan_mode", particulars=payload.get("plan", ""))
     ask = replace(_permission(details, given), takes_reason=False)
     has_always = any(label.startswith(always_label(payload)) for label in payload.get("options", ()))
-    hazards = (Hazard.CHANGES_SETTINGS,) if NAMES_SETTINGS.search(ask.target) else ()
-    return replace(ask, rules=ask.rules if has_always else (), hazards=hazards)
+    return replace(ask, rules=ask.rules if has_always else ())
 
 
 def always_label(payload: Mapping[str, Any]) -> str:
