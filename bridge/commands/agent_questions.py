@@ -8,8 +8,8 @@ from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Priority, Reply
 from bridge.wording.agents import left_asking
 from bridge.wording.gist import gist
-from bridge.wording.phrases import clipped, first_that_fits, listed
-from bridge.wording.spoken_requests import MOST_WORDS, spoken_question
+from bridge.wording.phrases import MOST_WORDS, clipped, first_that_fits, listed
+from bridge.wording.spoken_requests import spoken_question
 from core import events
 from core.agents import Agent
 from core.agents.orders import Order, Stage

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.reply import Button, Call, Reply
-from bridge.wording.phrases import listed
+from bridge.wording.phrases import MOST_WORDS, listed
 from bridge.wording.prose import length
-from bridge.wording.summary import MOST_WORDS
 from intents import Command, Intent, examples
 
 handlers = Handlers()

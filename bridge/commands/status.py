@@ -16,10 +16,9 @@ from bridge.messages.message import Kind
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording.agents import OUT_OF_REACH, STATES, agent_line, doing, doing_in_full, is_limited, left_asking
 from bridge.wording.hosts import on_host
-from bridge.wording.phrases import aloud, capitalised, duration, first_that_fits, listed, some_of
+from bridge.wording.phrases import MOST_WORDS, aloud, capitalised, duration, first_that_fits, listed, some_of
 from bridge.wording.plans import plans_in_status
 from bridge.wording.prose import length
-from bridge.wording.summary import MOST_WORDS
 from bridge.wording.teammates import teammates_in_status
 from core.agents import Agent, State
 from core.errors import RequestClosed

@@ -11,8 +11,8 @@ from bridge.conversation.handlers import Handlers
 from bridge.messages.reply import Reply, with_long_detail_as_file
 from bridge.times import read_quiet
 from bridge.wording import requests as wording
-from bridge.wording.phrases import capitalised, clipped, count, first_that_fits, listed, spoken_time
-from bridge.wording.spoken_requests import MOST_WORDS, heard_action
+from bridge.wording.phrases import MOST_WORDS, capitalised, clipped, count, first_that_fits, listed, spoken_time
+from bridge.wording.spoken_requests import heard_action
 from core import events
 from core.agents import Agent
 from core.agents.trusts import Term, Trust

@@ -8,8 +8,8 @@ from bridge.conversation.handlers import Arguments, Handlers
 from bridge.messages.reply import LONGEST_DETAIL, Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.agents import failure
 from bridge.wording.gist import gist
-from bridge.wording.phrases import HEADLINE_WORDS
-from bridge.wording.summary import MOST_WORDS, spoken_answer
+from bridge.wording.phrases import HEADLINE_WORDS, MOST_WORDS
+from bridge.wording.summary import spoken_answer
 from core import events
 from core.agents import Agent
 from core.agents.turns import Turn

@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 from intents.times import HOUR, MONTH_NAMES, WEEKDAY_NAMES, spoken_clock
 
 HEADLINE_WORDS = 25
+MOST_WORDS = 70
+"""Of a voice note."""
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 

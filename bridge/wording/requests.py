@@ -81,8 +81,11 @@ def requested_action(ask: Ask) -> str:
     target = (
         clipped(ask.target, 6, 60) if ask.action == "use" else clipped(PurePath(ask.target or "a file").name, 4, 60)
     )
-    more = f" and {len(ask.other_files)} more" if ask.other_files else ""
-    return _ACTIONS.get(ask.action) or f"{ask.action} {target}{more}"
+    return _ACTIONS.get(ask.action) or f"{ask.action} {target}{other_files(ask)}"
+
+
+def other_files(ask: Ask) -> str:
+    return f" and {len(ask.other_files)} more" if ask.other_files else ""
 
 
 def spoken_action(ask: Ask) -> str:

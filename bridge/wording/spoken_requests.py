@@ -6,13 +6,12 @@ from pathlib import PurePath
 from markdown_it import MarkdownIt
 
 from bridge.wording.gist import gist
-from bridge.wording.phrases import clipped, count, listed
-from bridge.wording.requests import always_covers, requested_action, warning
+from bridge.wording.phrases import MOST_WORDS, clipped, count, listed
+from bridge.wording.requests import always_covers, other_files, requested_action, warning
 from bridge.wording.shell import spoken_command, spoken_path
 from core.kinds.request import Ask, Question, RequestKind
 from core.permissions.hazards import hazards_of
 
-MOST_WORDS = 70
 _PLAN_CHARACTERS_READ = 10_000
 _MOST_SPOKEN_STEPS = 5
 
@@ -34,7 +33,7 @@ def heard_action(ask: Ask, folder: PurePath) -> str:
     if ask.action == "run" and (command := spoken_command(ask.target, folder)):
         return f"run {command}"
     if ask.action in ("write", "edit", "read") and ask.target:
-        return f"{ask.action} {spoken_path(ask.target, folder)}"
+        return f"{ask.action} {spoken_path(ask.target, folder)}{other_files(ask)}"
     return requested_action(ask)
 
 

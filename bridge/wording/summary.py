@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from bridge.wording.phrases import MOST_WORDS
 from bridge.wording.points import Point, points
 from bridge.wording.prose import CODE, Block, Kind, blocks, ended, for_the_ear, is_question, length
 
-MOST_WORDS = 70
 _HEAD, _TAIL, _ENDING = 10_000, 4_000, 800
 # What may follow a question that still closes the answer: its options, or a few remarks.
 _WORDS_AFTER_QUESTION = 60
@@ -15,7 +15,7 @@ _CHOICE = re.compile(r"\b(?:which|prefer|options?|one of these|go with|what do y
 _REFERS_BACK = re.compile(r"\b(?:that|this|these|those|it|them|there|ahead|proceed)\b", re.IGNORECASE)
 _WARNING = re.compile(
     r"""^(?:warning|caution|caveat|important|heads.up|critical|one\ (?:caveat|catch|warning)|be\ (?:aware|careful))\b
-    | ^(?:rotate|revoke|restart|do\ not|don't|make\ sure|remember\ to)\
+    | ^(?:rotate|revoke|restart|do\ not|don't|make\ sure|remember\ to)\s
     | \byou(?:'ll|\ will)?\ (?:must|need\ to|have\ to)\b
     | \bi\ (?:could\ ?n[o']t|can't|cannot|did\ ?n[o']t|have\ ?n[o']t|was(?:n't\ |\ not\ |\ un)able)
     | ^(?:note:|(?:the\ )?bad\ news)

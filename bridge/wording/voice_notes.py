@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bridge.wording.gist import gist
-from bridge.wording.phrases import clipped
+from bridge.wording.phrases import MOST_WORDS, clipped
 from bridge.wording.prose import ended, length, sentences
-from bridge.wording.summary import MOST_WORDS
 
 READ_THE_REST = "For more, say “read me the rest”."
 _MOST_ITEMS = 10

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import PurePath
 
 import pytest
@@ -101,3 +102,9 @@ def test_a_question_says_its_options_and_keeps_them_when_it_is_long():
     assert "Which ones? 1: Postgres." in spoken
     assert spoken.endswith("Say all that apply.")
     assert len(spoken.split()) <= 70
+
+
+def test_a_patch_of_several_files_is_not_heard_as_one():
+    edit = read_ask({"tool_name": "Edit", "tool_input": {"file_path": str(FOLDER / "a.py")}})
+    patch = replace(edit, other_files=(str(FOLDER / "b.py"), str(FOLDER / "c.py")))
+    assert spoken_request("Betty", patch, FOLDER) == "Betty wants to edit a.py and 2 more." + HOW

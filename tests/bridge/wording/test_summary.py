@@ -87,6 +87,13 @@ def test_a_long_answer_gives_its_finding_and_its_question_and_nothing_to_look_at
     assert "db" not in spoken and "48" not in spoken
 
 
+@pytest.mark.parametrize("warning", ["Do not deploy this before Monday.", "Restart the worker after pulling."])
+def test_an_instruction_in_the_middle_of_a_long_answer_is_said(warning):
+    filler = "The helper for part {} now lives beside the code that calls it."
+    before, after = (" ".join(map(filler.format, range(first, first + 8))) for first in (1, 9))
+    assert warning in spoken_answer(f"{before}\n\n{warning}\n\n{after}")
+
+
 def test_findings_warnings_options_and_advice_are_said_wherever_they_stand():
     assert spoken_answer(AUDIT) == (
         "I've completed the audit. A live Stripe key is in the repository. The search box allows SQL injection. "
