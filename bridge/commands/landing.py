@@ -179,7 +179,7 @@ async def push(ctx: Context, command: Command) -> Proposal:
     follows_merge = any((one.agent, one.project) == (command.agent, command.project) for one in merges)
     work = await work_of(ctx, command)
     preview = await ctx.crew.landing.previews.push(work, follows_merge=follows_merge, of_base=of_base)
-    follows_commit = any(one.intent is Intent.COMMIT for one in ctx.earlier)
+    follows_commit = bool(_earlier_commits(ctx, preview))
     return _proposal(ctx, preview, partial(words.push_question, follows_commit=follows_commit))
 
 
@@ -223,8 +223,15 @@ async def discard(ctx: Context, command: Command) -> Proposal:
     return replace(proposal, shown=[*proposal.shown, ends.tag if ends else None], act=act)
 
 
+def _earlier_commits(ctx: Context, preview: Preview) -> list[Command]:
+    """Those of the same message that are not of other work."""
+    agents, projects = (None, preview.terms.owner), (None, preview.pending.work.project.name)
+    commits = (one for one in ctx.earlier if one.intent is Intent.COMMIT)
+    return [one for one in commits if one.agent in agents and one.project in projects]
+
+
 def _proposal(ctx: Context, preview: Preview, question: Callable[[Preview], words.Question]) -> Proposal:
-    if given := next((one.text for one in ctx.earlier if one.intent is Intent.COMMIT), None):
+    if given := next((one.text for one in _earlier_commits(ctx, preview)), None):
         preview = replace(preview, terms=replace(preview.terms, message=_message(ctx, given)))
     terms, (deed, paragraphs) = preview.terms, question(preview)
     where = (terms.work, terms.branch, terms.onto, terms.base, terms.remote.address if terms.remote else None)

@@ -1,17 +1,18 @@
 """Permission requests and plans: showing them, and allowing or denying them by tap, command or reply."""
 
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from bridge.commands.agent_questions import has_seen, question_reply, question_words
 from bridge.conversation.confirming import command_button, run_or_confirm, way_to_answer
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Arguments, Handlers, OpenQuestion
+from bridge.conversation.running import commands_in
 from bridge.messages.reply import Button, Call, Priority, Reply, with_long_detail_as_file
 from bridge.wording import requests as wording
 from bridge.wording.agents import doing
-from bridge.wording.phrases import clipped, first_that_fits, listed
-from bridge.wording.spoken_requests import MOST_WORDS, plan_gist, spoken_request
+from bridge.wording.phrases import MOST_WORDS, clipped, first_that_fits, listed
+from bridge.wording.spoken_requests import plan_gist, spoken_request
 from core import events
 from core.agents import Agent
 from core.agents.requests import CLOSED
@@ -170,14 +171,25 @@ def _tapped(ctx: Context, arguments: Arguments) -> None:
 
 @handlers.answer("request.reply")
 def _replied(ctx: Context, question: OpenQuestion) -> Call | None:
-    """Words deny it, with that reason, unless all that they say is yes. A yes that is no reply approves nothing."""
+    """Words deny it, with that reason, unless they only say yes or ask to hear it again.
+
+    A yes that is no reply approves nothing.
+    """
     if not question.is_replied_to:
         return None
     request, words = ctx.agents.requests.get(question.arguments["request"]), ctx.message.text
     name = _name(ctx, request)
     reading = understand(words, replace(ctx.world(), pending=(name,)), spoken=ctx.message.spoken)
+    is_about_it = reading.certain and all(one.agent in (None, name) and not one.when for one in reading.commands)
+    intents = {one.intent for one in reading.commands} if is_about_it else set()
+    if intents == {Intent.REPEAT}:
+        return Call("request.show", {"request": request.id})
+    says_always = intents - {Intent.APPROVE} == {Intent.TRUST}
+    if says_always and request.kind is RequestKind.PERMISSION:
+        commands = [asdict(replace(one, agent=name)) for one in reading.commands]
+        return Call("request.approve", {"request": request.id, "doubtful": ctx.message.spoken, "commands": commands})
     says_approve = reading.certain and reading.commands == (Command(Intent.APPROVE, name),)
-    if says_approve or yes_or_no(words):
+    if says_approve or says_always or yes_or_no(words):
         return Call("request.approve", {"request": request.id, "doubtful": ctx.message.spoken or not says_approve})
     return Call("request.decide", {"request": request.id, "choice": "deny", "reason": words})
 
@@ -187,7 +199,8 @@ def _approved_in_words(ctx: Context, arguments: Arguments) -> None:
     approval = Command(Intent.APPROVE, _name(ctx, ctx.agents.requests.get(arguments["request"])))
     if _pending(ctx, approval).id != arguments["request"]:
         return ctx.answer(Reply(f"{approval.agent} has several requests open. Tap Allow on the one you mean."))
-    return run_or_confirm(ctx, [approval], doubtful=arguments["doubtful"])
+    commands = commands_in(arguments) if "commands" in arguments else [approval]
+    return run_or_confirm(ctx, commands, doubtful=arguments["doubtful"])
 
 
 def _name(ctx: Context, request: Request) -> str:

@@ -164,7 +164,7 @@ async def _save(ctx: Context, arguments: Arguments) -> Act:
     """It writes, which is safe here only because saving a draft again changes nothing."""
     project = ctx.crew.projects.get(arguments["project"])
     file = await save_draft(ctx.crew.machines.of(project).host, project, arguments["goal"], arguments["text"])
-    return lambda: _chosen(ctx, {"project": project.name, "file": file})
+    return lambda: _chosen(ctx, {"project": project.name, "host": project.host, "file": file})
 
 
 @handlers.event(events.PlanDraftDelayed)

@@ -193,7 +193,7 @@ def _status_changed(ctx: Context, event: events.PlanStatusChanged) -> None:
             steps = (*next_steps(ctx, plan_key(plan), None, project), discard)
             ctx.announce(Reply(done, f"{detail}\n{offer}", spoken=f"{done} {offer}", buttons=steps))
         case PlanStatus.CANCELLED:
-            steps = (command_button(ctx, "Merge", Command(Intent.MERGE, project=project)), discard)
+            steps = (command_button(ctx, "Merge", Command(Intent.MERGE, project=project, text=plan_key(plan))), discard)
             kept = f"What was finished is on the branch {plan.branch}."
             ctx.answer(Reply(f"The {name} is cancelled: {tally(board)}.", kept, buttons=steps))
         case PlanStatus.RUNNING:

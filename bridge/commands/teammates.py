@@ -9,6 +9,7 @@ from bridge.conversation.confirming import command_button
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import Act, Arguments, Handlers, OpenQuestion
 from bridge.conversation.meant_project import project_ids, project_of
+from bridge.conversation.questions import confirmed_if_spoken
 from bridge.messages.reply import Button, Call, Reply, with_long_detail_as_file
 from bridge.wording.hosts import with_host
 from bridge.wording.phrases import capitalised, clipped, count, duration, first_that_fits, tokens
@@ -109,8 +110,11 @@ def _cancel(ctx: Context, arguments: Arguments) -> Reply:
 @handlers.answer("teammate.which")
 def _which(ctx: Context, question: OpenQuestion) -> Call | None:
     number = bare_number(ctx.message.text)
-    is_among = question.is_fresh and number in question.arguments["among"]
-    return Call("teammate.cancel", {"teammate": number}) if is_among else None
+    if number is None or not (question.is_fresh and number in question.arguments["among"]):
+        return None
+    teammate = ctx.crew.teammates.get(number)
+    asking = f"Cancel {title(teammate)} {number}, on “{clipped(teammate.task, 8, 60)}”? Its work would be lost."
+    return confirmed_if_spoken(ctx, asking, Call("teammate.cancel", {"teammate": number}))
 
 
 @handlers.button("teammate.resume")
@@ -131,8 +135,10 @@ def _result(ctx: Context, teammate: Teammate) -> Reply:
         why = teammate.cure if teammate.cause in headline else teammate.error
         detail = "\n\n".join(filter(None, [why, teammate.answer and f"What it had so far:\n\n{teammate.answer}"]))
         reply = Reply(headline, detail, "markdown")
-        project = ctx.crew.projects.get(teammate.project_id).name
-        again = Command(Intent.TEAMMATE, project=project, role=teammate.role, text=teammate.task)
+        project = ctx.crew.projects.get(teammate.project_id)
+        again = Command(
+            Intent.TEAMMATE, project=project.name, role=teammate.role, text=teammate.task, host=project.host
+        )
         buttons.append(command_button(ctx, "Try again", again))
     footer = " · ".join(filter(None, [f"#{teammate.id}", teammate.model, tokens(teammate.tokens)]))
     reply = replace(reply, footer=footer, buttons=tuple(buttons))

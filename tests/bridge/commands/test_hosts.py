@@ -15,6 +15,7 @@ from core.agents.roster import CALL_SIGNS
 from core.errors import HostOutOfReach, HostRefused
 from core.machines.links import Outage
 from core.machines.records import HostRecord
+from core.teammates.teammate import Status
 from intents import Command, Intent
 from tests.rig.simulated_day import PAT, SimulatedDay
 
@@ -93,6 +94,18 @@ def test_a_host_that_cannot_take_it_is_never_replaced_in_silence(day):
     refusal = day.start("start an agent for zephyr")
     assert refusal.startswith("No host with zephyr can start that agent now.")
     assert all(part in refusal for part in ("CREWCALL_MAX_AGENTS", "on build is 1", "nas is out of reach"))
+
+
+def test_a_failed_teammate_is_tried_again_on_its_own_host(day):
+    day.host("local", "zephyr")
+    day.host("build", "zephyr")
+    (project,), records = day.ctx.crew.projects.on("build"), day.ctx.crew.teammates.records
+    where = {"project_id": project.id, "folder": project.path, "in_place": False}
+    teammate = records.add(task_id="coder-1", role="coder", task="add", part="alone", **where)
+    records.move(teammate, Status.FAILED)
+    day.say("/result")
+    (again,) = day.said[-1].reply.buttons
+    assert (again.label, again.call.arguments["commands"][0]["host"]) == ("Try again", "build")
 
 
 def test_the_names_run_out_across_hosts(day):

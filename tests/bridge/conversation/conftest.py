@@ -8,6 +8,7 @@ import pytest
 
 from bridge.messages.chat import Chat
 from bridge.messages.message import Kind
+from bridge.messages.outbox import SentPart
 from core.kinds.reports import Asked
 from core.kinds.request import Outcome
 
@@ -41,6 +42,12 @@ class Day:
         await until(partial(self.bot.ctx.inbox.is_finished, self.bot.send(chat, text=text)))
         self.hand_over()
         return self.bot.outbox.latest(chat, 1)[0].reply.headline
+
+    async def reply(self, to, **content):
+        self.bot.outbox.note_part_sent(to, 0, SentPart(shown_as := f"shown {to.id}", ""))
+        await until(partial(self.bot.ctx.inbox.is_finished, self.bot.send(PAT, replied_to=shown_as, **content)))
+        self.hand_over()
+        return self.last.headline
 
     async def tap(self, label):
         entry = self.bot.outbox.shown_in(PAT)[0]

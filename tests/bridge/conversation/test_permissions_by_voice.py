@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from bridge.messages.chat import Chat
 from core import events
 from core.agents import State
@@ -82,7 +84,31 @@ def test_the_rule_that_a_request_offers_is_spoken_and_taken_in_the_words_that_we
     play(story)
 
 
+@pytest.mark.parametrize("words", ["always allow that", "approve and don't ask again", "yes, and don't ask again"])
+def test_a_reply_that_allows_for_good_or_asks_for_a_repeat_denies_nothing(play, words):
+    rule = {"type": "addRules", "destination": "session", "rules": [{"toolName": "Bash", "ruleContent": "make *"}]}
+
+    def card(day, request):
+        return day.bot.outbox.cards(f"request:{request}:0")[-1]
+
+    async def story(day):
+        await day.say("What's going on?")
+        for agent in (day.alex, day.betty):
+            day.agents.roster.note(agent, origin=day.last.origin)
+        of_alex, of_betty = (day.ask(one, "make lint", permission_suggestions=[rule]) for one in (day.alex, day.betty))
+        assert (await day.reply(card(day, of_alex), audio="Say that again.")).startswith("Alex wants to run")
+        assert (await day.reply(card(day, of_alex), audio=words)).endswith("from now on any “make” command?")
+        assert day.outcome(of_alex) is None
+        await day.say("Yes.")
+        assert (day.outcome(of_alex), day.outcome(of_betty)) == (Outcome.ALWAYS, None)
+        await day.reply(card(day, of_betty), text="no, never allow that")
+        assert day.outcome(of_betty) is Outcome.DENIED
+
+    play(story)
+
+
 REFUSED = {
+    "Stop asking me about claude --dangerously-skip-permissions": "a command that changes what runs unasked",
     "Stop asking me about rm.": "I always ask about a command that deletes files.",
     "Stop asking me about git status and git diff.": "I can't tell which requests you mean.",
     "Stop asking me about npm test in zephyr.": "I can't tell which requests you mean.",

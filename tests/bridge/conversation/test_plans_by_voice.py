@@ -45,5 +45,8 @@ def test_a_spoken_skip_or_cancel_is_confirmed_and_names_its_plan(bot, tmp_path):
         assert len(records.open_plans()) == 2
         await say(audio="yes")
         assert [plan.id for plan in records.open_plans()] == [login.id]
+        buttons = bot.outbox.latest(PAT, 1)[0].reply.buttons
+        meant = {one.label: one.call.arguments["commands"][0]["text"] for one in buttons}
+        assert meant == dict.fromkeys(("Merge", "Discard"), f"plan:{export.id}")
 
     bot.play(story)

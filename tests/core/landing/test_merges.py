@@ -69,6 +69,13 @@ async def test_a_conflict_goes_to_the_agent_which_is_resumed_and_the_base_need_n
     assert (shop.sh("cat a.txt; git branch --show-current"), shop.sh("git status -s", alex.folder)) == ("mine\nwip", "")
 
 
+async def test_a_commit_of_one_agents_work_is_not_taken_for_anothers(shop):
+    alex, betty = await shop.agent(worktree=True), await shop.agent()
+    await shop.turn(alex, "echo one > a.txt")
+    await shop.turn(betty, "echo two > b.txt")
+    assert "commit Betty's 1 uncommitted file and push main" in (await shop.say("commit Alex and push Betty")).headline
+
+
 async def test_in_the_persons_checkout_only_the_agents_own_files_land(shop):
     shop.sh("echo mine > b.txt; git add b.txt; echo mine > notes; echo 'cat a.txt; grep -q two a.txt' > test.sh")
     shop.sh("chmod +x test.sh; git add test.sh; git commit -qm Test test.sh")
