@@ -19,6 +19,7 @@ from bridge.schedule.housekeeping import PRUNE_SECONDS, prune
 from bridge.schedule.progress import PROGRESS_SECONDS, show_long_turns
 from core import events
 from core.agents import Reason
+from core.agents.agents import WATCH_SECONDS
 from core.background import Background
 from core.events import Event
 from core.health import TroubleKind
@@ -27,8 +28,9 @@ from core.network import NETWORK_ERRORS
 log = logging.getLogger(__name__)
 # The scheduler's own timer stands still while the machine sleeps.
 WAKE_SECONDS = 20
-# Long enough for troubles with one cause, such as tmux dying, to be found together.
 GATHER_SECONDS = 2.5
+# Agents that die of one cause, such as their tmux, do not go at the same moment, and can be found two looks apart.
+GATHER_DEATHS_SECONDS = 2 * WATCH_SECONDS + 1
 HEARTBEAT_SECONDS = 10
 _CALL_FOR_A_ROUND = (
     events.ScheduleChanged,
@@ -75,7 +77,7 @@ class Scheduler:
         elif isinstance(event, events.CrewAddressed):
             self._round_at(f"roll call {event.id}", event.at + roll_calls.PATIENCE_SECONDS + 0.01)
         elif isinstance(event, events.AgentEnded) and event.reason == Reason.DIED:
-            self._gathering_until = time.time() + GATHER_SECONDS
+            self._gathering_until = time.time() + GATHER_DEATHS_SECONDS
             self._round_at("gathered", self._gathering_until + 0.01)
 
     def _round_at(self, job: str, at: float) -> None:

@@ -222,7 +222,7 @@ class AgentWorker:
                 self.orders.mark(order, Stage.SUBMITTED)
             await self._settle(agent, order)
         elif is_unconfirmed:
-            self.orders.conclude(order, await self._reaction(agent))
+            self.orders.conclude(order, await self._reaction(agent, order))
         return None
 
     def _progress(self, agent: Agent, order: Order) -> Progress:
@@ -307,16 +307,19 @@ class AgentWorker:
             await self.follower.catch_up(agent.id)
         return order
 
-    async def _reaction(self, agent: Agent) -> events.CommandTyped:
+    async def _reaction(self, agent: Agent, order: Order) -> events.CommandTyped:
+        # Most commands report nothing, so they get only a moment. This one is sure to, through a hook.
+        is_clearing = order.text == "/clear" and not agent.profile.adopted
+
         def has_reacted() -> bool:
             now = self.roster.get(agent.id)
-            return now.session_id != agent.session_id or now.active_at != agent.active_at or not now.is_live
+            is_active = now.active_at != agent.active_at and not is_clearing
+            return now.session_id != agent.session_id or is_active or not now.is_live
 
-        screen, deadline = (
-            await self._kind(agent).screen(agent.session),
-            time.monotonic() + _REACTION_SECONDS,
-        )
-        while not has_reacted() and not screen.has_dialog and time.monotonic() < deadline:
+        screen = await self._kind(agent).screen(agent.session)
+        has_dialog = screen.has_dialog and await self._shows_dialog(agent)
+        deadline = time.monotonic() + (RECEIPT_SECONDS if is_clearing else _REACTION_SECONDS)
+        while not has_reacted() and not has_dialog and time.monotonic() < deadline:
             await self.roster.changed.wait(0.1)
             await self.follower.catch_up(agent.id)
         if (now := self.roster.get(agent.id)).is_live:

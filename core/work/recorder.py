@@ -194,6 +194,7 @@ class Recorder:
         host, now = self._machines.of(agent).host, None
         try:
             now = await take_snapshot(host, await self._agents.folder_of(agent))
+            looked_at = time.time()
             await self._agents.catch_up(agent)
             for turn in self._with_missed_turns_joined(agent):
                 if turn.id in ended_at and not turn.before:
@@ -203,7 +204,7 @@ class Recorder:
                     if not turn.before:
                         self._records.note(turn, changes={})
                 if turn.before and turn.ended_at and turn.ended_at == ended_at.get(turn.id):
-                    await self._close(host, turn, turn.before, now)
+                    await self._close(host, turn, turn.before, now, looked_at)
         except (CrewError, OSError) as error:
             log.debug("No checkpoint for %s: %s", agent.name, error)
             for turn in self._unfinished(agent):
@@ -234,7 +235,7 @@ class Recorder:
         there = await host.statuses(Path(now.top), paths)
         return any(path not in there or there[path].modified_at >= since for path in paths)
 
-    async def _close(self, host: Host, turn: Checkpoint, before: Snapshot, now: Snapshot) -> None:
+    async def _close(self, host: Host, turn: Checkpoint, before: Snapshot, now: Snapshot, looked_at: float) -> None:
         if before.top != now.top and before.head and await host.is_folder(Path(before.top)):
             # It has gone into another worktree, which has none of the first one's uncommitted files.
             before = replace(before, tree=before.head)
@@ -257,7 +258,7 @@ class Recorder:
             if able := [*named, *own.get(None, [])]:
                 changes[path], at = entries, there[path].modified_at if path in there else None
                 rivals = others.get(path.casefold(), []) + ([] if named else others.get(None, []))
-                if not _explains(able, at, turn) or _explains(rivals, at, turn):
+                if not _explains(able, at, turn, looked_at) or _explains(rivals, at, turn, looked_at):
                     doubted.append(path)
         before, now = replace(before, ignored=()), replace(now, ignored=())
         self._records.note(turn, before=before, after=now, changes=changes, doubted=doubted, tools=turn.tools)
@@ -274,11 +275,11 @@ class Recorder:
         return found
 
 
-def _explains(tools: Sequence[ToolRun], modified_at: float | None, turn: Checkpoint) -> bool:
+def _explains(tools: Sequence[ToolRun], modified_at: float | None, turn: Checkpoint, looked_at: float) -> bool:
     """Whether one of them was running then. A file that is gone, or was moved or unpacked, does not show when."""
     over = turn.ended_at or time.time()
     if modified_at is None or modified_at < turn.began_at - _CLOCK_GRAIN_SECONDS:
-        is_looked_at_late = modified_at is None and time.time() - over > _LATE_LOOK_SECONDS
+        is_looked_at_late = modified_at is None and looked_at - over > _LATE_LOOK_SECONDS
         return not is_looked_at_late and any((run.ended_at or over) > turn.began_at for run in tools)
     return any(
         run.began_at - _CLOCK_GRAIN_SECONDS

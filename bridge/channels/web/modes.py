@@ -1,5 +1,6 @@
 """Each agent's permission mode. Only its screen knows, since the person can change it at the terminal."""
 
+import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Iterable
@@ -7,11 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from core import events
-from core.agents import Agent, Agents
+from core.agents import Agent, Agents, State
 from core.background import Background
 from core.errors import CrewError, OutOfReach
 
 FRESH_SECONDS = 20
+# A screen that is caught half drawn shows no mode.
+_PAUSES_BEFORE_LOOKS = (0, 0.3, 1)
 _MAY_CHANGE_IT = (events.StateChanged, events.ModeSwitched, events.CommandTyped, events.RequestClosed)
 
 
@@ -43,9 +46,15 @@ class Modes:
                 self.background.kick(("mode", agent.id), partial(self._read, agent.id))
 
     async def _read(self, agent_id: int) -> None:
-        agent = self.agents.roster.get(agent_id)
-        with contextlib.suppress(CrewError, OutOfReach):
+        for pause in _PAUSES_BEFORE_LOOKS:
+            await asyncio.sleep(pause)
+            agent = self.agents.roster.get(agent_id)
+            with contextlib.suppress(CrewError, OutOfReach):
+                if mode := (await self.agents.screen(agent)).permission_mode:
+                    if mode != self.of(agent):
+                        self._seen[agent.id] = mode
+                        self.on_change()
+                    return
             # A dialog hides the mode, which then stays as it was.
-            if (mode := (await self.agents.screen(agent)).permission_mode) and mode != self.of(agent):
-                self._seen[agent.id] = mode
-                self.on_change()
+            if agent.state is State.WAITING or not agent.is_live:
+                return

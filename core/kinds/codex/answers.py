@@ -12,7 +12,7 @@ from core.kinds.codex import settings
 from core.kinds.codex.prompts import Prompts
 from core.kinds.codex.requests import ASIDE, COMMAND, PATCH, PLAN, QUESTIONS, result_for
 from core.kinds.codex.server import AppServer, Thread
-from core.kinds.codex.terminal import Terminal
+from core.kinds.codex.terminal import Screen, Terminal
 from core.kinds.kind import Mode, Session
 from core.kinds.request import Outcome, Request
 
@@ -21,6 +21,7 @@ ANSWER_SECONDS = 8
 _REFUSAL_SECONDS = 0.3
 _RECENT_BYTES = 200_000
 _DECIDED_HERE = (Outcome.ALLOWED, Outcome.ALWAYS, Outcome.DENIED, Outcome.ANSWERED)
+_DIALOG_SECONDS = 2
 _PLAN_DIALOG = "Implement this plan?"
 _IMPLEMENT = "Implement the plan."
 
@@ -96,7 +97,8 @@ class Answers:
         if thread.is_busy or session.cursor.get("plan") != request.key:
             is_ours = words is None or await self.prompts.answer_to(request.key)
             return request.outcome if is_ours else Outcome.ELSEWHERE
-        if _PLAN_DIALOG in (screen := await terminal.look()).text and screen.selected:
+        # The terminal can draw it later than the transcript tells of the plan.
+        if _shows_plan_dialog(await terminal.look_until(_shows_plan_dialog, _DIALOG_SECONDS)):
             await terminal.press("Escape")
         if is_approval:
             wanted = Mode.ACCEPT_EDITS if request.outcome is Outcome.ALWAYS else Mode.DEFAULT
@@ -107,6 +109,10 @@ class Answers:
 
     async def _lines(self, thread: Thread, offset: int) -> list[bytes]:
         return (await self.host.read_lines(thread.transcript, offset, 10 * _RECENT_BYTES))[0]
+
+
+def _shows_plan_dialog(screen: Screen) -> bool:
+    return _PLAN_DIALOG in screen.text and bool(screen.selected)
 
 
 def _as_message(request: Request) -> str | None:
