@@ -2,6 +2,7 @@ import re
 
 from bridge.demo.script import Reply, text, tool
 from tests.rig.earbuds import Earbuds
+from tests.rig.phone import receipt
 
 DIAGNOSIS = """Great question! Let me break down what I found.
 
@@ -81,7 +82,7 @@ def test_a_working_day_with_four_agents_needs_no_tap_and_no_glance(rig):
         "Start an agent for billing api and have it look at our slow invoice export.", "Alex is ready", "Alex:"
     )
     assert "one query for each invoice" in found and found.endswith("Should I go ahead with batching?")
-    request = pat.say("Yes, do it.", "Sent to Alex", "Alex wants")
+    request = pat.say("Yes, do it.", receipt("Alex"), "Alex wants")
     assert "delet" in request and "build" in request
     pat.say("Okay, it's fine, approve it.", re.compile(r"Let Alex .*\?"))
     assert not (billing / "batched").exists()
@@ -111,7 +112,7 @@ def test_a_working_day_with_four_agents_needs_no_tap_and_no_glance(rig):
     pat.say("Yes.", "Betty")
     pat.say("Tell the one on the dark mode to run the tests.", "All 48 tests pass")
     assert (shop / "tested").exists()
-    pat.say("Why did that take so long?", "Sent to Betty", "start Chromium")
+    pat.say("Why did that take so long?", receipt("Betty"), "start Chromium")
 
     pat.say("Kill Alex.", "Kill Alex?")
     pat.say("No, leave it.", "nothing done")

@@ -86,7 +86,7 @@ def test_requests_controls_and_a_plan_from_the_phone(rig):
     phone.ask(f"/tell Alex MOCK_SAY {proposal}", "Write them.")
     assert rig.model.prompts[-1].model == "gpt-6-sol"
     phone.ask("approve it", "Scripted reply: Implement the plan.")
-    assert "Implement this plan?" not in rig.screen("Alex")
+    wait_for(lambda: "Implement this plan?" not in rig.screen("Alex"), "its dialog to close")
     phone.ask("/mode Alex accept edits", "Alex is in accept edits mode")
 
     phone.ask("/tell Alex hello MOCK_TOKENS 150000", "Scripted reply: hello")

@@ -1,5 +1,6 @@
 import time
 
+from tests.rig.phone import receipt
 from tests.rig.waiting import wait_for
 
 
@@ -51,7 +52,7 @@ def test_follow_ups_go_to_whoever_has_just_spoken_and_a_stray_yes_never_waits(ri
     rig.agent("zephyr")
     phone.ask('tell Alex MOCK_SAY "It is the index. Should I go ahead?"', "Should I go ahead?")
     phone.ask("yes, do it", "Alex: Scripted reply: yes, do it")
-    assert phone.expect("Sent to Alex").silent
+    assert phone.expect(receipt("Alex")).silent
     phone.ask("tell Betty hello", "Betty: Scripted reply")
     phone.ask("use Postgres, and don't kill the server", "Betty: Scripted reply: use Postgres")
 

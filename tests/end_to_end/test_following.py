@@ -72,7 +72,7 @@ def test_compact_clear_model_and_resume_keep_the_name_and_follow_the_conversatio
     assert "Not enough messages" in phone.ask("compact Alex", "was not compacted").text
     phone.ask("tell Alex remember the first thing", "Scripted reply")
     phone.ask("compact Alex", "conversation is compacted")
-    phone.ask("check context for Alex", "no context reading yet")
+    phone.expect_context("Alex", "no context reading yet")
 
     phone.ask("tell Alex after compacting", "Scripted reply")
     phone.ask("switch Alex to Sonnet", "Alex is now on Sonnet")
@@ -88,12 +88,11 @@ def test_compact_clear_model_and_resume_keep_the_name_and_follow_the_conversatio
     phone.ask("tell Alex second conversation", "Scripted reply")
     rig.type_at_desk("Alex", "/clear")
     wait_for(lambda: "second conversation" not in rig.screen("Alex"), "the screen to clear")
-    phone.ask("tell Alex third conversation MOCK_TOKENS 100000", "Scripted reply")
+    answer = phone.ask("tell Alex third conversation MOCK_TOKENS 100000", "Scripted reply")
     third_session = rig.model.prompts[-1].session_id
     assert len({first_session, rig.model.prompts[-2].session_id, third_session}) == 3
-    phone.ask("check context for Alex", "Alex has used 25 percent")
+    phone.expect_context("Alex", "Alex has used 25 percent")
 
-    answer = phone.messages[-2]
     phone.ask("kill Alex", "Alex has ended")
     ended = phone.ask("one more thing", "Alex has ended, so that was not sent", reply_to=answer)
     phone.tap(ended, "Resume")

@@ -34,8 +34,10 @@ def test_a_prompt_waits_for_a_typist_and_loses_no_draft(rig):
     wait_for(lambda: rig.box("Alex") == "❯ a", "the first key")
     phone.say("tell Alex after the pause")
 
+    pane = rig.pane("Alex")
+
     def keep_typing():
-        rig.press("Alex", "a")
+        rig.tmux("send-keys", "-t", pane, "a")
         return any("Someone is typing" in message.text for message in phone.messages)
 
     wait_for(keep_typing, "the bot to say why it waits")

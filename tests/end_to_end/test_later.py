@@ -18,10 +18,10 @@ def test_a_chain_of_three_agents_with_a_crash_between_each_link_and_then_the_que
     phone.expect("Cleo: Scripted reply: deploy")
     assert rig.heard() == ["MOCK_HOLD build", "MOCK_HOLD review", "deploy"]
 
-    def queue(words):
+    def queue(words, reaction="👍"):
         """The first is in Claude Code's own queue, and the next waits in ours."""
         message = phone.say(f"tell Cleo {words}")
-        wait_for(lambda: message.reactions, "the receipt")
+        wait_for(lambda: message.reactions == [reaction], "the receipt")
 
     phone.say("tell Cleo MOCK_HOLD third")
     rig.expect_prompt("MOCK_HOLD third")
@@ -29,7 +29,7 @@ def test_a_chain_of_three_agents_with_a_crash_between_each_link_and_then_the_que
     phone.ask("scratch that", "Taken back: Cleo won't get “a mistake”")
     phone.ask("scratch that", "Too late: Cleo already has")
     queue("add a test")
-    queue("update the docs")
+    queue("update the docs", "👀")
     phone.ask("stop Cleo and tell her to use Postgres", "I'm holding 2 messages that waited for Cleo")
     phone.expect("Cleo: Scripted reply: use Postgres")
     phone.tap(phone.ask("what's queued", "held since an interrupt"), "Cancel 1")

@@ -62,6 +62,8 @@ def test_a_hung_host_holds_up_no_other_and_what_it_did_meanwhile_is_told_once(ri
     alex, betty = rig.agent("zephyr", host="build"), rig.agent()
     phone.ask(f"/tell {alex} MOCK_BASH until [ -e go ]; do sleep 0.1; done; touch done", "wants to run")
     phone.ask(f"approve {alex}", "Allowed")
+    # A first prompt is slow, and the next must get through before the link is given up.
+    phone.ask(f"/tell {betty} hello", "Scripted reply: hello")
 
     build.link.freeze()
     for words in (f"merge {alex}", f"/tell {betty} words from here", f"/tell {alex} words for there"):

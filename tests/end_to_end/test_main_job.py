@@ -21,7 +21,7 @@ def test_a_voice_note_starts_an_agent_that_is_told_checked_and_ended(rig):
     assert [prompt.prompt.strip() for prompt in rig.model.prompts] == ["run the tests MOCK_TOKENS 180000"]
     wait_for(lambda: told.reactions == ["👍"], "a reaction on the message")
 
-    phone.ask("check context for Alex", "Alex has used 45 percent, 220 thousand tokens left")
+    phone.expect_context("Alex", "Alex has used 45 percent, 220 thousand tokens left")
     wait_for(lambda: "[ctx: 45% used, 220k remaining]" in rig.screen("Alex"), "the status line")
     status = phone.ask("status", re.compile(r"^Alex is idle"))
     report = rig.cli("say", "status").stdout

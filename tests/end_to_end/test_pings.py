@@ -2,9 +2,12 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import threading
 import time
+from contextlib import closing
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -54,6 +57,12 @@ def times_said(rig, words):
     return sum(words in message.text for message in rig.phone.messages)
 
 
+def wait_until_written(rig, reply):
+    """Claude Code writes a reply to its transcript a moment after it has reported it."""
+    transcripts = partial(rig.folder.glob, "*/.claude/projects/*/*.jsonl")
+    wait_for(lambda: any(reply.encode() in file.read_bytes() for file in transcripts()), "the reply to be written")
+
+
 def report_limits(rig, name, percent, resets_at):
     """With an API key the CLI reports no limits, so the agent's real status line is given a subscriber's input."""
     tag = rig.tmux("display-message", "-p", "-t", rig.pane(name), "#{@crewcall}")
@@ -68,6 +77,7 @@ def test_deaths_are_told_once_together_and_across_a_restart(rig, monitor):
     rig.start(**monitor.settings)
     rig.agent()
     phone.ask("tell Alex to remember this", "Scripted reply")
+    wait_until_written(rig, "Scripted reply")
     os.kill(rig.claude_pid("Alex"), signal.SIGKILL)
     died = phone.expect("Alex died in billing api")
     rig.restart()
@@ -85,7 +95,7 @@ def test_deaths_are_told_once_together_and_across_a_restart(rig, monitor):
 
 def test_waits_stalls_and_full_contexts_come_with_their_cures_and_a_quiet_build_is_none(rig, monitor):
     phone, project = rig.phone, rig.add_project("billing-api")
-    rig.start(**monitor.settings, CREWCALL_WAIT_AFTER=1, CREWCALL_STALL_AFTER=2)
+    rig.start(**monitor.settings, CREWCALL_WAIT_AFTER=1)
     rig.agent()
 
     asked = phone.ask("tell Alex MOCK_BASH touch a; until [ -e built ]; do sleep 0.1; done", "wants to run")
@@ -93,13 +103,20 @@ def test_waits_stalls_and_full_contexts_come_with_their_cures_and_a_quiet_build_
     assert waited.buttons == ["Alex's request", "Screen"]
     phone.tap(asked, "Allow")
     wait_for((project / "a").exists, "the build to start")
-    monitor.wait_for_checks(15)
+    # So short a limit is in force only while the test holds the agent, since a busy machine stalls any turn.
+    rig.restart(CREWCALL_STALL_AFTER=2)
+    monitor.wait_for_checks(20)
+    rig.restart(CREWCALL_STALL_AFTER=None)
     (project / "built").touch()
     phone.expect("Tool finished")
     assert (times_said(rig, "has waited"), times_said(rig, "no sign of progress")) == (1, 0)
 
-    stalled = phone.ask("tell Alex MOCK_HOLD stuck", "Alex has shown no sign of progress")
+    phone.say("tell Alex MOCK_HOLD stuck")
+    wait_for(lambda: "Holding stuck" in rig.screen("Alex"), "the reply to begin")
+    rig.restart(CREWCALL_STALL_AFTER=2)
+    stalled = phone.expect("Alex has shown no sign of progress")
     assert stalled.buttons == ["Screen", "Interrupt"]
+    rig.restart(CREWCALL_STALL_AFTER=None)
     phone.tap(stalled, "Interrupt")
     phone.expect("Alex is interrupted")
 
@@ -125,8 +142,13 @@ def test_a_limit_is_near_then_hit_then_reset_and_the_agent_carries_on(rig):
     wait_for(lambda: "100 percent" in phone.ask("usage", "Cost so far").text, "the new reading")
     phone.ask("tell Alex to carry on when the limit resets", "Alex will carry on when the limit resets")
     assert len(rig.model.prompts) == 2
+    rig.stop()
+    # The hour passes while the service is down.
+    with closing(sqlite3.connect(rig.home / "crewcall.db")) as store, store:
+        now = [time.time()]
+        store.execute("UPDATE facts SET value = json_set(value, '$[0].resets_at', ?) WHERE key = 'limits'", now)
+        store.execute("UPDATE troubles SET data = json_set(data, '$.resets_at', ?) WHERE key LIKE 'limit:%'", now)
     rig.restart()
-    report_limits(rig, "Alex", 100, time.time() + 1)
     phone.expect("The five-hour limit has reset.")
     phone.expect("Alex: Scripted reply: The usage limit has reset")
     assert (times_said(rig, "You have hit"), times_said(rig, "five-hour limit has reset")) == (0, 1)
@@ -167,16 +189,14 @@ def test_quiet_holds_pings_but_not_answers_and_a_digest_tells_the_rest(rig, moni
     assert not phone.expect("Tool finished").silent
     phone.ask("tell Alex MOCK_ERROR 529", "overloaded")
     phone.ask("tell Alex all good MOCK_TOKENS 340000", "Scripted reply")
-    phone.ask("check context for Alex", "85 percent")
+    phone.expect_context("Alex", "85 percent")
     monitor.wait_for_checks(2)
     assert times_said(rig, "percent full") == 0
     held = phone.ask("unmute", "While I was quiet").text
     assert held.startswith("While I was quiet: Alex's context is 85 percent full.\n\nAlex is on “all good")
     assert times_said(rig, "has waited") == 0
 
-    # Claude Code writes a reply to its transcript a moment after it has reported it.
-    (transcript,) = rig.folder.rglob(".claude/projects/*/*.jsonl")
-    wait_for(lambda: "Scripted reply: all good" in transcript.read_text(), "the reply to be written")
+    wait_until_written(rig, "Scripted reply: all good")
     digest = phone.ask("catch me up", "Nobody needs you. So far: 2 turns finished, 1 failed and 1 commit.").text
     assert (project / "b").exists()
     for expected in ("billing-api: 1 commit, 1 uncommitted file\n   Add a", "context 85%", "380 thousand tokens in"):

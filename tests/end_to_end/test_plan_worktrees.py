@@ -6,6 +6,7 @@ import pytest
 
 from tests.end_to_end.test_plans import Workers, files_on_branch, run_plan
 from tests.rig.plan_desk import PlanDesk
+from tests.rig.processes import is_alive
 from tests.rig.rig import READY
 from tests.rig.waiting import wait_for
 
@@ -47,7 +48,7 @@ def cut_off(rig, stop):
     # On a busy machine git can get this far before the service has noted its process.
     rig.phone.ask("/projects", "project")
     stop()
-    wait_for(lambda: all(not one.is_running() or one.status() == "zombie" for one in family), "git to end")
+    wait_for(lambda: not any(map(is_alive, family)), "git to end")
     rig.restart()
 
 

@@ -203,7 +203,7 @@ def test_a_limit_and_stop_pause_a_plan_and_cancelling_keeps_unfinished_work(rig,
 
     phone.tap(phone.ask("stop everything", "Stop the coordinator?"), "Yes")
     phone.expect("The coordinator has stopped")
-    assert not rig.panes()
+    wait_for(lambda: not rig.panes(), "the agents' panes to close")
     phone.ask("resume the zephyr plan", "running again")
     wait_for(lambda: len(workers.prompts["T1"]) == 5, "a new agent", timeout=60)
     assert "attempt" not in phone.ask("plan status", "is on “One”").text

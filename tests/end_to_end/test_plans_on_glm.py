@@ -5,6 +5,7 @@ import psutil
 
 from tests.end_to_end.test_plans import TASK, files_on_branch, on_branch, plan_branch, run_plan
 from tests.rig.glm import Answer, Refusal, tool_call
+from tests.rig.processes import is_alive
 from tests.rig.waiting import wait_for
 
 DONE = Answer("CREWCALL: done")
@@ -96,7 +97,7 @@ def test_setup_and_the_check_end_with_the_service_or_the_task_and_leave_nothing_
         return psutil.Process(int(started.read_text().split()[-1]))
 
     def until_ended(process):
-        wait_for(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE, "the command to end")
+        wait_for(lambda: not is_alive(process), "the command to end")
 
     setup, check = hangs_once("setup", "mkdir config; touch config/local"), hangs_once("check", "touch cache")
     rig.cli("project", "add", project, "--setup", setup, "--check", check)
@@ -106,6 +107,8 @@ def test_setup_and_the_check_end_with_the_service_or_the_task_and_leave_nothing_
     run_plan(rig)
     for number in (1, 2):
         command = hanging(number)
+        # On a busy machine it can get this far before the service has noted its process.
+        phone.ask("/projects", "project")
         rig.crash()
         until_ended(command)
         rig.restart()

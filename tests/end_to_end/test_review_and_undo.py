@@ -1,5 +1,6 @@
 import json
 
+from bridge.demo.script import Reply, tool
 from tests.rig.waiting import wait_for
 
 
@@ -19,7 +20,12 @@ def test_a_change_is_reviewed_commented_on_and_undone_and_the_agent_hears_of_it(
     assert rig.heard()[-1] == f"About the changes to {project}/login.py:\n\nwhy the pass?"
 
     (project / "notes.txt").write_text("mine\nand more\n")
-    rig.type_at_desk("Alex", "MOCK_BASH rm notes.txt README.md")
+    # As with a real model, the service hears of the turn before its first tool runs.
+    removal = Reply([tool("Bash", {"command": "rm notes.txt README.md"})], hold="thinking")
+    rig.model.reply_with(lambda prompt: removal if prompt.prompt.startswith("tidy up") else None)
+    rig.type_at_desk("Alex", "tidy up")
+    wait_for(lambda: "is idle" not in phone.ask("how is Alex doing", "Alex").text, "its start")
+    rig.model.release("thinking")
     wait_for(lambda: rig.screen("Alex").count("Tool finished") == 2, "the desk's turn")
     wait_for(lambda: "is idle" in phone.ask("how is Alex doing", "Alex").text, "its end")
     assert not (project / "notes.txt").exists()

@@ -5,6 +5,7 @@ from contextlib import suppress
 import psutil
 
 from tests.rig import processes
+from tests.rig.phone import receipt
 from tests.rig.recordings import DICTATED_NAME, SAMPLES, as_mp3, as_round_video, silence
 from tests.rig.waiting import wait_for
 
@@ -44,7 +45,7 @@ def test_recordings_of_every_kind_are_heard_in_their_turn_and_answered_aloud(rig
     assert "no longer open" in phone.tap(question, "Yes")
     assert not rig.model.prompts
     held.cancel()
-    phone.expect("Sent to Alex", LISTENING)
+    phone.expect(receipt("Alex"), LISTENING)
     rig.expect_prompt("lint")
     assert "run the tests" in rig.model.prompts[0].texts[0].lower()
 

@@ -138,7 +138,7 @@ def test_work_in_a_worktree_is_reviewed_undone_offered_and_merged_through_a_lost
     assert host.read(project / "login.txt") == "right\n" and host.read("reached").count("\n") > 1
     assert len(host.git(project, "log", "--format=%s").splitlines()) == 2
     phone.ask("kill Alex", "Alex has ended")
-    wait_for(lambda: "crewcall/" not in host.git(project, "branch"), "its worktree and branch to go")
+    wait_for(lambda: not host.git(project, "for-each-ref", "refs/heads/crewcall/"), "its worktree and branch to go")
     assert "Traceback" not in rig.log
 
 

@@ -13,6 +13,11 @@ from tests.rig.waiting import PATIENCE, wait_for
 BOT_COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@\w+)?")
 
 
+def receipt(name):
+    """A prompt is said to be queued if its agent is slow to report it, as on a busy machine."""
+    return re.compile(rf"(Sent to|Queued for) {name}")
+
+
 class Phone:
     """Whatever sends returns the person's own Message. A file is a path or bytes."""
 
@@ -121,6 +126,12 @@ class Phone:
         start = len(self.chat.appearances)
         self.say(text, **options)
         return self._expect(expected, timeout, edits=True, start=start)
+
+    def expect_context(self, name, expected):
+        """The reading comes from the status line, some time after the answer of its turn."""
+        __tracebackhide__ = True
+        text, subject = f"check context for {name}", re.compile(r"has used|no context reading")
+        wait_for(lambda: expected in self.ask(text, subject).text, lambda: f"{expected!r}. The chat:\n{self}")
 
     def catch_up(self):
         """Consume all that the bot has shown so far."""

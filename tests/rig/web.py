@@ -63,13 +63,13 @@ def chromium(*flags):
 
 
 def fake_microphone(sample, folder):
-    """Chromium's flags for a microphone that says this voice sample once."""
+    """Chromium's flags for a microphone that says this voice sample once, three seconds after it is opened."""
     from bridge.speech.audio import SAMPLE_RATE, decode
     from tests.rig.recordings import SAMPLES
 
     file = folder / "microphone.wav"
     with wave.open(os.fspath(file), "wb") as sound:
         sound.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        sound.writeframes(bytes(SAMPLE_RATE) + (decode(SAMPLES / sample) * 32767).astype("<i2").tobytes())
+        sound.writeframes(bytes(2 * 3 * SAMPLE_RATE) + (decode(SAMPLES / sample) * 32767).astype("<i2").tobytes())
     devices = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
     return (*devices, f"--use-file-for-fake-audio-capture={file}%noloop")

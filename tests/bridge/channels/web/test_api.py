@@ -13,6 +13,7 @@ from core.kinds.claude.screen import read_screen
 from core.projects import Projects
 from core.store import EventLog, Store
 from tests.rig.glm import Answer, tool_call
+from tests.rig.phone import receipt
 from tests.rig.waiting import wait_for
 from tests.rig.web import HTTP_ON, Api, refusal
 
@@ -111,7 +112,7 @@ def test_an_agents_whole_life(rig):
     assert api.read("/agents") == []
 
     ready = re.search(r"(\w+) is ready in billing api", say("start an agent for billing api"))
-    assert say(f"tell {ready[1]} MOCK_HOLD work") == f"Sent to {ready[1]}."
+    assert receipt(ready[1]).match(say(f"tell {ready[1]} MOCK_HOLD work"))
     assert api.do("/lifecycle/stop")["status"] == "STOPPING"
     assert refusal(create(billing["id"])) == (409, "coordinator_stopping")
     assert "Traceback" not in rig.log and api.token not in rig.log
