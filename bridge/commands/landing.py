@@ -8,7 +8,7 @@ from functools import partial
 from bridge.conversation.context import Context
 from bridge.conversation.handlers import AboutCommand, Act, Arguments, Handlers, Proposal
 from bridge.conversation.meant_project import project_of
-from bridge.conversation.meant_work import about_work, work_of
+from bridge.conversation.meant_work import OF_THE_PLAN, about_work, work_of
 from bridge.conversation.questions import yes_no_question
 from bridge.messages.reply import Button, Call, Reply
 from bridge.wording import landing as words
@@ -113,10 +113,14 @@ def _message(ctx: Context, given: str) -> str:
 
 
 @handlers.command(
-    Intent.CHECK, help="Run a project's check", describe=describing("run the check on"), targets=about_work
+    Intent.CHECK,
+    help="Run a project's check",
+    describe=describing("run the check on"),
+    targets=about_work,
+    details=lambda ctx, command: "",
 )
 async def check(ctx: Context, command: Command) -> Reply | Act:
-    if command.project and not command.agent and not re.search(r"\bplan\b", ctx.message.text, re.IGNORECASE):
+    if command.project and not command.agent and command.text != OF_THE_PLAN:
         return await _check(ctx, project_of(ctx, command), None)
     work = await work_of(ctx, command)
     return await _check(ctx, work.project, work)

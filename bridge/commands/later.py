@@ -177,8 +177,14 @@ def _move(ctx: Context, arguments: Arguments) -> Reply:
     condition = condition_of(ctx, commands_in(arguments)[0], _said_at(ctx))
     if ("schedule" in condition.state) != old.recurs:
         raise CrewError("That would change whether it repeats, so I changed nothing.", "Cancel it, and say it again.")
+    links = deferrals.following(old)
+    for link in links:
+        deferrals.note(link, follows=None)
     drop(ctx, old)
-    return _receipt(ctx, [defer(ctx, old.deed, old.terms, condition)], arguments["commands"])
+    moved = defer(ctx, old.deed, old.terms, condition)
+    for link in links:
+        deferrals.note(link, follows=moved.id)
+    return _receipt(ctx, [moved], arguments["commands"])
 
 
 def _promise(ctx: Context, deferral: Deferral) -> list[str]:

@@ -179,7 +179,7 @@ def _replied(ctx: Context, question: OpenQuestion) -> Call | None:
         return None
     request, words = ctx.agents.requests.get(question.arguments["request"]), ctx.message.text
     name = _name(ctx, request)
-    reading = understand(words, replace(ctx.world(), pending=(name,)), spoken=ctx.message.spoken)
+    reading = understand(words, replace(ctx.world(), pending=(name,), last_agent=name), spoken=ctx.message.spoken)
     is_about_it = reading.certain and all(one.agent in (None, name) and not one.when for one in reading.commands)
     intents = {one.intent for one in reading.commands} if is_about_it else set()
     if intents == {Intent.REPEAT}:

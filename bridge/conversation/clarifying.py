@@ -68,6 +68,9 @@ def run_or_clarify(ctx: Context, reading: Reading, *, spoken: bool = False) -> N
         return ctx.answer(_ask(ctx, reading, reading.gap, spoken=spoken or ctx.message.spoken))
     risky = [command for command in reading.commands if command.intent in RISKY]
     doubtful = reading.outcome is Outcome.CONFIRM or any(spoken or _may_mean_another(ctx, one) for one in risky)
+    # These ask by themselves when they are spoken, but cannot know that once a tap has filled their gap.
+    was_spoken = spoken and not ctx.message.spoken
+    doubtful |= was_spoken and any(one.intent in (Intent.MODE, Intent.TEAMMATE_CANCEL) for one in reading.commands)
     commands = [part for command in reading.commands for part in with_its_budget(command)]
     return run_or_confirm(ctx, commands, doubtful=doubtful, why=left_out(reading))
 

@@ -16,6 +16,8 @@ from intents import RISKY, Command, Intent, KnownAgent, Reading, World, understa
 
 MOST_SEARCHED = 300
 _HOLDERS_SEARCHED = 10
+OF_THE_PLAN = "plan"
+"""The text of a `check` that is of a project's plan, and not of its checkout."""
 # A project can have several plans, so the buttons of each have its key as their command's text.
 _PLAN_KEY = re.compile(r"plan:\d+")
 

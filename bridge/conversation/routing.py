@@ -10,7 +10,7 @@ from bridge.conversation.context import Context
 from bridge.conversation.dictation import answers_a_request, command_in_dictation, pass_on, with_quote
 from bridge.conversation.follow_ups import answer_in_turn, find_speaker, follow_up, world_with_speaker
 from bridge.conversation.late import run_slash
-from bridge.conversation.meant_work import offer_earlier_agent
+from bridge.conversation.meant_work import OF_THE_PLAN, offer_earlier_agent
 from bridge.conversation.offers import offer_suggestion, offer_to_send
 from bridge.conversation.running import CLOSED, EXPIRED, Press, Slash, hosts_awaited, run
 from bridge.conversation.unsupported import left_out
@@ -25,6 +25,7 @@ from intents.denials import denial_with_reason
 from intents.queue import described
 
 _SLASH = re.compile(r"/(\w+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
+_PLAN = re.compile(r"\bplan\b", re.IGNORECASE)
 _HAVE_THEIR_OWN_CANCEL = frozenset({Intent.PLAN_CANCEL, Intent.TEAMMATE_CANCEL, Intent.BUDGET, Intent.DENY})
 
 
@@ -136,7 +137,7 @@ def _to_words(ctx: Context, reading: Reading) -> Reply | None:
         return _not_understood(ctx, reading)
     if earlier := offer_earlier_agent(ctx, reading):
         return earlier
-    run_or_clarify(ctx, replace(reading, commands=tuple(_in_full(ctx, command) for command in reading.commands)))
+    run_or_clarify(ctx, replace(reading, commands=tuple(_in_full(ctx, one, reading) for one in reading.commands)))
     return None
 
 
@@ -184,9 +185,18 @@ def _answer_to(
     if is_slash_command and not answers_a_request(reading):
         return None
     if entry.is_open:
+        if _asks_to_hear_it(entry, reading):
+            return None
         return questions.answer_by_reply(ctx, entry) or agent
     closed = Reply(EXPIRED if entry.asks else CLOSED)
     return offer_to_send(ctx, closed, agent) if agent else closed
+
+
+def _asks_to_hear_it(entry: OutboxEntry, reading: Reading) -> bool:
+    """Such words are no answer. A permission or a plan sees to "say that again" itself, by showing that very one."""
+    intents = {command.intent for command in reading.commands} if reading.certain else set()
+    shows_itself = entry.reply.question is not None and entry.reply.question.name == "request.reply"
+    return intents == {Intent.READ_ON} or (intents == {Intent.REPEAT} and not shows_itself)
 
 
 def _take(ctx: Context, answer: Press | Agent | Reply | None) -> Reply | None:
@@ -196,11 +206,14 @@ def _take(ctx: Context, answer: Press | Agent | Reply | None) -> Reply | None:
     return pass_on(ctx, answer) if isinstance(answer, Agent) else answer
 
 
-def _in_full(ctx: Context, command: Command) -> Command:
+def _in_full(ctx: Context, command: Command, reading: Reading) -> Command:
     """With all that it takes from this message, since a later one may be what carries it out."""
     if command.intent is Intent.TRUST and command.text and ctx.message.spoken:
         # A transcript has capitals of its own.
         return replace(command, text=command.text.lower())
+    if command.intent is Intent.CHECK and not command.agent:
+        about_plans = sum(one.intent.startswith("plan_") for one in reading.commands)
+        return replace(command, text=OF_THE_PLAN) if len(_PLAN.findall(ctx.message.text)) > about_plans else command
     is_task = command.intent in (Intent.TELL, Intent.CREATE, Intent.TEAMMATE, Intent.PLAN_WRITE)
     return replace(command, text=with_quote(ctx, command.text)) if is_task and command.text else command
 

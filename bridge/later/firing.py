@@ -215,6 +215,9 @@ def keep_waiting(ctx: Context, deferral: Deferral) -> None:
     if deferral.kind == Trigger.AGENT and deferral.doubt:
         state = {**deferral.state, "since": ctx.crew.events.last_id(), "expects": None, "prompted_by": None}
         Deferrals(ctx.crew).move(deferral, Stage.WAITING, doubt="", state=state)
+    elif deferral.recurs:
+        # Only this run is skipped, so the next may ask the same.
+        Deferrals(ctx.crew).note(deferral, doubt="")
 
 
 def drop(ctx: Context, deferral: Deferral) -> list[Deferral]:

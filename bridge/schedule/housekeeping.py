@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bridge.conversation.context import Context
 from bridge.later.deferrals import Deferrals
+from bridge.schedule.digests import digest_timetable
 from core.errors import OutOfReach
 from core.machines.uploads import prune_uploads
 
@@ -27,7 +28,10 @@ async def prune(ctx: Context) -> None:
     crew.store.delete_facts(f"progress:{agent_id}" for agent_id in crew.agents.roster.ids_ended_before(before))
     deferrals = Deferrals(crew)
     deferrals.prune(before)
-    ctx.inbox.prune(before, keep=[one.origin for one in deferrals.open()])
+    # What is still to come goes to the chat of the message that asked for it.
+    digests = digest_timetable(ctx).entry
+    origins = [*(one.origin for one in deferrals.open()), digests.source if digests else None]
+    ctx.inbox.prune(before, keep=list(filter(None, origins)))
     ctx.outbox.prune(before)
     await asyncio.to_thread(_prune_files, ctx.settings.home, before)
     for machine in crew.machines:

@@ -63,12 +63,12 @@ class SimulatedDay:
             self.roster.note(agent, ready_at=self.now)
             self.roster.move(agent, State.IDLE)
 
-    def say(self, words, *, spoken=False, chat=PAT, kind=Kind.WORDS):
+    def say(self, words, *, spoken=False, chat=PAT, kind=Kind.WORDS, replied_to=None):
         """Returns what the voice would say, from then until nothing more is due."""
         self.now += 1
         before = len(self.said)
         message = self.ctx.inbox.add(
-            Message(chat, self.now, kind, words, sender=chat.id, audio="x" if spoken else None)
+            Message(chat, self.now, kind, words, sender=chat.id, audio="x" if spoken else None, replied_to=replied_to)
         )
         self.now += 0.01
         self.conversation._handle([message], respond)

@@ -173,7 +173,7 @@ class Sender:
         if entry.maybe_sent and before is None:
             longest = LONGEST_CAPTION if part.attachment else LONGEST_TEXT
             part = replace(part, piece=together(part.piece, _REPEAT, longest) or part.piece)
-        # Nothing may be approved unseen, so a part that is missing carries no buttons.
+        # A part that is missing carries no buttons, since they would be for words that were not seen.
         tries = [(part, False), (part, True), (Part(_MISSING), False)]
         while True:
             (part, plain), *tries = tries

@@ -22,8 +22,8 @@ _DONE_MARK = re.compile(
     re.IGNORECASE,
 )
 _DONE_STATUS = re.compile(r"[-*_ ]*+status[*_ ]*+:\W*+(?:completed?|done)\b", re.IGNORECASE)
-_STATUS_COLUMN = re.compile(r"\b(?:status|state|progress|done|completed?)\b|^[✅✓✔]?\ufe0f?$", re.IGNORECASE)
-_DONE_CELL = re.compile(r"[✅✓✔☑]|\[x\]|(?:x|yes)$|\W*+(?:done|completed?)\W*+(?:\d|$)", re.IGNORECASE)
+_STATUS_COLUMN = re.compile(r"(?:\w+ )?(?:status|state|progress|done|completed?)\W*|[✅✓✔]?\ufe0f?", re.IGNORECASE)
+_DONE_CELL = re.compile(r"[✅✓✔☑]|^(?:\[x\]|(?:x|yes)$|\W*+(?:done|completed?)\W*+(?:\d|$))", re.IGNORECASE)
 _FOR_WORKERS = re.compile(r"> ?\*\*For (?:agentic workers|Claude):")
 _WAVE = re.compile(r"\W*+wave (\d{1,4})\b", re.IGNORECASE)
 _CELL = re.compile(r"(?<=\|)(?>(?:\\.|[^|\\])*)(?=\||$)")
@@ -112,8 +112,8 @@ def outline_of_table(lines: list[Line]) -> Outline:
             marks.for_details += [
                 f"{name}: {text}." for name, text in zip(columns[3:], texts[3:], strict=False) if text
             ]
-            statuses = (text for name, text in zip(columns, texts, strict=False) if _STATUS_COLUMN.search(name))
-            is_done = any(map(_DONE_MARK.search, texts[:2])) or any(map(_DONE_CELL.match, statuses))
+            statuses = (text for name, text in zip(columns, texts, strict=False) if _STATUS_COLUMN.fullmatch(name))
+            is_done = any(map(_DONE_MARK.search, texts[:2])) or any(map(_DONE_CELL.search, statuses))
             ends = cells[1].start() + len(cells[1][0].rstrip())
             outline.boxes.append(SectionOrRow(line, 0, written_id, is_done, False, marks, title_ends=ends))
             continue

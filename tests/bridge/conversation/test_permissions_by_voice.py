@@ -97,11 +97,13 @@ def test_a_reply_that_allows_for_good_or_asks_for_a_repeat_denies_nothing(play, 
             day.agents.roster.note(agent, origin=day.last.origin)
         of_alex, of_betty = (day.ask(one, "make lint", permission_suggestions=[rule]) for one in (day.alex, day.betty))
         assert (await day.reply(card(day, of_alex), audio="Say that again.")).startswith("Alex wants to run")
+        await day.reply(card(day, of_betty), audio="Read me the rest.")
+        assert day.outcome(of_betty) is None
         assert (await day.reply(card(day, of_alex), audio=words)).endswith("from now on any “make” command?")
         assert day.outcome(of_alex) is None
         await day.say("Yes.")
         assert (day.outcome(of_alex), day.outcome(of_betty)) == (Outcome.ALWAYS, None)
-        await day.reply(card(day, of_betty), text="no, never allow that")
+        await day.reply(card(day, of_betty), text="no, don't ask again")
         assert day.outcome(of_betty) is Outcome.DENIED
 
     play(story)
@@ -119,6 +121,15 @@ REFUSED = {
     "Always allow that.": "No request is open.",
     "Put Alex in bypass mode.": "takes bypass mode only when it starts",
 }
+
+
+def test_a_spoken_change_of_mode_is_confirmed_even_when_a_tap_says_whose(play):
+    async def story(day):
+        await day.say("Put it in auto mode.")
+        assert "auto mode?" in await day.tap("Alex")
+        assert not day.agents.orders.unfinished(day.alex)
+
+    play(story)
 
 
 def test_what_cannot_be_granted_is_refused_with_no_question_first(play):

@@ -3,6 +3,8 @@
 import pytest
 
 from bridge.later.deferrals import Deferrals
+from bridge.messages.outbox import SentPart
+from core.agents import Reason, State
 from core.agents.orders import Stage
 
 
@@ -29,6 +31,29 @@ def test_a_time_is_corrected_only_straight_after_its_receipt(day):
     assert day.wake_at("2026-10-24 09:59") == ""
     day.wake_at("2026-10-24 10:00")
     assert (day.prompts(), waiting(day)) == (["Betty: deploy"], [])
+
+
+def test_what_is_chained_to_a_command_moves_with_it(day):
+    day.say("at 5 tell Alex to build")
+    (receipt,) = (entry for entry in day.said if entry.reply.question)
+    day.say("when Alex is done, tell Betty to review")
+    day.ctx.outbox.note_part_sent(receipt, 0, SentPart("receipt", ""))
+    assert day.say("make that six", replied_to="receipt").startswith("At 6 pm")
+    day.begin("Alex")
+    day.end("Alex")
+    assert day.prompts() == []
+    day.wake_at("2026-10-23 18:00")
+    day.begin("Alex")
+    day.end("Alex")
+    assert sorted(day.prompts()) == ["Alex: build", "Betty: review"]
+
+
+def test_a_repeating_command_that_was_skipped_once_asks_again_the_next_time(day):
+    day.say("every day at 9am tell Alex to check the logs")
+    day.roster.move(day.roster.named("Alex"), State.ENDED, Reason.KILLED)
+    assert "Do it now?" in day.wake_at("2026-10-24 09:00")
+    day.tap("Skip this one")
+    assert "Do it now?" in day.wake_at("2026-10-25 09:00")
 
 
 def test_what_waits_is_cancelled_by_its_description(day):

@@ -1,11 +1,13 @@
 import asyncio
 import os
 import time
+from contextlib import closing
 
 from bridge.assembly import make_context
 from bridge.messages.chat import Chat, Recipient
 from bridge.messages.message import Message
 from bridge.messages.reply import Call, Reply
+from bridge.schedule.digests import digest_timetable
 from bridge.schedule.housekeeping import prune
 from bridge.settings import Settings
 from core import events
@@ -13,7 +15,7 @@ from core.agents.orders import Kind, Stage
 from core.agents.turns import TURNS_ALWAYS_KEPT
 from core.store import Store
 from core.store.store import ROWS_AT_A_TIME
-from tests.rig.simulated_day import NoBackground
+from tests.rig.simulated_day import PAT, NoBackground, SimulatedDay
 
 CHAT = Chat("telegram", "1")
 
@@ -65,3 +67,15 @@ def test_what_is_old_and_finished_goes_and_what_still_waits_stays(tmp_path, monk
     assert [int(row["entry"]) for row in store.all("SELECT entry FROM hooked_tasks")] == list(range(250, 350))
     assert [row["content"] for row in store.all("SELECT content FROM teammate_patches")] == ["offered"]
     assert [path.name for path in (tmp_path / "uploads").iterdir()] == ["new"]
+
+
+def test_the_message_that_asked_for_digests_is_kept_for_its_chat(tmp_path, monkeypatch):
+    day = SimulatedDay(tmp_path)
+    monkeypatch.setattr(time, "time", lambda: day.now)
+    with closing(day.store):
+        day.say("projects")
+        day.say("send me a digest every weekday at eight")
+        day.now += 40 * 86400
+        asyncio.run(prune(day.ctx))
+        assert day.ctx.inbox.of_origin(digest_timetable(day.ctx).entry.source).chat == PAT
+        assert len(day.store.all("SELECT id FROM inbox")) == 1

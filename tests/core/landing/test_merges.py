@@ -3,6 +3,7 @@
 import pytest
 
 from core.agents.orders import Kind
+from tests.rig.workshop import CHAT
 
 pytestmark = pytest.mark.anyio
 SIGNING = """ssh-keygen -q -t ed25519 -N '' -f ~/key; echo "pat@example.com $(cat ~/key.pub)" > ~/signers
@@ -147,6 +148,10 @@ async def test_a_plan_that_fails_the_check_is_put_right_by_a_new_agent_and_lands
     assert "has not finished" in (await shop.say("merge the zephyr plan")).headline
     records.note(plan, status="completed")
     shop.set_check("ls fixed")
+    shop.sh("touch fixed")
+    await shop.say("check zephyr and pause the plan")
+    await shop.until(lambda: any("The check passes" in one.reply.headline for one in shop.ctx.outbox.latest(CHAT, 5)))
+    shop.sh("rm fixed")
     assert (await shop.say("run the tests on the zephyr plan")).headline == "The check fails. Hand it to a new agent?"
     shop.send("yes")
     await shop.until(shop.crew.agents.roster.live)

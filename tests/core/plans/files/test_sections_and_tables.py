@@ -59,7 +59,9 @@ def test_a_heading_is_done_by_a_mark_at_either_end_or_by_its_status():
     [
         ("Parallel", "b | - | ✓", False),
         ("Notes", "b | T1 ✅ | -", False),
-        ("Done when", "b | - | Done means that the tests pass", False),
+        ("Done when", "b | - | ✅ tests pass", False),
+        ("Definition of done", "b | - | [x] ok", False),
+        ("Status", "b | - | Merged ✅", True),
         ("Status", "b | - | Not done", False),
         ("Status", "b | - | Pending", False),
         ("Status", "b | - | **Done**", True),
