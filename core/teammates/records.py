@@ -68,7 +68,8 @@ class TeammateRecords:
         """Newest first, and never without one that is at work, has just ended or offers a patch. A team counts once."""
         newest = "SELECT id FROM teammates WHERE lead_id IS NULL ORDER BY id DESC LIMIT ?1"
         changed = "SELECT id FROM teammates WHERE lead_id IS NULL ORDER BY max(since, patch_moved_at) DESC LIMIT ?1"
-        wanted = f"id IN ({newest}) OR id IN ({changed}) OR {_IS_LIVE} OR patch_state = 'offered'"
+        stale = "patch_state = 'stale' AND id IN (SELECT teammate_id FROM teammate_patches)"
+        wanted = f"id IN ({newest}) OR id IN ({changed}) OR {_IS_LIVE} OR patch_state = 'offered' OR ({stale})"
         return self._where(f"lead_id IS NULL AND ({wanted}) ORDER BY id DESC", limit)
 
     def listed_in(self, project_id: int) -> list[Teammate]:

@@ -1,6 +1,8 @@
 """What has gone wrong for an agent, read from the store, so that every browser shows the same while it holds."""
 
 import time
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -17,7 +19,8 @@ from core.store import Store, StoredEvent
 _DISMISSED = "dismissed_notices"
 MOST_DISMISSED = 500
 _TURNS = (events.TurnFailed, events.TurnFinished, events.AgentWorking, events.AgentCreated)
-_ORDERS = (events.OrderFailed, events.OrderUnsure, events.OrderReceived)
+_FAILURES = (events.OrderFailed, events.OrderUnsure)
+_MOST_READ = 50
 _HOLDS = {
     Hold.DIALOG: "until you have answered",
     Hold.TYPING: "while someone types at its terminal",
@@ -87,13 +90,29 @@ def _stop(crew: Crew, agent: Agent, zone: ZoneInfo) -> Notice | None:
 
 
 def _undelivered(crew: Crew, agent: Agent) -> Notice | None:
-    event = _latest(crew, agent, *_ORDERS)
-    if event is None or event.kind == events.OrderReceived.kind or event.data.get("cause") == TAKEN_BACK:
+    """One for all since the last that was dismissed. A message leaves it once the same words have got through."""
+    dismissed = set(crew.store.fact(_DISMISSED, []))
+    failures = takewhile(lambda event: event.id not in dismissed, _recent(crew, agent, _FAILURES, after=0))
+    if not (lost := [event for event in failures if event.data.get("cause") != TAKEN_BACK]):
         return None
-    order = crew.agents.orders.find(event.data["order"])
-    if order is None or order.kind is not Kind.PROMPT or order.state not in (Stage.FAILED, Stage.UNSURE):
+    orders = crew.agents.orders
+    received = _recent(crew, agent, (events.OrderReceived,), after=lost[-1].id)
+    last_received = {order.text: one.id for one in reversed(received) if (order := orders.find(one.data["order"]))}
+    found = {
+        order: event
+        for event in reversed(lost)
+        if (order := orders.find(event.data["order"])) and order.kind is Kind.PROMPT
+        if order.state in (Stage.FAILED, Stage.UNSURE) and last_received.get(order.text, 0) < event.id
+    }
+    if not found:
         return None
-    fate = "was not delivered to" if order.state is Stage.FAILED else "may not have reached"
-    why = " ".join(filter(None, map(event.data.get, ("cause", "cure")))) or "It gave no receipt."
-    detail = f"{why}\n\nYour message: {order.text}"
-    return Notice(id=event.id, kind="undelivered", headline=f"A message {fate} {agent.name}.", detail=detail)
+    subject, was = ("A message", "was") if len(found) == 1 else (f"{len(found)} messages", "were")
+    fate = f"{was} not delivered to" if all(one.state is Stage.FAILED for one in found) else "may not have reached"
+    whys = (" ".join(filter(None, map(one.data.get, ("cause", "cure")))) for one in found.values())
+    paragraphs = [*dict.fromkeys(why or "It gave no receipt." for why in whys)]
+    detail = "\n\n".join([*paragraphs, *(f"Your message: {order.text}" for order in found)])
+    return Notice(id=lost[0].id, kind="undelivered", headline=f"{subject} {fate} {agent.name}.", detail=detail)
+
+
+def _recent(crew: Crew, agent: Agent, classes: Sequence[type[events.Event]], after: int) -> list[StoredEvent]:
+    return crew.events.latest_of(agent.id, [one.kind for one in classes], after=after, limit=_MOST_READ)

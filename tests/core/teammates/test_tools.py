@@ -90,6 +90,8 @@ async def test_a_patch_that_no_longer_applies_changes_nothing(bench, glm):
         done = await bench.run("coder", "Fix it")
         bench.commit({"auth.py": "moved on\n"})
         assert await bench.apply(done) == "stale"
+        # However many others have run since, it can be tried again.
+        assert [one.id for one in bench.teammates.records.recent(0)] == [done.id]
     assert bench.git("status", "--porcelain") == b""
 
 

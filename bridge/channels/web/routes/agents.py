@@ -47,6 +47,7 @@ class AgentView(Body):
     kind: str
     kind_title: str
     glm: bool
+    adopted: bool
     ending: bool
     mid_task: bool
     activity: str | None
@@ -112,6 +113,7 @@ def agent_view(site: Site, agent: Agent) -> AgentView:
         kind=agent.kind,
         kind_title=agents.kind_of(agent).title,
         glm=agent.profile.glm,
+        adopted=agent.profile.adopted,
         ending=agent.is_live and agent.ending is not None,
         mid_task=agent.is_mid_task,
         activity=agent.activity,
@@ -200,7 +202,7 @@ async def answer_trust(agent: TheAgent, answer: Trust, site: TheSite, caller: Th
 
 @router.post("/agents/{agent_id}/keys", status_code=HTTPStatus.ACCEPTED)
 async def press_key(agent: TheAgent, press: Key, site: TheSite, caller: TheCaller) -> AgentView:
-    """Enter is pressed only while the screen still has this fingerprint, and never on a permission."""
+    """Enter is pressed only while the screen still has this fingerprint, and no request is open."""
     with caller.acting() as origin:
         site.crew.agents.press(agent, press.key, press.fingerprint, origin)
     return agent_view(site, agent)

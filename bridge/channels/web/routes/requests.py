@@ -10,6 +10,7 @@ from bridge.channels.web.site import Id, TheCaller, TheCrew
 from bridge.wording import requests as wording
 from core.agents import Agent
 from core.kinds.request import Request, RequestKind
+from core.permissions.hazards import hazards_of
 
 router = APIRouter(tags=["requests"])
 
@@ -36,6 +37,8 @@ class RequestView(Body):
     tool: str
     asked_at: datetime
     wish: str
+    warning: str
+    """Empty unless it would do something dangerous."""
     particulars: str
     is_diff: bool
     always: str | None
@@ -95,6 +98,7 @@ def _view(request: Request, agent: Agent) -> RequestView:
         tool=request.tool,
         asked_at=moment(request.asked_at),
         wish="ask you something" if is_question else wording.requested_action(request),
+        warning=wording.warning(hazards_of(request, agent.works_in)),
         particulars="" if is_question else wording.particulars(request),
         is_diff=request.is_diff,
         always="accept all edits (for this session)" if request.kind is RequestKind.PLAN else saved or None,

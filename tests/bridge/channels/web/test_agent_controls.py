@@ -1,14 +1,19 @@
+import itertools
 import os
 import re
 import signal
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.rig.dashboard import DEVICES, Person
+from core import events
+from core.agents import Profile, State
+from core.agents.orders import Kind, Stage
+from tests.rig.dashboard import DEVICES, Person, seeding
 from tests.rig.waiting import wait_for
 from tests.rig.web import HTTP_ON, Api, chromium
 
@@ -42,6 +47,26 @@ def reject_and_approve(person, alex):
     assert caught.value.request.post_data_json == {"always": True}
     person.press(plan, "Approve")
     expect(alex).to_contain_text(re.compile("billing-api · Claude Code · default mode.*Idle.*approved"))
+
+
+def press_enter(person):
+    """First on a screen that is different at every look, and then on one that stays."""
+    page, sheet, looks, is_changing = person.page, person.sheet, itertools.count(), True
+
+    def show(route):
+        fingerprint = str(next(looks)) if is_changing else "still"
+        route.fulfill(json={"rows": [[{"text": f"Look {fingerprint}"}]], "fingerprint": fingerprint})
+
+    page.route("**/screen", show)
+    person.press(sheet, "Press Enter")
+    expect(sheet).to_contain_text("The screen had changed, so Enter was not pressed")
+    is_changing = False
+    expect(sheet).to_contain_text("Look still")
+    expect(sheet.get_by_role("button", name="Press Enter")).to_be_enabled()
+    with page.expect_response(re.compile("/keys$")) as pressed:
+        person.press(sheet, "Press Enter")
+    assert pressed.value.ok and pressed.value.request.post_data_json == {"key": "Enter", "fingerprint": "still"}
+    page.unroute("**/screen")
 
 
 def answer_requests(rig, person, alex):
@@ -79,10 +104,11 @@ def answer_requests(rig, person, alex):
     expect(alex).to_contain_text(re.compile("Idle.*Tool finished"))
     person.choose_tab("Screen")
     expect(sheet.locator(".terminal [style*=color]").first).to_be_attached()
-    for key in ("Left", "Right", "Up", "Down", "Escape", "Enter"):
+    for key in ("Left", "Right", "Up", "Down", "Escape"):
         with page.expect_response(re.compile("/keys$")) as pressed:
             person.press(sheet, f"Press {key}")
         assert pressed.value.ok
+    press_enter(person)
     if person.device == "keyboard":
         page.keyboard.press("Escape")
     else:
@@ -240,10 +266,45 @@ def test_an_agent_on_a_lost_host_is_out_of_reach_and_not_dead(rig):
         rig.start(**HTTP_ON).agent(host="build")
         person = Person(browser, rig, "phone")
         expect(alex := person.card("Alex")).to_contain_text(re.compile("billing-api on build.*Idle"))
+        person.send(alex, "MOCK_BASH ls")
+        expect(alex).to_contain_text(re.compile("Idle.*Tool finished"))
         host.link.cut()
         person.send(alex, "hello")
         expect(alex).to_contain_text(re.compile("Out of reach.*Last seen idle. 1 message will wait"))
         expect(person.page).to_have_title("crewcall")
+        person.press(person.page, "Work")
+        expect(person.sheet).to_contain_text("Out of reach: build. This list may lack what is there.")
+        person.press(person.sheet, "Close")
         host.link.mend()
         expect(alex).to_contain_text(re.compile("Idle.*Scripted reply: hello"))
         assert not person.faults and "Traceback" not in rig.log
+
+
+def test_dangers_lost_messages_and_adoption_are_on_the_cards(rig):
+    def deliver(seeds, agent, text, event):
+        stage = Stage.FAILED if isinstance(event, events.OrderFailed) else Stage.DONE
+        order = seeds.store.insert("orders", agent_id=agent.id, kind=Kind.PROMPT, text=text, state=stage, since=0)
+        seeds.events.record(replace(event, agent_id=agent.id, order_id=order))
+
+    with chromium() as browser:
+        rig.add_project("billing-api")
+        api = Api(rig.start(**HTTP_ON))
+        with seeding(rig, api.read("/projects")[0]["id"]) as seeds:
+            seeds.request(alex := seeds.agent(State.WORKING), "Bash", command="rm -rf cache")
+            for text in ("first", "second", "third"):
+                deliver(seeds, alex, text, events.OrderFailed(cause="It died."))
+            for text in ("second", "hello"):
+                deliver(seeds, alex, text, events.OrderReceived())
+            seeds.agent(State.IDLE, profile=Profile(adopted=True))
+        person = Person(browser, rig, "desk")
+        expect(person.card("Alex wants to run a command")).to_contain_text("Careful: it deletes files.")
+        expect(lost := person.card("2 messages were not delivered to Alex")).to_contain_text(
+            "It died. Your message: first Your message: third"
+        )
+        person.press(lost, "Dismiss")
+        expect(person.page).to_have_title("(1) crewcall")
+        expect(betty := person.card("Betty")).to_contain_text("adopted")
+        expect(betty.get_by_role("button", name="Check context")).to_be_hidden()
+        person.press(betty, "Kill Betty")
+        person.confirm("Betty is a session in your own tmux", "No")
+        assert not person.faults

@@ -66,7 +66,8 @@ export function agentCard(agent) {
     // The card can be a moment behind a prompt that has just been sent.
     const now = await get(path);
     const hasWork = now.mid_task || (now.queued > 0 && now.state !== "starting");
-    if (!hasWork || (await confirmed(`${name} is in mid-task. Kill it?`, `Yes, kill ${name}`))) {
+    const concern = hasWork ? "is in mid-task" : now.adopted && "is a session in your own tmux";
+    if (!concern || (await confirmed(`${name} ${concern}. Kill it?`, `Yes, kill ${name}`))) {
       await call("DELETE", path);
     }
   }
@@ -89,7 +90,8 @@ export function agentCard(agent) {
     prompt.hidden = !isLive && !hasDraft(draft);
     interrupt.hidden = !agent.mid_task || agent.ending;
     review.hidden = !interrupt.hidden;
-    check.hidden = end.hidden = !isLive || agent.ending;
+    end.hidden = !isLive || agent.ending;
+    check.hidden = end.hidden || agent.adopted;
   }
 
   function linger() {

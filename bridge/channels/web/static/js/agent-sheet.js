@@ -57,10 +57,18 @@ function turnView(turn, agent) {
 function screenTab(path) {
   const terminal = el("pre.terminal", { tabindex: 0, "aria-label": "Terminal" });
   let fingerprint;
-  const keys = Object.entries(KEYS).map(([key, label]) =>
-    button(label, "", () => post(`${path}/keys`, { key, fingerprint }), { "aria-label": `Press ${key}` }),
-  );
+  const keys = Object.entries(KEYS).map(([key, label]) => button(label, "", () => press(key), { "aria-label": `Press ${key}` }));
   const parts = [terminal, el("div.actions.keys", {}, el("div.actions", { "data-repeats": "" }, ...keys.slice(1, -1)), keys[0], keys.at(-1))];
+
+  async function press(key) {
+    const seen = fingerprint;
+    // The service would skip it too, but only after it has answered.
+    if (key === "Enter" && (await get(`${path}/screen`)).fingerprint !== seen) {
+      throw new Error("The screen had changed, so Enter was not pressed. Look, and press it again.");
+    }
+    await post(`${path}/keys`, { key, fingerprint: seen });
+  }
+
   function draw(screen) {
     fingerprint = screen.fingerprint;
     const isBlank = (row) => row?.every((span) => !span.text.trim());

@@ -23,7 +23,7 @@ export function standing(agent) {
 export function facts(agent) {
   const mode = agent.mode && `${MODES[agent.mode] ?? agent.mode} mode`;
   const place = onHost(agent.project, agent.host);
-  return [place, agent.glm ? "GLM" : agent.kind_title, mode, agent.branch].filter(Boolean);
+  return [place, agent.glm ? "GLM" : agent.kind_title, agent.adopted && "adopted", mode, agent.branch].filter(Boolean);
 }
 
 export function doing(agent) {

@@ -35,12 +35,14 @@ export async function call(method, path, body, key) {
   }
 }
 
-async function request(method, path, body, key) {
+async function request(method, path, body, key, read = (answer) => answer) {
   const isRaw = body instanceof Blob || body instanceof FormData;
   const headers = body instanceof FormData ? {} : { "content-type": isRaw ? "application/octet-stream" : "application/json" };
   if (key) headers["idempotency-key"] = key;
   const signal = key ? null : AbortSignal.timeout(READING_MS);
-  const doubt = key ? ", so I'm not sure that arrived. Trying again will not do it twice" : "";
+  // A recording is not kept, so what is said again is a new command.
+  const advice = body instanceof Blob ? "Look at the replies before you say it again" : "Trying again will not do it twice";
+  const doubt = key ? `, so I'm not sure that arrived. ${advice}` : "";
   const silence = new Refusal("unreachable", `The service did not answer${doubt}.`);
   let response, text;
   try {
@@ -51,7 +53,7 @@ async function request(method, path, body, key) {
     throw silence;
   }
   const answer = text && response.headers.get("content-type") === "application/json" ? JSON.parse(text) : null;
-  if (response.ok) return answer;
+  if (response.ok) return read(answer, response.headers);
   if (response.status === 401) location.replace("/sign-in");
   if (answer?.code === "already_done") throw new Refusal(answer.code, "That had already arrived, so it was not done again.");
   if (answer?.code) throw new Refusal(answer.code, answer.message);
@@ -59,4 +61,7 @@ async function request(method, path, body, key) {
 }
 
 export const get = (path) => call("GET", path);
+/** `{ items, missing }`, where `missing` names the hosts that could not be asked. */
+export const getList = (path) =>
+  request("GET", path, undefined, null, (items, headers) => ({ items, missing: headers.get("crewcall-missing-hosts") }));
 export const post = (path, body, key) => call("POST", path, body, key);

@@ -35,7 +35,8 @@ function showDraft(name) {
 export async function spendDraft(name, send) {
   const { text, key } = draftOf(name);
   await send(text, key).catch((error) => {
-    if (error.code !== "already_done") throw error;
+    // With no words of its own, the press may be a new one that was taken for an old.
+    if (error.code !== "already_done" || !key) throw error;
   });
   const now = draftOf(name).text;
   if (now.startsWith(text)) setDraft(name, now.slice(text.length));

@@ -9,7 +9,8 @@ const TONES = { ACTIVE: "good", STARTING: "busy", STOPPING: "warn", STOPPED: "pl
 function costOfStopping({ agents, teammates, plans }) {
   const atWork = teammates.filter(({ status }) => ["queued", "running", "paused"].includes(status));
   const running = plans.filter(({ status }) => status === "running").length;
-  const ended = [agents.length && count(agents.length, "agent"), atWork.length && count(atWork.length, "teammate")];
+  const own = agents.filter(({ adopted }) => !adopted).length;
+  const ended = [own && count(own, "agent"), atWork.length && count(atWork.length, "teammate")];
   const ends = ended.filter(Boolean).join(" and ");
   return [ends && `ends ${ends}`, running && `pauses ${count(running, "plan")}`].filter(Boolean).join(", and ");
 }

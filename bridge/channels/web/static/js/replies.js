@@ -136,10 +136,12 @@ export function repliesPanel(speak) {
     /** A new command makes room, but leaves a question for it to answer, and bad news until it is dismissed. */
     makeRoom: () => replies && dismiss(...replies.filter((reply) => reply.said && !reply.buttons.length)),
     update(now) {
-      const known = replies && new Set(replies.map(identity));
+      const known = overview && new Set(overview.replies.map(identity));
       overview = now;
       replies = now.replies.filter(isNews);
-      for (const reply of replies) if (reply.spoken && known && !known.has(identity(reply))) speak(reply);
+      // A request is shown on a card of its own, and is still said to someone who is not looking.
+      const toSay = now.replies.filter((reply) => reply.spoken && (isNews(reply) || reply.is_open));
+      for (const reply of toSay) if (known && !known.has(identity(reply))) speak(reply);
       draw();
     },
   };

@@ -18,7 +18,7 @@ function permissionCard(request) {
   const refuse = (reason, key) => post(`${path}/deny`, { reason: reason.trim() ? reason : null }, key);
 
   async function allowAlways() {
-    const isSure = isPlan || (await confirmed(`Always allow means: ${request.always}.`, "Yes, always allow"));
+    const isSure = isPlan || (await confirmed(`${request.warning} Always allow means: ${request.always}.`.trim(), "Yes, always allow"));
     if (isSure) await post(`${path}/allow`, { always: true });
   }
 
@@ -26,6 +26,7 @@ function permissionCard(request) {
     request.agent,
     `${request.agent} wants to ${request.wish}`,
     request.project,
+    request.warning && el("p.hazard", {}, request.warning),
     particulars(request),
     actions(
       button(allow, "primary", () => post(`${path}/allow`)),

@@ -1,5 +1,5 @@
 // Starting an agent with every choice, a plan or a teammate, and adopting an agent that is already running.
-import { get, post } from "./api.js";
+import { get, getList, post } from "./api.js";
 import { steadily } from "./clicks.js";
 import { actions, busyWhile, button, showProblem } from "./controls.js";
 import { byId, el, onChange, setText } from "./dom.js";
@@ -162,6 +162,6 @@ function adoptTab() {
     const words = el("div.who", {}, el("h3", {}, `${onHost(project, host)}: ${title}`), el("p.muted", {}, `${folder} · pane ${pane}`));
     return { node: el("article.row", { "aria-label": title }, words, actions(adopt)) };
   }
-  const nothing = "I found no agent in your own tmux, on any host in reach, that I don't already follow.";
-  return listTab("Adopt", nothing, () => get("/sessions"), row, 4000);
+  const nothing = "I found no agent in your own tmux that I don't already follow.";
+  return listTab("Adopt", nothing, () => getList("/sessions"), row, 4000);
 }

@@ -1,5 +1,5 @@
 // Work that is not merged, past work, and the queue.
-import { call, get, post } from "./api.js";
+import { call, getList, post } from "./api.js";
 import { steadily } from "./clicks.js";
 import { actions, button, confirmed, setBadge } from "./controls.js";
 import { byId, el, keyedList, setText } from "./dom.js";
@@ -17,22 +17,28 @@ function standing(work) {
   return [work.is_out_of_reach ? `${work.host} is out of reach` : "Not merged", "warn"];
 }
 
+async function unmerged() {
+  const { items, missing } = await getList("/work");
+  return { items: items.filter(mayBeWaiting), missing };
+}
+
 export function openWork(first = 0) {
   const tabs = [
-    listTab("Not merged", "Nothing is waiting to be merged or committed.", async () => (await get("/work")).filter(mayBeWaiting), workRow, 5000),
-    listTab("History", "No agent or plan has worked yet.", () => get("/work"), workRow, 5000),
+    listTab("Not merged", "Nothing is waiting to be merged or committed.", unmerged, workRow, 5000),
+    listTab("History", "No agent or plan has worked yet.", () => getList("/work"), workRow, 5000),
     queueTab(),
   ];
   openSheet("Work", "In every project", tabs, { first });
 }
 
-/** Its items have a `key` or an `id`, and `make(item)` is as for `keyedList`. */
+/** `load` gives what `getList` does. Its items have a `key` or an `id`, and `make(item)` is as for `keyedList`. */
 export function listTab(label, nothing, load, make, everyMs) {
-  const [list, note] = [el("div.rows"), el("p.muted.note", {}, nothing)];
+  const [list, note] = [el("div.rows"), el("p.muted.note")];
   const show = keyedList(list, (item) => item.key ?? item.id, make);
-  function draw(items) {
+  function draw({ items, missing }) {
     show(items);
-    note.hidden = items.length > 0;
+    setText(note, missing ? `Out of reach: ${missing}. This list may lack what is there.` : nothing);
+    note.hidden = items.length > 0 && !missing;
     return [list, note];
   }
   return { label, load, draw, everyMs };
@@ -59,7 +65,7 @@ function workRow({ key, agent, agent_id, project, host }) {
 
 function queueTab() {
   const receipt = el("p.muted", { role: "status" });
-  const tab = listTab("Queue", "Nothing is waiting.", () => get("/queue"), queueRow, 1000);
+  const tab = listTab("Queue", "Nothing is waiting.", () => getList("/queue"), queueRow, 1000);
 
   function queueRow(item) {
     const line = el("p.prose");
@@ -74,5 +80,5 @@ function queueTab() {
     }
     return { node, update: (now) => setText(line, now.line) };
   }
-  return { ...tab, draw: (items) => [...tab.draw(items), receipt] };
+  return { ...tab, draw: (list) => [...tab.draw(list), receipt] };
 }
