@@ -116,9 +116,9 @@ def test_waits_stalls_and_full_contexts_come_with_their_cures_and_a_quiet_build_
     rig.restart(CREWCALL_STALL_AFTER=2)
     stalled = phone.expect("Alex has shown no sign of progress")
     assert stalled.buttons == ["Screen", "Interrupt"]
-    rig.restart(CREWCALL_STALL_AFTER=None)
     phone.tap(stalled, "Interrupt")
     phone.expect("Alex is interrupted")
+    rig.restart(CREWCALL_STALL_AFTER=None)
 
     phone.ask("tell Alex MOCK_TOKENS 330000", re.compile("Alex's context is 8[23] percent full"))
     full = phone.ask("tell Alex MOCK_TOKENS 384000", "Alex's context is 96 percent full")
