@@ -131,7 +131,9 @@ class Starter:
             setup.add_done_callback(lambda _: self.roster.changed.fire())
             try:
                 await self.roster.changed.until(lambda: setup.done() or self.roster.get(agent.id).ending, None)
-                if setup.done() and setup.result().status:
+                if not setup.done():
+                    return
+                if setup.result().status:
                     failure = setup.result().output[-1500:]
                     raise ToolUnusable("The project's setup command failed in its worktree.", failure)
             finally:

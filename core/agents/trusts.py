@@ -83,7 +83,7 @@ class Trusts:
 
     def _on_event(self, event: events.Event) -> None:
         # At the end of the turn, so that the agent's answer comes last and can be followed up.
-        if isinstance(event, events.TurnFinished | events.AgentIdle):
+        if isinstance(event, events.TurnFinished) or (isinstance(event, events.AgentIdle) and event.was != "starting"):
             for trust in self._where("ended_at IS NULL AND until_idle AND agent_id = ?", event.agent_id):
                 self.end(trust, trust.origin, asked=False)
 

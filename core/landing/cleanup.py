@@ -46,7 +46,8 @@ class Cleanup:
             # The worktree may have left its own branch, which goes too.
             tip = None if work.is_shared else await git.resolve(f"refs/heads/{terms.onto}")
             tips, kept = list(dict.fromkeys(filter(None, [terms.head, tip]))), terms.head
-            if terms.tree or tips[1:]:
+            # Always a new one, since git counts its two weeks from when an object was made.
+            if terms.tree or tips:
                 parents, tree = (word for one in tips for word in ("-p", one)), terms.tree or f"{terms.head}^{{tree}}"
                 kept = await git.line("commit-tree", *parents, "-m", "Discarded work", tree)
             job = self.jobs.note(job, commit=kept)

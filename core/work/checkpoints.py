@@ -96,7 +96,10 @@ def is_own(path: str, committed: str, now: str, checkpoints: Sequence[Checkpoint
         if new != now or checkpoint.is_late or path in checkpoint.doubted:
             return False
         if (now := old) == committed:
-            return True
+            head = checkpoint.before and checkpoint.before.head
+            since = [pair for one, pair in touching if (one.before and one.before.head) == head]
+            # What the agent found uncommitted, and an undo or a stash has brought back, is still the person's.
+            return (found := since[0][0]) == committed or all(entry != found for _, entry in since)
     return False
 
 

@@ -177,6 +177,8 @@ class Works:
             if fork := await git.line("merge-base", base, tip, accept=(0, 1)):
                 changed = set(await git.names(*names, fork, tip))
                 if changed.isdisjoint(await git.names(*names, base, tip)):
+                    # It cannot be seen again once the base has changed one of those files.
+                    self._store.execute("UPDATE works SET settled_tip = ? WHERE key = ?", tip, work.key)
                     return 0
         return commits
 

@@ -114,6 +114,26 @@ async def test_in_the_persons_checkout_only_the_agents_own_files_land(shop):
         assert "mixed with yours" in (await shop.say(words)).headline
 
 
+@pytest.mark.parametrize(("away", "back"), [("rm notes; git checkout a.txt", None), ("git stash -u", "git stash pop")])
+async def test_the_persons_work_is_still_theirs_once_it_has_been_taken_away_and_brought_back(shop, away, back):
+    shop.sh("echo mine > notes; echo mine >> a.txt")
+    alex = await shop.agent()
+    await shop.turn(alex, away)
+    await (shop.turn(alex, back) if back else shop.agree("undo Alex's last turn"))
+    for words in ("commit Alex's changes", "discard Alex's work"):
+        assert "mixed with yours" in (await shop.say(words)).headline
+    assert shop.sh("git status -s") == " M a.txt\n?? notes"
+
+
+async def test_discarded_commits_outlive_a_clean_up_however_old_they_are(shop):
+    alex = await shop.agent(worktree=True)
+    shop.sh("echo old > old.txt; git add .; git commit -qm Old", alex.folder)
+    shop.sh("find .git/objects -type f -exec touch -t 202001010000 {} +")
+    shop.end(alex)
+    kept = (await shop.agree("discard Alex's work")).detail.split("NAME ")[1][:10]
+    assert shop.sh(f"git gc -q; git show {kept}:old.txt") == "old"
+
+
 async def test_only_discard_removes_unmerged_work_and_it_can_be_had_back(shop):
     alex, betty = await shop.agent(worktree=True), await shop.agent(worktree=True)
     for agent in (alex, betty):

@@ -65,6 +65,8 @@ async def test_history_lists_ended_agents_and_finds_one_whose_name_was_used_agai
     shop.sh(f"git merge -q --squash {agent.branch}; git commit -qm Squashed")
     unmerged = (await shop.say("what's not merged yet")).detail
     assert "rate limiter" in unmerged and "dark mode" not in unmerged
+    shop.sh("echo later >> 'build a dark mode'; git commit -qam Later")
+    assert "dark mode" not in (await shop.say("what's not merged yet")).detail
     asked = await shop.say("bring back the one that did the rate limiter")
     assert asked.headline == "Bring back Alex, who was on “add a rate limiter”?"
     assert asked.buttons[0].call.arguments == {"agent": 1}
