@@ -18,7 +18,8 @@ from intents.words.message import Message, find_phrases
 from intents.words.similar_words import Tolerance
 from intents.words.tokens import Token, words_of
 
-_SIGNS = {"👍": True, "✅": True, "👌": True, "👎": False, "❌": False}
+_SIGNS = {"👍": True, "✅": True, "👌": True, "👎": False, "❌": False, "🚫": False, "🛑": False, "✋": False}
+_HESITATION = re.compile(r"[?🤔]|(\b(so|well)|\b(yeah|oh|hmm)\W+right)\W*\Z|\bok(ay)?(\.\.\.|…)\s*\Z", re.IGNORECASE)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 # A bare yes is not among them: the offer arrives unasked, maybe just as something else is being agreed to.
@@ -42,7 +43,9 @@ def yes_or_no(text: str) -> bool | None:
     meanings = {meaning for sign, meaning in _SIGNS.items() if sign in text}
     if _is_wholly(message, "no", "around_no"):
         meanings.add(False)
-    elif _is_wholly(message, "yes", "around_yes") and "?" not in text:
+    elif _HESITATION.search(text):
+        return None
+    elif _is_wholly(message, "yes", "around_yes"):
         meanings.add(True)
     elif message.tokens:
         return None

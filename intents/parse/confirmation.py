@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from intents.commands import RISKY, Command, Intent, Trigger
 from intents.parse.clauses import Clause
+from intents.parse.reservations import has_reservation
 from intents.parse.sentences import Parse, only_reasons
 from intents.words.grammar import Strength, in_class
 from intents.words.message import Message, Span, indexes
 
 COPIES = {"two": 2, "2": 2, "couple": 2, "pair": 2, "three": 3, "3": 3, "four": 4, "4": 4, "five": 5, "5": 5}
-# The text that `phrases/trust.yaml` gives to a command about the request at hand.
-_THIS_REQUEST = "this kind of request"
-_PLAIN_YES = frozenset(("yes", "yeah", "yep", "yup", "sure"))
-_ENOUGH = frozenset(("not", "never", "no", "stop", "quit"))
 
 
 def is_risky(commands: Sequence[Command]) -> bool:
@@ -31,7 +28,7 @@ def needs_a_yes(message: Message, parse: Parse, clause: Clause) -> bool:
         return True
     if (host := clause.slot("host")) and host.names and host.cost and not clause.rule.definition.only_reads:
         return True  # "The CPU box" is one letter from `gpu-box`.
-    if clause.intent is Intent.TRUST and _may_be_a_refusal(message, parse, clause):
+    if has_reservation(message, parse, clause):
         return True
     if clause.intent in RISKY:
         is_wondering = message.is_queried(clause.end) and not message.of_class("request")
@@ -63,19 +60,6 @@ def agent_count(message: Message, clause: Clause) -> Span | None:
     noun = max((span.start for span in message.of_class("agent_noun", clause.start, clause.end)), default=0)
     counts = indexes(message.exact("count", clause.start, noun)) - indexes(clause.spans)
     return Span(min(counts), min(counts) + 1) if counts and clause.intent is Intent.CREATE else None
-
-
-def wants_no_more_asking(message: Message, clause: Clause) -> bool:
-    """True of "don't ask again" and "stop asking me about this", which follow a no as readily as a yes."""
-    is_of_this_request = clause.intent is Intent.TRUST and clause.text == _THIS_REQUEST
-    return is_of_this_request and not _ENOUGH.isdisjoint(message.words[clause.spans[0].start : clause.end])
-
-
-def _may_be_a_refusal(message: Message, parse: Parse, clause: Clause) -> bool:
-    opening = min(span.start for span in clause.spans)
-    before = set(message.words[:opening]) - {"and"}
-    says_yes = bool(before and before <= _PLAIN_YES) or any(one.intent is Intent.APPROVE for one in parse.clauses)
-    return bool(message.exact("no", 0, opening)) or (wants_no_more_asking(message, clause) and not says_yes)
 
 
 def _may_mean_something_else(message: Message, parse: Parse, clause: Clause) -> bool:

@@ -14,8 +14,8 @@ from intents.parse.confirmation import (
     may_have_lost_a_negation,
     names_nobody,
     needs_a_yes,
-    wants_no_more_asking,
 )
+from intents.parse.reservations import without_trust_after_a_denial
 from intents.parse.sentences import Parse
 from intents.parse.slots import NAMED_SLOTS, command_of, with_closing_deferral
 from intents.parse.uncarried import uncarried_words
@@ -26,9 +26,7 @@ from intents.words.message import Message
 def reading_of(message: Message, parse: Parse) -> Reading:
     parse = _without_asides(message, parse)
     clauses = [with_closing_deferral(message, each) for each in parse.clauses if not _answers_nothing(message, each)]
-    if any(each.intent is Intent.DENY for each in clauses):
-        clauses = [each for each in clauses if not wants_no_more_asking(message, each)]
-    clauses = _sharing_deferrals(message, clauses)
+    clauses = _sharing_deferrals(message, without_trust_after_a_denial(message, clauses))
     commands: list[Command] = []
     unclear: list[Gap] = []
     doubts: list[bool] = []

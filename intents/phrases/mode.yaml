@@ -23,6 +23,7 @@ say: |
   (change|switch|set) (mode|permission mode) (of|for|on) {agent}
   (take|get|pull|switch|move|bring) {agent} (out of|off) {mode} => default mode
   (turn off|switch off|disable|exit|leave|end) {mode} (for|on) {agent} => default mode
+  (turn|switch) {mode} off (for|on) {agent} => default mode
 loose: |
   (switch|change) (to|into) {mode}
 idiom: |

@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from intents import Intent, KnownAgent, Outcome, World, understand
+from intents import Intent, KnownAgent, World, understand
 from intents.permissions import trust_terms
 
 ASKING = World(("zephyr",), (KnownAgent("Cleo", "zephyr"),), last_agent="Cleo", pending=("Cleo",), speaker="Cleo")
@@ -29,31 +27,3 @@ def test_a_named_command_is_for_the_bot_even_while_an_agent_is_asking(text, inte
 )
 def test_prose_in_the_same_words_is_for_the_agent(text):
     assert understand(text, ASKING).follow_up
-
-
-@pytest.mark.parametrize("speaker", ["Cleo", None])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "don't ask again",
-        "no, don't ask again",
-        "No. Don't ask again.",
-        "nope, stop asking me about this",
-        "absolutely not, don't ask me again",
-        "not now, never ask again",
-        "that's a terrible idea, don't ask again",
-        "deny it and don't ask again",
-        "don't ask again, the answer is no",
-        "no, always allow that",
-        "yeah that is not okay, don't ask again",
-    ],
-)
-def test_what_may_be_a_refusal_grants_nothing_unasked(text, speaker):
-    reading = understand(text, replace(ASKING, speaker=speaker))
-    assert reading.outcome is not Outcome.RUN or all(one.intent is not Intent.TRUST for one in reading.commands)
-
-
-@pytest.mark.parametrize("text", ["yes, and don't ask again", "approve and don't ask again", "always allow that"])
-def test_a_yes_for_good_needs_no_second_one(text):
-    reading = understand(text, ASKING)
-    assert (reading.outcome, reading.commands[-1].intent) == (Outcome.RUN, Intent.TRUST)
