@@ -1,5 +1,6 @@
 """Permission requests and plans: showing them, and allowing or denying them by tap, command or reply."""
 
+import re
 import time
 from dataclasses import asdict, replace
 
@@ -20,7 +21,8 @@ from core.errors import RequestClosed
 from core.kinds.kind import Mode
 from core.kinds.request import Hazard, Outcome, Request, RequestKind
 from core.permissions.hazards import hazards_of
-from intents import Command, Intent, understand, yes_or_no
+from intents import Command, Intent, Reading, understand, yes_or_no
+from intents.permissions import trust_terms
 
 handlers = Handlers()
 _OUTCOMES = {
@@ -180,18 +182,26 @@ def _replied(ctx: Context, question: OpenQuestion) -> Call | None:
     request, words = ctx.agents.requests.get(question.arguments["request"]), ctx.message.text
     name = _name(ctx, request)
     reading = understand(words, replace(ctx.world(), pending=(name,), last_agent=name), spoken=ctx.message.spoken)
-    is_about_it = reading.certain and all(one.agent in (None, name) and not one.when for one in reading.commands)
-    intents = {one.intent for one in reading.commands} if is_about_it else set()
+    is_about_it = all(one.agent in (None, name) and not one.when for one in reading.commands)
+    is_plain = reading.certain or _may_allow_for_good(reading, words)
+    intents = {one.intent for one in reading.commands} if is_about_it and is_plain else set()
     if intents == {Intent.REPEAT}:
         return Call("request.show", {"request": request.id})
     says_always = intents - {Intent.APPROVE} == {Intent.TRUST}
     if says_always and request.kind is RequestKind.PERMISSION:
         commands = [asdict(replace(one, agent=name)) for one in reading.commands]
-        return Call("request.approve", {"request": request.id, "doubtful": ctx.message.spoken, "commands": commands})
+        doubtful = ctx.message.spoken or not reading.certain
+        return Call("request.approve", {"request": request.id, "doubtful": doubtful, "commands": commands})
     says_approve = reading.certain and reading.commands == (Command(Intent.APPROVE, name),)
     if says_approve or says_always or yes_or_no(words):
         return Call("request.approve", {"request": request.id, "doubtful": ctx.message.spoken or not says_approve})
     return Call("request.decide", {"request": request.id, "choice": "deny", "reason": words})
+
+
+def _may_allow_for_good(reading: Reading, words: str) -> bool:
+    """As "okay, don't ask again" does, which is worth a question. After a no, it is a reason."""
+    trusts = (trust_terms(one.text, ()).sort for one in reading.commands if one.intent is Intent.TRUST)
+    return "this" in trusts and yes_or_no(re.split(r"[,.!]| and ", words)[0]) is not False
 
 
 @handlers.button("request.approve")

@@ -22,8 +22,12 @@ _DONE_MARK = re.compile(
     re.IGNORECASE,
 )
 _DONE_STATUS = re.compile(r"[-*_ ]*+status[*_ ]*+:\W*+(?:completed?|done)\b", re.IGNORECASE)
-_STATUS_COLUMN = re.compile(r"(?:\w+ )?(?:status|state|progress|done|completed?)\W*|[✅✓✔]?\ufe0f?", re.IGNORECASE)
-_DONE_CELL = re.compile(r"[✅✓✔☑]|^(?:\[x\]|(?:x|yes)$|\W*+(?:done|completed?)\W*+(?:\d|$))", re.IGNORECASE)
+_STATUS_COLUMN = re.compile(
+    r".*\bstatus\b.*|(?:\w+ )?(?:state|progress|done|completed?)\W*|[✅✓✔]?\ufe0f?", re.IGNORECASE
+)
+_DONE_CELL = re.compile(
+    r"[✅✓✔☑]\ufe0f?$|^(?:[✅✓✔☑]|\[x\]|(?:x|yes)$|\W*+(?:done|completed?)\W*+(?:\d|$))", re.IGNORECASE
+)
 _FOR_WORKERS = re.compile(r"> ?\*\*For (?:agentic workers|Claude):")
 _WAVE = re.compile(r"\W*+wave (\d{1,4})\b", re.IGNORECASE)
 _CELL = re.compile(r"(?<=\|)(?>(?:\\.|[^|\\])*)(?=\||$)")

@@ -85,7 +85,7 @@ def test_the_rule_that_a_request_offers_is_spoken_and_taken_in_the_words_that_we
     play(story)
 
 
-@pytest.mark.parametrize("words", ["always allow that", "approve and don't ask again", "yes, and don't ask again"])
+@pytest.mark.parametrize("words", ["always allow that", "approve and don't ask again", "okay, don't ask again"])
 def test_a_reply_that_allows_for_good_or_asks_for_a_repeat_denies_nothing(play, words):
     rule = {"type": "addRules", "destination": "session", "rules": [{"toolName": "Bash", "ruleContent": "make *"}]}
 
