@@ -30,6 +30,8 @@ CONTEXT_WINDOW = 1_048_576
 # Idle this long with no word of the turn's end, there will be none. Drawing a huge prompt freezes the screen as it was.
 _LAST_SIGN_SECONDS = 60
 _DUE_SECONDS = 10
+# The calls of one reply are prepared side by side, so a later one's dialog can show until the first one's is ready.
+_OUT_OF_TURN_SECONDS = 2
 _BY_A_HOOK = ("Agent execution blocked: ", "Agent execution stopped: ")
 # Tools are reported under the names that Claude Code has for them.
 _TOOLS = {
@@ -71,6 +73,7 @@ class Turn:
     waiting: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Requests whose dialogs have not been seen yet, by key."""
     waiting_since: float = 0
+    notified_at: float = 0
     asking: str | None = None
     asked: dict[str, Any] = field(default_factory=dict)
 
@@ -145,8 +148,12 @@ class Decoder:
             return
         turn.limit = screen.limit or turn.limit
         if turn.asking and not (screen.dialog and turn.is_asking_in(screen.dialog)):
+            if screen.dialog and 0 < _place(screen.dialog.position) < _place(turn.asked["position"]):
+                # It was not answered, and will be shown again.
+                turn.waiting[f"{turn.asking} again"] = {part: turn.asked[part] for part in ("details", "input")}
             turn.asking, turn.asked, turn.waiting_since = None, {}, at
-        if screen.dialog and not turn.asking:
+        may_be_overtaken = at < turn.notified_at + _OUT_OF_TURN_SECONDS
+        if screen.dialog and not turn.asking and not (may_be_overtaken and _place(screen.dialog.position) > 1):
             self._ask(turn, screen.dialog, at)
         turn.idle_since = (turn.idle_since or at) if screen.is_idle else None
         if turn.stopped_at and (screen.is_idle or screen.dialog):
@@ -280,6 +287,7 @@ class Decoder:
                 # It is asked again, so an answer to the first must not reach it.
                 turn.asking, turn.asked = None, {}
             turn.waiting[f"{call.identity} {number}"], turn.waiting_since = request, call.at
+        turn.notified_at = call.at
 
     def _start_session(self, call: HookCall, payload: Mapping[str, Any]) -> None:
         session, session_id, transcript = self._session, str(payload["session_id"]), self._transcript_of(payload)
@@ -328,6 +336,11 @@ class Decoder:
         used = self._cursor.tokens and min(self._cursor.tokens, CONTEXT_WINDOW)
         context = Context(round(100 * used / CONTEXT_WINDOW), CONTEXT_WINDOW - used) if used else None
         return reports.GaugesRead(at, Gauges(at, context))
+
+
+def _place(position: str) -> int:
+    """The 1 of `1 of 2`, or 0 for a request that came alone."""
+    return int(position.partition(" ")[0] or 0)
 
 
 def _begins(prompt: str, written: str) -> bool:

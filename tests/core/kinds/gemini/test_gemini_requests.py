@@ -97,6 +97,16 @@ def test_requests_of_one_reply_come_one_at_a_time_in_the_order_of_their_dialogs(
     assert not agent.read(box()) and agent.asking is None
 
 
+def test_a_dialog_that_shows_before_its_turn_is_waited_out_or_else_asked_again():
+    one, two = (dialog(f"touch {n}", heading=f"? Shell  touch {n}   {n} of 2") for n in (1, 2))
+    for looks, commands in (([two, one, two], [1, 2]), ([two, two, one, two], [2, 1, 2])):
+        agent = Followed()
+        agent.asks_to_run("touch 2", "touch 1")
+        asked = [report for screen in looks for report in agent.read(screen)]
+        assert [report.payload["details"]["command"] for report in asked] == [f"touch {n}" for n in commands]
+        assert len({report.key for report in asked}) == len(asked)
+
+
 def test_the_same_command_asked_again_is_another_request():
     agent = Followed()
     agent.asks_to_run("git push", "git push")
