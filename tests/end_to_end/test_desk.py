@@ -134,3 +134,15 @@ def test_a_second_agent_works_in_its_own_worktree_which_outlives_it(rig):
     assert sorted(path.name for path in worktree.iterdir()) == [".git", "README.md", "prepared", "work"]
     phone.ask("bring Betty back", "Betty is ready")
     phone.ask("what has Betty changed", "2 files changed")
+
+
+def test_a_setup_that_was_cut_short_is_run_again_when_its_agent_is_resumed(rig):
+    phone, begun = rig.phone, rig.folder / "begun"
+    setup = f"test -e {begun} || {{ touch {begun}; exec sleep 600; }}; touch prepared"
+    rig.cli("project", "add", rig.add_project("zephyr"), "--setup", setup)
+    rig.start()
+    phone.say("start an agent for zephyr in its own worktree")
+    wait_for(begun.exists, "the setup to begin")
+    phone.ask("kill Alex", "Alex has ended")
+    phone.ask("bring Alex back", "Alex is ready")
+    assert len(list(rig.home.glob("worktrees/*/*/prepared"))) == 1
