@@ -30,9 +30,8 @@ def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(play,
         assert day.last.detail == "Alex: npm ci\nAlex: npm test (2 times)"
         assert not day.is_allowed(day.alex, "npm test")
 
+        day.agents.roster.move(day.betty, State.WORKING)
         await day.say("Trust Betty until she's done.", "Yes.")
-        for state in (State.IDLE, State.WORKING):
-            day.agents.roster.move(day.agents.roster.get(day.betty.id), state)
         assert day.is_allowed(day.betty, "make")
         day.agents.roster.move(day.betty, State.IDLE)
         assert day.last.voiced == "I no longer allow Betty's requests unasked. I allowed 1 request: run make."
@@ -45,6 +44,16 @@ def test_an_agent_is_trusted_for_a_time_and_what_it_did_is_told_afterwards(play,
         assert not day.agents.trusts.standing()
         day.agents.trusts.end_those_over()
         assert day.last.voiced.startswith("Time is up: I no longer allow Betty's requests unasked. I allowed 1 request")
+
+    play(story)
+
+
+def test_trust_until_an_agent_is_done_outlasts_its_start(play):
+    async def story(day):
+        await day.say("Trust Betty until she's done.", "Yes.")
+        assert day.agents.roster.get(day.betty.id).state is State.STARTING
+        day.agents.roster.move(day.betty, State.IDLE)
+        assert day.agents.trusts.standing()
 
     play(story)
 
