@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from bridge.wording.phrases import MOST_WORDS
 from bridge.wording.points import Point, points
@@ -77,7 +78,13 @@ def summary(markdown: str, words: int) -> str:
 
 def closing_question(markdown: str, words: int) -> str:
     """Only the last lines are read, so that it is quick enough for a list of agents."""
-    found = [point for point in points(blocks(markdown[-_ENDING:].rpartition("```")[2])) if point.text]
+    return _question_in(markdown[-_ENDING:].rpartition("```")[2], words)
+
+
+# Every status asks this of each idle agent's last answer.
+@lru_cache(maxsize=128)
+def _question_in(ending: str, words: int) -> str:
+    found = [point for point in points(blocks(ending)) if point.text]
     asked = [at for at in _closing_questions(found) if found[at].is_question and not _ANY_MORE.search(found[at].text)]
     return " ".join(question for _, question in sorted(_worded(found, asked, words).items()))
 
