@@ -40,6 +40,8 @@ class Process:
     parent: int
     started_at: float
     is_suspended: bool
+    is_busy: bool
+    """It is running, or waits for a processor or the disk. Never true on this machine if that is a Mac."""
     folder: Path | None
 
 

@@ -116,7 +116,9 @@ class LocalHost(Host):
         if seen["status"] in (None, psutil.STATUS_ZOMBIE):
             return None
         folder = Path(seen["cwd"]) if seen["cwd"] else None
-        return Process(pid, seen["ppid"], seen["create_time"], seen["status"] == psutil.STATUS_STOPPED, folder)
+        # On a Mac, psutil says of a sleeping process too that it is running.
+        is_busy = not psutil.MACOS and seen["status"] in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        return Process(pid, seen["ppid"], seen["create_time"], seen["status"] == psutil.STATUS_STOPPED, is_busy, folder)
 
     async def children(self, pid: int, *, recursive: bool = False) -> list[Process]:
         try:

@@ -20,7 +20,9 @@ async def show_processes(link: Link, pids: str) -> list[Process]:
             age = _elapsed(times[0]) if len(times) == 1 else read_time(times[0]) - int(times[1]) / link.ticks_a_second
             if state[:1] not in b"ZX":
                 place = read_path(folder.removesuffix(b" (deleted)")) if folder.startswith(b"/") else None
-                processes.append(Process(int(pid), int(parent), now - age, state[:1] == b"T", place))
+                processes.append(
+                    Process(int(pid), int(parent), now - age, state[:1] == b"T", state[:1] in b"RDU", place)
+                )
         return sorted(processes, key=lambda process: process.pid)
 
 

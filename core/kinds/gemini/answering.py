@@ -15,6 +15,8 @@ from core.kinds.request import Outcome, Request, RequestKind
 from core.kinds.terminal import until
 
 _PLAN_OPTIONS = {Outcome.ALLOWED: "Yes, manually accept edits", Outcome.ALWAYS: "Yes, automatically accept edits"}
+# A lone Escape counts after 50 ms, and a frame is drawn up to 33 ms late.
+_TIMERS_SECONDS = 0.09
 _FIELD = re.compile(r"^(?:● +(\d+)\. |> )", re.MULTILINE)
 
 
@@ -24,11 +26,15 @@ class Answering:
     keyboard: Keyboard
     request: Request
     is_this_request: Callable[[Dialog], Awaitable[bool]]
+    is_at_rest: Callable[[], Awaitable[bool]]
+    """Whether its process sleeps, and so has no key left to read."""
 
     async def give(self) -> Outcome:
         request, outcome = self.request, self.request.outcome
         assert outcome
         await self.terminal.look_alone(self.keyboard)
+        if outcome not in (Outcome.INTERRUPTED, Outcome.ENDED) and not await self._has_taken_every_key():
+            return Outcome.UNSURE
         screen = await self.terminal.look_until(lambda now: not now.is_unclear, DRAW_SECONDS)
         if not (dialog := await self._dialog(screen)):
             if outcome in (Outcome.INTERRUPTED, Outcome.ENDED):
@@ -46,6 +52,13 @@ class Answering:
             return await self._choose(dialog, _PLAN_OPTIONS[outcome], outcome)
         await self.keyboard.press("Escape")
         return await self._once_closed(outcome)
+
+    async def _has_taken_every_key(self) -> bool:
+        """Keys that it reads together count as one choice: the desk's "No" and our arrow would allow the tool."""
+        if not await until(self.is_at_rest, DRAW_SECONDS):
+            return False
+        await asyncio.sleep(_TIMERS_SECONDS)
+        return await until(self.is_at_rest, DRAW_SECONDS)
 
     async def _choose(self, dialog: Dialog, label: str, outcome: Outcome) -> Outcome:
         if (key := dialog.key_for(label)) is None:

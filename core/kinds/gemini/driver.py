@@ -303,7 +303,8 @@ class GeminiCli:
         try:
             async with (terminal := self._terminal(session)).keyboard() as keyboard:
                 is_this_request = partial(self._is_dialog_of, session, request)
-                outcome = await Answering(terminal, keyboard, request, is_this_request).give()
+                is_at_rest = partial(self._is_at_rest, session)
+                outcome = await Answering(terminal, keyboard, request, is_this_request, is_at_rest).give()
         except ToolUnusable:
             return Outcome.ENDED if request.outcome is Outcome.ENDED else Outcome.UNSURE
         # No hook announces the next dialog, or that a refusal has ended the turn.
@@ -378,6 +379,10 @@ class GeminiCli:
             self._on_news(session.tag)
             await asyncio.sleep(0.1)
         return False
+
+    async def _is_at_rest(self, session: Session) -> bool:
+        process = await self._host.process(session.pid) if session.pid else None
+        return process is None or not (process.is_busy or process.is_suspended)
 
     async def _stop_at_limit(self, session: Session) -> None:
         """Its dialog fires no hook. Someone at the desk can choose for themselves, and perhaps another model."""

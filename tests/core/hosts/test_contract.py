@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 from core.errors import LimitExceeded, ToolUnusable
@@ -134,6 +135,25 @@ async def test_a_process_is_seen_signalled_and_not_confused_with_an_earlier_one(
         finally:
             await host.send_signal(pid, signal.SIGKILL)
         await until(lambda: has_ended(host, pid))
+
+
+@pytest.mark.skipif(psutil.MACOS, reason="psutil cannot tell there")
+async def test_a_busy_process_is_told_from_one_that_waits(host):
+    async def is_busy():
+        return (await host.process(pid)).is_busy
+
+    async def waits():
+        return not await is_busy()
+
+    async with host.scratch_folder() as folder:
+        script = "(until [ -e rest ]; do :; done; exec sleep 60) >/dev/null 2>&1 & echo $!"
+        pid = int((await host.run(["sh", "-c", script], folder)).output)
+        try:
+            await until(is_busy)
+            await host.write(folder / "rest", "")
+            await until(waits)
+        finally:
+            await host.send_signal(pid, signal.SIGKILL)
 
 
 async def test_a_hooks_call_rings_waits_for_its_answer_and_is_read_until_it_is_done(host):

@@ -154,6 +154,19 @@ async def test_requests_are_read_hold_prompts_and_take_their_answers(agent, rig)
         assert await agent.kind.is_asking(agent.session, request) is False
         return getattr(ended, "text", "")
 
+    async def contest(file, key, outcome, stalled_seconds):
+        """A key at the terminal and an answer reach it in the same instant."""
+        await agent.say(f"MOCK_BASH touch {file}")
+        request = replace(await agent.request(), outcome=outcome)
+        await asyncio.to_thread(wait_for, lambda: agent.adapter.permission_dialog in rig.screen("Alex"), "the dialog")
+        await asyncio.sleep(0.3)  # A new dialog ignores keys, and shows no sign of when that ends.
+        os.kill(agent.session.pid, signal.SIGSTOP)
+        rig.press("Alex", key)
+        asyncio.get_running_loop().call_later(stalled_seconds, os.kill, agent.session.pid, signal.SIGCONT)
+        shown = await agent.kind.answer(agent.session, request)
+        await agent.next(reports.TurnEnded, reports.TurnInterrupted)
+        return shown, (agent.session.folder / file).exists()
+
     await agent.say("MOCK_BASH touch refused")
     request = await agent.request()
     assert (request.kind, request.action, request.target) == (RequestKind.PERMISSION, "run", "touch refused")
@@ -165,17 +178,12 @@ async def test_requests_are_read_hold_prompts_and_take_their_answers(agent, rig)
     await answer(await agent.request(), Outcome.ALLOWED)
     assert [path.name for path in agent.session.folder.glob("[ar]*")] == ["allowed"]
 
-    # A key at the terminal and an answer reach it in the same instant.
-    await agent.say("MOCK_BASH touch contested")
-    denial = replace(await agent.request(), outcome=Outcome.DENIED)
-    await asyncio.to_thread(wait_for, lambda: agent.adapter.permission_dialog in rig.screen("Alex"), "the dialog")
-    await asyncio.sleep(0.3)  # A new dialog ignores keys, and shows no sign of when that ends.
-    os.kill(agent.session.pid, signal.SIGSTOP)
-    rig.press("Alex", "Enter")
-    asyncio.get_running_loop().call_later(0.1, os.kill, agent.session.pid, signal.SIGCONT)
-    shown = await agent.kind.answer(agent.session, denial)
-    await agent.next(reports.TurnEnded, reports.TurnInterrupted)
-    assert shown is (Outcome.ELSEWHERE if (agent.session.folder / "contested").exists() else Outcome.DENIED)
+    shown, has_run = await contest("contested", "Enter", Outcome.DENIED, 0.1)
+    assert shown is (Outcome.ELSEWHERE if has_run else Outcome.DENIED)
+    if agent.kind.name == "gemini":
+        # It is answered by key, and read together with ours these would mean "for this session" and "once".
+        assert await contest("once", "Enter", Outcome.DENIED, 0.5) == (Outcome.ELSEWHERE, True)
+        assert await contest("never", "3", Outcome.ALLOWED, 0.5) == (Outcome.ELSEWHERE, False)
 
     await agent.say("MOCK_ASK")
     request = await agent.request()
