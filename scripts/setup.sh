@@ -1,6 +1,7 @@
 # What scripts/run and scripts/test share. They set ROOT and source this file.
 
 VENV=$ROOT/.venv
+FIRST_CHOICE=
 GET_PYTHON="Install Python 3.13 (brew install python@3.13, or uv python install 3.13), or name yours in PYTHON."
 
 say() { printf '%s\n' "$*" >&2; }
@@ -22,6 +23,10 @@ find_python() {
     if [ -n "${PYTHON:-}" ]; then
         is_recent_python "$PYTHON" || fail "PYTHON names $PYTHON, which is not Python 3.11 or newer."
         real_python "$PYTHON"
+        return
+    fi
+    if [ -n "$FIRST_CHOICE" ] && has_every_wheel "$FIRST_CHOICE" && asks "$FIRST_CHOICE" '__import__("ensurepip")'; then
+        real_python "$FIRST_CHOICE"
         return
     fi
     for is_fit in has_every_wheel is_recent_python; do
