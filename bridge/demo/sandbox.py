@@ -47,6 +47,7 @@ def claude_environment(folder: Path, model_url: str, trusted: Iterable[Path]) ->
         "ANTHROPIC_BASE_URL": model_url,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "CLAUDE_CODE_MAX_RETRIES": "0",
+        "DISABLE_INSTALLATION_CHECKS": "1",
     }
 
 
