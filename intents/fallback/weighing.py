@@ -74,6 +74,8 @@ def _needed_to_run(proposal: Proposal) -> float:
         return _TO_RUN if proposal.source is Source.GRAMMAR else float("inf")
     if proposal.source is Source.GRAMMAR:
         return _TO_RUN_BY_GRAMMAR
+    if any(command.intent is Intent.MODE for command in proposal.reading.commands):
+        return float("inf")  # The word that was passed over may turn it off: "axe auto mode for Cleo".
     message, clause = proposal.message, proposal.parse.clauses[0]
     is_hedged = any(message.of_class(name, *each) for each in proposal.parse.remarks for name in ("refusal", "frame"))
     if is_hedged or proposal.condition:

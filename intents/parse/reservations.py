@@ -5,7 +5,7 @@ They matter for the commands that grant or end something with no question of the
 
 import re
 
-from intents.commands import Intent
+from intents.commands import RISKY, Intent
 from intents.parse.clauses import Clause
 from intents.parse.sentences import Parse
 from intents.words.grammar import Strength
@@ -21,8 +21,16 @@ _NOT_YET = re.compile(r"\b(in a (sec|second|moment|minute|bit)|one (sec|second|m
 _NOT_THIS_ONE = re.compile(r"\b(next|already|oops|wow|omg|wrong)\b|\| what\b(?! (he|she|it|\| (is|wants|asked|needs)))")
 _OF_THEMSELVES = re.compile(
     r"\b(i will(?! allow (it|that)$)|going to|(i|we) (have to|need to|must)|do i|(can|should) we)\b(?! you)"
-    r"|\bwould you \S+ this\b|\bi (want|would like) to (?=.*\b(first|everything|every|myself|edits|changes|requests)\b)"
+    r"|\bi (want|would like) to (?=.*\b(first|everything|every|myself|edits|changes|requests)\b)"
+    r"|\b(i|we) (\w+ly |do )?(trust|always)\b"
 )
+_ASKS_FOR_AN_OPINION = re.compile(
+    r"(?!.*\b(please|kindly|for me|thanks?)\b).*\bwould you (\S+ (this|that|it)|trust|let)\b"
+)
+_SEEKS_AGREEMENT = re.compile(r"\| ((it|that|this) )?(right|correct|i think)$")
+# "System down" is what one says of an outage.
+_IS_DOWN = re.compile(r"((whole|entire|all) )?\S+ ('s off|('s )?(down|offline))$")
+_NAME_OF_A_MODE = "accept edits"
 _NO_MORE_ASKING = re.compile(r"\b(stop|quit|not|never|no more|no need)\b")
 _YES = re.compile(r"((yes|yeah|yep|yup|sure|please|go ahead|no problem|and) ?)+")
 _OFF_A_TASK = re.compile(r"(take|put|kick) .*\boff\b|switch .*\bout\b")
@@ -31,6 +39,8 @@ _QUOTED_OR_CROSSED_OUT = re.compile(r"\A\s*>|(\A|\b(say|like|try))\s*[\"“`].*[
 
 
 def has_reservation(message: Message, parse: Parse, clause: Clause) -> bool:
+    if clause.intent in (*RISKY, Intent.MODE) and _SEEKS_AGREEMENT.search(_left_over(message, parse)):
+        return True
     if clause.intent is Intent.MODE:
         is_asking = message.is_queried(clause.end) and not message.of_class("request")
         is_a_report = "'s in" in " ".join(message.words)
@@ -46,6 +56,9 @@ def has_reservation(message: Message, parse: Parse, clause: Clause) -> bool:
         return _may_not_grant(message, parse, clause)
     if clause.intent is Intent.KILL:
         return bool(_OFF_A_TASK.match(" ".join(message.words[clause.spans[0].start : clause.end])))
+    if clause.intent is Intent.STOP:
+        said = " ".join(message.words[clause.spans[0].start : clause.spans[-1].end])
+        return clause.rule.strength is Strength.SAY and bool(_IS_DOWN.match(said))
     # "Cancel that, plan first".
     between = message.tokens[clause.spans[0].start + 1 : max(span.end for span in clause.spans)]
     return clause.intent is Intent.PLAN_CANCEL and any(one.after_pause or one.word == "and" for one in between)
@@ -62,6 +75,8 @@ def without_trust_after_a_denial(message: Message, clauses: list[Clause]) -> lis
 def _may_not_grant(message: Message, parse: Parse, clause: Clause) -> bool:
     own, others = message.words[clause.start : clause.end], [each for each in parse.clauses if each is not clause]
     if _OF_THEMSELVES.search(" ".join(own)) or _NOT_THIS_ONE.search(_left_over(message, parse, clause)):
+        return True
+    if _ASKS_FOR_AN_OPINION.match(whole := " ".join(message.words)) or whole == _NAME_OF_A_MODE:
         return True
     if any(each.intent in (Intent.DENY, Intent.UNTRUST) and _may_be_one_agent(each, clause) for each in others):
         return True

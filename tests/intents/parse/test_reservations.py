@@ -51,7 +51,8 @@ already approved
 ❌ approve
 no auto mode for Cleo
 Cleo in auto mode?
-cancel auto mode for Cleo
+axe auto mode for Cleo
+nuke the auto mode for Cleo
 auto mode for Cleo is too risky
 switch Cleo back from auto mode
 Cleo's in auto mode
@@ -61,6 +62,20 @@ wow Cleo can do anything
 approve what command
 I want to approve her edits
 just say "kill Betty"
+I trust her
+I really trust Cleo
+I always allow that
+would you approve that?
+would you let Cleo do that
+accept edits
+Cleo can do that, right
+Cleo can do that I think
+approve it, right?
+we can merge Betty's work, right
+system down
+the whole thing's down
+everything's down
+system's off
 """
 MEANT = {
     "I'll allow it": Intent.APPROVE,
@@ -75,6 +90,12 @@ MEANT = {
     "kill Cleo, no, Betty": Intent.KILL,
     "switch Betty off": Intent.KILL,
     "approve what she asked for": Intent.APPROVE,
+    "would you please approve that": Intent.APPROVE,
+    "approve, that's right": Intent.APPROVE,
+    "kill Betty right now": Intent.KILL,
+    "shut down": Intent.STOP,
+    "shut everything down": Intent.STOP,
+    "system off": Intent.STOP,
     "I need to kill Betty": Intent.KILL,
     "cancel the zephyr plan": Intent.PLAN_CANCEL,
     "put Cleo in auto mode": Intent.MODE,
@@ -96,9 +117,25 @@ def test_what_is_plainly_meant_still_runs(text, intent):
     assert reading.outcome is Outcome.RUN and intent in [command.intent for command in reading.commands]
 
 
-def test_a_mode_that_is_turned_off_is_not_turned_on():
-    (command,) = understand("turn auto mode off for Cleo", ASKING).commands
-    assert (command.intent, command.text) == (Intent.MODE, "default mode")
+@pytest.mark.parametrize(
+    ("text", "mode"),
+    [
+        ("turn auto mode off for Cleo", "default mode"),
+        ("drop auto mode for Cleo", "default mode"),
+        ("get rid of auto mode for Cleo", "default mode"),
+        ("revoke accept edits for Cleo", "default mode"),
+        ("cancel Cleo's auto mode", "default mode"),
+        ("take auto mode away from Cleo", "default mode"),
+        ("kick Cleo out of auto mode", "default mode"),
+        ("leave plan mode for Cleo", "default mode"),
+        ("leave plan mode on for Cleo", "plan mode"),
+        ("leave Cleo in plan mode", "plan mode"),
+        ("drop Cleo into plan mode", "plan mode"),
+    ],
+)
+def test_leaving_a_mode_is_told_from_entering_it(text, mode):
+    (command,) = understand(text, ASKING).commands
+    assert (command.intent, command.text) == (Intent.MODE, mode)
 
 
 @pytest.mark.parametrize("text", ["yeah right", "ok so...", "okay well", "ok...", "👍?", "ok 🤔", "ok 🛑"])
