@@ -23,7 +23,7 @@ from core.kinds.codex.launcher import SOCKET, TRUST_QUESTION, write_launcher
 from core.kinds.codex.prompts import COMMAND, Prompts, as_prompt
 from core.kinds.codex.requests import read_ask
 from core.kinds.codex.server import AppServer
-from core.kinds.codex.terminal import REDRAW_SECONDS, Terminal, read_screen
+from core.kinds.codex.terminal import DRAW_SECONDS, Terminal, read_screen
 from core.kinds.codex.usage import reset_named_in
 from core.kinds.kind import Activity, Batch, Launch, Mode, Progress, RunningSession, Screen, Session, Startup, Step
 from core.kinds.launching import install_report_script
@@ -126,7 +126,8 @@ class Codex:
         terminal = self._terminal(session)
         if TRUST_QUESTION in (await terminal.look()).text:
             await terminal.press("C-u", "y", "Enter")
-            if TRUST_QUESTION in (await terminal.look_until(lambda screen: TRUST_QUESTION not in screen.text)).text:
+            screen = await terminal.look_until(lambda now: TRUST_QUESTION not in now.text, DRAW_SECONDS)
+            if TRUST_QUESTION in screen.text:
                 raise ToolUnusable("Codex did not take the answer.", f"Say “show {session.name}'s screen”.")
 
     async def running_sessions(self) -> list[RunningSession]:
@@ -240,7 +241,7 @@ class Codex:
         server = self._server(session)
         if not (thread := await server.reach(session.id)).is_busy:
             return True if is_stopping else None
-        await server.until(lambda: thread.turn or not thread.is_busy, REDRAW_SECONDS)
+        await server.until(lambda: thread.turn or not thread.is_busy, DRAW_SECONDS)
         turn, commands = thread.turn, thread.commands
         if turn:
             # It is refused if the turn has just ended.

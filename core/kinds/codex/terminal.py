@@ -1,19 +1,16 @@
 """Reads Codex's terminal UI, and types the few things that only it can do, such as `/clear`."""
 
-import asyncio
 import hashlib
 import re
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.errors import Refused
-from core.hosts import Pane, Tmux
-from core.hosts.tmux import without_colour
+from core.hosts.tmux import Capture, without_colour
 from core.kinds import kind
 from core.kinds.kind import Held, Hold, Progress, Step, essence
+from core.kinds.terminal import PaneTerminal
 
-REDRAW_SECONDS = 5
+DRAW_SECONDS = 5
 # The same mark before an earlier prompt, or a dialog's option, shares its style with what follows.
 _BOX_MARK = re.compile(r"(?:\x1b\[[\d;]*m)*[›!]\x1b\[(?![\d;]*m(?:\x1b\[[\d;]*m| )*\d+\. )")
 _PLACEHOLDER = re.compile(r"›(?:\x1b\[[\d;]*m| )*\x1b\[(?:0;)?2m")
@@ -58,23 +55,9 @@ def read_screen(coloured: str) -> Screen:
     return Screen(coloured, text, "\n".join(lines[:top]), draft)
 
 
-class Terminal:
-    def __init__(self, tmux: Tmux, pane: Pane) -> None:
-        self._tmux = tmux
-        self._pane = pane
-
-    async def look(self) -> Screen:
-        return read_screen((await self._tmux.capture(self._pane)).coloured)
-
-    async def look_until(self, condition: Callable[[Screen], object], seconds: float = REDRAW_SECONDS) -> Screen:
-        deadline = time.monotonic() + seconds
-        while not condition(screen := await self.look()) and time.monotonic() < deadline:
-            await asyncio.sleep(0.05)
-        return screen
-
-    async def press(self, *keys: str) -> None:
-        async with self._tmux.keyboard(self._pane) as keyboard:
-            await keyboard.press(*keys)
+class Terminal(PaneTerminal[Screen]):
+    def read(self, capture: Capture) -> Screen:
+        return read_screen(capture.coloured)
 
     async def run_command(self, command: str, progress: Progress) -> bool:
         """Enter is pressed only while the box shows just this command, since in a dialog it would approve."""
@@ -86,14 +69,16 @@ class Terminal:
         async with self._tmux.keyboard(self._pane) as keyboard:
             # Without the space, Enter would pick a completion.
             await keyboard.paste(command + " ")
-            screen = await self.look_until(lambda now: _shows(now, command) or now.draft is None)
+            screen = await self.look_until(lambda now: _shows(now, command) or now.draft is None, DRAW_SECONDS)
             if not _shows(screen, command):
                 raise Held(Hold.DIALOG if screen.draft is None else Hold.DRAFT)
             if is_wanted := progress(Step.SUBMITTING):
                 await keyboard.press("Enter")
                 unknown = f"Unrecognized command '{command.split()[0]}'"
                 count = screen.text.count(unknown)
-                await self.look_until(lambda now: not _shows(now, command) or now.text.count(unknown) > count)
+                await self.look_until(
+                    lambda now: not _shows(now, command) or now.text.count(unknown) > count, DRAW_SECONDS
+                )
         if await self.take_back(command) and is_wanted:
             raise Refused(f"Codex did not take {command.split()[0]}.", "Type / at its terminal to see its commands.")
         return is_wanted
@@ -102,7 +87,7 @@ class Terminal:
         if not _shows(await self.look(), command):
             return False
         await self.press("C-e", "C-u")
-        return not _shows(await self.look_until(lambda now: not _shows(now, command)), command)
+        return not _shows(await self.look_until(lambda now: not _shows(now, command), DRAW_SECONDS), command)
 
 
 def _require_empty_box(screen: Screen) -> None:
