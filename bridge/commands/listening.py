@@ -21,7 +21,7 @@ _CHOICES: dict[When, tuple[str, str, str]] = {
 @handlers.command(Intent.REPEAT, help="The last reply again", describe="say that again", reads_only=True)
 def repeat(ctx: Context, command: Command) -> Reply:
     """The copy has no buttons and asks nothing, so the first one alone can act."""
-    if (entry := _last_reply(ctx)) is None:
+    if (entry := ctx.replied_entry or _last_reply(ctx)) is None:
         return Reply("I haven't said anything here yet.")
     said = entry.reply
     is_closed = said.question is not None and not entry.is_open

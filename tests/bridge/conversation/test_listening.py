@@ -98,6 +98,9 @@ def test_a_repeat_has_no_buttons_and_leaves_the_question_open(bot):
         assert bot.outbox.open_questions(PAT) == [question]
 
         bot.outbox.note_part_sent(copy, 0, SentPart("77", ""))
+        await say(bot, PAT, text="what can you do")
+        await say(bot, PAT, text="say that again", replied_to="77")
+        assert texts(bot, PAT)[0].reply.headline == asked
         await say(bot, PAT, text="no", replied_to="77")
         assert texts(bot, PAT)[0].reply.headline == "All right, nothing done."
 
