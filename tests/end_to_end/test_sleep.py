@@ -78,6 +78,8 @@ def test_the_machine_stays_awake_for_an_agent_and_a_request_is_shown_again_after
     # The service sleeps with the machine, and wakes to a message.
     phone.ask("status", "needs your permission")
     with closing(sqlite3.connect(rig.home / "crewcall.db")) as store:
+        # Stopped while it notes Telegram's answer, it would write over the time that has passed.
+        wait_for(lambda: not store.execute("SELECT 1 FROM outbox WHERE state = 'waiting'").fetchall(), "all to be sent")
         # Stopped in the middle of a write, it would keep the database locked.
         store.execute("BEGIN IMMEDIATE")
         rig.service.send_signal(signal.SIGSTOP)
