@@ -284,6 +284,10 @@ def _is_far_fetched(message: Message, clause: Clause) -> bool:
             or clause.unknown > 0
             or not all(span.is_known for term, span in clause.placement if term == "project")
         )
+    if clause.intent is Intent.MODE and rule.fixed_text and (mode := clause.slot("mode")):
+        verb = min(span.start for term, span in clause.placement if not isinstance(term, str))
+        if any(token.after_pause for token in message.tokens[verb + 1 : mode.start + 1]):
+            return True  # "Enough, plan mode for Cleo" does not leave that mode.
     if misheard and rule.free_text and rule.strength is Strength.LOOSE:
         return True
     is_filler = first.start in indexes(message.exact("filler", first.start, first.end))

@@ -66,8 +66,8 @@ def _may_mean_something_else(message: Message, parse: Parse, clause: Clause) -> 
     is_bare, agent = clause.rule.strength is Strength.BARE, clause.slot("agent")
     if names_nobody(clause):
         return True  # "Push it" is said of other things too.
-    if clause.intent is Intent.STOP and is_bare and parse.remarks:
-        return True  # "Stop, that's wrong" is more likely said to an agent.
+    if clause.intent is Intent.STOP and is_bare and (parse.remarks or clause is not parse.clauses[-1]):
+        return True  # "Stop, that's wrong" and "stop and compact Cleo" are more likely about an agent.
     has_not_asked = clause.intent is Intent.APPROVE and agent and set(agent.names).isdisjoint(message.world.pending)
     if has_not_asked and not message.of_class("approval", clause.start, clause.end):
         return True  # "Let Alex do it", when Alex has asked for nothing.

@@ -76,6 +76,8 @@ system down
 the whole thing's down
 everything's down
 system's off
+stop and compact Cleo
+stop, plan mode for Cleo
 """
 MEANT = {
     "I'll allow it": Intent.APPROVE,
@@ -129,6 +131,8 @@ def test_what_is_plainly_meant_still_runs(text, intent):
         ("kick Cleo out of auto mode", "default mode"),
         ("leave plan mode for Cleo", "default mode"),
         ("leave plan mode on for Cleo", "plan mode"),
+        ("enough, plan mode for Cleo", "plan mode"),
+        ("cancel that, plan mode for Cleo", "plan mode"),
         ("leave Cleo in plan mode", "plan mode"),
         ("drop Cleo into plan mode", "plan mode"),
     ],
