@@ -115,6 +115,8 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
         unknown = f"I'm not sure what “{clipped(gap.heard, 4, 40)}” is. " if gap.heard else ""
         if gap.slot == "agent" and gap.heard and _A_GROUP.match(gap.heard):
             unknown = f"No agent fits “{clipped(gap.heard, 7, 50)}”. "
+        elif gap.slot == "agent" and command.intent is not Intent.RESUME and (ended := _ended_name(ctx, gap.heard)):
+            unknown = f"{ended} has ended. "
         choices = f": {listed([aloud(name) for name in gap.candidates], 'or')}" if len(gap.candidates) <= 4 else ""
         headline = first_that_fits(f"{unknown}Which {noun}{choices}?", f"{unknown}Which {noun}?")
     others = []
@@ -138,6 +140,12 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
         question=Call("slot", {**stored, "closes": True}),
         expires_at=time.time() + QUESTION_SECONDS,
     )
+
+
+def _ended_name(ctx: Context, heard: str | None) -> str | None:
+    world = ctx.world()
+    names = {one.name for one in world.ended} - {one.name for one in world.agents}
+    return next((name for name in names if name.casefold() == (heard or "").casefold()), None)
 
 
 def _with_one_machine(ctx: Context, reading: Reading, gap: Gap) -> None:

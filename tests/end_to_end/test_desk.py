@@ -71,6 +71,7 @@ def test_several_sessions_are_listed_and_nothing_is_typed_into_the_shell_that_on
     phone.ask("tell Alex hello", "Alex: Scripted reply: hello")
     psutil.Process(own_tmux.claude_pid("Alex")).kill()
     phone.ask("tell Alex touch typed-into-the-shell", "has ended")
+    phone.ask("tell Alex touch typed-into-it-later", "Alex has ended. Which agent: Betty?")
     phone.ask("kill Betty", "Betty has ended")
     assert list(own_tmux.panes()) == panes
     assert "typed-into" not in own_tmux.screen("Alex")
