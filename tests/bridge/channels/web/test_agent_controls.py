@@ -24,9 +24,13 @@ HIT_AS_THE_CARD_GOES = """async ([x, y]) => {
     new MutationObserver(() => resolve(document.elementFromPoint(x, y).tagName)).observe(list, { childList: true }));
 }"""
 
-WRITE_REPLIES = """(seen) => {
-  localStorage.replies = seen;
-  dispatchEvent(new StorageEvent("storage", { key: "replies" }));
+NOTE_WRITES = """() => {
+  const write = Storage.prototype.setItem;
+  window.written = [];
+  Storage.prototype.setItem = function (key, value) {
+    written.push(key);
+    write.call(this, key, value);
+  };
 }"""
 
 
@@ -205,14 +209,19 @@ def restart_and_end(rig, api, person, alex):
     person.confirm("Alex is in mid-task", "No")
     person.press(alex, "Interrupt Alex")
     expect(alex).to_contain_text("Idle")
+
+
+def dismiss_in_every_tab(person):
+    """Tabs that write the same key again and again can keep each other too busy to draw."""
+    page, tabs = person.page, person.context.pages
+    for tab in tabs:
+        tab.evaluate(NOTE_WRITES)
     person.press(page, "Send command")
-    expect(reply := page.locator(".bubble", has_text="context Alex")).to_be_visible()
-    before = page.evaluate("() => localStorage.replies")
-    person.press(reply, "Dismiss")
-    expect(reply).to_be_hidden()
-    # As a tab does that has not yet heard of it.
-    page.evaluate(WRITE_REPLIES, before)
-    expect(reply).to_be_hidden()
+    person.press(page.locator(".bubble", has_text="context Alex"), "Dismiss")
+    for tab in tabs:
+        expect(tab.locator(".bubble", has_text="context Alex")).to_be_hidden()
+        written = tab.evaluate("() => written")
+        assert len(written) == len(set(written))
     assert person.fits_the_screen()
 
 
@@ -242,6 +251,7 @@ def test_every_control_of_an_agent(rig, device):
         others = [person.open_tab() for _ in range(6 if device == "desk" else 1)]
         page.bring_to_front()
         restart_and_end(rig, api, person, alex)
+        dismiss_in_every_tab(person)
         others.pop().close()
         if device == "desk":
             click_twice(api, person, alex)

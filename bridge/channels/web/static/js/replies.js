@@ -4,10 +4,10 @@ import { steadily } from "./clicks.js";
 import { button } from "./controls.js";
 import { byId, el, keyedList, onChange } from "./dom.js";
 import { icon } from "./icons.js";
+import { firstSight, forgetAllBut, isFirstVisit, isGone, noteGone, noteVisit, onGoneElsewhere } from "./seen-replies.js";
 import { prose } from "./text.js";
 
 const MOST_SHOWN = 4;
-const MOST_REMEMBERED = 100;
 const PASSING_MS = 6000;
 const OLD_MS = 3_600_000;
 const SHOWN_ELSEWHERE = /^(request|trust|progress|plan|task|patch):/;
@@ -39,18 +39,13 @@ function subjectOf(reply, { agents, plans, teammates, lifecycle }) {
 export function repliesPanel(speak) {
   const panel = byId("replies");
   const show = keyedList(panel, edition, bubble);
-  // What this browser has seen of each reply: `{ at, subject, isGone }`. Its tabs share it.
-  const recall = () => JSON.parse(localStorage.getItem("replies"));
-  const remember = (seen) => localStorage.setItem("replies", JSON.stringify(Object.fromEntries(Object.entries(seen).slice(-MOST_REMEMBERED))));
-  // A tab that has not yet heard of a dismissal can write over it, so each keeps those that it knows of.
-  const dismissed = new Set();
   let overview, timer;
   let replies = null;
   let knownNeeds = new Set();
   let hasDrawn = false;
 
   function dismiss(...gone) {
-    for (const reply of gone) dismissed.add(edition(reply));
+    for (const reply of gone) noteGone(edition(reply));
     steadily(draw);
   }
 
@@ -84,19 +79,18 @@ export function repliesPanel(speak) {
   }
 
   function draw() {
-    const before = recall();
-    const seen = { ...before };
     const shown = replies.flatMap((reply) => {
+      if (isGone(edition(reply))) return [];
       // A browser that is new has missed nothing.
-      const isOld = !reply.is_open && (!before || Date.now() - Date.parse(reply.at) > OLD_MS);
+      const isOld = !reply.is_open && (isFirstVisit() || Date.now() - Date.parse(reply.at) > OLD_MS);
       const subject = subjectOf(reply, overview);
-      const first = (seen[edition(reply)] ??= { at: Date.now(), subject });
+      const first = firstSight(edition(reply), subject);
       const isOutdated = !reply.is_open && first.subject !== subject;
-      first.isGone ||= dismissed.has(edition(reply)) || isOld || (isOutdated && Date.now() - first.at > readingMs(reply));
-      if (first.isGone) dismissed.add(edition(reply));
-      return first.isGone ? [] : [{ ...reply, isOutdated }];
+      const isSpent = isOld || (isOutdated && Date.now() - first.at > readingMs(reply));
+      if (isSpent) noteGone(edition(reply));
+      return isSpent ? [] : [{ ...reply, isOutdated }];
     });
-    remember(seen);
+    noteVisit();
     place(shown.slice(-MOST_SHOWN));
     clearTimeout(timer);
     if (shown.some((reply) => reply.isOutdated)) timer = setTimeout(steadily, 500, draw);
@@ -130,7 +124,7 @@ export function repliesPanel(speak) {
   // A finger on the page is looking for what lies beneath.
   const giveWay = () => panel.matches(":not(.folded, :empty)") && coversACard() && steadily(() => fold(true));
   document.querySelector("main").addEventListener("touchmove", giveWay, { passive: true });
-  addEventListener("storage", ({ key }) => key === "replies" && replies && steadily(draw));
+  onGoneElsewhere(() => replies && steadily(draw));
 
   return {
     /** A new command makes room, but leaves a question for it to answer, and bad news until it is dismissed. */
@@ -139,6 +133,7 @@ export function repliesPanel(speak) {
       const known = overview && new Set(overview.replies.map(identity));
       overview = now;
       replies = now.replies.filter(isNews);
+      forgetAllBut(replies.map(edition));
       // A request is shown on a card of its own, and is still said to someone who is not looking.
       const toSay = now.replies.filter((reply) => reply.spoken && (isNews(reply) || reply.is_open));
       for (const reply of toSay) if (known && !known.has(identity(reply))) speak(reply);
