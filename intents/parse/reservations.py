@@ -24,9 +24,7 @@ _OF_THEMSELVES = re.compile(
     r"|\bi (want|would like) to (?=.*\b(first|everything|every|myself|edits|changes|requests)\b)"
     r"|\b(i|we) (\w+ly |do )?(trust|always)\b"
 )
-_ASKS_FOR_AN_OPINION = re.compile(
-    r"(?!.*\b(please|kindly|for me|thanks?)\b).*\bwould you (\S+ (this|that|it)|trust|let)\b"
-)
+_ASKS_FOR_AN_OPINION = re.compile(r"\bwould you (\S+ (this|that|it)|trust|let)\b(?!.* (please|for me)$)")
 _SEEKS_AGREEMENT = re.compile(r"\| ((it|that|this) )?(right|correct|i think)$")
 # "System down" is what one says of an outage.
 _IS_DOWN = re.compile(r"((whole|entire|all) )?\S+ ('s off|('s )?(down|offline))$")
@@ -44,7 +42,9 @@ def has_reservation(message: Message, parse: Parse, clause: Clause) -> bool:
     if clause.intent is Intent.MODE:
         is_asking = message.is_queried(clause.end) and not message.of_class("request")
         is_a_report = "'s in" in " ".join(message.words)
-        return is_asking or is_a_report or bool(_AGAINST_A_MODE.search(_left_over(message, parse)))
+        # "No plan mode for Cleo" may lack a comma.
+        may_be_a_no = message.words[clause.spans[0].start] == "no"
+        return is_asking or is_a_report or may_be_a_no or bool(_AGAINST_A_MODE.search(_left_over(message, parse)))
     if clause.intent not in (*_GRANTS, *_ENDINGS):
         return False
     follows_a_question = clause.start > 0 and message.is_queried(clause.start)
@@ -76,7 +76,7 @@ def _may_not_grant(message: Message, parse: Parse, clause: Clause) -> bool:
     own, others = message.words[clause.start : clause.end], [each for each in parse.clauses if each is not clause]
     if _OF_THEMSELVES.search(" ".join(own)) or _NOT_THIS_ONE.search(_left_over(message, parse, clause)):
         return True
-    if _ASKS_FOR_AN_OPINION.match(whole := " ".join(message.words)) or whole == _NAME_OF_A_MODE:
+    if _ASKS_FOR_AN_OPINION.search(whole := " ".join(message.words)) or whole == _NAME_OF_A_MODE:
         return True
     if any(each.intent in (Intent.DENY, Intent.UNTRUST) and _may_be_one_agent(each, clause) for each in others):
         return True

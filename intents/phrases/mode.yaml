@@ -36,8 +36,11 @@ say: |
   take {mode} (off|away from|from) {agent} => default mode
   {mode} off (for|on) {agent} => default mode
   (turn|switch) {mode} off (for|on) {agent} => default mode
+  no {mode} (for|on) {agent} => default mode
 loose: |
   (switch|change) (to|into) {mode}
+guess: |
+  {agent} (out of|off) {mode} => default mode
 idiom: |
   (let|have|make|get) {agent} [to] (use|run in|work in|go into|go|enter|(switch|go [back]) to) {mode}
   (let|have|make) {agent} {mode}

@@ -66,6 +66,7 @@ I trust her
 I really trust Cleo
 I always allow that
 would you approve that?
+thanks, would you approve this?
 would you let Cleo do that
 accept edits
 Cleo can do that, right
@@ -78,6 +79,7 @@ everything's down
 system's off
 stop and compact Cleo
 stop, plan mode for Cleo
+no plan mode for Cleo
 """
 MEANT = {
     "I'll allow it": Intent.APPROVE,
@@ -93,6 +95,7 @@ MEANT = {
     "switch Betty off": Intent.KILL,
     "approve what she asked for": Intent.APPROVE,
     "would you please approve that": Intent.APPROVE,
+    "would you approve that, please": Intent.APPROVE,
     "approve, that's right": Intent.APPROVE,
     "kill Betty right now": Intent.KILL,
     "shut down": Intent.STOP,
@@ -129,6 +132,9 @@ def test_what_is_plainly_meant_still_runs(text, intent):
         ("cancel Cleo's auto mode", "default mode"),
         ("take auto mode away from Cleo", "default mode"),
         ("kick Cleo out of auto mode", "default mode"),
+        ("no auto mode for Cleo", "default mode"),
+        ("Cleo out of auto mode", "default mode"),
+        ("no, auto mode for Cleo", "auto mode"),
         ("leave plan mode for Cleo", "default mode"),
         ("leave plan mode on for Cleo", "plan mode"),
         ("enough, plan mode for Cleo", "plan mode"),
