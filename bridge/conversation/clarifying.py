@@ -18,7 +18,7 @@ from bridge.messages.reply import Button, Call, Reply
 from bridge.times import read_schedule
 from bridge.wording.phrases import aloud, clipped, first_that_fits, listed
 from bridge.wording.tasks import choices_aloud, label, with_work
-from intents import RISKY, Command, Gap, Intent, Outcome, Reading, fill, understand, yes_or_no
+from intents import RISKY, Command, Gap, Intent, Outcome, Reading, World, fill, understand, yes_or_no
 from intents.budgets import with_its_budget
 from intents.permissions import mode_in
 from intents.times import UnreadableTime
@@ -102,9 +102,9 @@ def _may_mean_another(ctx: Context, command: Command) -> bool:
 
 
 def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
-    command = reading.commands[gap.index]
+    command, world = reading.commands[gap.index], ctx.world()
     if gap.slot not in ("text", "when") and not gap.candidates:
-        return _nothing_to_choose_from(ctx, command, gap)
+        return _nothing_to_choose_from(world, command, gap)
     stored: dict[str, object] = {"reading": asdict(reading), "spoken": spoken}
     if gap.slot == "text":
         headline = _ASK_FOR_TEXT.get(command.intent, "With what words?").format(agent=command.agent)
@@ -115,8 +115,8 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
         unknown = f"I'm not sure what “{clipped(gap.heard, 4, 40)}” is. " if gap.heard else ""
         if gap.slot == "agent" and gap.heard and _A_GROUP.match(gap.heard):
             unknown = f"No agent fits “{clipped(gap.heard, 7, 50)}”. "
-        elif gap.slot == "agent" and command.intent is not Intent.RESUME and (ended := _ended_name(ctx, gap.heard)):
-            unknown = f"{ended} has ended. "
+        elif gap.slot == "agent" and command.intent is not Intent.RESUME:
+            unknown = _has_ended(world, gap.heard) or unknown
         choices = f": {listed([aloud(name) for name in gap.candidates], 'or')}" if len(gap.candidates) <= 4 else ""
         headline = first_that_fits(f"{unknown}Which {noun}{choices}?", f"{unknown}Which {noun}?")
     others = []
@@ -124,7 +124,6 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
         stored["task"] = _as_part_of_the_task(ctx, command, gap).text
         headline = first_that_fits(f"{headline} Or is it the task?", headline)
         others.append(Button("It's the task", Call("slot.task", stored), closes=True))
-    world = ctx.world()
     known = {agent.name: agent for agent in (*world.ended, *world.agents) if gap.slot in ("agent", "to", "awaited")}
     agents = [known[name] for name in gap.candidates if name in known]
     is_listed = len(gap.candidates) > MOST_BUTTONS or command.intent is Intent.RESUME
@@ -142,10 +141,9 @@ def _ask(ctx: Context, reading: Reading, gap: Gap, *, spoken: bool) -> Reply:
     )
 
 
-def _ended_name(ctx: Context, heard: str | None) -> str | None:
-    world = ctx.world()
+def _has_ended(world: World, heard: str | None) -> str:
     names = {one.name for one in world.ended} - {one.name for one in world.agents}
-    return next((name for name in names if name.casefold() == (heard or "").casefold()), None)
+    return next((f"{name} has ended. " for name in names if name.casefold() == (heard or "").casefold()), "")
 
 
 def _with_one_machine(ctx: Context, reading: Reading, gap: Gap) -> None:
@@ -177,14 +175,15 @@ def _as_part_of_the_task(ctx: Context, command: Command, gap: Gap) -> Command:
     return replace(command, text=f"{words}: {command.text}" if command.text else f"work {words}")
 
 
-def _nothing_to_choose_from(ctx: Context, command: Command, gap: Gap) -> Reply:
+def _nothing_to_choose_from(world: World, command: Command, gap: Gap) -> Reply:
     if gap.slot == "project":
         return Reply("There are no projects yet.", "Add one with /addproject PATH, or `crewcall project add PATH`.")
     if command.intent is Intent.RESUME:
-        if running := [one for one in ctx.world().agents if one.name.casefold() == (gap.heard or "").casefold()]:
+        if running := [one for one in world.agents if one.name.casefold() == (gap.heard or "").casefold()]:
             return Reply(f"{running[0].name} is already running.")
         return Reply("There is no ended agent to bring back.")
-    return Reply("No agents are running.", "Say “start an agent for” and a project's name.")
+    ended = _has_ended(world, gap.heard)
+    return Reply(f"{ended}No agents are running.", "Say “start an agent for” and a project's name.")
 
 
 def _filled(ctx: Context, arguments: Arguments, words: str) -> Reading | None:

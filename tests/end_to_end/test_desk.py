@@ -73,6 +73,7 @@ def test_several_sessions_are_listed_and_nothing_is_typed_into_the_shell_that_on
     phone.ask("tell Alex touch typed-into-the-shell", "has ended")
     phone.ask("tell Alex touch typed-into-it-later", "Alex has ended. Which agent: Betty?")
     phone.ask("kill Betty", "Betty has ended")
+    phone.ask("tell Betty touch typed-into-neither", "Betty has ended. No agents are running.")
     assert list(own_tmux.panes()) == panes
     assert "typed-into" not in own_tmux.screen("Alex")
 

@@ -41,7 +41,7 @@ def test_kill_all_ends_agents_whatever_is_on_their_screens_and_approves_nothing(
     wait_until_gone(rig, family)
     assert not (project / "approved.txt").exists()
     assert rig.model.prompts[prompts:] == []
-    phone.ask(f"kill {asking}", re.compile("has ended|No agents are running"))
+    phone.ask(f"kill {asking}", "has ended")
 
 
 def test_a_confirmation_is_bound_to_one_agent_and_expires(rig):
