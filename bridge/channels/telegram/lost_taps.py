@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -32,11 +33,15 @@ class LostTaps:
         """The wall clock counts sleep, and the time for which the service or the network was down."""
         if self._background.is_busy(self):
             return
+        # Read once, since the machine can fall asleep between the look and the mark.
+        now = time.time()
         with contextlib.suppress(OSError):
-            if self._mark.exists() and time.time() - self._mark.stat().st_mtime > TAP_KEPT_SECONDS:
+            if not self._mark.exists():
+                self._mark.touch()
+            if now - self._mark.stat().st_mtime > TAP_KEPT_SECONDS:
                 self._background.kick(self, self._show_again)
             else:
-                self._mark.touch()
+                os.utime(self._mark, (now, now))
 
     async def _show_again(self) -> None:
         lost_before = time.time() - TAP_KEPT_SECONDS
