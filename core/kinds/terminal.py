@@ -14,6 +14,8 @@ S = TypeVar("S")
 
 
 class PaneTerminal(Generic[S]):
+    draw_seconds: float = REDRAW_SECONDS
+
     def __init__(self, tmux: Tmux, pane: Pane) -> None:
         self._tmux = tmux
         self._pane = pane
@@ -25,10 +27,10 @@ class PaneTerminal(Generic[S]):
         return self.read(await self._tmux.capture(self._pane))
 
     async def look_until(
-        self, condition: Callable[[S], object], seconds: float = REDRAW_SECONDS, first: Capture | None = None
+        self, condition: Callable[[S], object], seconds: float | None = None, first: Capture | None = None
     ) -> S:
         """The first screen that meets the condition, or the last one seen. `first` has just been taken."""
-        deadline, pause = time.monotonic() + seconds, 0.002
+        deadline, pause = time.monotonic() + (self.draw_seconds if seconds is None else seconds), 0.002
         screen = self.read(first) if first else await self.look()
         while not condition(screen) and time.monotonic() < deadline:
             await asyncio.sleep(pause)

@@ -126,7 +126,7 @@ class Codex:
         terminal = self._terminal(session)
         if TRUST_QUESTION in (await terminal.look()).text:
             await terminal.press("C-u", "y", "Enter")
-            screen = await terminal.look_until(lambda now: TRUST_QUESTION not in now.text, DRAW_SECONDS)
+            screen = await terminal.look_until(lambda now: TRUST_QUESTION not in now.text)
             if TRUST_QUESTION in screen.text:
                 raise ToolUnusable("Codex did not take the answer.", f"Say “show {session.name}'s screen”.")
 

@@ -56,6 +56,8 @@ def read_screen(coloured: str) -> Screen:
 
 
 class Terminal(PaneTerminal[Screen]):
+    draw_seconds = DRAW_SECONDS
+
     def read(self, capture: Capture) -> Screen:
         return read_screen(capture.coloured)
 
@@ -69,16 +71,14 @@ class Terminal(PaneTerminal[Screen]):
         async with self._tmux.keyboard(self._pane) as keyboard:
             # Without the space, Enter would pick a completion.
             await keyboard.paste(command + " ")
-            screen = await self.look_until(lambda now: _shows(now, command) or now.draft is None, DRAW_SECONDS)
+            screen = await self.look_until(lambda now: _shows(now, command) or now.draft is None)
             if not _shows(screen, command):
                 raise Held(Hold.DIALOG if screen.draft is None else Hold.DRAFT)
             if is_wanted := progress(Step.SUBMITTING):
                 await keyboard.press("Enter")
                 unknown = f"Unrecognized command '{command.split()[0]}'"
                 count = screen.text.count(unknown)
-                await self.look_until(
-                    lambda now: not _shows(now, command) or now.text.count(unknown) > count, DRAW_SECONDS
-                )
+                await self.look_until(lambda now: not _shows(now, command) or now.text.count(unknown) > count)
         if await self.take_back(command) and is_wanted:
             raise Refused(f"Codex did not take {command.split()[0]}.", "Type / at its terminal to see its commands.")
         return is_wanted
@@ -87,7 +87,7 @@ class Terminal(PaneTerminal[Screen]):
         if not _shows(await self.look(), command):
             return False
         await self.press("C-e", "C-u")
-        return not _shows(await self.look_until(lambda now: not _shows(now, command), DRAW_SECONDS), command)
+        return not _shows(await self.look_until(lambda now: not _shows(now, command)), command)
 
 
 def _require_empty_box(screen: Screen) -> None:
