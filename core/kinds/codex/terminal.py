@@ -1,16 +1,20 @@
 """Reads Codex's terminal UI, and types the few things that only it can do, such as `/clear`."""
 
+import asyncio
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from core.errors import Refused
-from core.hosts.tmux import Capture, without_colour
+from core.hosts.tmux import Capture, Keyboard, without_colour
 from core.kinds import kind
 from core.kinds.kind import Held, Hold, Progress, Step, essence
 from core.kinds.terminal import PaneTerminal
 
 DRAW_SECONDS = 5
+_BUSY_PAUSES = (0, 0.25, 0.5, 1, 2, 4)
 # The same mark before an earlier prompt, or a dialog's option, shares its style with what follows.
 _BOX_MARK = re.compile(r"(?:\x1b\[[\d;]*m)*[›!]\x1b\[(?![\d;]*m(?:\x1b\[[\d;]*m| )*\d+\. )")
 _PLACEHOLDER = re.compile(r"›(?:\x1b\[[\d;]*m| )*\x1b\[(?:0;)?2m")
@@ -74,14 +78,26 @@ class Terminal(PaneTerminal[Screen]):
             screen = await self.look_until(lambda now: _shows(now, command) or now.draft is None)
             if not _shows(screen, command):
                 raise Held(Hold.DIALOG if screen.draft is None else Hold.DRAFT)
-            if is_wanted := progress(Step.SUBMITTING):
-                await keyboard.press("Enter")
-                unknown = f"Unrecognized command '{command.split()[0]}'"
-                count = screen.text.count(unknown)
-                await self.look_until(lambda now: not _shows(now, command) or now.text.count(unknown) > count)
+            is_wanted = progress(Step.SUBMITTING)
+            is_busy = is_wanted and await self._press_enter(keyboard, screen, command)
         if await self.take_back(command) and is_wanted:
-            raise Refused(f"Codex did not take {command.split()[0]}.", "Type / at its terminal to see its commands.")
+            cure = "Say it again when its turn has ended." if is_busy else "Type / at its terminal to see its commands."
+            raise Refused(f"Codex did not take {command.split()[0]}.", cure)
         return is_wanted
+
+    async def _press_enter(self, keyboard: Keyboard, screen: Screen, command: str) -> bool:
+        """Returns whether Codex stayed too busy for it. Its terminal learns of a turn's end later than its server."""
+        name = command.split()[0]
+        unknown, busy = f"Unrecognized command '{name}'", f"'{name}' is disabled while a task is in progress"
+        for pause in _BUSY_PAUSES:
+            await asyncio.sleep(pause)
+            if pause and not _shows(screen := await self.look(), command):
+                return False
+            await keyboard.press("Enter")
+            after = await self.look_until(partial(_has_reacted, screen, command, (unknown, busy)))
+            if after.text.count(busy) <= screen.text.count(busy):
+                return False
+        return True
 
     async def take_back(self, command: str) -> bool:
         if not _shows(await self.look(), command):
@@ -93,6 +109,10 @@ class Terminal(PaneTerminal[Screen]):
 def _require_empty_box(screen: Screen) -> None:
     if screen.draft != "":
         raise Held(Hold.DIALOG if screen.draft is None else Hold.DRAFT)
+
+
+def _has_reacted(before: Screen, command: str, refusals: Sequence[str], now: Screen) -> bool:
+    return not _shows(now, command) or any(now.text.count(one) > before.text.count(one) for one in refusals)
 
 
 def _shows(screen: Screen, command: str) -> bool:

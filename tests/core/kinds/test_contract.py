@@ -27,8 +27,8 @@ class Driven:
 
     def __init__(self, rig, name):
         self.adapter = rig.add_kind(name)
-        self._rig, self._tmux = rig, Tmux(CountingHost(rig.claude_environment))
-        self.kind = make_kinds(self._tmux, rig.folder / "run", KindOptions({name: self.adapter.command}))[name]
+        self._rig, self.tmux = rig, Tmux(CountingHost(rig.claude_environment))
+        self.kind = make_kinds(self.tmux, rig.folder / "run", KindOptions({name: self.adapter.command}))[name]
         self.session = Session("Alex", "tag", rig.add_project("work", trusted=False), None, None, "", None, {}, False)
         self._unread, self._last_said = [], ""
         self.round_trips = []
@@ -37,7 +37,7 @@ class Driven:
     async def start(self, *, resumes=False):
         launch = Launch(resumes, "default", False, (), {}, self._rig.cwd)
         script, new_id = await self.kind.prepare(self.session, launch)
-        pane = await self._tmux.open(str(self._rig.socket), "tag", "Alex", script)
+        pane = await self.tmux.open(str(self._rig.socket), "tag", "Alex", script)
         self.session = replace(self.session, pane=pane, pid=None, id=new_id or self.session.id)
         stages = []
         async with asyncio.timeout(180):
@@ -53,12 +53,12 @@ class Driven:
     async def say(self, words):
         def progress(step):
             if step is Step.SUBMITTING:
-                self.round_trips.append(self._tmux.host.round_trips - before)
+                self.round_trips.append(self.tmux.host.round_trips - before)
             return True
 
         async with asyncio.timeout(30):
             while True:
-                before = self._tmux.host.round_trips
+                before = self.tmux.host.round_trips
                 with contextlib.suppress(Held):
                     return await self.kind.deliver(self.session, words, progress)
                 await self._read()

@@ -12,6 +12,7 @@ from core.hosts import Tmux
 from core.hosts.local import LocalHost
 from core.kinds import reports
 from core.kinds.codex.driver import Codex
+from core.kinds.codex.terminal import Terminal
 from core.kinds.kind import Held, Hold, Mode
 from core.kinds.request import Outcome
 from tests.core.kinds.test_contract import Driven
@@ -76,6 +77,22 @@ async def test_a_prompt_that_a_crash_cut_short_arrives_once(agent, rig):
     await agent.say("go on")
     assert (await agent.next(reports.TurnEnded)).text == "Noted: True"
     assert "trust_level" not in agent.adapter.configuration.read_text()
+
+
+async def test_a_command_is_entered_again_when_the_terminal_is_late_to_learn_that_the_turn_is_over(agent, rig):
+    def end_the_turn_once_refused():
+        wait_for(lambda: "'/clear' is disabled" in rig.screen("Alex"), "the refusal")
+        rig.model.release("first")
+
+    await agent.start()
+    before = agent.session.id
+    await agent.say("MOCK_HOLD first")
+    await asyncio.to_thread(wait_for, lambda: "MOCK_HOLD first" in rig.screen("Alex") and rig.heard(), "the turn")
+    # The driver would wait for the server, which is as busy as the terminal here.
+    clearing = Terminal(agent.tmux, agent.session.pane).run_command("/clear", lambda step: True)
+    assert (await asyncio.gather(clearing, asyncio.to_thread(end_the_turn_once_refused)))[0]
+    while agent.session.id == before:
+        await agent.next(reports.SessionStarted)
 
 
 async def test_the_persons_own_hooks_and_mcp_servers_apply(agent, rig):
