@@ -138,8 +138,10 @@ def test_what_happens_while_the_service_is_down_is_told_once(rig):
     wait_for(lambda: rig.press(name, "y") or (project / "at-desk").exists(), "the desk's yes")
     wait_for(lambda: "Worked for" in rig.screen(name).rpartition("MOCK_BASH touch at-desk")[2], "the turn to end")
     rig.press(name, "C-u")
-    at_desk("/clear", "Ask Codex")
-    wait_for(lambda: "at-desk" not in rig.screen(name), "a new conversation")
+    rig.type_at_desk(name, "/clear")
+    # Codex refuses it, and leaves it in the box, for a moment after it has drawn the answer.
+    wait_for(lambda: "at-desk" not in rig.screen(name) or rig.press(name, "Enter"), "a new conversation")
+    wait_for(lambda: "Ask Codex" in rig.screen(name), "an empty box")
     at_desk("typed here", "Scripted reply: typed here")
     at_desk(patch("*** Delete File: new.txt"), "Would you like")
     phone.tap(asked, "Deny", wait=False)
