@@ -17,6 +17,7 @@ INSTALL_TMUX = "Install it with `sudo apt install tmux` or `brew install tmux`."
 COLUMNS, ROWS = 100, 40
 _SERVER_LEFT = ("server exited", "lost server")
 _NO_SERVER = ("no server running", "No such file or directory", "Connection refused", *_SERVER_LEFT)
+_NO_SESSION = "no current target"
 _REFUSED = "crewcall-pane-refused"
 # A call that waits in a stopped server is run when the server goes on, even if its client has gone.
 FRESH_SECONDS = 4
@@ -127,7 +128,7 @@ class Tmux:
     async def _list(self, socket: str, value: str) -> list[tuple[str, str]]:
         """Each live pane that has this value."""
         listing = await self.host.tmux(socket, "list-panes", "-a", "-F", f"#{{pane_id}} #{{pane_dead}} {value}")
-        if listing.status and not any(sign in listing.errors for sign in _NO_SERVER):
+        if listing.status and not any(sign in listing.errors for sign in (*_NO_SERVER, _NO_SESSION)):
             raise ToolUnusable("tmux would not list its panes.", listing.errors)
         rows = (line.split() for line in listing.output.splitlines())
         return [(row[0], row[2]) for row in rows if len(row) == 3 and row[1] == "0"]

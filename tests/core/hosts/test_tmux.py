@@ -42,6 +42,14 @@ def clocks(request, echo, monkeypatch):
     echo[1].host.clock_offset = request.param and request.param - 0.3
 
 
+async def test_a_server_without_sessions_has_no_panes(echo):
+    """As in the moment before it leaves, and for good where `exit-empty` is off."""
+    desk, tmux, pane = echo
+    desk.tmux("set-option", "-s", "exit-empty", "off")
+    await tmux.close(pane)
+    assert await tmux.tagged_panes(pane.socket) == {}
+
+
 async def test_a_key_over_a_slow_link_is_not_refused(echo, clocks, monkeypatch):
     desk, tmux, pane = echo
     call = tmux.host.tmux
