@@ -55,6 +55,8 @@ class Screen:
     """The box would run its text as a shell command."""
     is_scrolled: bool = False
     """The box shows only a part of its text."""
+    box: str = ""
+    """As it is drawn, with its rules and the blank lines that `draft` leaves out."""
     above_box: str = ""
     footer: str = ""
 
@@ -179,6 +181,7 @@ def read_screen(coloured: str) -> Screen:
         is_busy=" to interrupt" in footer,
         is_shell=box.startswith("!") or "! for shell mode" in footer.strip().rpartition("\n")[2],
         is_scrolled=is_scrolled,
+        box="\n".join(lines[top : bottom + 1]),
         above_box=above[-1] if above else "",
         footer=footer,
     )

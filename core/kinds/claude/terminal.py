@@ -227,8 +227,8 @@ class Terminal(PaneTerminal[Screen]):
 
     async def _unstash(self, keyboard: Keyboard) -> None:
         """Claude Code gives most stashes back by itself when the next prompt is submitted, and may do so just now."""
-        for _ in range(2 if self._draft_set_aside else 0):
-            now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), 0.4)
+        for seconds in (0.4, REDRAW_SECONDS) if self._draft_set_aside else ():
+            now = await self.look_until(lambda screen: not (_is_free(screen) and screen.has_stash), seconds)
             if _is_free(now) and now.has_stash:
                 await keyboard.press(*(await self.keys()).stash)
 
@@ -260,7 +260,7 @@ class Terminal(PaneTerminal[Screen]):
             while screen.draft or screen.is_shell:
                 await keyboard.press(*erasers)
                 before, screen = screen, await self._look_for_change(screen)
-                if screen.text == before.text:
+                if screen.box == before.box:
                     break
         if screen.draft or screen.is_shell:
             raise Held(Hold.UNRESPONSIVE)
@@ -271,7 +271,7 @@ class Terminal(PaneTerminal[Screen]):
         while (screen.draft or "").startswith(f"{draft}\n"):
             await keyboard.press("C-u")
             before, screen = screen, await self._look_for_change(screen)
-            if screen.text == before.text:
+            if screen.box == before.box:
                 return
         if screen.draft == draft:
             # The line break.
@@ -281,7 +281,8 @@ class Terminal(PaneTerminal[Screen]):
             await keyboard.press("C-k")
 
     async def _look_for_change(self, before: Screen) -> Screen:
-        return await self.look_until(lambda screen: _is_free(screen) or screen.text != before.text, 1)
+        """In the box alone. A timer's tick would pass for a key's effect, and one key too many erases a draft."""
+        return await self.look_until(lambda screen: _is_free(screen) or screen.box != before.box)
 
 
 def _is_free(screen: Screen) -> bool:

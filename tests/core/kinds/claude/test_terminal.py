@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from core.hosts import Pane, Tmux
@@ -15,10 +17,41 @@ class CaughtInRedraw(Tmux):
         return output.partition("─" * 20)[0] if "paste-buffer" in command else output
 
 
-@pytest.mark.anyio
-async def test_a_screen_that_is_half_drawn_after_a_paste_is_no_dialog(rig):
+class SlowWithATimer(Tmux):
+    """Each key shows three looks late, while a timer above the box goes on."""
+
+    def __init__(self, host):
+        super().__init__(host)
+        self._captures = []
+
+    async def capture(self, pane):
+        self._captures.append(await super().capture(pane))
+        late = self._captures[-4:][0]
+        return replace(late, coloured=f"{len(self._captures)}s\n{late.coloured}")
+
+
+@pytest.fixture
+def pane(rig):
     pane = rig.tmux("new-session", "-dP", "-F", "#{pane_id}", "-c", rig.add_project("zephyr"), "claude")
     wait_for(lambda: "mode on" in rig.screen(pane), "Claude Code to start", 60)
+    return pane
+
+
+@pytest.mark.anyio
+async def test_a_draft_outlives_the_removal_of_the_prompt_below_it_though_keys_are_slow_to_show(rig, pane):
+    rig.type_at_desk(pane, "my draft\nrun the tests\nand lint", enter=False)
+    wait_for(lambda: "and lint" in rig.box(pane), "the draft and the prompt")
+    tmux = SlowWithATimer(LocalHost(rig.claude_environment))
+    await tmux.tag(ours := Pane(str(rig.socket), pane, "tag"), "Alex")
+
+    assert await Terminal(tmux, ours).remove_returned("run the tests\nand lint")
+    rig.type_at_desk(pane, "ed.", enter=False)
+    wait_for(lambda: "ed." in rig.box(pane), "the person to type on")
+    assert rig.box(pane) == "❯ my drafted."
+
+
+@pytest.mark.anyio
+async def test_a_screen_that_is_half_drawn_after_a_paste_is_no_dialog(rig, pane):
     tmux, steps = CaughtInRedraw(LocalHost(rig.claude_environment)), []
     await tmux.tag(ours := Pane(str(rig.socket), pane, "tag"), "Alex")
 
