@@ -24,7 +24,8 @@ _OF_THEMSELVES = re.compile(
     r"|\bi (want|would like) to (?=.*\b(first|everything|every|myself|edits|changes|requests)\b)"
     r"|\b(i|we) (\w+ly |do )?(trust|always)\b"
 )
-_ASKS_FOR_AN_OPINION = re.compile(r"\bwould you (\S+ (this|that|it)|trust|let)\b(?!.* (please|for me)$)")
+_ASKS_FOR_AN_OPINION = re.compile(r"\bwould you (\S+ (this|that|it)|trust|let)\b")
+_POLITE_ENDS = (" please", " for me")
 _SEEKS_AGREEMENT = re.compile(r"\| ((it|that|this) )?(right|correct|i think)$")
 # "System down" is what one says of an outage.
 _IS_DOWN = re.compile(r"((whole|entire|all) )?\S+ ('s off|('s )?(down|offline))$")
@@ -76,7 +77,8 @@ def _may_not_grant(message: Message, parse: Parse, clause: Clause) -> bool:
     own, others = message.words[clause.start : clause.end], [each for each in parse.clauses if each is not clause]
     if _OF_THEMSELVES.search(" ".join(own)) or _NOT_THIS_ONE.search(_left_over(message, parse, clause)):
         return True
-    if _ASKS_FOR_AN_OPINION.search(whole := " ".join(message.words)) or whole == _NAME_OF_A_MODE:
+    whole = " ".join(message.words)
+    if (_ASKS_FOR_AN_OPINION.search(whole) and not whole.endswith(_POLITE_ENDS)) or whole == _NAME_OF_A_MODE:
         return True
     if any(each.intent in (Intent.DENY, Intent.UNTRUST) and _may_be_one_agent(each, clause) for each in others):
         return True
