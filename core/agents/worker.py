@@ -403,7 +403,9 @@ class AgentWorker:
         if stopped is None and not asked:
             return events.InterruptTried(interrupted=False)
         last = self.orders.last_sent(agent)
-        if stopped and last and await self._kind(agent).remove_returned(agent.session, last.text, _RETURN_SECONDS):
+        # One that has no receipt is all but sure to come back, so it is worth a longer wait.
+        seconds = _REACTION_SECONDS if last and last.state is Stage.SUBMITTED else _RETURN_SECONDS
+        if stopped and last and await self._kind(agent).remove_returned(agent.session, last.text, seconds):
             cause = f"{agent.name} was interrupted before it took that prompt."
             self.orders.conclude(last, events.OrderFailed(cause=cause))
         await self.follower.catch_up(agent.id)
