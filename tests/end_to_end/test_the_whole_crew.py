@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 from bridge.demo.script import Reply, text
 from tests.rig.waiting import wait_for
@@ -36,6 +38,10 @@ def test_work_is_handed_over_and_everyone_is_addressed_with_one_reply(rig):
     rig.restart()
     phone.ask("yes", "Alex and Betty will try again every 15 minutes")
     phone.ask("compact everyone", "Alex and Betty are compacted.")
+    # Claude Code reports a compaction from a hook, and is busy until its hooks have run.
+    wait_for(lambda: all("Compacted" in rig.screen(name) for name in ("Alex", "Betty")), "both to have drawn it")
+    with closing(sqlite3.connect(rig.home / "crewcall.db")) as store:
+        wait_for(lambda: not store.execute("SELECT 1 FROM agents WHERE state != 'idle'").fetchall(), "both to be idle")
     phone.ask("kill everyone", "That ends 2 agents")
     phone.ask("yes", "Alex and Betty have ended.")
     phone.ask("bring everyone back", "Alex and Betty are back.")

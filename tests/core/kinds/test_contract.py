@@ -60,7 +60,10 @@ class Driven:
             while True:
                 before = self.tmux.host.round_trips
                 with contextlib.suppress(Held):
-                    return await self.kind.deliver(self.session, words, progress)
+                    if not (has_left := await self.kind.deliver(self.session, words, progress)):
+                        # As the worker does when a program has swallowed the Enter.
+                        await self.kind.deliver_again(self.session, words)
+                    return has_left
                 await self._read()
 
     async def next(self, *wanted):
