@@ -98,7 +98,8 @@ class Desk:
     def _may_be_watched(self, agent: Agent, event: News) -> bool:
         """Whoever had a hand in the turn from afar is waiting for its news there."""
         # A prompt from the command line can be answered before the agent is seen to be ready.
-        if agent.profile.managed or (agent.ready_at is None and isinstance(event, events.AgentWaiting)):
+        is_starting = agent.ready_at is None and (agent.pane is None or isinstance(event, events.AgentWaiting))
+        if agent.profile.managed or is_starting:
             return False
         if isinstance(event, events.RequestOpened | events.AgentWaiting):
             began, at_desk = agent.turn_started_at or event.at, agent.at_desk
